@@ -64,9 +64,9 @@ struct Rules {
     /// tokens, caseless, lines, exact, 'floats 1e-6', or a checker's source [default: the problem's, or tokens]
     #[arg(long)]
     checker: Option<String>,
-    /// How that source is called
-    #[arg(long, default_value = "testlib", requires = "checker")]
-    protocol: Protocol,
+    /// How that source is called [default: testlib]
+    #[arg(long, requires = "checker")]
+    protocol: Option<Protocol>,
     /// Use this language for its extensions, such as pypy for `.py`
     #[arg(long, value_name = "NAME")]
     language: Vec<String>,
@@ -175,9 +175,8 @@ impl Arguments {
             .extend(time_limit.map(|it| option("time-limit", &format!("{}ms", it.0.as_millis()))));
         options.extend(memory_limit.iter().map(|size| bytes("memory-limit", size)));
         options.extend(output_limit.iter().map(|size| bytes("output-limit", size)));
-        if let Some((checker, protocol)) = checker.as_ref().zip(protocol.to_possible_value()) {
-            options.extend([option("checker", checker), option("protocol", &protocol.get_name())]);
-        }
+        options.extend(checker.iter().map(|checker| option("checker", checker)));
+        options.extend(protocol.map(|protocol| option("protocol", &protocol.name())));
         options.extend(language.iter().map(|name| option("language", name)));
         options.extend(settings.languages.iter().map(|file| option("languages-file", file)));
         let flags =

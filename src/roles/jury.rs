@@ -32,8 +32,15 @@ impl Default for Check {
 
 impl Check {
     /// A built-in checker, or else the program at that path.
-    pub(crate) fn named(name: &str, protocol: Protocol, settings: &Settings) -> Result<Self> {
+    pub(crate) fn named(
+        name: &str,
+        protocol: Option<Protocol>,
+        settings: &Settings,
+    ) -> Result<Self> {
         match name.parse() {
+            Ok(_) if protocol.is_some() => bail!(
+                "--protocol goes only with a checker's source, and `{name}` is built in; leave it out"
+            ),
             Ok(checker) => Ok(Self::BuiltIn(checker)),
             Err(unknown) if !Path::new(name).is_file() => {
                 bail!("{unknown}; nor is there a program of that name")
@@ -43,7 +50,7 @@ impl Check {
                     .tool(name)?;
                 Ok(Self::Outside(JuryProgram {
                     tool,
-                    protocol,
+                    protocol: protocol.unwrap_or(Protocol::Testlib),
                     arguments: Vec::new(),
                     max_points: 1.0,
                     groups: ByGroup::new(),

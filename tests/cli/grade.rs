@@ -133,6 +133,7 @@ fn what_cannot_be_graded_is_refused_before_any_work() {
     scratch.run("grade t s --baseline absent").exits(2).complains("--results");
     scratch.run("grade t s --results r").exits(2).complains("expected the results of `grade`");
     scratch.run("grade t s --checker close").exits(2).complains("`tokens`");
+    scratch.run("grade t s --checker lines --protocol kattis").exits(2).complains("is built in");
     scratch.remove("t/2.out");
     scratch.run("grade t s").exits(2).complains("t/2.in: expected a `.out` or `.ans`");
 }
