@@ -1,5 +1,6 @@
 //! Workflow commands, which GitHub Actions shows as annotations on the files.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -27,7 +28,9 @@ fn annotations<'a>(
     findings: impl Iterator<Item = (&'a Diagnostic, bool)>,
 ) -> io::Result<()> {
     let workspace = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
-    for (detail, is_warning) in findings {
+    // GitHub shows only the first few, so none is spent on a repeat.
+    let mut said = HashSet::new();
+    for (detail, is_warning) in findings.filter(|(detail, _)| said.insert(detail.to_string())) {
         // GitHub wants paths from the top of the checkout, wherever the step runs.
         let absolute = std::path::absolute(&detail.path)?;
         let path = workspace

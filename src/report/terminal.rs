@@ -1,5 +1,6 @@
 //! Text for people.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -103,8 +104,11 @@ pub(crate) fn warning_lines(out: &mut dyn Write, warnings: &[String]) -> io::Res
 
 /// Every file at fault, and every file that was mended or removed.
 pub(crate) fn faults(out: &mut dyn Write, findings: &Findings) -> io::Result<()> {
+    // A program that cannot be built fails every case in the same words.
+    let mut said = HashSet::new();
     for file in &findings.files {
         match &file.detail {
+            Some(detail) if !said.insert(detail.to_string()) => {}
             Some(detail) if !file.status.is_ok() => diagnostic(out, Level::ERROR, detail)?,
             Some(first) if file.status == Status::Fixed => {
                 writeln!(out, "{GOOD}fixed{GOOD:#} {}", safe(&first.to_string()))?;

@@ -1,4 +1,4 @@
-use crate::scratch::{PRISON, PRISON_ANSWER, Scratch};
+use crate::scratch::{PRISON, PRISON_ANSWER, Run, Scratch};
 
 #[test]
 fn finds_each_kind_of_fault_and_writes_nothing() {
@@ -90,4 +90,18 @@ fn without_a_reference_no_answer_is_called_correct() {
     );
     scratch.run("gen p").exits(0);
     assert_eq!(scratch.run("check p --json").exits(0).statuses()[0], "p/data/a-01.in valid");
+}
+
+#[test]
+fn a_fault_that_fails_every_case_is_said_once() {
+    let manifest = "format = 1\nname = 'P'\nreference = 'solve.xyz'\n";
+    let scratch = Scratch::with(&[("p/problem.toml", manifest), ("p/solve.xyz", "")]);
+    scratch.write("p/input.spec", "line n: 1..1");
+    for name in ["1.in", "1.out", "2.in", "2.out", "3.in", "3.out"] {
+        scratch.write(format!("d/{name}"), "1\n");
+    }
+    let run = Run::of(scratch.command("check p d").env("GITHUB_ACTIONS", "true"), "");
+    let starting = |start| run.stdout.lines().filter(|line| line.starts_with(start)).count();
+    assert_eq!((starting("error: "), starting("::error ")), (1, 1), "{run:?}");
+    assert_eq!(scratch.run("check p d --json").statuses().len(), 3);
 }
