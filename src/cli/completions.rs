@@ -19,6 +19,11 @@ impl Arguments {
         // clap_complete panics if it cannot write, as to a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "caseforge", &mut script);
-        global.emit(&String::from_utf8(script)?)
+        let mut script = String::from_utf8(script)?;
+        if self.shell == Shell::Zsh {
+            // With two colons, zsh offers no option once a list of paths may begin.
+            script = script.replace("\n'*::", "\n'*:");
+        }
+        global.emit(&script)
     }
 }

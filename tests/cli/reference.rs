@@ -5,23 +5,69 @@ use std::fs;
 use crate::manual::pages;
 use crate::scratch::{Run, Scratch, testdata};
 
+/// `script` prints what a shell offers for the last word of a line.
+fn completes(script: impl Fn(&str) -> String) {
+    let table: [(_, &[_]); 5] = [
+        ("g", &["gen", "grade"]),
+        ("grade p --base", &["--baseline"]),
+        ("gen p --no", &["--no-isolation"]),
+        ("merge --no", &[]),
+        ("export p --to d", &["dmoj", "domjudge"]),
+    ];
+    for (line, expected) in table {
+        let run = Run::of(&mut Scratch::new().shell(&script(line)), "").exits(0);
+        let mut offered: Vec<_> = run.stdout.split_whitespace().collect();
+        offered.sort_unstable();
+        assert_eq!(offered, expected, "{line}");
+    }
+}
+
 #[test]
 fn bash_completes_commands_their_own_options_and_values() {
-    let scratch = Scratch::new();
-    let offered = |line: &str| {
-        let script = format!(
+    completes(|line| {
+        format!(
             "caseforge completions bash > script; . ./script; set +e
              COMP_WORDS=(caseforge {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
              _caseforge caseforge \"${{COMP_WORDS[COMP_CWORD]}}\" \"${{COMP_WORDS[COMP_CWORD - 1]}}\"
              echo \"${{COMPREPLY[*]}}\""
-        );
-        Run::of(&mut scratch.shell(&script), "").exits(0).stdout
-    };
-    assert_eq!(offered("g"), "gen grade\n");
-    assert_eq!(offered("grade p --base"), "--baseline\n");
-    assert_eq!(offered("gen p --no"), "--no-isolation\n");
-    assert_eq!(offered("merge --no"), "\n");
-    assert_eq!(offered("export p --to d"), "domjudge dmoj\n");
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs fish"]
+fn fish_completes_commands_their_own_options_and_values() {
+    completes(|line| {
+        format!(
+            "caseforge completions fish > script
+             fish --no-config -c 'source script; complete -C \"caseforge {line}\"' | cut -f1"
+        )
+    });
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn zsh_completes_commands_their_own_options_and_values() {
+    // zsh completes only in its line editor, so the line is typed into a terminal.
+    // Ctrl-T then writes down what completion adds to it, and leaves.
+    let setup = "fpath=($PWD $fpath); autoload -U compinit; compinit -u -D
+        insert-all() { _main_complete; compstate[insert]=all }
+        zle -C insert-all complete-word insert-all
+        offer() {
+            local typed=$BUFFER; zle insert-all
+            [[ $BUFFER == $typed ]] || print -r -- ${${BUFFER#${typed% *}}%=*} > offered; exit
+        }
+        zle -N offer; bindkey ^T offer
+        zle-line-init() { print editing }; zle -N zle-line-init";
+    completes(|line| {
+        format!(
+            "caseforge completions zsh > _caseforge; echo '{setup}' > .zshrc; : > offered
+             ZDOTDIR=$PWD TERM=xterm timeout 60 zsh -f -c '
+                 zmodload zsh/zpty; zpty shell zsh -d -i; zpty -r shell seen \"*editing*\"
+                 zpty -w -n shell \"caseforge {line}\x14\"; zpty -r shell > /dev/null; true'
+             cat offered"
+        )
+    });
 }
 
 #[test]
