@@ -76,7 +76,7 @@ fn make_and_install(
     }
     if !failures.is_empty() {
         // Threads that met the same broken program each report it.
-        failures.dedup_by(|later, earlier| later.path == earlier.path);
+        failures.dedup_by_key(|failure| failure.detail.as_ref().map(|detail| detail.path.clone()));
         return Ok(Findings { files: failures, ..Findings::default() });
     }
     warnings.extend(duplicates(&entries));

@@ -56,7 +56,8 @@ impl Status {
 pub(crate) struct FileResult {
     pub(crate) path: PathBuf,
     pub(crate) status: Status,
-    /// What is wrong; or a warning, where the status is a good one.
+    /// What is wrong; or a warning, where the status is a good one. An error may lie in another
+    /// file, such as a program that cannot be built.
     pub(crate) detail: Option<Box<Diagnostic>>,
 }
 
@@ -81,7 +82,7 @@ impl FileResult {
     }
 
     fn error(path: &Path, error: anyhow::Error) -> Self {
-        Self::of(Status::Error, Diagnostic::of_error(path, error))
+        Self { path: path.into(), ..Self::of(Status::Error, Diagnostic::of_error(path, error)) }
     }
 
     fn with_warning(self, warning: Option<Diagnostic>) -> Self {

@@ -67,7 +67,15 @@ impl Serialize for FileResult {
             detail: Detail<'a>,
         }
 
-        let detail = self.detail.as_deref().map(Detail::from).unwrap_or_default();
+        let detail = match self.detail.as_deref() {
+            // Its line is one of the other file, so it goes into the message with that file's name.
+            Some(other) if other.path != self.path => Detail {
+                message: Some(other.to_string().into()),
+                help: other.help.as_deref(),
+                ..Detail::default()
+            },
+            own => own.map(Detail::from).unwrap_or_default(),
+        };
         let (path, status) = (stored_path(&self.path).into(), self.status);
         File { path, ok: status.is_ok(), status, detail }.serialize(serializer)
     }

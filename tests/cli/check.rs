@@ -103,5 +103,7 @@ fn a_fault_that_fails_every_case_is_said_once() {
     let run = Run::of(scratch.command("check p d").env("GITHUB_ACTIONS", "true"), "");
     let starting = |start| run.stdout.lines().filter(|line| line.starts_with(start)).count();
     assert_eq!((starting("error: "), starting("::error ")), (1, 1), "{run:?}");
-    assert_eq!(scratch.run("check p d --json").statuses().len(), 3);
+    let run = scratch.run("check p d --json").exits(2);
+    assert_eq!(run.statuses(), ["d/1.in error", "d/2.in error", "d/3.in error"]);
+    assert!(run.json()["files"][2]["message"].as_str().unwrap().starts_with("p/solve.xyz: "));
 }
