@@ -105,7 +105,7 @@ fn orphaned(answer: &Path) -> FileResult {
 fn unanswered(input: &Path) -> FileResult {
     let message = format!(
         "missing answer: expected {} or `.ans`, found neither",
-        shown(&input.with_extension("out"))
+        shown(&pairs::sibling(input, "out"))
     );
     FileResult::of(
         Status::MissingAnswer,

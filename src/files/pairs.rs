@@ -41,11 +41,17 @@ pub(crate) fn sibling(file: &Path, extension: &str) -> PathBuf {
     if numbered { file.with_added_extension(extension) } else { file.with_extension(extension) }
 }
 
-/// The sibling that `exists`, in small letters or else in capitals. Only the first counts: on some
-/// file systems both name the same file.
+/// The sibling that `exists`, in any letter case, small letters first. Only the first counts: on some
+/// file systems all name the same file.
 fn beside(file: &Path, extension: &str, exists: impl Fn(&Path) -> bool) -> Option<PathBuf> {
-    let spellings = [extension, &extension.to_ascii_uppercase()];
-    spellings.into_iter().map(|extension| sibling(file, extension)).find(|path| exists(path))
+    let spelling = |capitals: u32| -> String {
+        let letter = |(at, small): (usize, char)| {
+            if capitals >> at & 1 == 1 { small.to_ascii_uppercase() } else { small }
+        };
+        extension.char_indices().map(letter).collect()
+    };
+    let mut siblings = (0..1 << extension.len()).map(|it| sibling(file, &spelling(it)));
+    siblings.find(|path| exists(path))
 }
 
 /// The answers of a file's case, `.ans` first.

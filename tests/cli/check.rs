@@ -107,3 +107,16 @@ fn a_fault_that_fails_every_case_is_said_once() {
     assert_eq!(run.statuses(), ["d/1.in error", "d/2.in error", "d/3.in error"]);
     assert!(run.json()["files"][2]["message"].as_str().unwrap().starts_with("p/solve.xyz: "));
 }
+
+#[test]
+fn a_named_input_has_the_answer_that_its_folder_would_give_it() {
+    let scratch = Scratch::with(&[("1.In", PRISON), ("1.Out", PRISON_ANSWER), ("input.2", PRISON)]);
+    for name in ["1.In", "1.Out"] {
+        assert_eq!(scratch.run(&format!("check 9376 {name} --json")).statuses(), ["1.In correct"]);
+    }
+    assert_eq!(scratch.run("solve 9376 1.In --json").statuses(), ["1.Out unchanged"]);
+
+    scratch.run("check 9376 input.2").exits(1).prints("expected input.2.out");
+    scratch.write("input.2.out", PRISON_ANSWER);
+    scratch.run("check 9376 input.2").exits(0);
+}
