@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::options::Subject;
+use super::options::{Subject, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
 use crate::formats::export::{Exported, Format, KattisVersion, Request, export};
@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FORMAT")]
     to: Format,
     /// A folder, or an archive if it ends in .zip; for a validator, a file
-    #[arg(short, long, value_name = "PATH")]
+    #[arg(short, long, value_name = "PATH", value_parser = output_path())]
     output: PathBuf,
     /// Replace a file, or the folder of an earlier export
     #[arg(long)]

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::findings::Reports;
-use super::options::Subject;
+use super::options::{Subject, output_path};
 use super::{Exit, Global};
 use crate::data::Status;
 use crate::data::generate::{generate, generate_one};
@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "RECIPE")]
     recipe: Vec<String>,
     /// Write the pairs here [default: the problem's dataset; for a recipe, one input to stdout]
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: Option<PathBuf>,
     /// The seed of the run; another gives other inputs [default: 0]
     #[arg(long, value_name = "N")]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
-use super::options::Programs;
+use super::options::{Programs, output_path};
 use super::verdicts::Reports;
 use super::{Exit, Global};
 use crate::cluster::{self, Slurm};
@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     all_cases: bool,
     /// Store the results here, for a later --baseline or merge
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = output_path())]
     results: Option<PathBuf>,
     #[command(flatten)]
     rules: Rules,

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::Subject;
+use super::options::{Subject, output_path};
 use super::stress::Search;
 use super::{Exit, Global};
 use crate::report::{console, json, search};
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
     /// Write the new pairs here [default: into the problem's hardened/ folder]
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: Option<PathBuf>,
     /// How long to search, compiling included
     #[arg(long, value_name = "TIME", default_value = "5m")]

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::LanguageTable;
+use super::options::{LanguageTable, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
 use crate::formats::archive::Limits;
@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// A package or loose pairs, as a folder or a zip
     path: PathBuf,
     /// The problem folder to make
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: PathBuf,
     /// Replace what DIR holds, apart from hidden files such as .git
     #[arg(long)]

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use super::options::output_path;
 use super::verdicts::Reports;
 use super::{Exit, Global};
 use crate::judge::merge::merge;
@@ -17,7 +18,7 @@ pub(super) struct Arguments {
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// Store the joined results here
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: PathBuf,
     #[command(flatten)]
     reports: Reports,

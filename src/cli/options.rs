@@ -10,6 +10,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use crate::files::is_stdin;
 use crate::files::pairs::has_extension;
 use crate::problem::Problem;
 use crate::run::Settings;
@@ -98,6 +99,14 @@ impl Html {
     }
 }
 
+/// Takes a path to write to. As an input `-` is standard input, so nobody means a file by it.
+pub(super) fn output_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match is_stdin(&path) {
+        true => Err("this does not write to standard output; give a path"),
+        false => Ok(path),
+    })
+}
+
 /// What every report of a kind has in it, and hardly any other file.
 const MARKS: [(&str, &str); 4] = [
     ("csv", "path,language,verdict,"),
@@ -109,7 +118,7 @@ const MARKS: [(&str, &str); 4] = [
 /// Takes the path of a report, which may replace only an earlier one. With the name left out,
 /// `--junit tests/*.in` would replace an input, and a `roster.csv` has the right extension too.
 pub(super) fn report_path(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(move |path| {
+    output_path().try_map(move |path| {
         if path.is_dir() {
             return Err("that is a folder; name a file".into());
         }

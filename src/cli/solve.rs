@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::findings::{Inputs, Reports};
+use super::options::output_path;
 use super::{Exit, Global};
 use crate::data::solve::{Options, solve, solve_stdin};
 use crate::diagnostic::counted;
@@ -18,7 +19,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
     /// Write the answers here, in the inputs' tree [default: beside the inputs]
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: Option<PathBuf>,
     /// Replace an existing `.out` that differs
     #[arg(long)]

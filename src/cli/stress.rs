@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Junit, Subject};
+use super::options::{Junit, Subject, output_path};
 use super::{Exit, Global};
 use crate::data::{FileResult, Findings, Status};
 use crate::diagnostic::Diagnostic;
@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// The source to hold against the reference
     solution: PathBuf,
     /// Write the input and its answer here
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: Option<PathBuf>,
     /// How long to search, once the solution is compiled
     #[arg(long, value_name = "TIME", default_value = "30s")]

@@ -55,3 +55,19 @@ fn only_commands_without_findings_lack_junit() {
         root.get_subcommands().filter(|it| !has_junit(it)).map(Command::get_name).collect();
     assert_eq!(without.join(" "), "new list harden export import completions man schema");
 }
+
+#[test]
+fn nothing_is_written_to_a_dash() {
+    let mut refused = 0;
+    for command in built().get_subcommands() {
+        let flags = command.get_arguments().filter_map(|argument| argument.get_long());
+        let written = ["output", "results", "junit", "html", "csv", "svg"];
+        for flag in flags.filter(|flag| written.contains(flag)) {
+            let words = ["caseforge", command.get_name(), &format!("--{flag}"), "-"];
+            let error = Cli::command().try_get_matches_from(words).unwrap_err().to_string();
+            assert!(error.contains("standard output"), "{words:?}: {error}");
+            refused += 1;
+        }
+    }
+    assert!(refused > 0);
+}
