@@ -1,8 +1,8 @@
 //! A message about a file, with the place in it and what to do.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use caseforge_validators::{Fault, Location, printable};
 
@@ -15,11 +15,20 @@ pub(crate) struct Diagnostic {
     pub(crate) field: Option<String>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    /// What the system refused, if that is the fault.
+    pub(crate) io_kind: Option<io::ErrorKind>,
 }
 
 impl Diagnostic {
     pub(crate) fn new(path: impl Into<PathBuf>, message: impl Into<String>) -> Self {
-        Self { path: path.into(), location: None, field: None, message: message.into(), help: None }
+        Self {
+            path: path.into(),
+            location: None,
+            field: None,
+            message: message.into(),
+            help: None,
+            io_kind: None,
+        }
     }
 
     pub(crate) fn of_fault(path: impl Into<PathBuf>, fault: Fault) -> Self {

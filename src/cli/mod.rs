@@ -27,12 +27,14 @@ mod verdicts;
 
 use std::io::IsTerminal;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::report::{console, json, terminal};
+use crate::files;
+use crate::report::{console, github, json, junit, terminal};
 use crate::workers::Workers;
 
 /// Generate, validate, solve and check programming-contest test data.
@@ -123,20 +125,36 @@ enum Exit {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let Cli { command, global } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match global.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
     let exit = command.run(&global).unwrap_or_else(|error| {
-        console::eprint(|out| terminal::error(out, &error));
-        if global.json {
-            let _ = json::error(&error);
-        }
+        report_failure(error, &global, &matches);
         Exit::NotDone
     });
     ExitCode::from(exit as u8)
+}
+
+/// Tells the error in each form that was asked for, or a CI would show an earlier run's report.
+fn report_failure(error: anyhow::Error, global: &Global, matches: &ArgMatches) {
+    console::eprint(|out| terminal::error(out, &error));
+    // The first error is the one to tell, so those of telling it are dropped.
+    let _ = github::annotate(true, error.downcast_ref().map(|detail| (detail, false)).into_iter());
+    if global.json {
+        let _ = json::error(&error);
+    }
+    // A full disk must leave every file as it was.
+    if !files::is_out_of_room(&error)
+        && let Some((command, options)) = matches.subcommand()
+        && let Ok(Some(path)) = options.try_get_one::<PathBuf>("junit")
+    {
+        let _ = junit::error(path, command, error);
+    }
 }
 
 impl Command {

@@ -81,7 +81,7 @@ impl FileResult {
         Self { path: detail.path.clone(), status, detail: Some(Box::new(detail)) }
     }
 
-    fn error(path: &Path, error: anyhow::Error) -> Self {
+    pub(crate) fn error(path: &Path, error: anyhow::Error) -> Self {
         Self { path: path.into(), ..Self::of(Status::Error, Diagnostic::of_error(path, error)) }
     }
 

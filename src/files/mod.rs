@@ -20,5 +20,14 @@ pub(crate) use walk::{is_clutter, walk};
 pub(crate) use write::{create_folder, remove_whole, write, write_with};
 
 pub(crate) fn io_error(verb: &str, path: &Path, error: &io::Error) -> anyhow::Error {
-    Diagnostic::new(path, format!("cannot {verb} it: {error}")).into()
+    let detail = Diagnostic::new(path, format!("cannot {verb} it: {error}"));
+    Diagnostic { io_kind: Some(error.kind()), ..detail }.into()
+}
+
+pub(crate) fn is_out_of_room(error: &anyhow::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+
+    let described = error.downcast_ref::<Diagnostic>().and_then(|detail| detail.io_kind);
+    let kind = described.or_else(|| error.downcast_ref().map(io::Error::kind));
+    matches!(kind, Some(FileTooLarge | QuotaExceeded | StorageFull))
 }

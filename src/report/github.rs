@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::terminal::safe;
+use super::terminal::safe_lines;
 use crate::diagnostic::{Diagnostic, shown};
 
 /// Prints each finding if this is a step of a workflow. Each comes with whether it is a mere warning.
@@ -45,12 +45,12 @@ fn annotations<'a>(
             out,
             "::{level} file={path}{}::{}",
             place.unwrap_or_default(),
-            escaped(&detail.message)
+            escaped(&safe_lines(&detail.message))
         )?;
     }
     Ok(())
 }
 
 fn escaped(text: &str) -> String {
-    safe(text).replace('%', "%25")
+    text.replace('%', "%25").replace('\n', "%0A")
 }

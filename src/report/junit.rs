@@ -16,6 +16,12 @@ pub(crate) fn findings(path: &Path, command: &str, findings: &Findings) -> Resul
     write(path, command, findings.files.iter().map(test_case))
 }
 
+/// Writes the error that ended a command as its only test case.
+pub(crate) fn error(path: &Path, command: &str, error: anyhow::Error) -> Result<()> {
+    let failed = FileResult::error(Path::new(command), error);
+    write(path, command, [test_case(&failed)].into_iter())
+}
+
 pub(super) fn write(
     path: &Path,
     command: &str,

@@ -158,3 +158,30 @@ fn list_names_types_and_limits_as_the_other_commands_do() {
     assert_eq!(json["fields"][0]["type"], "integer");
     assert_eq!(json["generators"][0]["parameters"][0]["type"], "integer");
 }
+
+#[test]
+fn a_job_that_cannot_be_done_leaves_no_green_report() {
+    let scratch = Scratch::with_problem("[[group]]\nname = 'g'\ncases = ['random t=2 h=5 w=5']");
+    scratch.run("gen p --junit green.xml").exits(0);
+    scratch.write_manifest("colour = 1");
+    for line in ["gen p", "validate p", "solve p", "check p", "audit p", "grade p a.py"] {
+        scratch.write("r.xml", scratch.read("green.xml"));
+        let mut command = scratch.command(&format!("{line} --junit r.xml"));
+        let run = Run::of(command.env("GITHUB_ACTIONS", "true"), "").exits(2);
+        run.complains("::error file=p/problem.toml,line=5,col=1::");
+        let report = scratch.read("r.xml");
+        let document = roxmltree::Document::parse(&report).unwrap();
+        assert_eq!(document.root_element().attribute("errors"), Some("1"), "{line}");
+        assert!(report.contains("p/problem.toml:5:1"), "{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_annotation_keeps_the_lines_of_a_compiler() {
+    let scratch = Scratch::with_problem("validator = 'v.c'");
+    scratch.write("p/v.c", "syntax error\n");
+    scratch.write("1.in", PRISON);
+    let run = Run::of(scratch.command("validate p 1.in").env("GITHUB_ACTIONS", "true"), "");
+    run.exits(2).prints("::error file=p/v.c::it does not compile%0A");
+}
