@@ -17,7 +17,7 @@ use crate::problem::dataset::Dataset;
   caseforge gen prison-break
   caseforge gen prison-break --seed 7 -o tests/
   caseforge gen rectangle-escape random n=5 m=8
-  caseforge gen rectangle-escape random 'n={10,100}' --count 5 -o tests/")]
+  caseforge gen rectangle-escape random 'n={10,100}' --count 5 -o grids/")]
 pub(super) struct Arguments {
     #[command(flatten)]
     problem: Subject,

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::install::Installer;
 use super::make::{self, Maker};
 use super::{FileResult, Findings, Status};
+use crate::diagnostic::shown;
 use crate::problem::Problem;
 use crate::problem::dataset::Entry;
 use crate::problem::plan::{Case, Plan};
@@ -36,6 +37,15 @@ fn make_and_install(
     workers: &Workers,
 ) -> Result<Findings> {
     let (mut kept, mut warnings) = (installer.make_room(&mut plan)?, Vec::new());
+    // In the problem's own dataset, another name is only an earlier one.
+    if let Some(other) = installer.problem().filter(|&name| name != problem.title())
+        && installer.folder() != problem.data_folder()
+    {
+        warnings.push(format!(
+            "{} was the dataset of another problem, `{other}`; give each problem its own folder",
+            shown(installer.folder())
+        ));
+    }
     if !plan.extra {
         // Cases from the command line must follow the spec and the reference too, unless deleted.
         kept.retain(|entry| installer.folder().join(&entry.files()[0].0).exists());
@@ -83,7 +93,7 @@ fn make_and_install(
     warnings.extend(super::unverified(problem));
     drop(maker);
     let mut findings = Findings { files: results, warnings };
-    installer.commit(entries, kept, &mut findings)?;
+    installer.commit(problem.title(), entries, kept, &mut findings)?;
     Ok(findings)
 }
 

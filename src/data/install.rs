@@ -53,6 +53,11 @@ impl<'a> Installer<'a> {
         self.old.run_seed()
     }
 
+    /// The name of the problem whose cases the folder holds.
+    pub(super) fn problem(&self) -> Option<&str> {
+        self.old.problem.as_deref()
+    }
+
     /// The content with this sum, if a file of the old dataset has it.
     pub(super) fn find(&self, sum: Digest) -> Option<Vec<u8>> {
         files::read(&self.folder.join(self.holders.get(&sum)?))
@@ -129,6 +134,7 @@ impl<'a> Installer<'a> {
     /// Puts the staged files in place, and removes the cases that they supersede.
     pub(super) fn commit(
         self,
+        problem: &str,
         entries: Vec<Entry>,
         kept: Vec<Entry>,
         findings: &mut Findings,
@@ -148,7 +154,8 @@ impl<'a> Installer<'a> {
                 .map_err(|error| io_error("write", &path, &error))?;
         }
 
-        let mut new = Dataset { cases: entries, pending: Vec::new() };
+        let mut new =
+            Dataset { problem: Some(problem.into()), cases: entries, pending: Vec::new() };
         new.cases.extend(kept);
         // The plan's own order comes first, and the sort is stable.
         let extra_name = |entry: &Entry| PathBuf::from(if entry.extra { &entry.name } else { "" });

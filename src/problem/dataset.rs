@@ -14,6 +14,8 @@ const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dataset {
+    /// The `name` of the problem that last wrote here.
+    pub(crate) problem: Option<String>,
     /// In the order in which they are judged.
     pub(crate) cases: Vec<Entry>,
     /// Cases that a run was about to move into place. Only an interrupted run leaves any, and they

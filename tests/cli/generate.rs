@@ -140,3 +140,17 @@ fn generated_inputs_and_samples_are_verified() {
     scratch.run("gen p").exits(1).prints("`random t=2` made this input");
     assert_eq!(scratch.tree("p/data"), before);
 }
+
+#[test]
+fn the_folder_of_another_problem_gets_a_warning_and_a_new_name_gets_none() {
+    let scratch = Scratch::with_problem("[[group]]\nname = 'g'\ncases = ['random t=2 h=5 w=5']");
+    for line in ["gen p", "gen p -o t", "gen p -o t"] {
+        assert_eq!(scratch.run(line).exits(0).stderr, "");
+    }
+    let other = scratch.run("gen 16973 random n=5 m=5 -o t").exits(0);
+    other.complains("t was the dataset of another problem, `P`");
+
+    scratch.write("p/problem.toml", scratch.read("p/problem.toml").replace("\"P\"", "'Q'"));
+    assert_eq!(scratch.run("gen p").exits(0).stderr, "");
+    assert!(scratch.read("p/data/dataset.json").contains(r#""problem": "Q""#));
+}
