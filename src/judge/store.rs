@@ -1,12 +1,14 @@
 //! `results.json`: the record that `--results` writes, and that `--baseline` and `merge` read.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::baseline;
 use super::results::Results;
 use super::shard::{self, Shard};
-use crate::diagnostic::{Diagnostic, shown};
+use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::{self, versioned};
 
 const FILE_NAME: &str = "results.json";
@@ -31,16 +33,19 @@ pub(crate) fn load_if_present(folder: &Path) -> Result<Option<Results>> {
 
 /// The record without the runs, which are most of its size.
 pub(crate) fn load_verdicts(folder: &Path) -> Result<Results> {
-    let mut results = load(folder)?;
+    load(folder).map(without_runs)
+}
+
+fn without_runs(mut results: Results) -> Results {
     results.submissions.iter_mut().for_each(|submission| submission.runs = Vec::new());
-    Ok(results)
+    results
 }
 
 /// A place for results, which is tried before hours go into grading.
 pub(crate) struct Destination {
     path: PathBuf,
-    /// Whether it holds earlier results with no judge error.
-    holds_complete: bool,
+    /// The verdicts that it holds now.
+    earlier: Option<Results>,
 }
 
 impl Destination {
@@ -60,24 +65,43 @@ impl Destination {
             );
         }
         if earlier.is_some() && shard.is_some() {
-            std::fs::remove_file(&path)
-                .map_err(|error| files::io_error("remove", &path, &error))?;
-            return Ok(Self { path, holds_complete: false });
+            fs::remove_file(&path).map_err(|error| files::io_error("remove", &path, &error))?;
+            return Ok(Self { path, earlier: None });
         }
-        Ok(Self { path, holds_complete: earlier.is_some_and(|earlier| earlier.are_complete()) })
+        Ok(Self { path, earlier: earlier.map(without_runs) })
     }
 
-    /// Gives a warning instead where judge errors would take the place of earlier verdicts.
+    /// Loses no earlier verdict to a judge error or to a grading of fewer submissions, and gives a
+    /// warning that says how.
     pub(crate) fn save(self, results: &Results) -> Result<Option<String>> {
-        if self.holds_complete && !results.are_complete() {
-            let path = shown(&self.path);
-            return Ok(Some(format!("{path} is kept as it was, because of the judge errors")));
+        let (path, mut warning) = (shown(&self.path), None);
+        if let Some(earlier) = &self.earlier {
+            if earlier.are_complete() && !results.are_complete() {
+                return Ok(Some(format!("{path} is kept as it was, because of the judge errors")));
+            }
+            if let dropped @ 1.. = baseline::compare(earlier, results).removed.len() {
+                let (dropped, copy) = (counted(dropped, "submission"), shown(&self.set_aside()?));
+                warning = Some(format!(
+                    "{path} had {dropped} that these results lack, so it is kept as {copy}"
+                ));
+            }
         }
         let record = versioned::Versioned { format: FORMAT, body: results };
         files::write_with(&self.path, |file| {
             serde_json::to_writer(&mut *file, &record)?;
             writeln!(file)
         })?;
-        Ok(None)
+        Ok(warning)
+    }
+
+    /// Copies the earlier results to the first free one of `results.1.json`, `results.2.json`, ….
+    fn set_aside(&self) -> Result<PathBuf> {
+        let mut names = (1u32..).map(|number| self.path.with_extension(format!("{number}.json")));
+        let copy =
+            names.find(|name| name.symlink_metadata().is_err()).context("no name is free")?;
+        files::write_with(&copy, |file| {
+            io::copy(&mut fs::File::open(&self.path)?, file).map(drop)
+        })?;
+        Ok(copy)
     }
 }

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use crate::grade::{doubling, program, verdicts};
 use crate::scratch::{Run, Scratch};
+use crate::shards::{GRADE, class};
 
 /// The runs executed and reused.
 fn counts(scratch: &Scratch, options: &str) -> (u64, u64) {
@@ -120,4 +121,22 @@ fn a_baseline_shows_who_changed_even_after_the_folder_has_moved() {
 
     let again = scratch.run("grade t ./moved --baseline r --json").exits(0).json();
     assert_eq!(again["changes"], serde_json::json!([]));
+}
+
+#[test]
+fn regrading_one_submission_loses_nobody_s_stored_verdict() {
+    let scratch = class();
+    scratch.run(&format!("{GRADE} --results r")).exits(0);
+    scratch.run(&format!("{GRADE} --results r")).exits(0);
+    assert_eq!(scratch.names("r"), ["results.json"]);
+
+    let whole = scratch.read("r/results.json");
+    for (name, copy) in [("x.txt", "r/results.1.json"), ("y.txt", "r/results.2.json")] {
+        scratch.write(name, name);
+        let one = GRADE.replace("grade t s", &format!("grade t {name} --results r"));
+        scratch.run(&one).exits(0).complains(&format!("is kept as {copy}"));
+    }
+    assert_eq!(scratch.read("r/results.1.json"), whole);
+    let again = scratch.run(&format!("{GRADE} --baseline r/results.1.json")).exits(0).json();
+    assert_eq!(again["added"], serde_json::json!([]));
 }
