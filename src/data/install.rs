@@ -118,7 +118,7 @@ impl<'a> Installer<'a> {
                         format!("this file is in the way of a new case, and {reason}"),
                     );
                     return Err(refusal
-                        .help("rename or delete it; `--tests DIR` judges files as they are")
+                        .help("rename or delete it; to grade on it as it is, use `caseforge grade --tests`")
                         .into());
                 }
                 Some(_) => Status::Replaced,

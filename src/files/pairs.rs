@@ -151,7 +151,7 @@ impl Found {
         let mut listing = walk_cases(folder);
         ensure!(
             listing.files.iter().any(|file| is_input(file)) || !listing.unreadable.is_empty(),
-            "expected `.in` files in {}, found none; check the path",
+            "expected `.in` files in {}, found none; check the path, or use `caseforge import` if they have other names",
             shown(folder)
         );
         self.records

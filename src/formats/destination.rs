@@ -93,12 +93,13 @@ impl<'a> Destination<'a> {
         if old.is_dir() && self.real.read_dir()?.next().is_none() {
             return Ok(());
         }
-        // Pairs within the problem may be its typed cases.
         let may_be_flat = !home.is_some_and(|home| self.real.starts_with(home));
         if old.is_dir() && !looks_like_export(&self.real, may_be_flat) {
-            let why =
-                "this folder is not just an earlier export, so even --force will not replace it";
-            return self.refuse(why, elsewhere);
+            let why = match looks_like_export(&self.real, true) {
+                true => "pairs within the problem may be its typed cases",
+                false => "this folder is not just an earlier export",
+            };
+            return self.refuse(&format!("{why}, so even --force will not replace it"), elsewhere);
         }
         if !self.force {
             return self.refuse("it exists already", "add --force to replace it");

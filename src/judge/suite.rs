@@ -47,7 +47,7 @@ pub(crate) struct Test {
     pub(crate) answer: Pinned,
     /// Whether the input has a CR, a BOM or UTF-16.
     from_windows: bool,
-    /// Whether a `.out` beside its `.ans` says something else.
+    /// Whether a second answer file says something else.
     answers_differ: bool,
 }
 
@@ -140,7 +140,7 @@ impl Suite {
             about(&|test| test.from_windows, "programs get CRLF, a BOM or UTF-16 in their input");
         let ambiguous = about(
             &|test| test.answers_differ,
-            "the `.ans` is used, and the `.out` differs from it",
+            "two answer files differ, and the `.ans` is used if there is one",
         );
         let has_group =
             |name: &str| name == SAMPLE_GROUP || self.groups.iter().any(|group| group.name == name);

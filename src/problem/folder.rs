@@ -42,7 +42,7 @@ impl Folder {
         let name_shown = shown(name);
         if name.exists() {
             bail!(
-                "expected a problem folder, but there is no {name_shown}/{}; PROBLEM comes first, as in `caseforge check PROBLEM tests`",
+                "expected a problem folder, but there is no {name_shown}/{}; PROBLEM comes first, as in `caseforge check PROBLEM tests`, and `caseforge import` makes one of a package or of loose files",
                 manifest::FILE_NAME
             );
         }

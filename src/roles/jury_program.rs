@@ -101,8 +101,9 @@ impl JuryProgram {
                 }
             }
             (Protocol::Testlib, Some(KATTIS_ACCEPTED | KATTIS_REFUSED)) => {
-                let advice =
-                    format!("say so with {role} = {{ program = \"…\", protocol = \"kattis\" }}");
+                let advice = format!(
+                    "say so with {role} = {{ program = \"…\", protocol = \"kattis\" }} in problem.toml, or with `--protocol kattis` after `--checker`"
+                );
                 return Err(self
                     .tool
                     .fault(format!("the {role} answers as in the Kattis protocol; {advice}")));

@@ -40,6 +40,7 @@ fn force_spares_all_but_earlier_exports() {
             .exits(2)
             .complains("another path");
     }
+    scratch.run("export p --to flat --force -o p/typed").complains("may be its typed cases");
     assert_eq!(scratch.tree(""), before);
 }
 
