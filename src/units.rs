@@ -20,7 +20,7 @@ pub(crate) struct Time(pub(crate) Duration);
 #[serde(try_from = "Typed")]
 pub(crate) struct Size(pub(crate) u64);
 
-/// A number is taken too, so that the error can ask for its unit.
+/// A number means what it would in quotes.
 #[derive(Deserialize)]
 #[serde(
     untagged,
