@@ -152,3 +152,12 @@ fn what_cannot_work_is_refused_before_anything_is_submitted() {
     grade(&scratch, &["--sbatch=-M other"]).exits(2).complains("SLURM_CLUSTERS");
     assert!(!scratch.path("submitted").exists());
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn tasks_call_a_checker_by_its_protocol() {
+    let scratch = cluster();
+    scratch.write("c.py", "raise SystemExit(42 if input() == '1' else 43)\n");
+    let run = grade(&scratch, &["--checker=c.py", "--protocol=kattis"]).exits(0);
+    assert_eq!(verdicts(&run)[..2], ["s/0.txt WA 1", "s/1.txt AC -"]);
+}
