@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 
+use super::options::output_path;
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
 use crate::problem::scaffold;
@@ -14,7 +15,7 @@ use crate::report::{console, json};
   caseforge new my-prison --from prison-break")]
 pub(super) struct Arguments {
     /// A new or empty folder
-    #[arg(value_name = "DIR")]
+    #[arg(value_name = "DIR", value_parser = output_path())]
     folder: PathBuf,
     /// Copy this problem folder or built-in problem, without its data/
     #[arg(long, value_name = "PROBLEM")]

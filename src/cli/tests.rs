@@ -70,4 +70,6 @@ fn nothing_is_written_to_a_dash() {
         }
     }
     assert!(refused > 0);
+    let error = Cli::command().try_get_matches_from(["caseforge", "new", "-"]).unwrap_err();
+    assert!(error.to_string().contains("standard output"), "{error}");
 }
