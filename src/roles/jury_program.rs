@@ -102,7 +102,7 @@ impl JuryProgram {
             }
             (Protocol::Testlib, Some(KATTIS_ACCEPTED | KATTIS_REFUSED)) => {
                 let advice = format!(
-                    "say so with {role} = {{ program = \"…\", protocol = \"kattis\" }} in problem.toml, or with `--protocol kattis` after `--checker`"
+                    "say so with {role} = {{ program = \"…\", protocol = \"kattis\" }} in problem.toml; a `--checker` takes `--protocol kattis`"
                 );
                 return Err(self
                     .tool
