@@ -10,7 +10,6 @@ use super::{Cases, Subject};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
-use crate::problem::groups::group_of;
 
 pub(super) const NAME: &str = "answers";
 
@@ -25,8 +24,7 @@ pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Result<Check> {
         sets.push((String::new(), all.clone()));
     } else {
         for group in subject.problem.groups.iter().filter(|it| it.points > Some(0.0)) {
-            let counts =
-                |test: &&Test| group_of(&test.input.path).is_some_and(|it| group.covers(it));
+            let counts = |test: &&Test| test.group.as_deref().is_some_and(|it| group.covers(it));
             sets.push((
                 format!(" of the group {}", group.name),
                 all.iter().copied().filter(counts).collect(),

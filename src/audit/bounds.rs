@@ -11,7 +11,7 @@ use super::{Cases, Subject};
 use crate::diagnostic::counted;
 use crate::files;
 use crate::judge::suite::Test;
-use crate::problem::groups::{Group, group_of};
+use crate::problem::groups::Group;
 
 pub(super) const NAME: &str = "bounds";
 
@@ -38,7 +38,7 @@ pub(super) fn check(
 
     let scan = |test: &Test| -> Result<Vec<Option<Coverage>>> {
         let bytes = files::read(&test.input.path)?;
-        let (record, own) = (spec.read(&bytes)?, group_of(&test.input.path));
+        let (record, own) = (spec.read(&bytes)?, test.group.as_deref());
         let observe = |scope: &Scope<'_>| {
             let counts = scope.group.is_none_or(|group| match own {
                 Some(own) if own == group.name => true,

@@ -10,7 +10,6 @@ use super::{Cases, Subject, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
-use crate::problem::groups::group_of;
 use crate::roles::{self, Judgement};
 
 pub(super) const NAME: &str = "checker";
@@ -94,7 +93,7 @@ fn offer(
         let (answer, input) = (decode(&answer), || files::read(&test.input.path));
         let output = (offer.output)(&answer);
         let is_fair = is_right || output.trim_ascii() != answer.trim_ascii();
-        let jury = subject.problem.jury.for_group(group_of(&test.input.path));
+        let jury = subject.problem.jury.for_group(test.group.as_deref());
         Ok(is_fair.then(|| jury.check(input, &answer, &output)))
     };
     let (mut misjudged, mut failed) = (Vec::new(), Vec::new());

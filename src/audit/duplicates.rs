@@ -6,7 +6,6 @@ use super::results::{Check, Status};
 use super::{Cases, Subject, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::judge::suite::Test;
-use crate::problem::groups::group_of;
 
 pub(super) const NAME: &str = "duplicates";
 
@@ -25,7 +24,7 @@ pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Check {
     let has_subtasks = subject.problem.groups.iter().any(|group| group.points.is_some());
     for set in sets {
         let [first, others @ ..] = set else { continue };
-        let groups: HashSet<_> = set.iter().map(|test| group_of(&test.input.path)).collect();
+        let groups: HashSet<_> = set.iter().map(|test| test.group.as_deref()).collect();
         let within_a_group = groups.len() < set.len();
         // Each subtask is scored by itself, and may need the same corner case.
         if others.is_empty() || has_subtasks && !within_a_group {

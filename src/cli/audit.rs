@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let problem = self.problem.open()?;
-        let mut audit = audit(&problem, &self.problem.settings(), &global.workers())?;
+        let mut audit = audit(&problem, problem.settings(), &global.workers())?;
         if self.strict {
             audit.make_warnings_errors();
         }

@@ -6,7 +6,7 @@ use super::{Exit, Global};
 use crate::cache::Cache;
 use crate::report::doctor::{Checkup, LanguageCheck};
 use crate::report::{console, json};
-use crate::run::{Builder, Runner, isolation_layers};
+use crate::run::{Builder, Settings, isolation_layers};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -23,12 +23,13 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let languages = self.table.settings().languages()?;
+        let settings = self.table.settings();
+        let languages = settings.languages()?;
         let cache = Cache::open()?;
         // Only the table's own trivial programs are run, so they can do without isolation.
-        let (runner, refusal) = match Runner::new(true, &[]) {
+        let (runner, refusal) = match settings.runner(&[]) {
             Ok(runner) => (runner, None),
-            Err(refusal) => (Runner::new(false, &[])?, Some(refusal)),
+            Err(refusal) => (Settings { isolate: false, ..settings }.runner(&[])?, Some(refusal)),
         };
         let builder = Builder::new(runner, cache.clone(), false);
         let mut languages: Vec<_> = languages.iter().collect();

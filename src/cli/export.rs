@@ -58,7 +58,7 @@ impl Arguments {
             pad: self.pad.unwrap_or(1).into(),
         };
         let problem = self.problem.open()?;
-        let exported = export(&problem, &request, &self.problem.settings(), &global.workers())?;
+        let exported = export(&problem, &request, problem.settings(), &global.workers())?;
         global.warn(&exported.warnings);
         let path = shown(&self.output);
         if global.json {

@@ -67,7 +67,7 @@ impl Arguments {
             global.warn(&[format!("this dataset had --seed {old}, and now gets the seed 0")]);
         }
         let findings =
-            generate(&problem, plan, &folder, self.problem.settings().fresh, &global.workers())?;
+            generate(&problem, plan, &folder, problem.settings().fresh, &global.workers())?;
         let subject = match findings.is_ok() {
             true => format!(
                 "{} in {}",

@@ -192,6 +192,7 @@ impl Rules {
     fn apply(&self, mut suite: Suite, settings: &Settings) -> Result<Suite> {
         if let Some(checker) = &self.checker {
             suite.jury.check = Check::named(checker, self.protocol, settings)?;
+            suite.jury.built_in_by_group.clear();
         }
         Ok(Suite {
             time_limit: self.time_limit.unwrap_or(suite.time_limit),

@@ -50,8 +50,7 @@ impl Arguments {
             max_cases: self.max_cases,
             max_mutants: self.max_mutants,
         };
-        let hardening =
-            harden(&problem, &options, &terms, &self.problem.settings(), &global.workers())?;
+        let hardening = harden(&problem, &options, &terms, problem.settings(), &global.workers())?;
         global.warn(&hardening.warnings);
         if global.json {
             json::outcome(true, &hardening)?

@@ -32,11 +32,7 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn open(&self) -> Result<Problem> {
-        Problem::open(&self.name, &self.settings())
-    }
-
-    pub(super) fn settings(&self) -> Settings {
-        self.programs.settings()
+        Problem::open(&self.name, &self.programs.settings())
     }
 }
 
@@ -67,7 +63,9 @@ pub(super) struct LanguageTable {
 
 impl LanguageTable {
     pub(super) fn settings(&self) -> Settings {
-        Settings { isolate: true, fresh: false, languages: self.languages_file.clone() }
+        let (allowances, deadline) = Default::default();
+        let languages = self.languages_file.clone();
+        Settings { isolate: true, fresh: false, languages, allowances, deadline }
     }
 }
 

@@ -65,7 +65,7 @@ impl Arguments {
             &self.solution,
             &terms,
             self.output.as_deref(),
-            &self.problem.settings(),
+            problem.settings(),
             &global.workers(),
         )?;
         global.warn(&result.notes);

@@ -16,10 +16,10 @@ use super::trial::Judge;
 use crate::cache::{Cache, Memo};
 use crate::diagnostic::stored_path;
 use crate::roles::source_with_companions;
-use crate::run::{Build, Builder, Languages, Runner, Settings, Source};
+use crate::run::{Build, Builder, Languages, Settings, Source};
 use crate::workers::Workers;
 
-const MEMO_KIND: &str = "runs-1";
+const MEMO_KIND: &str = "runs-2";
 
 /// How submissions are judged.
 #[derive(Clone, Copy)]
@@ -85,8 +85,7 @@ impl Grader<'_> {
         let mut secrets = [places, &suite.secrets, &[cache.root().into()]].concat();
         // A link may lead out of its folder, so each answer is named too.
         secrets.extend(suite.tests.iter().map(|test| test.answer.path.clone()));
-        let builder =
-            Builder::new(Runner::new(settings.isolate, &secrets)?, cache.clone(), settings.fresh);
+        let builder = Builder::new(settings.runner(&secrets)?, cache.clone(), settings.fresh);
 
         let mut programs = Vec::new();
         let mut numbers = HashMap::new();

@@ -9,6 +9,7 @@ use super::shard::Shard;
 use super::submissions::Skipped;
 use super::terms::Terms;
 use crate::files::{Digest, natural_order};
+use crate::run::Ending;
 
 /// How much faster than another a machine may be without deciding an AC.
 const SPEED_MARGIN: f64 = 1.5;
@@ -97,6 +98,9 @@ pub(crate) struct Run {
     /// CPU time.
     pub(crate) time_ms: u32,
     pub(crate) memory_kib: u32,
+    /// How the program ended, unless with the exit status 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ending: Option<Ending>,
     /// Why it is not AC: for a WA, the first difference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) message: Option<Box<str>>,
@@ -176,6 +180,11 @@ impl Submission {
 }
 
 impl Run {
+    /// Whether a time limit cut it short, so that its time is only a lower bound.
+    pub(crate) fn was_stopped(&self) -> bool {
+        matches!(self.ending, Some(Ending::CpuLimit | Ending::WallLimit))
+    }
+
     /// Whether another machine might give another verdict. That holds for any TLE, since nothing
     /// tells how slow its machine was.
     pub(super) fn is_doubtful(&self, limit: Duration) -> bool {

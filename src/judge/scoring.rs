@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::results::{GroupScore, Run, Verdict};
 use super::suite::Test;
-use crate::problem::groups::{Group, SAMPLE_GROUP, Scoring, group_of};
+use crate::problem::groups::{Group, SAMPLE_GROUP, Scoring};
 
 /// The score of a problem without points.
 const FULL_SCORE: f64 = 100.0;
@@ -51,20 +51,14 @@ impl Scorer {
         )];
         let mut numbers = HashMap::from([(SAMPLE_GROUP, 0)]);
         for group in groups {
-            let direct = group.depends_on.iter().map(|name| numbers[name.as_str()]);
-            let mut depends_on: Vec<_> = direct
-                .flat_map(|earlier| [&[earlier], &parts[earlier].depends_on[..]].concat())
-                .collect();
-            depends_on.sort_unstable();
-            depends_on.dedup();
+            let depends_on = group.depends_on.iter().map(|name| numbers[name.as_str()]).collect();
             numbers.insert(&group.name, parts.len());
             parts.push(Part {
                 depends_on,
                 ..part(&group.name, group.points.unwrap_or(0.0), group.scoring)
             });
         }
-        let number =
-            |test: &Test| group_of(&test.input.path).and_then(|group| numbers.get(group).copied());
+        let number = |test: &Test| numbers.get(test.group.as_deref()?).copied();
         let part_of: Vec<_> = tests.iter().map(|test| number(test).unwrap_or(0)).collect();
         part_of.iter().enumerate().for_each(|(case, &part)| parts[part].cases.push(case));
         if let Some(empty) = parts.iter().find(|part| part.points > 0.0 && part.cases.is_empty()) {

@@ -43,6 +43,7 @@ pub(crate) struct Suite {
 
 pub(crate) struct Test {
     pub(crate) name: String,
+    pub(crate) group: Option<String>,
     pub(crate) input: Pinned,
     pub(crate) answer: Pinned,
     /// Whether the input has a CR, a BOM or UTF-16.
@@ -146,7 +147,7 @@ impl Suite {
             |name: &str| name == SAMPLE_GROUP || self.groups.iter().any(|group| group.name == name);
         let is_scored = self.groups.iter().any(|group| group.points.is_some());
         let stray = about(
-            &|test| is_scored && !group_of(&test.input.path).is_some_and(has_group),
+            &|test| is_scored && !test.group.as_deref().is_some_and(has_group),
             "failing a case that is named for no group costs no points",
         );
         [from_windows, ambiguous, stray, stack].into_iter().flatten().collect()
@@ -170,20 +171,26 @@ impl Test {
         };
         let inside = input.strip_prefix(folder).ok().filter(|inside| *inside != "");
         let name = shown(&inside.unwrap_or(input).with_extension(""));
-        let test = Self::new(name, input, answer)?;
+        let test = Self::new(name, group_of(input), input, answer)?;
         let differs = |other: &PathBuf| -> Result<bool> {
             Ok(Checker::default().compare(&test.answer.read()?, &files::read(other)?).is_err())
         };
         Ok(Self { answers_differ: pair.answers.get(1).map_or(Ok(false), differs)?, ..test })
     }
 
-    pub(crate) fn new(name: String, input: &Path, answer: &Path) -> Result<Self> {
+    pub(crate) fn new(
+        name: String,
+        group: Option<&str>,
+        input: &Path,
+        answer: &Path,
+    ) -> Result<Self> {
         let (input, bytes) = Pinned::new(input)?;
         let from_windows =
             memchr::memchr(b'\r', &bytes).is_some() || decode(&bytes).len() != bytes.len();
         drop(bytes);
         Ok(Self {
             name,
+            group: group.map(Into::into),
             input,
             answer: Pinned::new(answer)?.0,
             from_windows,

@@ -12,7 +12,6 @@ use super::last_words::LastWords;
 use super::results::{Run, Verdict};
 use super::suite::{Suite, Test};
 use crate::files::Digest;
-use crate::problem::groups::group_of;
 use crate::roles::{Judgement, Jury};
 use crate::run::{
     Capture, Ending, Language, Limits, Outcome, Program, Runner, Streams, stack_ceiling,
@@ -23,9 +22,6 @@ use crate::units::{Size, Time};
 /// is merely slowed by its neighbours can be told from what is hopeless.
 const NEAR_FROM: f64 = 0.9;
 const NEAR_UP_TO: f64 = 1.5;
-
-/// How the message of a TLE starts unless the run was stopped.
-const RAN_TO_ITS_END: &str = "took";
 
 /// How much of a failed program's standard error is searched for the cause.
 const STDERR_BYTES: usize = 256 << 10;
@@ -66,7 +62,7 @@ impl<'a> Judge<'a> {
         let limits =
             format!("{:?} {:?}", allowed.time, allowed.limits(self.suite.output_limit(test)));
         let has_own_jury = matches!(self.jury(test), Cow::Owned(_));
-        let group = group_of(&test.input.path).filter(|_| has_own_jury).unwrap_or_default();
+        let group = test.group.as_deref().filter(|_| has_own_jury).unwrap_or_default();
         Digest::of_parts([
             self.key.as_ref(),
             group.as_bytes(),
@@ -77,7 +73,7 @@ impl<'a> Judge<'a> {
     }
 
     fn jury(&self, test: &Test) -> Cow<'a, Jury> {
-        self.suite.jury.for_group(group_of(&test.input.path))
+        self.suite.jury.for_group(test.group.as_deref())
     }
 
     /// Does work that must pause while a run is repeated alone.
@@ -162,6 +158,7 @@ impl<'a> Judge<'a> {
         let mut run = Run {
             time_ms: outcome.cpu.as_millis().try_into().unwrap_or(u32::MAX),
             memory_kib: (outcome.memory / 1024).try_into().unwrap_or(u32::MAX),
+            ending: Some(outcome.ending).filter(|&ending| ending != Ending::Exited(0)),
             ..Run::plain(Verdict::Ac)
         };
         let judgement = judgement.transpose()?;
@@ -214,7 +211,7 @@ impl Allowed {
             Ending::CpuLimit => (Verdict::Tle, stopped()),
             Ending::WallLimit if outcome.cpu > self.time => (Verdict::Tle, stopped()),
             _ if outcome.cpu > self.time => {
-                (Verdict::Tle, format!("{RAN_TO_ITS_END} {cpu} of CPU time; the limit is {limit}"))
+                (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}"))
             }
             Ending::WallLimit => (
                 Verdict::Tle,
@@ -247,17 +244,12 @@ impl Allowed {
 }
 
 impl Run {
-    /// Whether a time limit cut it short, so that its time is only a lower bound.
-    pub(crate) fn was_stopped(&self) -> bool {
-        self.verdict == Verdict::Tle
-            && !self.message.as_deref().is_some_and(|said| said.starts_with(RAN_TO_ITS_END))
-    }
-
     pub(crate) fn plain(verdict: Verdict) -> Self {
         Self {
             verdict,
             time_ms: 0,
             memory_kib: 0,
+            ending: None,
             message: None,
             partial: None,
             repeated: false,

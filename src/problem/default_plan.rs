@@ -19,7 +19,7 @@ impl Problem {
         let Ok(cache) = Cache::open() else { return Ok(default_plan(spec)) };
         let key =
             Digest::of_parts([env!("CARGO_PKG_VERSION").as_bytes(), validator.spec_key.as_ref()]);
-        let memo = Memo::<Lines>::open(cache.entry(MEMO_KIND, key), self.toolbox.is_fresh());
+        let memo = Memo::<Lines>::open(cache.entry(MEMO_KIND, key), self.settings().fresh);
         Ok(memo.get(key).cloned().unwrap_or_else(|| {
             let lines = default_plan(spec);
             memo.remember(key, &lines);

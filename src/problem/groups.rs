@@ -1,5 +1,6 @@
 //! Groups of cases: their own constraints, their points, and the groups that they depend on.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ pub(crate) struct Group {
     pub(crate) name: String,
     pub(crate) points: Option<f64>,
     pub(crate) scoring: Scoring,
-    /// Earlier groups, which must be solved for this one to count.
+    /// The earlier groups that must be solved for this one to count, those of theirs included.
     pub(crate) depends_on: Vec<String>,
     /// Its own condition on inputs.
     pub(crate) require: Option<String>,
@@ -35,7 +36,7 @@ impl Group {
         self.require.is_some() || self.points > Some(0.0)
     }
 
-    /// Whether that group is this one, or one that it names in `depends_on`.
+    /// Whether that group is this one, or one that it depends on.
     pub(crate) fn covers(&self, group: &str) -> bool {
         self.name == group || self.depends_on.iter().any(|other| other == group)
     }
@@ -96,11 +97,17 @@ pub(super) fn load(
         if let Some(condition) = &setting.require {
             narrow(&mut validator, source, name, condition)?;
         }
+        let mut needed: HashSet<&str> =
+            setting.depends_on.iter().map(|other| other.get_ref().as_str()).collect();
+        let named: Vec<_> = groups.iter().filter(|group| needed.contains(&*group.name)).collect();
+        needed.extend(named.iter().flat_map(|group| &group.depends_on).map(String::as_str));
+        let depends_on =
+            earlier.into_iter().filter(|name| needed.contains(name)).map(Into::into).collect();
         groups.push(Group {
             name: name.clone(),
             points: setting.points.as_ref().map(|points| *points.get_ref()),
             scoring: setting.scoring,
-            depends_on: setting.depends_on.iter().map(|other| other.get_ref().clone()).collect(),
+            depends_on,
             require: setting.require.as_ref().map(|condition| condition.get_ref().clone()),
             validator,
         });

@@ -1,5 +1,6 @@
 //! Turns the settings of `problem.toml` into the problem's roles. No program is run or built.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -29,7 +30,8 @@ const MAX_SPEC_BYTES: usize = 64 << 10;
 pub(super) fn load(folder: Folder, settings: &Settings) -> Result<Problem> {
     let source = folder.text(manifest::FILE_NAME, MAX_MANIFEST_BYTES)?;
     let manifest: Manifest = source.versioned_toml(manifest::FORMAT)?;
-    let toolbox = Toolbox::new(settings.clone(), folder.path(), manifest.tool_time_limit.0);
+    let settings = Settings { allowances: manifest.languages.clone(), ..settings.clone() };
+    let toolbox = Toolbox::new(settings, folder.path(), manifest.tool_time_limit.0);
     let loader =
         Loader { folder: &folder, source: &source, manifest: &manifest, toolbox: &toolbox };
     let validator = loader.validator()?;
@@ -116,10 +118,20 @@ impl Loader<'_> {
     }
 
     fn jury(&self) -> Result<Jury> {
+        let mut built_in_by_group = BTreeMap::new();
         let check = match &self.manifest.checker {
             None => Check::default(),
             Some(setting) => match setting.get_ref().program.parse::<Checker>() {
-                Ok(checker) => Check::BuiltIn(checker),
+                Ok(checker) => {
+                    for (group, own) in self.groups_of(setting)? {
+                        let own = own.program.as_ref().map_or(Ok(checker), |name| name.parse());
+                        let own = own.map_err(|unknown| {
+                            self.source.error(setting.span(), unknown.to_string())
+                        })?;
+                        built_in_by_group.extend((own != checker).then(|| (group.clone(), own)));
+                    }
+                    Check::BuiltIn(checker)
+                }
                 Err(unknown) if !self.folder.has(&setting.get_ref().program) => {
                     let error = self.source.error(setting.span(), unknown.to_string());
                     return Err(error
@@ -131,7 +143,7 @@ impl Loader<'_> {
         };
         let interactor =
             self.manifest.interactor.as_ref().map(|setting| self.jury_program(setting));
-        Ok(Jury { check, interactor: interactor.transpose()? })
+        Ok(Jury { check, built_in_by_group, interactor: interactor.transpose()? })
     }
 
     fn jury_program(&self, setting: &Spanned<ProgramSetting>) -> Result<JuryProgram> {
@@ -154,6 +166,16 @@ impl Loader<'_> {
     }
 
     fn by_group(&self, setting: &Spanned<ProgramSetting>) -> Result<ByGroup> {
+        let groups = self.groups_of(setting)?;
+        let only = "only a built-in checker can have another `program` for a group; give it other `arguments`";
+        ensure!(
+            groups.values().all(|own| own.program.is_none()),
+            self.source.error(setting.span(), only)
+        );
+        Ok(groups.clone())
+    }
+
+    fn groups_of<'s>(&self, setting: &'s Spanned<ProgramSetting>) -> Result<&'s ByGroup> {
         let names = self.manifest.groups.iter().map(|group| group.name.get_ref().as_str());
         let names: Vec<_> = names.chain([groups::SAMPLE_GROUP]).collect();
         for (name, own) in &setting.get_ref().groups {
@@ -168,7 +190,7 @@ impl Loader<'_> {
                 error(format!("expected `max_points` from 0 to 1e9 for the group `{name}`"))
             );
         }
-        Ok(setting.get_ref().groups.clone())
+        Ok(&setting.get_ref().groups)
     }
 
     fn program(&self, setting: &Spanned<ProgramSetting>) -> Result<Arc<Tool>> {

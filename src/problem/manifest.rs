@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::roles::{ByGroup, Protocol, Toolbox};
+use crate::run::ProblemAllowances;
 use crate::units::{Size, Time};
 
 pub(super) const FILE_NAME: &str = "problem.toml";
@@ -36,6 +37,8 @@ pub(super) struct Manifest {
     pub(super) validators: Vec<Spanned<ProgramSetting>>,
     pub(super) checker: Option<Spanned<ProgramSetting>>,
     pub(super) interactor: Option<Spanned<ProgramSetting>>,
+    #[serde(default)]
+    pub(super) languages: ProblemAllowances,
     #[serde(default, rename = "group")]
     pub(super) groups: Vec<GroupSetting>,
 }
@@ -151,6 +154,7 @@ mod tests {
             ("/definitions/case", "group = [{ cases = [{ x = 1 }] }]"),
             ("/definitions/program", "checker.x = 1"),
             ("/definitions/program/properties/protocol", "checker.protocol = 'x'"),
+            ("/definitions/allowance", "languages.python.x = 1"),
             ("/definitions/for_group", "checker.groups.g.x = 1"),
         ] {
             let part = schema.pointer(pointer).unwrap();

@@ -73,6 +73,11 @@ impl Problem {
         solvers::route_of(self.manifest.reference.as_ref()?.get_ref().strip_prefix("builtin:")?)
     }
 
+    /// The command's settings, with the allowances of `problem.toml`.
+    pub(crate) fn settings(&self) -> &Settings {
+        self.toolbox.settings()
+    }
+
     pub(crate) fn title(&self) -> &str {
         &self.manifest.name
     }

@@ -1,6 +1,7 @@
 //! Decides whether an output is right.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -15,6 +16,8 @@ use crate::run::Settings;
 #[derive(Clone, Default)]
 pub(crate) struct Jury {
     pub(crate) check: Check,
+    /// The groups that have another built-in checker.
+    pub(crate) built_in_by_group: BTreeMap<String, Checker>,
     pub(crate) interactor: Option<JuryProgram>,
 }
 
@@ -75,12 +78,16 @@ impl Jury {
         };
         let check = match &self.check {
             Check::Outside(program) => own(program).map(Check::Outside),
-            Check::BuiltIn(_) => None,
+            Check::BuiltIn(_) => group
+                .and_then(|group| self.built_in_by_group.get(group))
+                .copied()
+                .map(Check::BuiltIn),
         };
         match (check, self.interactor.as_ref().and_then(own)) {
             (None, None) => Cow::Borrowed(self),
             (check, interactor) => Cow::Owned(Self {
                 check: check.unwrap_or_else(|| self.check.clone()),
+                built_in_by_group: BTreeMap::new(),
                 interactor: interactor.or_else(|| self.interactor.clone()),
             }),
         }
@@ -97,7 +104,11 @@ impl Jury {
 
     fn key_by(&self, tool_key: fn(&Tool) -> Result<Digest>) -> Result<Digest> {
         let check = match &self.check {
-            Check::BuiltIn(checker) => Digest::of(checker.to_string().as_bytes()),
+            Check::BuiltIn(checker) => {
+                let groups =
+                    self.built_in_by_group.iter().map(|(name, own)| format!("\n{name} {own}"));
+                Digest::of(format!("{checker}{}", groups.collect::<String>()).as_bytes())
+            }
             Check::Outside(program) => program.key(tool_key)?,
         };
         let interactor = self.interactor.as_ref().map(|program| program.key(tool_key));

@@ -54,6 +54,8 @@ pub(crate) type ByGroup = BTreeMap<String, ForGroup>;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ForGroup {
+    /// Another built-in checker, in place of a built-in one.
+    pub(crate) program: Option<String>,
     pub(crate) arguments: Option<Vec<String>>,
     /// With 0, an accepted output is wholly right whatever its points.
     pub(crate) max_points: Option<f64>,

@@ -81,9 +81,13 @@ impl OutsideValidator {
 
     fn call(&self, group: Option<&str>) -> Result<Call<'_>> {
         if self.is_ctd() {
-            let (interpreter, runner) = self
-                .interpreter
-                .get(&self.tool.path, || Ok((ctd_interpreter()?, Runner::new(false, &[])?)))?;
+            let (interpreter, runner) = self.interpreter.get(&self.tool.path, || {
+                Ok((
+                    ctd_interpreter()?,
+                    crate::run::Settings { isolate: false, ..self.tool.toolbox.settings().clone() }
+                        .runner(&[])?,
+                ))
+            })?;
             return self.tool.call_through(interpreter, runner);
         }
         let mut call = self.tool.call()?;

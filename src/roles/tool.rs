@@ -14,7 +14,6 @@ use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::run::{
     Build, Builder, Job, Languages, Limits, Profile, Program, Runner, Settings, Source,
-    isolation_layers,
 };
 
 const MEMORY_LIMIT: u64 = 4 << 30;
@@ -31,7 +30,7 @@ pub(crate) struct Toolbox {
 
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
-    toolbox: Arc<Toolbox>,
+    pub(super) toolbox: Arc<Toolbox>,
     bundle: Once<Bundle>,
     key: Once<Digest>,
     program: Once<Program>,
@@ -44,9 +43,8 @@ impl Toolbox {
         Arc::new(Self { settings, root: root.into(), time_limit, opened: Once::default() })
     }
 
-    /// Whether to pass over what the cache knows.
-    pub(crate) fn is_fresh(&self) -> bool {
-        self.settings.fresh
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// The program at `path`, which is relative to the problem's folder.
@@ -62,10 +60,7 @@ impl Toolbox {
     fn open(&self) -> Result<&(Languages, Builder)> {
         self.opened.get(&self.root, || {
             let cache = Cache::open()?;
-            // These are the setter's own programs, so they also run where isolation is not to be had.
-            let isolate =
-                self.settings.isolate && isolation_layers().iter().all(|layer| layer.active);
-            let runner = Runner::new(isolate, &[cache.root().into()])?;
+            let runner = self.settings.runner(&[cache.root().into()])?;
             Ok((self.settings.languages()?, Builder::new(runner, cache, self.settings.fresh)))
         })
     }

@@ -63,6 +63,7 @@ pub(crate) struct Outcome {
 
 /// A limit that was passed comes before the way in which the program then ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {
     Exited(i32),
     Signalled(i32),

@@ -2,6 +2,7 @@
 
 mod build;
 mod capture;
+mod deadline;
 mod errno;
 mod isolation;
 mod job;
@@ -14,9 +15,10 @@ mod wire;
 
 pub(crate) use build::{Build, Builder, Program};
 pub(crate) use capture::Capture;
+pub(crate) use deadline::Deadline;
 pub(crate) use isolation::{Layer, isolation_layers};
 pub(crate) use job::{Ending, Job, Limits, Outcome, Profile, Streams, stack_ceiling};
-pub(crate) use languages::{Language, Languages, Source};
+pub(crate) use languages::{Language, Languages, ProblemAllowances, Source};
 pub(crate) use runner::Runner;
 pub(crate) use scratch::Scratch;
 pub(crate) use settings::Settings;

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::isolation::Policy;
 use super::scratch::{Scratch, ScratchRoot};
 use super::wire::{self, Reply, Request};
-use super::{Job, Outcome, Streams, supervisor};
+use super::{Deadline, Job, Outcome, Streams, supervisor};
 use crate::diagnostic::shown;
 
 /// Runs jobs, from any number of threads at once.
@@ -21,11 +21,12 @@ pub(crate) struct Runner {
     policy: Option<Policy>,
     idle: Mutex<Vec<Supervisor>>,
     root: Arc<ScratchRoot>,
+    deadline: Deadline,
 }
 
 impl Runner {
     /// No isolated job reads the `secrets`, save what its `readable` names inside one of them.
-    pub(crate) fn new(isolate: bool, secrets: &[PathBuf]) -> Result<Self> {
+    pub(super) fn new(isolate: bool, secrets: &[PathBuf], deadline: Deadline) -> Result<Self> {
         // Only an isolated program is sure to leave its folder as it found it.
         let root = ScratchRoot::new(isolate)?;
         let secrets = secrets.iter().map(PathBuf::as_path).chain([root.path()]);
@@ -35,7 +36,7 @@ impl Runner {
                  --no-isolation runs them without it"
             )
         })?;
-        Ok(Self { policy, idle: Mutex::default(), root: Arc::new(root) })
+        Ok(Self { policy, idle: Mutex::default(), root: Arc::new(root), deadline })
     }
 
     pub(crate) fn is_isolated(&self) -> bool {
@@ -49,6 +50,7 @@ impl Runner {
 
     /// Returns once every process of the job is gone. An error is never the program's fault.
     pub(crate) fn run(&self, job: &Job, streams: Streams) -> Result<Outcome> {
+        ensure!(!self.deadline.is_over(), wire::OUT_OF_TIME);
         let program = Path::new(job.command.first().context("cannot run an empty command")?);
         self.delegate(job, streams).with_context(|| format!("cannot run {}", shown(program)))
     }
@@ -64,6 +66,7 @@ impl Runner {
             profile: job.profile,
             limits: job.limits,
             isolated: self.is_isolated(),
+            time_left: self.deadline.left(),
         };
         let idle = self.idle().pop();
         let supervisor = idle.map_or_else(|| Supervisor::start(self.root.path()), Ok);

@@ -1,10 +1,10 @@
-//! What the command line says about running programs.
+//! What the command line and the problem say about running programs.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Languages;
+use super::{Deadline, Languages, ProblemAllowances, Runner};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -13,10 +13,17 @@ pub(crate) struct Settings {
     pub(crate) fresh: bool,
     /// A table that extends the built-in one.
     pub(crate) languages: Option<PathBuf>,
+    pub(crate) allowances: ProblemAllowances,
+    pub(crate) deadline: Deadline,
 }
 
 impl Settings {
     pub(crate) fn languages(&self) -> Result<Languages> {
-        Languages::load(self.languages.as_deref())
+        Languages::load(&self.allowances, self.languages.as_deref())
+    }
+
+    /// No isolated job reads the `secrets`.
+    pub(crate) fn runner(&self, secrets: &[PathBuf]) -> Result<Runner> {
+        Runner::new(self.isolate, secrets, self.deadline.clone())
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -25,7 +26,11 @@ pub(super) struct Request {
     pub(super) profile: Profile,
     pub(super) limits: Limits,
     pub(super) isolated: bool,
+    /// Until the command's deadline.
+    pub(super) time_left: Option<Duration>,
 }
+
+pub(super) const OUT_OF_TIME: &str = "the budget is spent";
 
 pub(super) type Reply = Result<Outcome, String>;
 

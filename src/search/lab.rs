@@ -22,7 +22,7 @@ use crate::judge::suite::{Suite, Test};
 use crate::judge::trial::{Allowed, Judge};
 use crate::problem::Problem;
 use crate::roles::{Validator, source_with_companions};
-use crate::run::{Build, Builder, Languages, Program, Runner, Settings, Source};
+use crate::run::{Build, Builder, Languages, Program, Settings, Source};
 
 pub(super) struct Lab<'a> {
     pub(super) problem: &'a Problem,
@@ -66,7 +66,7 @@ impl<'a> Lab<'a> {
             problem,
             settings,
             validator: problem.validator(group),
-            builder: Builder::new(Runner::new(settings.isolate, &secrets)?, cache, settings.fresh),
+            builder: Builder::new(settings.runner(&secrets)?, cache, settings.fresh),
             languages: settings.languages()?,
             rules: Suite::without_tests(problem),
             folder,
@@ -133,9 +133,7 @@ impl<'a> Lab<'a> {
         let group = self.validator.group.as_deref();
         let answer =
             self.problem.reference()?.answer(&input, &self.problem.jury.for_group(group), b"")?;
-        // The judge knows a case's group by its name.
-        let name = format!("{}-{}", group.unwrap_or_default(), self.probes.fetch_add(1, Relaxed));
-        let stem = self.folder.path().join(name);
+        let stem = self.folder.path().join(self.probes.fetch_add(1, Relaxed).to_string());
         let write = |extension, content| -> io::Result<PathBuf> {
             let path = stem.with_extension(extension);
             fs::write(&path, content).map(|()| path)
@@ -143,7 +141,7 @@ impl<'a> Lab<'a> {
         let paths = write("in", bytes).and_then(|input| Ok((input, write("out", &answer)?)));
         let (input, answer) =
             paths.map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
-        Ok(Some(Probe { test: Test::new(String::new(), &input, &answer)?, origin }))
+        Ok(Some(Probe { test: Test::new(String::new(), group, &input, &answer)?, origin }))
     }
 
     /// A failure of the judge is an error, and no verdict.

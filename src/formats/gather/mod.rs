@@ -15,7 +15,7 @@ use crate::diagnostic::shown;
 use crate::files;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
-use crate::problem::groups::{SAMPLE_GROUP, group_of};
+use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{self, Bundle, ByGroup, Expected, Protocol};
 use crate::run::Languages;
 use crate::workers::Workers;
@@ -71,7 +71,7 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
     });
     let mut groups: Vec<_> = [plain(SAMPLE_GROUP)].into_iter().chain(declared).collect();
     for test in &suite.tests {
-        let name = group_of(&test.input.path).unwrap_or(USUAL_GROUP);
+        let name = test.group.as_deref().unwrap_or(USUAL_GROUP);
         let place = groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
             groups.push(plain(name));
             groups.len() - 1

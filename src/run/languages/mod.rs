@@ -1,5 +1,6 @@
 //! The table of languages: which files are programs, and how each is built and run.
 
+mod allowances;
 mod java;
 mod source;
 mod table;
@@ -15,10 +16,11 @@ use anyhow::{Result, anyhow};
 use crate::diagnostic::{shown, suggestion};
 use crate::files;
 use crate::text_file::TextFile;
+use allowances::Allowances;
+pub(crate) use allowances::ProblemAllowances;
 pub(crate) use source::Source;
-
 pub(super) use table::Commands;
-use table::{Allowances, Table};
+use table::Table;
 pub(super) use template::Values;
 pub(crate) use toolchain::Toolchain;
 
@@ -38,18 +40,18 @@ pub(crate) struct Language {
 }
 
 impl Languages {
-    /// The built-in table, overridden by the user's file and then by `extra`.
-    pub(crate) fn load(extra: Option<&Path>) -> Result<Self> {
+    /// The built-in table, overridden by the user's file, by the problem and then by `extra`.
+    pub(super) fn load(allowances: &ProblemAllowances, extra: Option<&Path>) -> Result<Self> {
         let mut table = Table::built_in()?;
-        let mut add = |path: &Path, bytes: &[u8]| table.add(&TextFile::decode(path.into(), bytes)?);
-        if let Some(path) = named_file() {
-            add(&path, &files::read(&path)?)?;
-        } else if let Some(path) = Self::user_file().filter(|path| path.exists()) {
-            add(&path, &files::read(&path)?)?;
+        let text = |path: &Path| TextFile::decode(path.into(), &files::read(path)?);
+        if let Some(path) = named_file().or_else(|| Self::user_file().filter(|it| it.exists())) {
+            table.add(&text(&path)?)?;
         }
+        table.allow(allowances);
         if let Some(path) = extra {
-            add(path, &files::read(path)?)?;
+            table.add(&text(path)?)?;
         }
+        table.ensure_known(allowances)?;
         Ok(Self(table.into_languages()))
     }
 

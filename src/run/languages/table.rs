@@ -1,17 +1,17 @@
 //! Reads language tables, and lays one over another.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::Language;
+use super::allowances::{Extra, Factor, ProblemAllowances, Stated};
 use super::template::Template;
+use crate::diagnostic::suggestion;
 use crate::text_file::TextFile;
 use crate::units::{Size, Time};
 
@@ -35,15 +35,6 @@ pub(in crate::run) struct Commands {
     pub(in crate::run) environment: BTreeMap<String, Template>,
     pub(in crate::run) out_of_memory: Vec<String>,
     pub(in crate::run) hello: Option<String>,
-}
-
-/// A limit becomes `limit × factor + extra`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowances {
-    pub(crate) time_factor: f64,
-    pub(crate) extra_time: Duration,
-    pub(crate) memory_factor: f64,
-    pub(crate) extra_memory: u64,
 }
 
 /// How to ask a tool, which may be a shim, where it really lives.
@@ -143,6 +134,30 @@ impl Table {
         Ok(())
     }
 
+    /// Of time and of memory, whichever the problem speaks of is wholly the problem's.
+    pub(super) fn allow(&mut self, allowances: &ProblemAllowances) {
+        for (name, entry) in &mut self.0 {
+            let Some(own) = allowances.0.get(name) else { continue };
+            if own.speaks_of_time() {
+                (entry.time_factor, entry.extra_time) = (own.time_factor, own.extra_time);
+            }
+            if own.memory_factor.is_some() || own.extra_memory.is_some() {
+                (entry.memory_factor, entry.extra_memory) = (own.memory_factor, own.extra_memory);
+            }
+        }
+    }
+
+    pub(super) fn ensure_known(&self, allowances: &ProblemAllowances) -> Result<()> {
+        let names: Vec<_> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+        match allowances.0.keys().find(|name| !names.contains(&name.as_str())) {
+            Some(name) => bail!(
+                "expected a language under `languages` in problem.toml, found {name:?}; {}",
+                suggestion(name, &names)
+            ),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn into_languages(self) -> Vec<Language> {
         self.0.into_iter().map(|(name, entry)| entry.into_language(name)).collect()
     }
@@ -189,12 +204,8 @@ impl Entry {
             out_of_memory: self.out_of_memory.unwrap_or_default(),
             hello: self.hello.filter(|hello| !hello.is_empty()),
         };
-        let allowances = Allowances {
-            time_factor: self.time_factor.map_or(1.0, |factor| factor.0),
-            extra_time: self.extra_time.and_then(|extra| extra.0).map_or(Duration::ZERO, |it| it.0),
-            memory_factor: self.memory_factor.map_or(1.0, |factor| factor.0),
-            extra_memory: self.extra_memory.and_then(|extra| extra.0).map_or(0, |it| it.0),
-        };
+        let Self { time_factor, extra_time, memory_factor, extra_memory, .. } = self;
+        let allowances = Stated { time_factor, extra_time, memory_factor, extra_memory }.resolved();
         Language {
             name,
             extensions,
@@ -203,41 +214,5 @@ impl Entry {
             commands: Arc::new(commands),
             toolchain: OnceLock::new(),
         }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-struct Factor(f64);
-
-impl TryFrom<f64> for Factor {
-    type Error = String;
-
-    fn try_from(factor: f64) -> Result<Self, String> {
-        if (0.01..=1000.0).contains(&factor) {
-            Ok(Self(factor))
-        } else {
-            Err(format!("expected a factor from 0.01 to 1000, found {factor}"))
-        }
-    }
-}
-
-/// A time or a size that, unlike a limit, may be zero.
-#[derive(Deserialize)]
-#[serde(try_from = "toml::Value", bound = "T: FromStr<Err = String>")]
-struct Extra<T>(Option<T>);
-
-impl<T: FromStr<Err = String>> TryFrom<toml::Value> for Extra<T> {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        let text = match value {
-            toml::Value::String(text) => text,
-            toml::Value::Integer(number) => number.to_string(),
-            toml::Value::Float(number) => number.to_string(),
-            other => return Err(format!("expected an amount, found {}", other.type_str())),
-        };
-        let is_zero = text.trim_end_matches(char::is_alphabetic).trim().parse() == Ok(0.0);
-        Ok(Self(if is_zero { None } else { Some(text.parse()?) }))
     }
 }

@@ -13,7 +13,7 @@ use super::family::Family;
 use super::signals::ChildEvents;
 use super::written::Written;
 use super::{Usage, system};
-use crate::run::wire::Request;
+use crate::run::wire::{OUT_OF_TIME, Request};
 use crate::run::{Ending, Limits, Outcome, Profile};
 
 /// How often the first process is measured. Its end is noticed at once.
@@ -92,6 +92,9 @@ fn watch(
         peak.wall = start.elapsed();
         if family.has_ended()? {
             break;
+        }
+        if request.time_left.is_some_and(|left| start.elapsed() > left) {
+            return Err(io::Error::other(OUT_OF_TIME));
         }
         peak.raise(system::usage(family.first()).unwrap_or_default());
         peak.wrote_too_much |= written.overflows_a_stream();

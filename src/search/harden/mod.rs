@@ -25,7 +25,6 @@ use crate::files::pairs::has_extension;
 use crate::files::{self, Digest};
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
-use crate::problem::groups::group_of;
 use crate::problem::plan::HARDENED_FOLDER;
 use crate::run::Settings;
 use crate::workers::Workers;
@@ -92,9 +91,7 @@ pub(crate) fn harden(
         problem.groups.iter().find(|group| Some(&group.name) == terms.group.as_ref())
     {
         // A program that fails another group still earns this one's points.
-        suite
-            .tests
-            .retain(|test| group_of(&test.input.path).is_some_and(|name| group.covers(name)));
+        suite.tests.retain(|test| test.group.as_deref().is_some_and(|name| group.covers(name)));
     }
     suite.groups.clear();
     let draws =

@@ -146,7 +146,7 @@ pub(super) fn read_input_validators(
             }
             words => words_of(words),
         });
-        let own = |(group, own)| (group, ForGroup { arguments: Some(own), max_points: None });
+        let own = |(group, own)| (group, ForGroup { arguments: Some(own), ..ForGroup::default() });
         match program {
             Ok(program) => draft.package.validators.push(Validator {
                 program,

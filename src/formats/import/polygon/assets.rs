@@ -52,7 +52,8 @@ pub(super) fn read_jury(
                 };
                 let max_points = tests.iter().find(is_own).and_then(|test| test.points);
                 groups.extend(
-                    max_points.map(|_| (name.clone(), ForGroup { max_points, arguments: None })),
+                    max_points
+                        .map(|_| (name.clone(), ForGroup { max_points, ..ForGroup::default() })),
                 );
             }
             let message = format!(
@@ -98,7 +99,7 @@ pub(super) fn read_validators(
     let groups: BTreeMap<_, _> = renamed
         .map(|(name, &known_as)| {
             let arguments = Some(vec!["--group".into(), known_as.into()]);
-            (name.clone(), ForGroup { arguments, max_points: None })
+            (name.clone(), ForGroup { arguments, ..ForGroup::default() })
         })
         .collect();
     for validator in

@@ -1,0 +1,24 @@
+//! The moment at which a command with a budget stops its programs.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Shared by all its clones. A run that it cuts short is an error, and has no verdict.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Deadline(Arc<Mutex<Option<Instant>>>);
+
+impl Deadline {
+    /// Holds for the runs that start from now on.
+    pub(crate) fn set(&self, moment: Option<Instant>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = moment;
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.left() == Some(Duration::ZERO)
+    }
+
+    pub(super) fn left(&self) -> Option<Duration> {
+        let moment = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        moment.map(|moment| moment.saturating_duration_since(Instant::now()))
+    }
+}
