@@ -11,9 +11,10 @@ use super::{Cases, Subject};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::files;
 use crate::judge::grading::{Grading, Setup};
+use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::Submission;
 use crate::problem::OnDisk;
-use crate::roles::{self, Expected};
+use crate::roles::Expected;
 
 pub(super) const NAME: &str = "solutions";
 
@@ -39,12 +40,10 @@ impl Solutions {
         let languages = settings.languages()?;
         let on_disk = problem.on_disk(Expected::ROOT)?;
         let (mut programs, mut unjudged) = (Vec::new(), Vec::new());
-        let companions = roles::companions(on_disk.files(), on_disk.root());
-        for path in on_disk.files() {
+        for path in own_solutions(problem, &on_disk, &languages)? {
             let (file, bytes) =
                 (path.strip_prefix(on_disk.root())?.to_owned(), files::read(&path)?);
             match (languages.identify(&path, &bytes), Promise::of(&file)) {
-                _ if path.canonicalize().is_ok_and(|real| companions.contains(&real)) => {}
                 (Ok(_), Ok(promise)) => programs.push((path, file, promise)),
                 (Ok(_), Err(reason)) | (Err(reason), Ok(_)) => unjudged.push((file, reason)),
                 (Err(_), Err(_)) => {}

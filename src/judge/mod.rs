@@ -5,6 +5,7 @@ mod grader;
 pub(crate) mod grading;
 mod last_words;
 pub(crate) mod merge;
+pub(crate) mod own_solutions;
 mod pinned;
 pub(crate) mod results;
 mod roster;
@@ -14,6 +15,7 @@ pub(crate) mod store;
 pub(crate) mod submissions;
 pub(crate) mod suite;
 pub(crate) mod terms;
+pub(crate) mod tokens;
 pub(crate) mod trial;
 
 use std::sync::LazyLock;

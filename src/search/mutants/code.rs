@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::edit::{Edit, Kind, Switch};
-use super::tokens::{self, Class, Syntax, Token};
+use crate::judge::tokens::{self, Class, Syntax, Token};
 
 /// A guard repeats its expression, so long ones are left alone.
 const MOST_TOKENS: usize = 120;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::code::Code;
 use super::edit::{Edit, Kind, Switch};
 use super::numbers::{neighbours, number_at};
-use super::tokens::{Class, Syntax, is_in_word};
 use super::types::declared_type;
+use crate::judge::tokens::{Class, Syntax, is_in_word};
 
 /// A size up to this is likely that of a table, such as of directions, which cannot shrink.
 const LARGEST_TABLE: i128 = 12;

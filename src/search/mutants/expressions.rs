@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::code::{COMPARISON, Code};
 use super::edit::{Edit, Kind, Switch};
 use super::numbers::{neighbours, number_at};
-use super::tokens::{Class, Syntax};
+use crate::judge::tokens::{Class, Syntax};
 
 const AS_TRUTH: Switch = Switch::Guard("!!");
 

@@ -1,8 +1,8 @@
 //! The code that must stay as it is: what the compiler needs, and what no answer depends on.
 
 use super::code::Code;
-use super::tokens::Syntax;
 use super::types::follows_type;
+use crate::judge::tokens::Syntax;
 
 /// Calls whose arguments have nothing to do with the answer.
 const HOUSEKEEPING: &[&str] = &[

@@ -12,16 +12,15 @@ mod numbers;
 mod python;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod types;
 mod widths;
 
 use anyhow::Result;
 
+use crate::judge::tokens::Syntax;
 use crate::run::{Build, Builder, Program, Source};
 use code::Code;
 use edit::Edit;
-use tokens::Syntax;
 
 /// Holds the number of the mutant to run. Without it, a program behaves as the original.
 const SELECTOR: &str = "CASEFORGE_MUTANT";
@@ -36,8 +35,7 @@ pub(super) struct Mutant {
 /// Up to `most` mutants of a C, C++ or Python source, in an order of which any prefix is varied.
 /// Those that do not compile are left out. An error is the fault of the toolchain or the machine.
 pub(super) fn build(builder: &Builder, source: &Source, most: usize) -> Result<Vec<Mutant>> {
-    let mut extensions = source.language.extensions.iter();
-    let Some(syntax) = extensions.find_map(|extension| Syntax::of(extension)) else {
+    let Some(syntax) = Syntax::of(source.language) else {
         return Ok(Vec::new());
     };
     let text = String::from_utf8_lossy(&source.bytes);

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::edit::{Edit, Switch};
-use super::tokens::Syntax;
 use super::{Compiler, SELECTOR};
+use crate::judge::tokens::Syntax;
 
 /// How often the shared program is tried, each time without the guards that were refused.
 const ATTEMPTS: usize = 4;
@@ -117,6 +117,6 @@ fn on_one_line(code: &str) -> String {
     if !code.contains('\n') {
         return code.into();
     }
-    let tokens = super::tokens::split(code, Syntax::C).into_iter();
+    let tokens = crate::judge::tokens::split(code, Syntax::C).into_iter();
     tokens.map(|token| &code[token.span]).collect::<Vec<_>>().join(" ")
 }

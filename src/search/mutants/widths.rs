@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::code::Code;
 use super::edit::{Edit, Kind, Switch};
-use super::tokens::{Syntax, is_in_word};
 use super::types::declared_type;
+use crate::judge::tokens::{Syntax, is_in_word};
 
 pub(super) fn edits(code: &Code) -> Vec<Edit> {
     let widths = widths(code);

@@ -2,26 +2,28 @@
 
 use std::ops::Range;
 
+use crate::run::Language;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Syntax {
+pub(crate) enum Syntax {
     C,
     Cpp,
     Python,
 }
 
 impl Syntax {
-    pub(super) fn of(extension: &str) -> Option<Self> {
-        match extension {
+    pub(crate) fn of(language: &Language) -> Option<Self> {
+        language.extensions.iter().find_map(|extension| match extension.as_str() {
             "c" => Some(Self::C),
             "cpp" | "cc" => Some(Self::Cpp),
             "py" | "pypy" => Some(Self::Python),
             _ => None,
-        }
+        })
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub(crate) enum Class {
     Word,
     Number,
     Quoted,
@@ -33,9 +35,9 @@ pub(super) enum Class {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub(super) class: Class,
-    pub(super) span: Range<usize>,
+pub(crate) struct Token {
+    pub(crate) class: Class,
+    pub(crate) span: Range<usize>,
 }
 
 const LONG_SYMBOLS: &[&str] = &[
@@ -44,7 +46,7 @@ const LONG_SYMBOLS: &[&str] = &[
 ];
 
 /// Leaves out comments and white space, save the line ends that end a Python statement.
-pub(super) fn split(text: &str, syntax: Syntax) -> Vec<Token> {
+pub(crate) fn split(text: &str, syntax: Syntax) -> Vec<Token> {
     let python = syntax == Syntax::Python;
     let (mut tokens, mut at, mut depth) = (Vec::new(), 0, 0usize);
     while let Some(first) = text[at..].chars().next() {
@@ -73,7 +75,7 @@ pub(super) fn split(text: &str, syntax: Syntax) -> Vec<Token> {
     if syntax == Syntax::Cpp { with_template_arguments(text, &tokens) } else { tokens }
 }
 
-pub(super) fn is_in_word(letter: char) -> bool {
+pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
