@@ -1,13 +1,11 @@
 //! The keys of `problem.toml`. `problem.schema.json` describes them to editors.
 
-use std::fmt;
 use std::num::NonZero;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use toml::Spanned;
 
+use super::about::About;
 use crate::roles::{ByGroup, Protocol, Toolbox};
 use crate::run::ProblemAllowances;
 use crate::units::{Size, Time};
@@ -39,6 +37,8 @@ pub(super) struct Manifest {
     pub(super) interactor: Option<Spanned<ProgramSetting>>,
     #[serde(default)]
     pub(super) languages: ProblemAllowances,
+    #[serde(default)]
+    pub(super) about: About,
     #[serde(default, rename = "group")]
     pub(super) groups: Vec<GroupSetting>,
 }
@@ -97,7 +97,12 @@ pub(super) struct ProgramSetting {
 macro_rules! string_or_table {
     ($setting:ident, $key:ident, $expected:literal) => {
         impl<'de> Deserialize<'de> for $setting {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                use std::fmt;
+
+                use serde::de::value::MapAccessDeserializer;
+                use serde::de::{MapAccess, Visitor};
+
                 struct Either;
 
                 impl<'de> Visitor<'de> for Either {
@@ -121,6 +126,7 @@ macro_rules! string_or_table {
         }
     };
 }
+pub(super) use string_or_table;
 
 string_or_table!(PlanLine, run, "a recipe in quotes, or { run = \"recipe\", count = 5 }");
 string_or_table!(
@@ -155,6 +161,11 @@ mod tests {
             ("/definitions/program", "checker.x = 1"),
             ("/definitions/program/properties/protocol", "checker.protocol = 'x'"),
             ("/definitions/allowance", "languages.python.x = 1"),
+            ("/properties/about", "about.x = 1"),
+            ("/properties/about/properties/credits", "about.credits.x = 1"),
+            ("/properties/about/properties/license", "about.license = 'x'"),
+            ("/properties/about/properties/source/items", "about.source = [{ x = 1 }]"),
+            ("/definitions/people/items", "about.credits.authors = [{ x = 1 }]"),
             ("/definitions/for_group", "checker.groups.g.x = 1"),
         ] {
             let part = schema.pointer(pointer).unwrap();

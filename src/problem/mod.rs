@@ -1,5 +1,6 @@
 //! A problem: its folder, its `problem.toml`, its plan and its dataset on disk.
 
+pub(crate) mod about;
 pub(crate) mod dataset;
 mod default_plan;
 mod folder;
@@ -80,6 +81,11 @@ impl Problem {
 
     pub(crate) fn title(&self) -> &str {
         &self.manifest.name
+    }
+
+    #[allow(dead_code, reason = "for `export`")]
+    pub(crate) fn about(&self) -> &about::About {
+        &self.manifest.about
     }
 
     pub(crate) fn time_limit(&self) -> Time {

@@ -13,6 +13,7 @@ use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::formats::package::{Case, Check, Content, Group, NamedFile, Package};
 use crate::formats::program::{Program, SourceFile};
+use crate::problem::about::About;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::Expected;
 use crate::run::Languages;
@@ -28,6 +29,7 @@ pub(super) struct Draft<'a> {
     given: Given,
     /// A file of a case that the package lacks has an empty path.
     pub(super) package: Package,
+    pub(super) about: About,
     /// By a case's name, the recipe of an input that the package lacks.
     pub(super) recipes: HashMap<String, String>,
     /// Solutions with an expectation that the model lacks, by their folder under `solutions/`.
@@ -36,7 +38,7 @@ pub(super) struct Draft<'a> {
     pub(super) reference: Option<String>,
     /// Generators, shared headers and what cannot be run, by their paths in the new folder.
     pub(super) files: Vec<NamedFile>,
-    /// What stands for `{{NAME}}` in programs and arguments.
+    /// What stands for `{{NAME}}` in programs, arguments and statements.
     pub(super) constants: BTreeMap<String, String>,
     pub(super) notes: Vec<Note>,
 }
@@ -69,6 +71,7 @@ impl<'a> Draft<'a> {
             languages,
             given,
             package,
+            about: About::default(),
             recipes,
             other_solutions,
             reference,
@@ -143,7 +146,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Takes the text, and the pictures and translations beside it if that folder is its own.
-    pub(super) fn set_statement(&mut self, text: &str) {
+    pub(super) fn set_statement(&mut self, text: &str) -> Result<()> {
         let folder = text.rsplit_once('/').map(|(folder, _)| folder);
         let beside = folder.map(|folder| self.tree.children(folder)).unwrap_or_default();
         let parts = beside.into_iter().filter(|&name| {
@@ -154,8 +157,28 @@ impl<'a> Draft<'a> {
         });
         let own = (text, format!("statement.{}", split_extension(text).1));
         for (file, name) in [own].into_iter().chain(parts.map(|file| (file, base(file).into()))) {
-            self.package.statement.extend(self.named(file, name));
+            let is_text = ["md", "tex"].contains(&split_extension(file).1) && self.tree.has(file);
+            let part = match is_text {
+                true => Some(NamedFile { name, content: self.statement_text(file)?.into() }),
+                false => self.named(file, name),
+            };
+            self.package.statement.extend(part);
         }
+        Ok(())
+    }
+
+    /// With the values of the constants, which only a Kattis judge would know.
+    pub(super) fn statement_text(&self, file: &str) -> Result<Vec<u8>> {
+        let text = self.tree.bytes(file)?;
+        Ok(match split_extension(file).1 {
+            "md" => self.with_constants(text),
+            "tex" => self.filled(text, ["\\constant{", "}"], |before, value| match before.last() {
+                // It stays one argument, as in `10^\constant{k}`.
+                Some(b'^' | b'_' | b'a'..=b'z' | b'A'..=b'Z') => format!("{{{value}}}"),
+                _ => value.into(),
+            }),
+            _ => text,
+        })
     }
 
     /// Copies a file of the package to `name` in the new folder.

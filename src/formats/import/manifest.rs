@@ -1,6 +1,11 @@
 //! Writes `problem.toml` as a person would.
 
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
 use crate::formats::package::{Group, JuryProgram, Validator};
+use crate::problem::about::About;
 use crate::problem::groups::Scoring;
 use crate::roles::{ByGroup, Protocol};
 
@@ -14,6 +19,13 @@ pub(super) struct Manifest {
 impl Manifest {
     pub(super) fn key(&mut self, key: &str, text: &str) {
         self.keys += &format!("{key} = {}\n", quoted(text));
+    }
+
+    pub(super) fn about(&mut self, about: &About) -> Result<()> {
+        if *about != About::default() {
+            self.tables += &format!("\n{}", toml::to_string(&BTreeMap::from([("about", about)]))?);
+        }
+        Ok(())
     }
 
     /// `role` is `checker` or `interactor`.

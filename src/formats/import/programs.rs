@@ -95,15 +95,27 @@ impl Draft<'_> {
     }
 
     pub(super) fn with_constants(&self, text: Vec<u8>) -> Vec<u8> {
+        self.filled(text, ["{{", "}}"], |_, value| value.into())
+    }
+
+    /// Replaces each constant's name between `open` and `close` with its value, as it is
+    /// `written` after the text so far.
+    pub(super) fn filled(
+        &self,
+        text: Vec<u8>,
+        [open, close]: [&str; 2],
+        written: impl Fn(&[u8], &str) -> String,
+    ) -> Vec<u8> {
         let mut filled = Vec::with_capacity(text.len());
         let mut rest = &text[..];
-        while let Some(start) = memmem::find(rest, b"{{") {
-            let inside = &rest[start + 2..];
+        while let Some(start) = memmem::find(rest, open.as_bytes()) {
+            let inside = &rest[start + open.len()..];
             let found = self.constants.iter().find_map(|(name, value)| {
-                Some((value, inside.strip_prefix(name.as_bytes())?.strip_prefix(b"}}")?))
+                Some((value, inside.strip_prefix(name.as_bytes())?.strip_prefix(close.as_bytes())?))
             });
-            filled.extend(&rest[..start]);
-            filled.extend(found.map_or(&b"{"[..], |(value, _)| value.as_bytes()));
+            filled.extend(&rest[..start + usize::from(found.is_none())]);
+            let value = found.map(|(value, _)| written(&filled, value));
+            filled.extend(value.unwrap_or_default().bytes());
             rest = found.map_or(&rest[start + 1..], |(_, after)| after);
         }
         filled.extend(rest);

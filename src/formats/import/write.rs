@@ -24,6 +24,7 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
     if let Some(name) = &draft.reference {
         manifest.key("reference", &format!("solutions/accepted/{name}"));
     }
+    manifest.about(&draft.about)?;
     match &package.checker {
         Check::BuiltIn(_) if package.interactor.is_some() => {}
         Check::BuiltIn(checker) => manifest.key("checker", &checker.to_string()),

@@ -1,5 +1,6 @@
 //! `import`, on packages that the tests make themselves.
 
+mod about;
 mod kattis;
 mod loose;
 mod polygon;

@@ -1,5 +1,6 @@
 //! The problem package format of Kattis, legacy or 2025-09, with what DOMjudge adds to it.
 
+mod about;
 mod data;
 mod flat;
 mod folder;
@@ -48,7 +49,7 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     let kinds = ["type", "validation"].map(|key| yaml.words(key).unwrap_or_default()).concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind);
     jury::ensure_supported(draft, &kinds)?;
-    read_constants(draft, &yaml);
+    about::read(draft, &yaml);
     let mut ini = domjudge_settings(tree)?;
     read_limits(draft, &yaml, ini.remove("timelimit"))?;
     read_statement(draft, &yaml, ini.remove("name"))?;
@@ -108,21 +109,6 @@ fn domjudge_settings(tree: &Tree) -> Result<BTreeMap<String, String>> {
         .collect())
 }
 
-fn read_constants(draft: &mut Draft<'_>, yaml: &Yaml) {
-    let constants = yaml.get("constants").and_then(|map| map.as_object()).into_iter().flatten();
-    let mut names = Vec::new();
-    for (name, value) in constants {
-        names.push(name);
-        let variants = value.as_object().into_iter().flatten();
-        draft
-            .constants
-            .extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), text_of(value))));
-        let plain = text_of(value.get("value").unwrap_or(value));
-        draft.constants.extend([(format!("{name}.value"), plain.clone()), (name.clone(), plain)]);
-    }
-    draft.note_all(Change::Changed, "programs and flags hold the values of the constants", &names);
-}
-
 fn read_limits(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) -> Result<()> {
     let tree = draft.tree;
     let file = tree.has(TIME_LIMIT_FILE).then(|| tree.text(TIME_LIMIT_FILE)).transpose()?;
@@ -157,8 +143,8 @@ fn read_statement(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) 
     });
     let mut in_text = None;
     if let Some((.., file)) = texts.min() {
-        draft.set_statement(file);
-        let text = String::from_utf8_lossy(&tree.bytes(file)?).into_owned();
+        draft.set_statement(file)?;
+        let text = String::from_utf8_lossy(&draft.statement_text(file)?).into_owned();
         let title = text
             .split_once("\\problemname{")
             .and_then(|(_, rest)| rest.lines().next()?.rsplit_once('}'));

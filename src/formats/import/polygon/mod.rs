@@ -47,7 +47,7 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     let time = limit(draft, testset, "time-limit", "ms")?;
     let memory = limit(draft, testset, "memory-limit", "B")?;
     draft.set_limits(time, memory, Size::default_limit());
-    read_statement(draft, root);
+    read_statement(draft, root)?;
     for path in all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")) {
         if is_header(path) || split_extension(path).1 == "py" {
             draft.copy(path, base(path).into());
@@ -69,7 +69,7 @@ where
     Ok(limit.map_err(|error| draft.tree.error(MANIFEST, format!("<{name}>: {error}")))?)
 }
 
-fn read_statement(draft: &mut Draft<'_>, root: Element<'_>) {
+fn read_statement(draft: &mut Draft<'_>, root: Element<'_>) -> Result<()> {
     let is_foreign = |element: &Element<'_>| element.attribute("language") != Some("english");
     let name = all(root, "names/name").into_iter().min_by_key(is_foreign);
     if let Some(title) =
@@ -84,7 +84,5 @@ fn read_statement(draft: &mut Draft<'_>, root: Element<'_>) {
             ["pdf", "html", "tex"].iter().position(|&form| form == split_extension(path).1)?;
         Some((is_foreign(&statement), form, path))
     });
-    if let Some((.., path)) = statements.min() {
-        draft.set_statement(path);
-    }
+    statements.min().map_or(Ok(()), |(.., path)| draft.set_statement(path))
 }
