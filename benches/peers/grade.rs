@@ -27,7 +27,7 @@ pub(crate) fn run(kit: &Kit, table: &mut Table) -> Result<()> {
 
     // The program stays compiled, as it does for the peers, but no run is remembered.
     let mut ours = Job::caseforge(&format!("grade {TESTS} {SOURCE} -j1 --json"))
-        .after(|| support::remove(&Path::new(support::CACHE).join("runs-1")));
+        .after(|| support::remove(&Path::new(support::CACHE).join("runs-2")));
     for _ in 0..2 {
         doubling::ensure_accepted(&ours.json()?, CASES)?;
     }

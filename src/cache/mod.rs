@@ -37,7 +37,7 @@ impl Cache {
         &self.root
     }
 
-    /// Where an entry lives. `kind` carries the version of its layout, as in `runs-1`.
+    /// Where an entry lives. `kind` carries the version of its layout, as in `runs-2`.
     pub(crate) fn entry(&self, kind: &str, key: Digest) -> PathBuf {
         let key = key.to_string();
         self.root.join(kind).join(&key[..2]).join(&key[2..])

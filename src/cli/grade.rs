@@ -107,7 +107,7 @@ enum Scheduler {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let (workers, settings, machines) =
-            (global.workers(), self.programs.settings(), &self.machines);
+            (global.workers(), self.programs.settings()?, &self.machines);
         let slurm = machines
             .on
             .map(|Scheduler::Slurm| Slurm::find(&machines.sbatch, &machines.recheck_sbatch))

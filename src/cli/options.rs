@@ -32,7 +32,7 @@ pub(super) struct Subject {
 
 impl Subject {
     pub(super) fn open(&self) -> Result<Problem> {
-        Problem::open(&self.name, &self.programs.settings())
+        Problem::open(&self.name, &self.programs.settings()?)
     }
 }
 
@@ -49,8 +49,9 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn settings(&self) -> Settings {
-        Settings { isolate: !self.no_isolation, fresh: self.fresh, ..self.table.settings() }
+    pub(super) fn settings(&self) -> Result<Settings> {
+        let isolate = !self.no_isolation && Settings::user_wants_isolation()?;
+        Ok(Settings { isolate, fresh: self.fresh, ..self.table.settings() })
     }
 }
 

@@ -5,6 +5,7 @@ mod order;
 pub(crate) mod pairs;
 mod read;
 pub(crate) mod staging;
+pub(crate) mod text;
 pub(crate) mod versioned;
 mod walk;
 mod write;

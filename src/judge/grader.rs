@@ -167,8 +167,8 @@ impl Grader<'_> {
                     (case..tests.len()).filter(matters).filter(|&later| recall(later).is_none());
                 let batch: Vec<_> = unknown.take(self.batch(case)).collect();
                 ahead.extend(workers.map("", &batch, |&case| {
-                    let run = self.judge.run(program, &tests[case], allowed);
-                    if run.verdict != Verdict::Je && !run.killed {
+                    let (run, lasts) = self.judge.run(program, &tests[case], allowed);
+                    if lasts {
                         let only_on = run.is_doubtful(allowed.time).then(|| host().into());
                         memo.remember(key(case), &Remembered { run: run.clone(), only_on });
                     }

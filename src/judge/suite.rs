@@ -15,7 +15,7 @@ use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{Group, SAMPLE_GROUP, group_of};
 use crate::roles::Jury;
-use crate::run::{Settings, stack_ceiling};
+use crate::run::Settings;
 use crate::units::{Size, Time};
 use crate::workers::Workers;
 
@@ -131,12 +131,6 @@ impl Suite {
             let count = counted(self.tests.iter().filter(|test| is_odd(test)).count(), "case");
             Some(format!("{oddity}: {count}, the first being {}", first.name))
         };
-        let stack = (stack_ceiling() < self.memory_limit.0).then(|| {
-            format!(
-                "this shell's hard limit (`ulimit -Hs`) keeps every stack under {}",
-                Size(stack_ceiling())
-            )
-        });
         let from_windows =
             about(&|test| test.from_windows, "programs get CRLF, a BOM or UTF-16 in their input");
         let ambiguous = about(
@@ -150,7 +144,7 @@ impl Suite {
             &|test| is_scored && !test.group.as_deref().is_some_and(has_group),
             "failing a case that is named for no group costs no points",
         );
-        [from_windows, ambiguous, stray, stack].into_iter().flatten().collect()
+        [from_windows, ambiguous, stray].into_iter().flatten().collect()
     }
 
     pub(super) fn output_limit(&self, test: &Test) -> u64 {

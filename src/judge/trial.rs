@@ -1,11 +1,11 @@
 //! Runs one program on one case, and gives the verdict.
 
 use std::borrow::Cow;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use caseforge_validators::decode;
 
 use super::last_words::LastWords;
@@ -14,7 +14,7 @@ use super::suite::{Suite, Test};
 use crate::files::Digest;
 use crate::roles::{Judgement, Jury};
 use crate::run::{
-    Capture, Ending, Language, Limits, Outcome, Program, Runner, Streams, stack_ceiling,
+    Capture, Ending, Failure, Language, Limits, Outcome, Program, Runner, Streams, inherited,
 };
 use crate::units::{Size, Time};
 
@@ -44,8 +44,12 @@ pub(crate) struct Allowed {
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(suite: &'a Suite, runner: &'a Runner) -> Result<Self> {
-        let machine =
-            format!("{} {} {}", env!("CARGO_PKG_VERSION"), runner.is_isolated(), stack_ceiling());
+        let machine = format!(
+            "{} {} {:?}",
+            env!("CARGO_PKG_VERSION"),
+            runner.is_isolated(),
+            inherited::memory_ceilings()
+        );
         let key = Digest::of_parts([machine.as_bytes(), suite.jury.key()?.as_ref()]);
         Ok(Self { suite, runner, key, machine: RwLock::new(()) })
     }
@@ -82,22 +86,41 @@ impl<'a> Judge<'a> {
         work()
     }
 
-    pub(super) fn run(&self, program: &Program, test: &Test, allowed: Allowed) -> Run {
-        self.try_run(program, test, allowed).unwrap_or_else(|error| Run::of_judge_error(&error))
+    /// The run, and whether it may be cached.
+    pub(super) fn run(&self, program: &Program, test: &Test, allowed: Allowed) -> (Run, bool) {
+        match self.steadiest(program, test, allowed) {
+            Ok((run, outcome)) => {
+                // Sharing caches and cores raises CPU time, which may have tipped it over the limit.
+                let is_crowded = outcome.waited > outcome.cpu / 2;
+                let is_unsure = run.verdict == Verdict::Tle && !run.was_stopped() && is_crowded;
+                let lasts = run.verdict != Verdict::Je && !is_unsure;
+                (run, lasts)
+            }
+            Err(error) => (Run::of_judge_error(&error), false),
+        }
     }
 
-    fn try_run(&self, program: &Program, test: &Test, allowed: Allowed) -> Result<Run> {
-        let (first, outcome) = self.beside_others(|| self.attempt(program, test, allowed))?;
-        if !allowed.is_near(&outcome) && !first.killed {
-            return Ok(first);
+    fn steadiest(
+        &self,
+        program: &Program,
+        test: &Test,
+        allowed: Allowed,
+    ) -> Result<(Run, Outcome)> {
+        let first = self.beside_others(|| self.run_once(program, test, allowed));
+        let is_unsure = match &first {
+            Ok((run, outcome)) => run.killed || allowed.is_near(outcome),
+            Err(error) => matches!(error.downcast_ref(), Some(Failure::Starved { .. })),
+        };
+        if !is_unsure {
+            return first;
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let (second, _) = self.attempt(program, test, allowed)?;
+        let second = self.run_once(program, test, allowed)?;
         // Noise only ever adds time, so the faster run is the truer one.
-        let faster = [second, first]
-            .into_iter()
-            .min_by_key(|run| (run.killed, run.verdict == Verdict::Tle, run.time_ms));
-        Ok(Run { repeated: true, ..faster.expect("there are two runs") })
+        let rank = |(run, _): &(Run, _)| (run.killed, run.verdict == Verdict::Tle, run.time_ms);
+        let (run, outcome) =
+            first.ok().filter(|first| rank(first) < rank(&second)).unwrap_or(second);
+        Ok((Run { repeated: true, ..run }, outcome))
     }
 
     /// What a program prints for a case, whatever its verdict.
@@ -124,20 +147,23 @@ impl<'a> Judge<'a> {
         test: &Test,
         allowed: Allowed,
     ) -> Result<(Run, Outcome)> {
+        let (run, outcome) = self.run_once(program, test, allowed)?;
+        ensure!(run.verdict != Verdict::Je, "{}", run.message.unwrap_or_default());
+        Ok((run, outcome))
+    }
+
+    fn run_once(&self, program: &Program, test: &Test, allowed: Allowed) -> Result<(Run, Outcome)> {
         let limits = allowed.limits(self.suite.output_limit(test));
         let jury = self.jury(test);
         let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
         let job = program.job(scratch.path(), limits);
-        let run_between = |stdin: BorrowedFd<'_>, stdout: BorrowedFd<'_>| {
-            self.runner.run(&job, Streams { stdin, stdout, stderr: stderr.as_fd() })
-        };
         let ended_well =
             |outcome: &Outcome| outcome.ending == Ending::Exited(0) && outcome.cpu <= allowed.time;
         // There is a judgement only where it decides, and not the way in which the program ended.
         let (outcome, judgement) = if let Some(interactor) = &jury.interactor {
             let (input, answer) = (test.input.read()?, test.answer.read()?);
-            let talk = interactor.interact(&input, &answer, limits.wall, |stdin, stdout| {
-                run_between(stdin, stdout).map(|outcome| (outcome, outcome))
+            let talk = interactor.interact(&input, &answer, limits.wall, |pipes| {
+                self.runner.talk(&job, pipes, stderr.as_fd()).map(|outcome| (outcome, outcome))
             })?;
             let decides = talk.refused_first || ended_well(&talk.solution);
             (
@@ -147,8 +173,10 @@ impl<'a> Judge<'a> {
                 }),
             )
         } else {
-            let stdout = Capture::new()?;
-            let outcome = run_between(test.input.open()?.as_fd(), stdout.as_fd())?;
+            let (stdin, stdout) = (test.input.open()?, Capture::new()?);
+            let streams =
+                Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
+            let outcome = self.runner.run(&job, streams)?;
             let check = || {
                 jury.check(|| test.input.read(), &decode(&test.answer.read()?), &stdout.bytes()?)
             };
@@ -163,25 +191,35 @@ impl<'a> Judge<'a> {
         };
         let judgement = judgement.transpose()?;
         if !judgement.as_ref().is_some_and(Judgement::is_accepted) {
-            let said = LastWords(
-                program.without_paths(&String::from_utf8_lossy(&stderr.tail(STDERR_BYTES)?)),
-            );
+            let text = String::from_utf8_lossy(&stderr.tail(STDERR_BYTES)?).into_owned();
+            let said = LastWords(program.without_paths(&text));
+            let ending = outcome.ending;
             run.partial =
                 judgement.as_ref().map(|judgement| judgement.score).filter(|&score| score > 0.0);
-            let (verdict, message) = match judgement {
-                _ if run.partial.is_none()
-                    && said.statements().any(|line| program.ran_out_of_memory(line)) =>
-                {
-                    (
-                        Verdict::Mle,
-                        said.after(&format!("ran out of its {} of memory", Size(allowed.memory))),
-                    )
-                }
-                Some(judgement) => (Verdict::Wa, wrong_answer(judgement, &said)),
-                None => allowed.failure(&outcome, limits, &said),
+            let is_out_of_memory =
+                run.partial.is_none() && program.ran_out_of_memory(ending, &text);
+            let has_failed = ending != Ending::Exited(0) && judgement.is_none()
+                || is_out_of_memory
+                || ending == Ending::Exited(0) && program.has_crashed(ending, &text);
+            let is_in_time = outcome.cpu <= allowed.time;
+            run.killed = ending.is_kill() && judgement.is_none() && is_in_time;
+            let limit = inherited::suspect(limits, ending).filter(|_| has_failed && is_in_time);
+            let (verdict, message) = match (limit, judgement) {
+                (Some(limit), _) => (Verdict::Je, said.after(&limit)),
+                _ if run.killed => (
+                    Verdict::Je,
+                    format!(
+                        "{ending} came from outside, as it does when the machine runs out of memory; try fewer --jobs"
+                    ),
+                ),
+                _ if is_out_of_memory => (
+                    Verdict::Mle,
+                    said.after(&format!("ran out of its {} of memory", Size(allowed.memory))),
+                ),
+                (_, Some(judgement)) => (Verdict::Wa, wrong_answer(judgement, &said)),
+                (_, None) => allowed.failure(&outcome, limits, &said),
             };
             (run.verdict, run.message) = (verdict, Some(message.into()));
-            run.killed = matches!(outcome.ending, Ending::Signalled(libc::SIGKILL | libc::SIGTERM));
         }
         Ok((run, outcome))
     }
@@ -236,8 +274,6 @@ impl Allowed {
     fn is_near(self, outcome: &Outcome) -> bool {
         match outcome.ending {
             Ending::CpuLimit => false,
-            // A program that was starved of CPU has had some; one that sleeps has had next to none.
-            Ending::WallLimit => outcome.cpu >= self.time / 10,
             _ => outcome.cpu >= self.time.mul_f64(NEAR_FROM),
         }
     }

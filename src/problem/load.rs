@@ -69,6 +69,7 @@ impl Loader<'_> {
     fn validator(&self) -> Result<Validator> {
         let outside = |setting: &Spanned<ProgramSetting>| {
             let ProgramSetting { protocol, arguments, .. } = setting.get_ref();
+            self.refuse_cms(setting)?;
             Ok(OutsideValidator::new(
                 self.program(setting)?,
                 *protocol,
@@ -141,9 +142,20 @@ impl Loader<'_> {
                 Err(_) => Check::Outside(self.jury_program(setting)?),
             },
         };
+        self.manifest.interactor.iter().try_for_each(|setting| self.refuse_cms(setting))?;
         let interactor =
             self.manifest.interactor.as_ref().map(|setting| self.jury_program(setting));
         Ok(Jury { check, built_in_by_group, interactor: interactor.transpose()? })
+    }
+
+    fn refuse_cms(&self, setting: &Spanned<ProgramSetting>) -> Result<()> {
+        let message =
+            "expected the protocol `testlib` or `kattis`, found `cms`, which is for checkers";
+        ensure!(
+            setting.get_ref().protocol != Some(Protocol::Cms),
+            self.source.error(setting.span(), message)
+        );
+        Ok(())
     }
 
     fn jury_program(&self, setting: &Spanned<ProgramSetting>) -> Result<JuryProgram> {

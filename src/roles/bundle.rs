@@ -48,11 +48,13 @@ impl Bundle {
         let language = languages.identify(path, &self.main).map_err(|reason| {
             Diagnostic::new(path, format!("expected a program in a known language: {reason}"))
         })?;
-        Ok(Source { companions: self.companions.clone(), ..Source::new(language, &self.main) })
+        Ok(Source::own(language, &self.main, &self.companions))
     }
 
+    /// In any of its files.
     pub(super) fn mentions(&self, text: &str) -> bool {
-        memmem::find(&self.main, text.as_bytes()).is_some()
+        let mut files = self.companions.iter().map(|(_, bytes)| bytes).chain([&self.main]);
+        files.any(|file| memmem::find(file, text.as_bytes()).is_some())
     }
 }
 
@@ -77,7 +79,8 @@ struct Found<'a> {
 
 impl<'a> Found<'a> {
     fn new(program: &Path, root: &'a Path) -> Self {
-        Self { root, is_python: has_extension(program, "py"), files: Vec::new() }
+        let is_python = ["py", "py3", "pypy"].iter().any(|it| has_extension(program, it));
+        Self { root, is_python, files: Vec::new() }
     }
 
     /// The text of a file, whose companions are noted.

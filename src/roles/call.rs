@@ -2,22 +2,21 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use crate::diagnostic::shown;
-use crate::run::{Capture, Ending, Job, Limits, Outcome, Program, Runner, Scratch, Streams};
+use crate::run::{
+    Capture, Ending, Job, Limits, Outcome, Pipes, Program, Runner, Scratch, Streams, inherited,
+};
 use crate::units::{Size, Time};
 
 /// How much of a program's standard error a message keeps.
 const STDERR_BYTES: usize = 1000;
 
-/// How Python, Java and Rust start to report an error that nothing caught. The exit status that
-/// follows is one that a checker or validator also uses for "no".
-const CRASH_SIGNS: [&str; 3] =
-    ["Traceback (most recent call last)", "Exception in thread", "panicked at"];
+const STDIN_FILE: &str = "stdin";
 
 /// A run that is being set up: a scratch folder, and the job that will run in it.
 pub(super) struct Call<'a> {
@@ -31,9 +30,12 @@ pub(super) struct Call<'a> {
 pub(super) struct Ran {
     pub(super) outcome: Outcome,
     pub(super) stdout: Vec<u8>,
+    /// The end of standard error.
     pub(super) stderr: String,
-    /// Whether standard error tells of an error that nothing caught.
-    crashed: bool,
+    /// Its start, where testlib puts the verdict.
+    pub(super) opening: String,
+    /// Whether an error that nothing caught has ended it.
+    pub(super) crashed: bool,
     limits: Limits,
 }
 
@@ -59,25 +61,39 @@ impl Call<'_> {
         path.symlink_metadata().ok().filter(fs::Metadata::is_file).and_then(|_| fs::read(path).ok())
     }
 
+    /// The names of the files that the program has written.
+    pub(super) fn written(&self) -> Vec<PathBuf> {
+        let names = crate::files::walk(self.scratch.path()).files.into_iter();
+        let names =
+            names.filter_map(|path| Some(path.strip_prefix(self.scratch.path()).ok()?.into()));
+        names.filter(|name: &PathBuf| name != STDIN_FILE).collect()
+    }
+
     pub(super) fn run(&self, stdin: &[u8]) -> Result<Ran> {
-        let (stdin, stdout) = (File::open(self.file("stdin", stdin)?)?, Capture::new()?);
-        let ran = self.run_between(stdin.as_fd(), stdout.as_fd())?;
+        let stdin = File::open(self.file(STDIN_FILE, stdin)?)?;
+        let (stdout, stderr) = (Capture::new()?, Capture::new()?);
+        let streams =
+            Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
+        let ran = self.ran(self.runner.run(&self.job, streams)?, &stderr)?;
         Ok(Ran { stdout: stdout.bytes()?, ..ran })
     }
 
-    pub(super) fn run_between(&self, stdin: BorrowedFd<'_>, stdout: BorrowedFd<'_>) -> Result<Ran> {
+    pub(super) fn talk(&self, pipes: Pipes<'_>) -> Result<Ran> {
         let stderr = Capture::new()?;
-        let outcome =
-            self.runner.run(&self.job, Streams { stdin, stdout, stderr: stderr.as_fd() })?;
-        let said = String::from_utf8_lossy(&stderr.tail(64 * STDERR_BYTES)?).into_owned();
-        let said = self.program.map_or(said.clone(), |program| program.without_paths(&said));
+        self.ran(self.runner.talk(&self.job, pipes, stderr.as_fd())?, &stderr)
+    }
+
+    fn ran(&self, outcome: Outcome, stderr: &Capture) -> Result<Ran> {
+        let text = String::from_utf8_lossy(&stderr.tail(64 * STDERR_BYTES)?).into_owned();
+        let crashed = self.program.is_some_and(|it| it.has_crashed(outcome.ending, &text));
+        let text = self.program.map_or(text.clone(), |program| program.without_paths(&text));
+        let excerpt = &text[text.ceil_char_boundary(text.len().saturating_sub(STDERR_BYTES))..];
         Ok(Ran {
             outcome,
             stdout: Vec::new(),
-            crashed: CRASH_SIGNS.iter().any(|sign| said.contains(sign)),
-            stderr: said[said.ceil_char_boundary(said.len().saturating_sub(STDERR_BYTES))..]
-                .trim()
-                .into(),
+            stderr: excerpt.trim().into(),
+            opening: String::from_utf8_lossy(&stderr.head(STDERR_BYTES)?).into(),
+            crashed,
             limits: self.job.limits,
         })
     }
@@ -87,12 +103,19 @@ impl Ran {
     /// The exit status, unless it crashed or met a limit.
     pub(super) fn status(&self) -> Option<i32> {
         match self.outcome.ending {
-            Ending::Exited(status) if status == 0 || !self.crashed => Some(status),
+            Ending::Exited(status) if !self.crashed => Some(status),
             _ => None,
         }
     }
 
-    /// How it ended and, from a new line, its last words.
+    /// Whether the machine may be to blame for a signal that ended it.
+    pub(super) fn was_let_down(&self) -> bool {
+        let ending = self.outcome.ending;
+        let is_limited = || inherited::suspect(self.limits, ending).is_some();
+        ending.is_kill() || matches!(ending, Ending::Signalled(_)) && is_limited()
+    }
+
+    /// How it ended and, from a new line, the end of its standard error.
     pub(super) fn failure(&self) -> String {
         let raise = "; if it needs that, raise `tool_time_limit` in problem.toml";
         let how = match self.outcome.ending {
@@ -102,7 +125,11 @@ impl Ran {
             Ending::WallLimit => format!("had not ended after {}{raise}", Time(self.limits.wall)),
             Ending::MemoryLimit => format!("used more than {} of memory", Size(self.limits.memory)),
             Ending::OutputLimit => format!("wrote more than {}", Size(self.limits.output)),
-            ending => format!("ended with {ending}"),
+            Ending::Exited(0) if self.crashed => "lost a thread to an uncaught error".into(),
+            ending => match inherited::suspect(self.limits, ending) {
+                Some(limit) => format!("failed: {limit}"),
+                None => format!("ended with {ending}"),
+            },
         };
         format!("{how}\n{}", self.stderr).trim_end().into()
     }

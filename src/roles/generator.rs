@@ -1,14 +1,16 @@
 //! Makes the bytes of an input from a recipe and a seed.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use caseforge_generators::{Recipe, Request};
 use caseforge_validators::Spec;
 
 use super::Tool;
+use crate::diagnostic::shown;
 use crate::files::Digest;
 
 /// Outside programs get this part of a seed, which fits the `int` that most read it into.
@@ -96,6 +98,22 @@ impl Generator {
         call.job.limits.cpu = call.job.limits.cpu.min(most);
         let ran = call.run(b"")?;
         ensure!(ran.status() == Some(0), "the generator {}", ran.failure());
+        // A generator that writes its cases prints nothing, or only its progress.
+        let is_case = |name: &PathBuf| {
+            let name = name.to_string_lossy();
+            let looks_so = name
+                .to_lowercase()
+                .split(['.', '/'])
+                .any(|part| part == "in" || part.starts_with("input"));
+            ran.stdout.trim_ascii().is_empty()
+                || looks_so && call.left(&name).as_ref() != Some(&ran.stdout)
+        };
+        if let Some(file) = call.written().into_iter().find(is_case) {
+            bail!(
+                "expected the input on the generator's standard output, found that it wrote the file {}; print one input per run, or run it yourself and name the files in `cases`",
+                shown(&file)
+            );
+        }
         Ok(ran.stdout)
     }
 }

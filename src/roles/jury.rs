@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use caseforge_validators::Checker;
+use memchr::memmem;
 
 use super::jury_program::OUTPUT_FILE;
-use super::{ByGroup, Judgement, JuryProgram, Protocol, Tool, Toolbox};
+use super::{ByGroup, ForGroup, Judgement, JuryProgram, Protocol, Tool, Toolbox};
 use crate::diagnostic::shown;
 use crate::files::Digest;
 use crate::run::Settings;
@@ -64,26 +65,29 @@ impl Check {
 }
 
 impl Jury {
-    /// The jury of a group's cases. It is borrowed unless the group has settings of its own.
+    /// The jury of a group's cases. It is borrowed unless the group may make a difference.
     pub(crate) fn for_group(&self, group: Option<&str>) -> Cow<'_, Self> {
-        let own = |program: &JuryProgram| {
-            let own = program.groups.get(group?)?;
+        let Some(group) = group else { return Cow::Borrowed(self) };
+        let own = |program: &JuryProgram, takes_group: bool| {
+            let own = program.groups.get(group).cloned().or(takes_group.then(ForGroup::default))?;
+            let told = ["--group", group].into_iter().filter(|_| takes_group).map(String::from);
+            let usual = || program.arguments.iter().cloned().chain(told).collect();
             Some(JuryProgram {
                 tool: program.tool.clone(),
                 protocol: program.protocol,
-                arguments: own.arguments.as_ref().unwrap_or(&program.arguments).clone(),
+                arguments: own.arguments.unwrap_or_else(usual),
                 max_points: own.max_points.unwrap_or(program.max_points),
                 groups: ByGroup::new(),
             })
         };
         let check = match &self.check {
-            Check::Outside(program) => own(program).map(Check::Outside),
-            Check::BuiltIn(_) => group
-                .and_then(|group| self.built_in_by_group.get(group))
-                .copied()
-                .map(Check::BuiltIn),
+            // A source that cannot be read is reported when it is run.
+            Check::Outside(program) => {
+                own(program, program.takes_group().unwrap_or_default()).map(Check::Outside)
+            }
+            Check::BuiltIn(_) => self.built_in_by_group.get(group).copied().map(Check::BuiltIn),
         };
-        match (check, self.interactor.as_ref().and_then(own)) {
+        match (check, self.interactor.as_ref().and_then(|program| own(program, false))) {
             (None, None) => Cow::Borrowed(self),
             (check, interactor) => Cow::Owned(Self {
                 check: check.unwrap_or_else(|| self.check.clone()),
@@ -143,10 +147,24 @@ impl Jury {
             }
         };
         let call = program.call(input()?.as_ref(), answer)?;
-        let ran = match program.protocol {
-            Protocol::Testlib => call.file(OUTPUT_FILE, output).and_then(|_| call.run(b""))?,
+        let mut ran = match program.protocol {
             Protocol::Kattis => call.run(output)?,
+            Protocol::Testlib | Protocol::Cms => {
+                call.file(OUTPUT_FILE, output).and_then(|_| call.run(b""))?
+            }
         };
+        // The JVM's report of a crash names nothing that an output could not have made up.
+        ran.crashed &=
+            !(ran.stderr.contains("\n\tat ") && memmem::find(output, b"\tat ").is_some());
+        // Such a checker exits with 0 whatever it thinks, unless it is only quoting a right output.
+        let printed = ran.stdout.trim_ascii();
+        let is_share = str::from_utf8(printed)
+            .is_ok_and(|text| text.parse().is_ok_and(|share: f64| (0.0..=1.0).contains(&share)));
+        let is_quote = printed == output.trim_ascii() && printed == answer.trim_ascii();
+        if program.protocol == Protocol::Testlib && ran.status() == Some(0) && is_share && !is_quote
+        {
+            return Err(program.speaks("checker", Protocol::Cms, "CMS"));
+        }
         program.judgement("checker", &call, &ran)
     }
 

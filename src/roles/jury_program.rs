@@ -7,8 +7,12 @@ use anyhow::Result;
 use caseforge_validators::Location;
 
 use super::call::{Call, Ran};
+use super::testlib::{self, Outcome, number};
 use super::{ByGroup, KATTIS_ACCEPTED, KATTIS_REFUSED, Protocol, Tool};
 use crate::files::Digest;
+
+/// How much of a checker's feedback a message keeps.
+const FEEDBACK_BYTES: usize = 1000;
 
 /// What a testlib checker reads, and what a testlib interactor writes.
 pub(super) const OUTPUT_FILE: &str = "output";
@@ -52,11 +56,18 @@ impl JuryProgram {
         Ok(Digest::of_parts([tool_key(&self.tool)?.as_ref(), settings.as_bytes()]))
     }
 
+    /// Whether, as a checker, it is told a case's group by `--group NAME`. testlib's interactors
+    /// refuse the option, and so do checkers with a testlib.h that has no `checker.group()`.
+    pub(crate) fn takes_group(&self) -> Result<bool> {
+        Ok(self.protocol == Protocol::Testlib && self.tool.mentions("checker.group(")?)
+    }
+
     pub(super) fn call(&self, input: &[u8], answer: &[u8]) -> Result<Call<'_>> {
         let mut call = self.tool.call()?;
         let (input, answer) = (call.file("input", input)?, call.file("answer", answer)?);
         let files: [PathBuf; 3] = match self.protocol {
             Protocol::Testlib => [input, call.path(OUTPUT_FILE), answer],
+            Protocol::Cms => [input, answer, call.path(OUTPUT_FILE)],
             // The folder for feedback is the scratch folder itself, with its closing slash.
             Protocol::Kattis => [input, answer, call.path("")],
         };
@@ -66,33 +77,30 @@ impl JuryProgram {
     }
 
     pub(super) fn judgement(&self, role: &str, call: &Call<'_>, ran: &Ran) -> Result<Judgement> {
-        let feedback = |name| {
-            call.left(name).map(|text| {
-                String::from_utf8_lossy(&text[..text.len().min(1000)]).trim().to_owned()
-            })
+        let excerpt = |text: &[u8]| {
+            String::from_utf8_lossy(&text[..text.len().min(FEEDBACK_BYTES)]).trim().to_owned()
         };
-        let number = |text: &str| text.split([' ', '\n', ')']).next()?.parse::<f64>().ok();
+        let feedback = |name| call.left(name).map(|text| excerpt(&text));
         // A group's points, split among its cases, are seldom a round number.
         let share_of = |points: f64| match points / self.max_points {
             share if self.max_points == 0.0 || (share - 1.0).abs() < 1e-6 => 1.0,
             share => share,
         };
-        let said = &ran.stderr;
-        let after = |prefix: &str| number(said.rsplit_once(prefix)?.1);
+        let printed = excerpt(&ran.stdout);
         let score = match (self.protocol, ran.status()) {
-            (Protocol::Testlib, Some(_)) if said.contains("partially correct (") => {
-                after("partially correct (").map(|percent| percent / 100.0)
+            (_, None) => None,
+            (Protocol::Testlib, Some(status)) => {
+                let is_testlib = self.tool.mentions("testlib.h")?;
+                match testlib::outcome(status, &ran.opening, &ran.stderr, is_testlib) {
+                    Some(Outcome::Share(share)) => Some(share),
+                    Some(Outcome::Points(points)) => Some(share_of(points)),
+                    None if matches!(status, KATTIS_ACCEPTED | KATTIS_REFUSED) => {
+                        return Err(self.speaks(role, Protocol::Kattis, "Kattis"));
+                    }
+                    None => None,
+                }
             }
-            (Protocol::Testlib, Some(0)) => Some(1.0),
-            // A wrong answer, a wrong format, leftover output, and output that ends too soon.
-            (Protocol::Testlib, Some(1 | 2 | 4 | 8)) | (Protocol::Kattis, Some(KATTIS_REFUSED)) => {
-                Some(0.0)
-            }
-            (Protocol::Testlib, Some(7)) => {
-                let points =
-                    said.lines().rev().find_map(|line| number(line.strip_prefix("points ")?));
-                points.or_else(|| number(said)).map(share_of)
-            }
+            (Protocol::Kattis, Some(KATTIS_REFUSED)) => Some(0.0),
             (Protocol::Kattis, Some(KATTIS_ACCEPTED)) => {
                 match (feedback("score_multiplier.txt"), feedback("score.txt")) {
                     (Some(share), _) => number(&share),
@@ -100,19 +108,18 @@ impl JuryProgram {
                     (None, None) => Some(1.0),
                 }
             }
-            (Protocol::Testlib, Some(KATTIS_ACCEPTED | KATTIS_REFUSED)) => {
-                let advice = format!(
-                    "say so with {role} = {{ program = \"…\", protocol = \"kattis\" }} in problem.toml; a `--checker` takes `--protocol kattis`"
-                );
-                return Err(self
-                    .tool
-                    .fault(format!("the {role} answers as in the Kattis protocol; {advice}")));
-            }
-            _ => None,
+            (Protocol::Cms, Some(0)) => Some(share_of(number(&printed).ok_or_else(|| {
+                let expected = "expected a score from the checker on its standard output";
+                self.tool.fault(format!("{expected}, found {printed:?}"))
+            })?)),
+            (Protocol::Kattis | Protocol::Cms, Some(_)) => None,
         };
-        let message = feedback("judgemessage.txt")
-            .filter(|text| !text.is_empty())
-            .unwrap_or_else(|| said.clone());
+        let printed = (self.protocol != Protocol::Cms).then_some(printed);
+        let streams = [Some(ran.stderr.clone()), printed].into_iter().flatten();
+        let streams: Vec<_> = streams.filter(|text| !text.is_empty()).collect();
+        let files = ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(feedback);
+        let message = files.chain([streams.join("\n")]).find(|text| !text.is_empty());
+        let message = message.unwrap_or_default();
         match score {
             Some(score) if (0.0..=1.0).contains(&score) && message.is_empty() => {
                 Ok(Judgement::new(score, format!("the {role} gives no reason")))
@@ -125,5 +132,13 @@ impl JuryProgram {
             ))),
             None => Err(self.tool.fault(format!("the {role} {}", ran.failure()))),
         }
+    }
+
+    /// The error for a program that answers in another protocol than its own.
+    pub(super) fn speaks(&self, role: &str, other: Protocol, title: &str) -> anyhow::Error {
+        let name = other.name();
+        self.tool.fault(format!(
+            "the {role} answers as in the {title} protocol; say so with {role} = {{ program = \"…\", protocol = \"{name}\" }} in problem.toml; a `--checker` takes `--protocol {name}`"
+        ))
     }
 }

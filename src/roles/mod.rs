@@ -13,6 +13,7 @@ mod jury_program;
 mod once;
 mod outside_validator;
 mod reference;
+mod testlib;
 mod tool;
 mod validator;
 
@@ -36,6 +37,8 @@ pub(crate) use validator::{Input, Validator};
 pub(crate) enum Protocol {
     Testlib,
     Kattis,
+    /// For checkers only.
+    Cms,
 }
 
 impl Protocol {
@@ -44,6 +47,7 @@ impl Protocol {
         match self {
             Self::Testlib => "testlib",
             Self::Kattis => "kattis",
+            Self::Cms => "cms",
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{ByGroup, KATTIS_ACCEPTED, Protocol, Tool};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::has_extension;
 use crate::files::{self, Digest};
-use crate::run::{Ending, Runner};
+use crate::run::{Ending, readable_for};
 
 pub(crate) struct OutsideValidator {
     pub(crate) tool: Arc<Tool>,
@@ -20,8 +20,8 @@ pub(crate) struct OutsideValidator {
     pub(crate) protocol: Option<Protocol>,
     pub(crate) arguments: Vec<String>,
     pub(crate) groups: ByGroup,
-    /// For a `.ctd` file: checktestdata, and a runner that lets it see its own installation.
-    interpreter: Once<(PathBuf, Runner)>,
+    /// For a `.ctd` file: checktestdata, and the paths of its installation.
+    interpreter: Once<(PathBuf, Vec<PathBuf>)>,
 }
 
 impl OutsideValidator {
@@ -63,9 +63,17 @@ impl OutsideValidator {
         group: Option<&str>,
     ) -> Result<Option<Diagnostic>> {
         let ran = self.call(group)?.run(bytes)?;
+        // A missing library says nothing about the input.
+        let last_line = ran.stderr.lines().next_back().unwrap_or_default();
+        let cannot_start = (ran.crashed || self.is_ctd())
+            && ["ModuleNotFoundError", "ImportError"].iter().any(|it| last_line.starts_with(it))
+            || self.is_ctd() && matches!(ran.outcome.ending, Ending::Exited(126 | 127));
         let valid = match (ran.outcome.ending, self.protocol) {
             // To checktestdata, 2 is a fault in its program.
             (Ending::Exited(2), _) if self.is_ctd() => None,
+            _ if ran.was_let_down() || cannot_start => None,
+            // An assertion may fail in a second thread.
+            (Ending::Exited(_), _) if ran.crashed => Some(false),
             (Ending::Exited(status), Some(Protocol::Testlib)) => Some(status == 0),
             (Ending::Exited(status), Some(Protocol::Kattis)) => Some(status == KATTIS_ACCEPTED),
             (Ending::Exited(status), None) => Some(status == 0 || status == KATTIS_ACCEPTED),
@@ -81,14 +89,10 @@ impl OutsideValidator {
 
     fn call(&self, group: Option<&str>) -> Result<Call<'_>> {
         if self.is_ctd() {
-            let (interpreter, runner) = self.interpreter.get(&self.tool.path, || {
-                Ok((
-                    ctd_interpreter()?,
-                    crate::run::Settings { isolate: false, ..self.tool.toolbox.settings().clone() }
-                        .runner(&[])?,
-                ))
+            let (interpreter, readable) = self.interpreter.get(&self.tool.path, || {
+                ctd_interpreter().map(|path| (path.clone(), readable_for(&path)))
             })?;
-            return self.tool.call_through(interpreter, runner);
+            return self.tool.call_through(interpreter, readable);
         }
         let mut call = self.tool.call()?;
         let own = group.and_then(|group| self.groups.get(group)?.arguments.as_ref());

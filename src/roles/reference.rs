@@ -40,10 +40,9 @@ impl Reference {
                 bail!("the reference {name} {}", ran.failure())
             };
         };
-        let talk =
-            interactor.interact(&input.bytes, known, call.job.limits.wall, |stdin, stdout| {
-                call.run_between(stdin, stdout).map(|ran| (ran.outcome, ran))
-            })?;
+        let talk = interactor.interact(&input.bytes, known, call.job.limits.wall, |pipes| {
+            call.talk(pipes).map(|ran| (ran.outcome, ran))
+        })?;
         if talk.solution.status() != Some(0) && !talk.refused_first {
             bail!("the reference {name} {}", talk.solution.failure());
         }

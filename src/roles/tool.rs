@@ -1,7 +1,8 @@
 //! One of the setter's own programs: built when it is first needed, and run under wide limits.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -12,9 +13,8 @@ use super::once::Once;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
-use crate::run::{
-    Build, Builder, Job, Languages, Limits, Profile, Program, Runner, Settings, Source,
-};
+use crate::files::text::normalized;
+use crate::run::{Build, Builder, Job, Languages, Limits, Profile, Program, Settings, Source};
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 const OUTPUT_LIMIT: u64 = 1 << 30;
@@ -30,10 +30,12 @@ pub(crate) struct Toolbox {
 
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
-    pub(super) toolbox: Arc<Toolbox>,
+    toolbox: Arc<Toolbox>,
     bundle: Once<Bundle>,
     key: Once<Digest>,
     program: Once<Program>,
+    /// What has been looked for in its source, which with testlib.h is long.
+    mentions: Mutex<HashMap<&'static str, bool>>,
 }
 
 impl Toolbox {
@@ -53,8 +55,8 @@ impl Toolbox {
         if !path.is_file() {
             bail!("expected a program at {}, found no such file", shown(&path));
         }
-        let (bundle, key, program) = Default::default();
-        Ok(Arc::new(Tool { path, toolbox: self.clone(), bundle, key, program }))
+        let (bundle, key, program, mentions) = Default::default();
+        Ok(Arc::new(Tool { path, toolbox: self.clone(), bundle, key, program, mentions }))
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
@@ -83,8 +85,11 @@ impl Tool {
         Ok(Digest::of_parts(companions.iter().map(|(_, bytes)| bytes).chain([main])))
     }
 
-    pub(super) fn mentions(&self, text: &str) -> Result<bool> {
-        Ok(self.bundle()?.mentions(text))
+    /// Whether its source or a header has the text.
+    pub(super) fn mentions(&self, text: &'static str) -> Result<bool> {
+        let bundle = self.bundle()?;
+        let mut known = self.mentions.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(*known.entry(text).or_insert_with(|| bundle.mentions(text)))
     }
 
     pub(super) fn call(&self) -> Result<Call<'_>> {
@@ -98,22 +103,34 @@ impl Tool {
         Ok(Call { runner: builder.runner(), program: Some(program), scratch, job })
     }
 
-    /// A call of an installed `interpreter` on this file. `runner` must not isolate it.
-    pub(super) fn call_through<'a>(
+    /// A call on this file of an installed `interpreter`, which may read `readable`.
+    pub(super) fn call_through(
         &self,
         interpreter: &Path,
-        runner: &'a Runner,
-    ) -> Result<Call<'a>> {
+        readable: &[PathBuf],
+    ) -> Result<Call<'_>> {
+        let runner = self.toolbox.open()?.1.runner();
         let scratch = runner.scratch()?;
+        // A script from pip, or a shim, finds its installation by these.
+        let is_needed = |name: &str| {
+            ["PATH", "HOME"].contains(&name)
+                || name.starts_with("PYTHON")
+                || name.starts_with("PYENV")
+        };
+        let environment =
+            std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_needed));
         let job = Job {
-            command: vec![interpreter.into(), std::path::absolute(&self.path)?.into()],
-            environment: std::env::vars_os().collect(),
+            command: vec![interpreter.into()],
+            environment: environment.chain([("TMPDIR".into(), scratch.path().into())]).collect(),
             scratch: scratch.path().into(),
-            readable: Vec::new(),
+            readable: readable.into(),
             profile: Profile::Compile,
             limits: self.toolbox.limits(),
         };
-        Ok(Call { runner, program: None, scratch, job })
+        let mut call = Call { runner, program: None, scratch, job };
+        let copy = call.file("validator.ctd", &normalized(&self.bundle()?.main))?;
+        call.arguments([copy]);
+        Ok(call)
     }
 
     /// An error about this program.

@@ -20,12 +20,22 @@ impl Capture {
         self.tail(usize::MAX)
     }
 
-    /// The last `count` bytes, or all if there are fewer.
+    /// The first `count` bytes, or all if there are fewer.
+    pub(crate) fn head(&self, count: usize) -> Result<Vec<u8>> {
+        self.part(count, |_| 0)
+    }
+
+    /// The last `count` bytes, likewise.
     pub(crate) fn tail(&self, count: usize) -> Result<Vec<u8>> {
+        self.part(count, |rest| rest)
+    }
+
+    /// `start` gives the offset from the number of bytes that are left out.
+    fn part(&self, count: usize, start: fn(u64) -> u64) -> Result<Vec<u8>> {
         let read = || -> io::Result<Vec<u8>> {
             let size = self.0.metadata()?.len();
             let mut bytes = vec![0; size.min(count as u64) as usize];
-            let start = size - bytes.len() as u64;
+            let start = start(size - bytes.len() as u64);
             self.0.read_exact_at(&mut bytes, start)?;
             Ok(bytes)
         };

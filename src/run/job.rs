@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -34,6 +34,7 @@ pub(crate) enum Profile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Limits {
     pub(crate) cpu: Duration,
+    /// CPU time and time asleep. Waiting for a core does not count.
     pub(crate) wall: Duration,
     /// Peak resident bytes. The stack may grow to this too.
     pub(crate) memory: u64,
@@ -50,15 +51,34 @@ pub(crate) struct Streams<'a> {
     pub(crate) stderr: BorrowedFd<'a>,
 }
 
+/// What one of two programs that talk with each other is given.
+pub(crate) struct Pipes<'a> {
+    pub(crate) side: Side,
+    pub(crate) stdin: BorrowedFd<'a>,
+    /// The only copy, so that the other side sees it close.
+    pub(crate) stdout: OwnedFd,
+    /// A socket to the other side's supervisor.
+    pub(crate) partner: OwnedFd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Side {
+    Solution,
+    Interactor,
+}
+
 /// How a program that did start has fared. A failure to run it is an error instead.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) ending: Ending,
     /// User and system time.
     pub(crate) cpu: Duration,
-    pub(crate) wall: Duration,
+    /// For a core, roughly.
+    pub(crate) waited: Duration,
     /// Peak resident bytes.
     pub(crate) memory: u64,
+    /// For a solution that may have failed: whether its interactor ended without seeing that.
+    pub(crate) outlived_partner: bool,
 }
 
 /// A limit that was passed comes before the way in which the program then ended.
@@ -89,6 +109,13 @@ const SIGNALS: &[(i32, &str, &str)] = &[
     (libc::SIGTRAP, "SIGTRAP", "trap"),
 ];
 
+impl Ending {
+    /// Whether another process, or the kernel for lack of memory, has ended it.
+    pub(crate) fn is_kill(self) -> bool {
+        matches!(self, Self::Signalled(libc::SIGKILL | libc::SIGTERM))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -103,9 +130,4 @@ impl fmt::Display for Ending {
             Self::OutputLimit => f.write_str("output limit exceeded"),
         }
     }
-}
-
-/// The most stack that any job can get: the hard limit that caseforge was started under.
-pub(crate) fn stack_ceiling() -> u64 {
-    rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.unwrap_or(u64::MAX)
 }

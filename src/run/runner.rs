@@ -12,9 +12,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::isolation::Policy;
 use super::scratch::{Scratch, ScratchRoot};
-use super::wire::{self, Reply, Request};
-use super::{Deadline, Job, Outcome, Streams, supervisor};
+use super::wire::{self, Failure, Reply, Request};
+use super::{Deadline, Job, Outcome, Pipes, Settings, Streams, inherited, supervisor};
 use crate::diagnostic::shown;
+
+const DIED: &str = "its supervisor has died";
 
 /// Runs jobs, from any number of threads at once.
 pub(crate) struct Runner {
@@ -27,13 +29,15 @@ pub(crate) struct Runner {
 impl Runner {
     /// No isolated job reads the `secrets`, save what its `readable` names inside one of them.
     pub(super) fn new(isolate: bool, secrets: &[PathBuf], deadline: Deadline) -> Result<Self> {
+        inherited::lift_soft_limits();
         // Only an isolated program is sure to leave its folder as it found it.
         let root = ScratchRoot::new(isolate)?;
         let secrets = secrets.iter().map(PathBuf::as_path).chain([root.path()]);
         let policy = isolate.then(|| Policy::new(secrets)).transpose().map_err(|reason| {
             anyhow!(
                 "cannot isolate programs here: {reason}; if you trust them with all your files, \
-                 --no-isolation runs them without it"
+                 --no-isolation runs them without it, and so does `isolation = false` in {}",
+                shown(&Settings::user_file().unwrap_or_default())
             )
         })?;
         Ok(Self { policy, idle: Mutex::default(), root: Arc::new(root), deadline })
@@ -50,15 +54,22 @@ impl Runner {
 
     /// Returns once every process of the job is gone. An error is never the program's fault.
     pub(crate) fn run(&self, job: &Job, streams: Streams) -> Result<Outcome> {
-        ensure!(!self.deadline.is_over(), wire::OUT_OF_TIME);
-        let program = Path::new(job.command.first().context("cannot run an empty command")?);
-        self.delegate(job, streams).with_context(|| format!("cannot run {}", shown(program)))
+        self.finish(job, self.start(job, streams, None))
     }
 
-    fn delegate(&self, job: &Job, streams: Streams) -> Result<Outcome> {
+    /// The same for a solution or an interactor, while another thread runs its partner.
+    pub(crate) fn talk(&self, job: &Job, pipes: Pipes, stderr: BorrowedFd) -> Result<Outcome> {
+        let streams = Streams { stdin: pipes.stdin, stdout: pipes.stdout.as_fd(), stderr };
+        let started = self.start(job, streams, Some(&pipes));
+        drop(pipes);
+        self.finish(job, started)
+    }
+
+    fn start(&self, job: &Job, streams: Streams, pipes: Option<&Pipes>) -> Result<Supervisor> {
+        ensure!(!self.deadline.is_over(), Failure::OutOfTime);
         let rules = self.policy.as_ref().map(|policy| policy.rules(job, streams)).transpose()?;
         let mut descriptors = vec![streams.stdin, streams.stdout, streams.stderr];
-        descriptors.extend(rules.as_ref().map(AsFd::as_fd));
+        descriptors.extend(rules.iter().chain(pipes.map(|pipes| &pipes.partner)).map(AsFd::as_fd));
         let request = Request {
             command: job.command.clone(),
             environment: job.environment.clone(),
@@ -67,13 +78,23 @@ impl Runner {
             limits: job.limits,
             isolated: self.is_isolated(),
             time_left: self.deadline.left(),
+            side: pipes.map(|pipes| pipes.side),
         };
         let idle = self.idle().pop();
         let supervisor = idle.map_or_else(|| Supervisor::start(self.root.path()), Ok);
         let supervisor = supervisor.context("its supervisor did not start")?;
-        let reply = supervisor.ask(&request, &descriptors).context("its supervisor has died")?;
-        self.idle().push(supervisor);
-        reply.map_err(anyhow::Error::msg)
+        wire::send(&supervisor.socket, &request, &descriptors).context(DIED)?;
+        Ok(supervisor)
+    }
+
+    fn finish(&self, job: &Job, started: Result<Supervisor>) -> Result<Outcome> {
+        let outcome = started.and_then(|supervisor| {
+            let (reply, _): (Reply, _) = wire::receive(&supervisor.socket).context(DIED)?;
+            self.idle().push(supervisor);
+            Ok(reply?)
+        });
+        let program = job.command.first().map_or(Path::new(""), Path::new);
+        outcome.with_context(|| format!("cannot run {}", shown(program)))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Supervisor>> {
@@ -93,11 +114,6 @@ impl Supervisor {
         command.arg0("caseforge").arg(supervisor::ARGUMENT).arg(scratch_root);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(Self { process: command.spawn()?, socket })
-    }
-
-    fn ask(&self, request: &Request, descriptors: &[BorrowedFd]) -> io::Result<Reply> {
-        wire::send(&self.socket, request, descriptors)?;
-        Ok(wire::receive(&self.socket)?.0)
     }
 }
 

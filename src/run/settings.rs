@@ -1,10 +1,25 @@
-//! What the command line and the problem say about running programs.
+//! What the command line, the user's settings and the problem say about running programs.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::{Deadline, Languages, ProblemAllowances, Runner};
+use crate::files;
+use crate::text_file::TextFile;
+
+const FORMAT: u32 = 1;
+
+/// `settings.toml` in the configuration folder.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct UserFile {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    isolation: Option<bool>,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -18,6 +33,18 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    pub(super) fn user_file() -> Option<PathBuf> {
+        Some(dirs::config_dir()?.join("caseforge/settings.toml"))
+    }
+
+    /// False only if the user has opted out for good. No problem's folder can do that.
+    pub(crate) fn user_wants_isolation() -> Result<bool> {
+        let Some(path) = Self::user_file().filter(|path| path.exists()) else { return Ok(true) };
+        let bytes = files::read(&path)?;
+        let file: UserFile = TextFile::decode(path, &bytes)?.versioned_toml(FORMAT)?;
+        Ok(file.isolation != Some(false))
+    }
+
     pub(crate) fn languages(&self) -> Result<Languages> {
         Languages::load(&self.allowances, self.languages.as_deref())
     }

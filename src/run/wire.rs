@@ -15,9 +15,10 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Outcome, Profile};
+use super::{Limits, Outcome, Profile, Side};
+use crate::units::Time;
 
-/// Comes with the three streams and, for an isolated run, the rules for files.
+/// Comes with the three streams, the rules for files if it is isolated, and a socket if it has a side.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
     pub(super) command: Vec<OsString>,
@@ -28,13 +29,33 @@ pub(super) struct Request {
     pub(super) isolated: bool,
     /// Until the command's deadline.
     pub(super) time_left: Option<Duration>,
+    pub(super) side: Option<Side>,
 }
 
-pub(super) const OUT_OF_TIME: &str = "the budget is spent";
+pub(super) type Reply = Result<Outcome, Failure>;
 
-pub(super) type Reply = Result<Outcome, String>;
+/// Why a run has no outcome. None of these is the program's fault.
+#[derive(Debug, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("the budget is spent")]
+    OutOfTime,
+    #[error(
+        "it got only {} of CPU time in {}, because the machine is overloaded; try again with less load or fewer --jobs",
+        Time(*cpu),
+        Time(*elapsed)
+    )]
+    Starved { elapsed: Duration, cpu: Duration },
+    #[error("{0}")]
+    Other(String),
+}
 
-const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
 pub(super) fn send(
     mut socket: &UnixStream,

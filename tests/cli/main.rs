@@ -35,3 +35,5 @@ mod solutions;
 mod solve;
 mod stress;
 mod validate;
+#[cfg(target_os = "linux")]
+mod verdicts;

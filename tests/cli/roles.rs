@@ -19,12 +19,12 @@ pub(crate) fn problem(settings: &str, files: &[(&str, &str)]) -> Scratch {
     scratch
 }
 
-fn plan(cases: &str) -> String {
+pub(crate) fn plan(cases: &str) -> String {
     format!("[[group]]\nname = \"g\"\ncases = [{cases}]")
 }
 
 /// A file of a package that `.ci/run` installs for Python.
-fn installed(package: &str, file: &str) -> PathBuf {
+pub(crate) fn installed(package: &str, file: &str) -> PathBuf {
     let script = format!(
         "import importlib.util as u; print(u.find_spec('{package}').submodule_search_locations[0])"
     );

@@ -113,7 +113,7 @@ impl JuryProgram {
     /// Whether its source shows a sign of giving part of a case's points.
     pub(super) fn may_give_part(&self) -> bool {
         let signs: &[&str] = match self.protocol {
-            Protocol::Testlib => {
+            Protocol::Testlib | Protocol::Cms => {
                 &["quitp", "_pc(", "\"points", "'points", "partially correct", "exit(7", "return 7"]
             }
             Protocol::Kattis => &["score.txt", "score_multiplier.txt", "with_score("],

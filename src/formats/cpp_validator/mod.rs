@@ -32,7 +32,7 @@ pub(super) fn cpp_validator(problem: &Problem, protocol: Protocol) -> Result<Str
     let (includes, runtime) = runtime::needed_by(&main);
     let (valid, invalid, refusal) = match protocol {
         Protocol::Kattis => (42, 43, ""),
-        Protocol::Testlib => (0, 3, "FAIL "),
+        Protocol::Testlib | Protocol::Cms => (0, 3, "FAIL "),
     };
     let title = comment(&format!("The input validator of \"{}\".", problem.title()));
     Ok(format!(

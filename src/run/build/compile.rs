@@ -14,7 +14,7 @@ use super::program::{Program, without_folder};
 use super::store::Record;
 use super::{Builder, Source};
 use crate::files;
-use crate::run::{Ending, Job, Limits, Streams};
+use crate::run::{Ending, Job, Limits, Streams, inherited};
 use crate::units::{Size, Time};
 
 pub(super) const LIMITS: Limits = Limits {
@@ -88,6 +88,11 @@ impl Builder {
         let is_fault = |sign: &&&str| {
             said.contains(**sign) && memmem::find(&source.bytes, sign.as_bytes()).is_none()
         };
+        if ending != Ending::Exited(0)
+            && let Some(limit) = inherited::suspect(LIMITS, ending)
+        {
+            bail!("the compiler may have been let down: {limit}\n{}", capped(&said));
+        }
         match ending {
             Ending::Exited(0) => built(),
             Ending::Exited(status) => match MACHINE_FAULTS.iter().find(is_fault) {
@@ -101,7 +106,7 @@ impl Builder {
             Ending::MemoryLimit => exceeded(format!("{} of memory", Size(LIMITS.memory))),
             Ending::OutputLimit => exceeded(format!("{} in one file", Size(LIMITS.output))),
             Ending::WallLimit => {
-                bail!("the compiler had not ended after {}; try fewer --jobs", Time(LIMITS.wall))
+                bail!("the compiler was still waiting or asleep after {}", Time(LIMITS.wall))
             }
             Ending::Signalled(signal) => bail!("the compiler was ended by signal {signal}"),
         }

@@ -1,6 +1,7 @@
 //! Turns sources into programs, once each.
 
 mod compile;
+mod crash;
 mod header;
 mod program;
 mod store;
@@ -65,6 +66,7 @@ impl Builder {
             &[self.runner.is_isolated().into()],
             &source.bytes,
             Digest::of_parts(companions).as_ref(),
+            format!("{:?}", source.user_library()?).as_bytes(),
         ]))
     }
 

@@ -11,13 +11,14 @@ use crate::run::{Job, Limits, Profile, Source};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
-    folder: PathBuf,
-    commands: Arc<Commands>,
+    pub(super) folder: PathBuf,
+    pub(super) commands: Arc<Commands>,
     toolchain: Arc<Toolchain>,
     values: Values,
     /// The part of a memory limit that is meant for the language's runtime.
     extra_memory: u64,
     variables: Vec<(OsString, OsString)>,
+    user_library: Option<(String, PathBuf)>,
 }
 
 impl Program {
@@ -29,6 +30,7 @@ impl Program {
             commands: source.language.commands.clone(),
             extra_memory: source.language.allowances.extra_memory,
             variables: Vec::new(),
+            user_library: source.user_library()?.cloned(),
             toolchain,
             folder,
         })
@@ -48,6 +50,10 @@ impl Program {
         let values = values.with("scratch", scratch);
         let mut job = self.job_of(&values, limits, Profile::Run);
         job.readable.push(self.folder.clone());
+        if let Some((variable, folder)) = &self.user_library {
+            job.readable.push(folder.clone());
+            job.environment.push((variable.into(), folder.into()));
+        }
         job.environment.extend(self.variables.iter().cloned());
         job
     }
@@ -83,11 +89,6 @@ impl Program {
     /// What the source is called in the program's folder.
     pub(super) fn source_name(&self) -> &Path {
         self.values.get("source").as_ref()
-    }
-
-    /// Whether a line of a failed run's standard error says that memory was refused.
-    pub(crate) fn ran_out_of_memory(&self, line: &str) -> bool {
-        self.commands.out_of_memory.iter().any(|sign| line.contains(sign))
     }
 
     /// A message, such as a traceback, without the path of the program's folder.

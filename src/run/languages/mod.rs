@@ -19,10 +19,10 @@ use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
 pub(crate) use source::Source;
-pub(super) use table::Commands;
 use table::Table;
+pub(super) use table::{Commands, Syntax};
 pub(super) use template::Values;
-pub(crate) use toolchain::Toolchain;
+pub(crate) use toolchain::{Toolchain, readable_for};
 
 const VARIABLE: &str = "CASEFORGE_LANGUAGES";
 

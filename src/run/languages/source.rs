@@ -1,27 +1,48 @@
 //! A program's text, as every compiler can read it.
 
+use std::path::PathBuf;
+
+use anyhow::Result;
 use caseforge_validators::decode;
-use encoding_rs::{EUC_KR, GBK, SHIFT_JIS, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::table::Syntax;
 use super::{Language, Toolchain, Values, java};
+use crate::files::text::with_lf;
 
 /// A file's name plays no part, so identical sources are one program.
 pub(crate) struct Source<'a> {
     pub(crate) language: &'a Language,
-    /// UTF-8 with plain line ends.
+    /// With plain line ends, and in UTF-8 unless it declares another encoding.
     pub(crate) bytes: Vec<u8>,
     /// Headers or modules to put beside it, by their plain file names.
     pub(crate) companions: Vec<(String, Vec<u8>)>,
+    /// Whether it is a setter's program, which may use the libraries that the user has installed.
+    pub(crate) is_own: bool,
 }
 
 impl<'a> Source<'a> {
     pub(crate) fn new(language: &'a Language, bytes: impl AsRef<[u8]>) -> Self {
-        let mut text = text_of(bytes.as_ref());
-        if let Syntax::Python = language.commands.syntax {
-            text = without_declared_encoding(&text);
-        }
-        Self { language, bytes: text.into_bytes(), companions: Vec::new() }
+        let bytes = compilable(language.commands.syntax, bytes.as_ref());
+        Self { language, bytes, companions: Vec::new(), is_own: false }
+    }
+
+    /// A setter's program.
+    pub(crate) fn own(
+        language: &'a Language,
+        main: &[u8],
+        companions: &[(String, Vec<u8>)],
+    ) -> Self {
+        let companion = |(name, bytes): &(String, Vec<u8>)| {
+            (name.clone(), compilable(language.commands.syntax, bytes))
+        };
+        let companions = companions.iter().map(companion).collect();
+        Self { companions, is_own: true, ..Self::new(language, main) }
+    }
+
+    pub(in crate::run) fn user_library(&self) -> Result<Option<&'a (String, PathBuf)>> {
+        let toolchain = self.language.toolchain()?;
+        Ok(self.is_own.then(|| toolchain.user_library(&self.language.commands)).flatten())
     }
 
     /// The toolchain's placeholders, and those that follow from the text.
@@ -44,22 +65,41 @@ pub(super) fn is_binary(bytes: &[u8]) -> bool {
     bytes.contains(&0) && controls() * 25 > bytes.len()
 }
 
-fn text_of(bytes: &[u8]) -> String {
-    let bytes = decode(bytes);
-    // The second byte of a character in these can be a letter or a backslash, which would escape
-    // a quote or join two lines if the bytes were passed on. `EUC_KR` is all of CP949.
-    let double_byte = || {
-        let mut encodings = [EUC_KR, SHIFT_JIS, GBK].into_iter();
-        encodings.find_map(|it| it.decode_without_bom_handling_and_without_replacement(&bytes))
+fn compilable(syntax: Syntax, saved: &[u8]) -> Vec<u8> {
+    let bytes = decode(saved);
+    let is_python = matches!(syntax, Syntax::Python);
+    // A byte order mark or UTF-16 comes from an editor, which has left the declaration behind.
+    let is_declared = is_python && *bytes == *saved && declares_other_than_utf8(saved);
+    let mut text = match is_declared {
+        true => with_lf(saved).into_owned(),
+        false if is_python => without_declared_encoding(&as_utf8(&with_lf(&bytes))).into(),
+        false => as_utf8(&with_lf(&bytes)).into(),
     };
-    let text = (str::from_utf8(&bytes).ok().map(Into::into))
-        .or_else(double_byte)
-        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(&bytes).0);
     // DOS editors end a file with Ctrl-Z.
-    text.trim_end_matches(['\x1A', '\0']).replace("\r\n", "\n").replace('\r', "\n")
+    while text.pop_if(|last| matches!(last, b'\x1A' | b'\0')).is_some() {}
+    text
 }
 
-/// Python obeys a comment such as `# coding: cp949` in the first two lines, which is now untrue.
+/// In several encodings the second byte of a character can be a backslash, which would escape a
+/// quote or join two lines if the bytes were passed on.
+fn as_utf8(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode_without_bom_handling(bytes).0.into()
+}
+
+/// Python itself obeys a comment such as `# coding: gbk` in the first two lines (PEP 263).
+fn declares_other_than_utf8(bytes: &[u8]) -> bool {
+    let lines = bytes.split(|&byte| byte == b'\n').take(2).map(String::from_utf8_lossy);
+    let mut comments =
+        lines.take_while(|line| line.trim().chars().next().is_none_or(|it| it == '#'));
+    comments.any(|comment| {
+        let names =
+            comment.split("coding").skip(1).filter_map(|rest| rest.strip_prefix([':', '=']));
+        names.take(1).any(|name| !name.trim_start().to_lowercase().starts_with("utf"))
+    })
+}
+
 fn without_declared_encoding(text: &str) -> String {
     let lines = text.split_inclusive('\n').enumerate().map(|(at, line)| {
         if at < 2 && line.trim_start().starts_with('#') {
@@ -75,9 +115,13 @@ fn without_declared_encoding(text: &str) -> String {
 mod tests {
     use super::*;
 
+    fn text_of(bytes: &[u8]) -> String {
+        String::from_utf8(compilable(Syntax::Plain, bytes)).unwrap()
+    }
+
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let text = "// 똠 탈옥\nint a;\n";
+        let text = "// 똠방각하의 탈옥 문제를 풀었다\nint a;\n";
         let windows = text.replace('\n', "\r\n");
         let utf16 = |unit: fn(u16) -> [u8; 2]| {
             format!("\u{FEFF}{windows}").encode_utf16().flat_map(unit).collect()
@@ -85,7 +129,7 @@ mod tests {
         let files: [Vec<u8>; 5] = [
             format!("\u{FEFF}{windows}\x1A").into(),
             text.replace('\n', "\r").into(),
-            b"// \x8c\x63 \xc5\xbb\xbf\xc1\r\nint a;\r\n".into(),
+            encoding_rs::EUC_KR.encode(&windows).0.into(),
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
         ];
@@ -97,7 +141,8 @@ mod tests {
 
     #[test]
     fn a_second_byte_is_no_backslash_and_a_lone_byte_takes_no_quote() {
-        assert_eq!(text_of(b"// \x95\x5c\nint a;"), "// 表\nint a;");
+        let text = "// これは距離の表\nint a;";
+        assert_eq!(text_of(&encoding_rs::SHIFT_JIS.encode(text).0), text);
         assert_eq!(text_of(b"\"caf\xe9\";"), "\"café\";");
     }
 

@@ -24,7 +24,8 @@ pub(in crate::run) struct Commands {
     pub(super) locate: Option<Locate>,
     pub(super) version: Option<Vec<Template>>,
     pub(super) readable: Vec<Template>,
-    pub(super) syntax: Syntax,
+    pub(super) user_library: Option<UserLibrary>,
+    pub(in crate::run) syntax: Syntax,
     pub(super) source: Template,
     pub(in crate::run) compile: Vec<Template>,
     /// Never empty.
@@ -34,6 +35,7 @@ pub(in crate::run) struct Commands {
     pub(in crate::run) run: Vec<Template>,
     pub(in crate::run) environment: BTreeMap<String, Template>,
     pub(in crate::run) out_of_memory: Vec<String>,
+    pub(in crate::run) aborts: bool,
     pub(in crate::run) hello: Option<String>,
 }
 
@@ -47,9 +49,17 @@ pub(super) struct Locate {
     pub(super) append: Option<String>,
 }
 
+/// How to find the folder of libraries that the user has installed, and to tell a program of it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UserLibrary {
+    pub(super) command: Vec<Template>,
+    pub(super) variable: String,
+}
+
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Syntax {
+pub(in crate::run) enum Syntax {
     #[default]
     Plain,
     Java,
@@ -80,6 +90,7 @@ entry! {
     locate: Locate,
     version: Vec<Template>,
     readable: Vec<Template>,
+    user_library: UserLibrary,
     syntax: Syntax,
     source: Template,
     compile: Vec<Template>,
@@ -89,6 +100,7 @@ entry! {
     run: Vec<Template>,
     environment: BTreeMap<String, Template>,
     out_of_memory: Vec<String>,
+    aborts: bool,
     hello: String,
     time_factor: Factor,
     extra_time: Extra<Time>,
@@ -193,6 +205,7 @@ impl Entry {
             locate: self.locate.filter(|locate| !locate.command.is_empty()),
             version: self.version,
             readable: self.readable.unwrap_or_default(),
+            user_library: self.user_library.filter(|library| !library.command.is_empty()),
             syntax: self.syntax.unwrap_or_default(),
             source: self.source.unwrap_or_else(|| Template::literal(usual_source())),
             compile: self.compile.unwrap_or_default(),
@@ -202,6 +215,7 @@ impl Entry {
             run: self.run.unwrap_or_default(),
             environment: self.environment.unwrap_or_default(),
             out_of_memory: self.out_of_memory.unwrap_or_default(),
+            aborts: self.aborts.unwrap_or_default(),
             hello: self.hello.filter(|hello| !hello.is_empty()),
         };
         let Self { time_factor, extra_time, memory_factor, extra_memory, .. } = self;

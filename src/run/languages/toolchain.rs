@@ -9,6 +9,7 @@ use std::io::{self, Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::table::{Commands, Locate};
@@ -30,6 +31,7 @@ pub(crate) struct Toolchain {
     /// A job's `PATH`, where a compiler finds its assembler and linker.
     pub(in crate::run) path: OsString,
     pub(super) values: Values,
+    user_library: OnceLock<Option<(String, PathBuf)>>,
 }
 
 impl Toolchain {
@@ -97,7 +99,18 @@ impl Toolchain {
             readable,
             path,
             values,
+            user_library: OnceLock::new(),
         })
+    }
+
+    /// A variable, and the folder of the user's own libraries that it should name.
+    pub(in crate::run) fn user_library(&self, commands: &Commands) -> Option<&(String, PathBuf)> {
+        let find = || {
+            let library = commands.user_library.as_ref()?;
+            let folders = paths_in(&ask(&self.values.words(&library.command)).ok()?, "");
+            Some((library.variable.clone(), folders.into_iter().find(|path| path.is_dir())?))
+        };
+        self.user_library.get_or_init(find).as_ref()
     }
 }
 
@@ -119,11 +132,34 @@ fn is_executable(path: &Path) -> bool {
 /// The real program, and the paths that it needs.
 fn located(tool: &Path, locate: &Locate) -> Result<(PathBuf, Vec<PathBuf>), String> {
     let said = ask(&Values::default().with("tool", tool).words(&locate.command))?;
-    let lines = said.lines().filter_map(|line| line.trim().strip_prefix(&locate.prefix));
-    let paths: Vec<_> = lines.map(PathBuf::from).filter(|path| path.is_absolute()).collect();
+    let paths = paths_in(&said, &locate.prefix);
     let first =
         paths.first().ok_or_else(|| format!("{} did not say where it lives", shown(tool)))?;
     Ok((locate.append.as_ref().map_or_else(|| first.clone(), |rest| first.join(rest)), paths))
+}
+
+fn paths_in(lines: &str, prefix: &str) -> Vec<PathBuf> {
+    let lines = lines.lines().filter_map(|line| line.trim().strip_prefix(prefix));
+    lines.map(PathBuf::from).filter(|path| path.is_absolute()).collect()
+}
+
+/// What a job must read to run an installed program: a binary, a script from pip, or a shim.
+pub(crate) fn readable_for(program: &Path) -> Vec<PathBuf> {
+    let real = program.canonicalize().unwrap_or_else(|_| program.into());
+    let bin = real.parent().unwrap_or(&real);
+    let mut readable = matching(&bin.join("../lib*"));
+    readable.push(if bin.ends_with("shims") { bin.join("..") } else { real.clone() });
+    let mut start = Vec::new();
+    let _ = fs::File::open(&real).and_then(|file| file.take(1024).read_to_end(&mut start));
+    // pip names the interpreter in the first line, or in the second if its path is long.
+    let start = String::from_utf8_lossy(start.strip_prefix(b"#!").unwrap_or_default());
+    let mut words = start.lines().take(2).flat_map(|line| line.split([' ', '"', '\'']));
+    if let Some(python) = words.find(|word| word.starts_with('/') && word.contains("/python")) {
+        let script = "import sys; print(sys.prefix, sys.base_prefix, sep='\\n')";
+        let prefixes = ask(&[python, "-I", "-c", script].map(Into::into));
+        readable.extend(paths_in(&prefixes.unwrap_or_default(), ""));
+    }
+    readable
 }
 
 /// The paths that fit a pattern, which may have one `*` in its last part.

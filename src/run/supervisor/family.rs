@@ -32,20 +32,15 @@ impl Family {
         Ok(waitid(WaitId::Pid(self.first), options)?.is_some())
     }
 
-    /// The sum over all its processes. This may look at every process of the machine.
-    pub(super) fn usage(&self) -> Usage {
+    /// Parents come first. This may look at every process of the machine.
+    pub(super) fn members(&self) -> Vec<Pid> {
         let children = system::Children::now();
-        let mut pending = children.of(getpid());
-        let mut sum = Usage::default();
-        // Parents come first, so a child that is reaped meanwhile is not counted twice.
+        let (mut members, mut pending) = (Vec::new(), children.of(getpid()));
         while let Some(process) = pending.pop() {
-            let usage = system::usage(process).unwrap_or_default();
-            sum.cpu += usage.cpu;
-            sum.memory += usage.memory;
-            sum.threads += usage.threads;
+            members.push(process);
             pending.extend(children.of(process));
         }
-        sum
+        members
     }
 
     /// Kills and reaps every process. Gives the status of the first and the usage of all.

@@ -11,10 +11,9 @@ use rustix::process::{Pid, Resource, Rlimit, getpid, getrlimit, setrlimit, setsi
 use super::family::Family;
 use super::{signals, system};
 use crate::run::Limits;
+use crate::run::inherited::OPEN_FILES;
 use crate::run::wire::Request;
 
-/// Enough for a linker, and a bound on what can be parked in pipes and sockets.
-const OPEN_FILES: u64 = 256;
 /// With this much more stack than memory, endless recursion always passes the memory limit.
 const STACK_MARGIN: u64 = 8 << 20;
 

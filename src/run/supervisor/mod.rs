@@ -6,7 +6,9 @@
 //! that socket closes, and the supervisor then kills the job and removes the scratch folders.
 
 mod family;
+mod idle;
 mod launch;
+mod partner;
 mod signals;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "system/macos.rs")]
@@ -21,12 +23,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use rustix::process::Pid;
+
+use self::partner::Partner;
 use self::signals::ChildEvents;
 pub(super) use self::system::own_program;
+use self::watch::Sources;
 use self::written::Written;
 use super::isolation::{self, Confinement};
 use super::wire::{self, Reply, Request};
-use super::{Outcome, Profile, scratch};
+use super::{Profile, Side, scratch};
 
 pub(super) const ARGUMENT: &str = "--internal-supervisor";
 
@@ -36,6 +42,18 @@ struct Usage {
     /// Resident bytes.
     memory: u64,
     threads: u64,
+}
+
+impl Usage {
+    /// With parents first, a child that is reaped meanwhile is not counted twice.
+    fn sum(processes: &[Pid]) -> Self {
+        let each = processes.iter().filter_map(|&process| system::usage(process));
+        each.fold(Self::default(), |sum, usage| Self {
+            cpu: sum.cpu + usage.cpu,
+            memory: sum.memory + usage.memory,
+            threads: sum.threads + usage.threads,
+        })
+    }
 }
 
 /// Does a supervisor's whole work if this process was started as one.
@@ -65,8 +83,8 @@ fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let confinement = Confinement::new();
     while let Ok((request, descriptors)) = wire::receive(&socket) {
-        let outcome = run(&request, descriptors, &confinement, &events, &socket);
-        let reply: Reply = outcome.map_err(|error| error.to_string());
+        let sources = Sources { events: &events, caseforge: &socket };
+        let reply = run(&request, descriptors, &confinement, sources);
         wire::send(&socket, &reply, &[])?;
     }
     Ok(())
@@ -76,16 +94,19 @@ fn run(
     request: &Request,
     mut descriptors: Vec<OwnedFd>,
     confinement: &Confinement,
-    events: &ChildEvents,
-    caseforge: &UnixStream,
-) -> io::Result<Outcome> {
+    sources: Sources<'_>,
+) -> Reply {
+    let socket = request.side.and_then(|_| descriptors.pop());
     let rules = if request.isolated { descriptors.pop() } else { None };
     let streams: [OwnedFd; 3] =
         descriptors.try_into().map_err(|_| io::Error::other("its streams did not arrive"))?;
     let written = Written::before(request, [&streams[1], &streams[2]])?;
+    let is_solution = request.side == Some(Side::Solution);
+    let held_output = is_solution.then(|| streams[1].try_clone()).transpose()?;
+    let partner = socket.map(|socket| Partner::new(socket, held_output)).transpose()?;
     let confine = rules.map(|rules| confinement.entrance(rules, request.profile));
     let family = launch::start(request, streams, confine)?;
-    let outcome = watch::until_gone(family, request, &written, events, caseforge)?;
+    let outcome = watch::until_gone(family, request, &written, partner, sources)?;
     if request.isolated && request.profile == Profile::Compile {
         isolation::mark_programs_executable(Path::new(&request.scratch))?;
     }

@@ -50,6 +50,12 @@ impl Written {
         self.streams.iter().any(is_over)
     }
 
+    /// Whether some file may have grown to that size.
+    pub(super) fn reaches(&self, bytes: u64) -> bool {
+        let streams = self.streams.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
+        streams.chain(size(&self.scratch)).any(|size| size >= bytes)
+    }
+
     /// Counts too the files that a `running` process has deleted and holds open.
     pub(super) fn overflows_scratch(&self, running: Option<Pid>) -> bool {
         let hidden = running.map_or(0, |process| system::deleted_bytes(process, &self.scratch));

@@ -45,7 +45,7 @@ pub(super) fn build(builder: &Builder, source: &Source, most: usize) -> Result<V
     }
     let compile = |text: &str| {
         let companions = companions.clone();
-        let source = Source { language: source.language, bytes: text.into(), companions };
+        let source = Source { bytes: text.into(), companions, ..*source };
         Ok(match builder.build(&source)? {
             Build::Ready(program) => Ok(program),
             Build::Failed(message) => Err(message),

@@ -66,17 +66,17 @@ fn steps_default_plans_and_exports() {
 #[test]
 fn runs() {
     let scratch = small_class();
-    withstands(&scratch, "runs-1", || verdicts(&scratch.run(GRADE).exits(0)));
+    withstands(&scratch, "runs-2", || verdicts(&scratch.run(GRADE).exits(0)));
 }
 
 #[test]
 fn builds_and_programs() {
     let scratch = small_class();
-    for kind in ["builds-1", "programs-1"] {
+    for kind in ["builds-2", "programs-1"] {
         withstands(&scratch, kind, || {
             let verdicts = verdicts(&scratch.run(GRADE).exits(0));
             // A run that is remembered needs no program.
-            fs::remove_dir_all(scratch.path(".cache/runs-1")).unwrap();
+            fs::remove_dir_all(scratch.path(".cache/runs-2")).unwrap();
             verdicts
         });
     }

@@ -5,7 +5,7 @@
 
 use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, c_long};
 
-use super::filter::{Refusal, Value, When};
+use super::filter::{FATAL, Refusal, Value, When};
 use crate::run::Profile;
 
 
@@ -64,6 +64,10 @@ impl List {
         let signals =
             calls![SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
         self.refuse_when(signals, When::NoneOf(0, !0, vec![Value::OwnId]), EPERM);
+        // Death by these must mean a kill from outside, which is the judge's error.
+        let kills = |signal| any_of(signal, &[libc::SIGKILL, libc::SIGTERM]);
+        self.refuse_when(calls![SYS_kill, SYS_tkill, SYS_rt_sigqueueinfo], kills(1), FATAL);
+        self.refuse_when(calls![SYS_tgkill, SYS_rt_tgsigqueueinfo], kills(2), FATAL);
         // A descriptor can name any process to get its SIGIO, and a lease stalls other readers.
         const F_SETOWN_EX: i32 = 15;
         let commands = any_of(1, &[libc::F_SETOWN, F_SETOWN_EX, libc::F_SETLEASE, libc::F_NOTIFY]);

@@ -23,10 +23,13 @@ const CALL_OFFSET: u32 = 0;
 const ARCHITECTURE_OFFSET: u32 = 4;
 const ARGUMENTS_OFFSET: u32 = 16;
 
+/// In place of an error: the program dies of SIGSYS.
+pub(super) const FATAL: i32 = -1;
+
 pub(super) struct Refusal {
     pub(super) call: u32,
     pub(super) when: When,
-    /// With 0 the call seems to succeed, and does nothing.
+    /// With 0 the call seems to succeed, and does nothing. It may also be `FATAL`.
     pub(super) error: i32,
 }
 
@@ -59,7 +62,10 @@ enum Step {
 const ALLOW: Step = Step::Return(libc::SECCOMP_RET_ALLOW);
 
 fn fail(error: i32) -> Step {
-    Step::Return(libc::SECCOMP_RET_ERRNO | error as u32)
+    match error {
+        FATAL => Step::Return(libc::SECCOMP_RET_KILL_PROCESS),
+        _ => Step::Return(libc::SECCOMP_RET_ERRNO | error as u32),
+    }
 }
 
 #[derive(Clone)]

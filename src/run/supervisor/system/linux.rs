@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -70,6 +71,23 @@ pub(super) fn usage(process: Pid) -> Option<Usage> {
     Some(Usage { cpu, memory: pages * rustix::param::page_size() as u64, threads })
 }
 
+/// Whether any of its threads runs, or waits for a core or a disk.
+pub(super) fn is_awake(process: Pid) -> bool {
+    let mut threads = entries(folder(process).join("task"));
+    threads.any(|thread| Stat::read(&thread.path()).is_some_and(|stat| stat.is_awake))
+}
+
+/// Whether a live process no longer has this pipe open.
+pub(super) fn has_closed(process: Pid, pipe: &OwnedFd) -> bool {
+    let Ok(pipe) = rustix::fs::fstat(pipe) else { return false };
+    let open = entries(folder(process).join("fd")).flat_map(|entry| fs::metadata(entry.path()));
+    let open: Vec<_> = open.map(|file| (file.dev(), file.ino())).collect();
+    // One that is exiting shows no descriptors at all, or has given up its memory by now.
+    !open.is_empty()
+        && !open.contains(&(pipe.st_dev, pipe.st_ino))
+        && usage(process).is_some_and(|usage| usage.memory > 0)
+}
+
 /// The size of the files from `scratch` that have lost their names, and that `process` holds open.
 pub(super) fn deleted_bytes(process: Pid, scratch: &Path) -> u64 {
     let links = entries(folder(process).join("fd")).map(|entry| entry.path());
@@ -89,6 +107,7 @@ fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
 
 #[derive(Debug, PartialEq)]
 struct Stat {
+    is_awake: bool,
     parent: u64,
     ticks: u64,
     threads: u64,
@@ -107,7 +126,8 @@ impl Stat {
         // Numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
-        Some(Self { parent: field(4)?, ticks, threads: field(20)?, pages: field(24)? })
+        let is_awake = matches!(*fields.first()?, "R" | "D");
+        Some(Self { is_awake, parent: field(4)?, ticks, threads: field(20)?, pages: field(24)? })
     }
 }
 
@@ -118,6 +138,9 @@ mod tests {
     #[test]
     fn a_name_cannot_forge_the_fields() {
         let line = b"9 (\xff) R 1 ) S 7 9 9 0 -1 0 0 0 0 0 1 2 3 4 20 0 5 0 88 4096 600 0\n";
-        assert_eq!(Stat::parse(line), Some(Stat { parent: 7, ticks: 10, threads: 5, pages: 600 }));
+        assert_eq!(
+            Stat::parse(line),
+            Some(Stat { is_awake: false, parent: 7, ticks: 10, threads: 5, pages: 600 })
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! What the supervisor needs of macOS, which lets it adopt no orphans.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -46,15 +47,29 @@ impl Children {
 }
 
 pub(super) fn usage(process: Pid) -> Option<Usage> {
-    let size = size_of::<libc::proc_taskinfo>() as i32;
-    // SAFETY: all zeros are a valid `proc_taskinfo`, which holds `size` bytes.
-    let task = unsafe {
-        let mut task: libc::proc_taskinfo = std::mem::zeroed();
-        let (id, buffer) = (process.as_raw_pid(), (&raw mut task).cast());
-        (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, buffer, size) == size).then_some(task)?
-    };
+    let task = task_info(process)?;
     let cpu = duration(task.pti_total_user + task.pti_total_system);
     Some(Usage { cpu, memory: task.pti_resident_size, threads: task.pti_threadnum as u64 })
+}
+
+/// Whether any of its threads runs, or waits for a core.
+pub(super) fn is_awake(process: Pid) -> bool {
+    task_info(process).is_some_and(|task| task.pti_numrunning > 0)
+}
+
+/// Not measured here.
+pub(super) fn has_closed(_process: Pid, _pipe: &OwnedFd) -> bool {
+    false
+}
+
+fn task_info(process: Pid) -> Option<libc::proc_taskinfo> {
+    let size = size_of::<libc::proc_taskinfo>() as i32;
+    // SAFETY: all zeros are a valid `proc_taskinfo`, which holds `size` bytes.
+    unsafe {
+        let mut task: libc::proc_taskinfo = std::mem::zeroed();
+        let (id, buffer) = (process.as_raw_pid(), (&raw mut task).cast());
+        (libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, buffer, size) == size).then_some(task)
+    }
 }
 
 /// Mach's ticks are nanoseconds only on Intel processors.

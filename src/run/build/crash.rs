@@ -1,0 +1,44 @@
+//! Tells a runtime's report of an uncaught error from text that the program merely printed.
+
+use super::Program;
+use crate::run::Ending;
+use crate::run::languages::Syntax;
+
+impl Program {
+    /// Whether Python or Java gave up on it. They then exit with 1, which is also a checker's "no",
+    /// or with 0 if the error was in a second thread.
+    pub(crate) fn has_crashed(&self, ending: Ending, stderr: &str) -> bool {
+        let in_thread = stderr.split_once("Exception in thread ").map(|(_, report)| report);
+        if ending != Ending::Exited(1) && (ending != Ending::Exited(0) || in_thread.is_none()) {
+            return false;
+        }
+        match self.commands.syntax {
+            // No other program knows the folder that a real traceback names.
+            Syntax::Python => stderr.contains(&format!("\n  File \"{}/", self.folder.display())),
+            Syntax::Java => in_thread.is_some_and(|report| report.contains("\n\tat ")),
+            Syntax::Plain => false,
+        }
+    }
+
+    /// Whether its runtime stopped it, or one of its threads, for lack of memory.
+    pub(crate) fn ran_out_of_memory(&self, ending: Ending, stderr: &str) -> bool {
+        let signs = &self.commands.out_of_memory;
+        let has_sign = |text: &str| signs.iter().any(|sign| text.contains(sign));
+        let mut lines = stderr.lines().filter(|line| !line.starts_with(char::is_whitespace));
+        match self.commands.syntax {
+            Syntax::Python => {
+                let error = lines.next_back().and_then(|line| line.split(':').next());
+                self.has_crashed(ending, stderr) && error.is_some_and(has_sign)
+            }
+            // Without memory, the JVM may print no stack frames.
+            Syntax::Java => lines.any(|line| {
+                let is_report = ["Exception in thread ", "Exception: ", "Caused by: ", "Too small"];
+                has_sign(line) && is_report.iter().any(|start| line.starts_with(start))
+            }),
+            Syntax::Plain if self.commands.aborts => {
+                ending == Ending::Signalled(libc::SIGABRT) && lines.any(has_sign)
+            }
+            Syntax::Plain => ending != Ending::Exited(0) && lines.any(has_sign),
+        }
+    }
+}
