@@ -71,6 +71,10 @@ impl Validator {
             };
             let (record, forgiven) = match read {
                 Ok(read) => read,
+                Err(fault) if !fault.proves_invalid() => {
+                    let help = "write that part of input.spec so that it needs less, or leave it to a validator program";
+                    return Err(describe(path, *fault).help(help).into());
+                }
                 Err(fault) => return Ok(Err(describe(path, *fault).into())),
             };
             if let Some(fault) = forgiven {

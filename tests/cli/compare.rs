@@ -19,3 +19,11 @@ fn a_difference_is_a_finding_with_its_place() {
     compare("compare - -").exits(2).complains("not both");
     compare("compare - missing").exits(2).complains("missing");
 }
+
+#[test]
+fn a_tolerance_without_its_minus_sign_is_refused() {
+    let scratch = Scratch::with(&[("answer", "1.5\n"), ("far", "900.0\n"), ("near", "2.9\n")]);
+    scratch.run("compare far answer --checker floats:1e6").exits(2).complains("such as 1e-6");
+    scratch.run("compare far answer --checker floats:abs=1.5").exits(1);
+    scratch.run("compare near answer --checker floats:abs=1.5").exits(0);
+}

@@ -45,7 +45,8 @@ lines q: 0..5 until "THE END" {
 }
 lines r: 0..3 until eof { rest: regex "[a-b ]*" }"#,
         r#"balanced(s); balanced(note); s[1] == "a"; s[1..2] < t; distinct(s); sorted(s); way != "L"
-        different(s) == 2; count(s, "ab") > 1; count(w, "a") > 1; distinct(w); w != t; sorted(op)
+        different(s) == 2; count(s, "ab") > 1; count(w, "a") > 1; count(name, "A-C") > 1
+        count(name, "0-9.-") > 2; distinct(w); w != t; sorted(op)
         len(name) > 2; count(op, "pop") == 1; op != "né"; distinct(v); x < 2; b > 3; q > r
         different(op) == 2; increasing(b); rest != ""; any(i in 1..len(s): count(s[1..i], "a") == 1)
         all(i in 1..q: count(op[1..i], "pop") <= count(op[1..i], "push"))"#,
@@ -79,7 +80,7 @@ require total(n) <= 8"#,
         "line n: 0..4, m: 0..4, r: 0..3\ngrid g[n][m]: char \".#SE\"\ngrid h[n][m]: 0..2\ngrid z[2][2]: 0..1",
         r##"reaches_border(g, "S", blocked: "#E"); reaches(g, "S", "E", blocked: "#"); g[r][1] == "."
         connected(g, blocked: "#"); reaches(g, 1, 1, r, m, blocked: "#"); count(g[1..r][2..m], "S.") > 1
-        reaches_border(h, 0, blocked: 0); reaches(h, 0, 2, blocked: 1); connected(h[2..n][1..r], blocked: 1)
+        reaches_border(h, 0, blocked: 0); connected(g, blocked: "A-Z"); reaches(h, 0, 2, blocked: 1); connected(h[2..n][1..r], blocked: 1)
         reaches(z, 1, 1, 2, 2, blocked: 1); h <= 1; 0 < h[r][1..m]; h[1][r] == 1; sum(z) == 2
         distinct(h); different(h) == 2; count(h, r) > 1; min(h) == 0; max(h[1..r][1..r]) == 2"##,
     ),
@@ -258,7 +259,7 @@ fn speaks_testlib_and_bounds_its_work() {
         .complains("m: expected the end of the line, found a carriage return");
     run("", "1 0\n-1\n").exits(3).complains("in debt");
     run("", "1000000000000000000 0\n1\n").exits(3).complains("line 2, column 2: a: ");
-    run("", "0 1000000000000000000\n\n").exits(3).complains("steps allowed");
+    run("", "0 1000000000000000000\n\n").exits(3).complains("steps allowed, so it is not decided");
     // Passes over every prefix would take more steps than that.
     run("", &format!("200000 0\n{}1\n", "1 ".repeat(199_999))).exits(0);
     assert!(!scratch.read("testlib.cpp").contains("struct Real"));

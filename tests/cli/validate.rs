@@ -79,3 +79,40 @@ fn fix_rewrites_only_what_becomes_valid() {
     assert_eq!((scratch.read("real.txt"), scratch.read("d/2.in")), (PRISON.into(), hopeless));
     assert_eq!(scratch.path("real.txt").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+fn with_spec(spec: &str) -> Scratch {
+    Scratch::with(&[("p/problem.toml", "format = 1\nname = 'P'\n"), ("p/input.spec", spec)])
+}
+
+#[test]
+fn a_set_of_characters_has_ranges_as_an_alphabet_does() {
+    for (condition, valid, invalid) in [
+        (r#"count(g, "A-Z") <= 1"#, "a-B-", "BCDE"),
+        (r#"count(g, "|-+") == 3"#, "|-+a", "|*+a"),
+        (r#"count(g, "+-*") + count(g, "-a") + count(g, "Z-a") == 3"#, "-BBB", "+*BB"),
+        (r#"connected(g, blocked: "A-Z")"#, "a-aB", "aBaa"),
+        (r#"reaches(g, "a-c", "x-z", blocked: "*")"#, "b-y*", "b*yz"),
+    ] {
+        let grid = r#"grid g[1][4]: char "a-zA-Z|+*-""#;
+        let scratch = with_spec(&format!("{grid}\nrequire {condition}"));
+        for (input, status) in [(valid, 0), (invalid, 1)] {
+            scratch.write("1.in", format!("{input}\n"));
+            scratch.run("validate p 1.in").exits(status);
+        }
+    }
+    let scratch = with_spec("line s: string \"A-Z\" length 1\nrequire count(s, \"Z-A\") == 0");
+    scratch.run("validate p -").exits(2).complains("the backward range `Z-A`");
+}
+
+#[test]
+fn an_input_beyond_the_limits_of_the_spec_is_not_decided() {
+    for condition in ["all(i in 1..n: i > 0)", "n * n * n > 0", "prime(n * n) || n > 0"] {
+        let scratch = with_spec(&format!("line n: 1..1e18\nrequire {condition}"));
+        scratch.write("1.in", "1000000000000000000\n");
+        let run = scratch.run("validate p 1.in").exits(2).prints("not decided");
+        assert!(!run.stdout.contains("invalid"), "{}", run.stdout);
+    }
+    let scratch = with_spec("line n: 0..9\nrequire 9 / n > 0");
+    scratch.write("1.in", "0\n");
+    scratch.run("validate p 1.in").exits(1).prints("divides by zero");
+}

@@ -57,6 +57,19 @@ pub enum Cause {
     Requirement,
     /// An expression of the spec has no value for this input, as on division by zero.
     Undefined,
+    /// The spec passes one of its own limits on this input, which may be valid or not.
+    Undecided,
+}
+
+impl Fault {
+    /// How the message of a [`Cause::Undecided`] starts.
+    #[doc(hidden)]
+    pub const NOT_DECIDED: &str = "not decided: ";
+
+    /// Whether the input is known to be invalid, as it is for every cause but [`Cause::Undecided`].
+    pub fn proves_invalid(&self) -> bool {
+        self.cause != Cause::Undecided
+    }
 }
 
 impl Cause {

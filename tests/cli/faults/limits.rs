@@ -132,7 +132,7 @@ fn repeats_that_read_nothing_come_to_an_end() {
         (format!("repeat n {{ repeat n {{ repeat n {{ {idle} }} }} }}"), "100000\n"),
     ] {
         let scratch = with_spec(&format!("line n: 1..1e18\n{rounds}"), count);
-        run(&scratch, "validate p 1.in").exits(1).prints("rounds that read nothing");
+        run(&scratch, "validate p 1.in").exits(2).prints("rounds that read nothing");
         scratch.write("1.in", "50\n");
         run(&scratch, "validate p 1.in").exits(0);
     }

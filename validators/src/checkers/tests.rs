@@ -64,6 +64,18 @@ fn a_bom_and_crlf_never_count_and_names_print_as_they_parse() {
 }
 
 #[test]
+fn a_tolerance_that_makes_no_sense_is_refused() {
+    for options in ["1e6", "1", "6", "0,001", "rel=1", "abs=1e6", "abs=1E+2", "abs=1e-6 rel=1e9"] {
+        let error = format!("floats {options}").parse::<Checker>().unwrap_err().to_string();
+        assert!(error.contains("below 1, such as 1e-6"), "{error}");
+    }
+    for options in ["0", "0.5", "abs=1.5", "abs=1.5e0", "abs=1000 rel=0.1"] {
+        let checker: Checker = format!("floats {options}").parse().unwrap();
+        assert_eq!(checker.to_string().parse(), Ok(checker));
+    }
+}
+
+#[test]
 fn the_first_difference_is_named() {
     let long = "x".repeat(50);
     let cases = [

@@ -4,7 +4,7 @@ use super::conditions::{Refutation, Witness, same_length};
 use super::data::{Datum, count_symbols};
 use super::values::part;
 use super::{Evaluated, Scope, Undefined, Window};
-use crate::ir::{Expr, Function, Scalar, Type};
+use crate::ir::{Expr, Function, OVERFLOW, Scalar, Type};
 use crate::predicates::flood::{self, Seeds};
 use crate::predicates::graphs::Graph;
 use crate::predicates::{Flaw, geometry, numbers, sequences};
@@ -21,7 +21,7 @@ impl Scope<'_> {
         function: Function,
         arguments: &[Expr],
     ) -> Evaluated<Datum<'static>> {
-        let overflow = || Undefined::new(expr, "overflows 128 bits");
+        let overflow = || Undefined::limit(expr, OVERFLOW);
         let empty = || Undefined::new(expr, "is taken of nothing");
         let data = self.arguments(arguments)?;
         if let Some(value) = self.running(expr, function, &data)? {
@@ -108,7 +108,7 @@ impl Scope<'_> {
             }
             (Function::Prime, [Datum::Int(value)]) => {
                 let size = u64::try_from(*value.max(&0))
-                    .map_err(|_| Undefined::new(expr, "takes no more than 64 bits"))?;
+                    .map_err(|_| Undefined::limit(expr, "takes no more than 64 bits"))?;
                 return Ok((!numbers::is_prime(size)).then(Witness::default));
             }
             (Function::Prime, [Datum::Ints(array)]) => {

@@ -28,7 +28,7 @@ impl Scope<'_> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > MAX_STEPS {
             let reason = format!("takes more than the {MAX_STEPS} steps allowed");
-            return Err(Undefined::new(expr, reason));
+            return Err(Undefined::limit(expr, reason));
         }
         Ok(())
     }

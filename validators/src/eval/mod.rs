@@ -38,6 +38,8 @@ pub struct Undefined {
     pub field: Option<FieldId>,
     /// It completes a sentence about the expression, as in "divides by zero".
     pub reason: String,
+    /// Whether it has a value after all, which lies beyond a limit on work or on precision.
+    pub(crate) is_limit: bool,
 }
 
 pub(crate) type Evaluated<T> = Result<T, Box<Undefined>>;
@@ -66,7 +68,12 @@ impl Place {
 
 impl Undefined {
     pub(crate) fn new(expr: &Expr, reason: impl Into<String>) -> Box<Self> {
-        Box::new(Self { span: expr.span.clone(), field: expr.last_field(), reason: reason.into() })
+        let (span, field) = (expr.span.clone(), expr.last_field());
+        Box::new(Self { span, field, reason: reason.into(), is_limit: false })
+    }
+
+    pub(crate) fn limit(expr: &Expr, reason: impl Into<String>) -> Box<Self> {
+        Box::new(Self { is_limit: true, ..*Self::new(expr, reason) })
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::data::Datum;
 use super::{Evaluated, Scope, Undefined, Window};
-use crate::ir::{Bounds, Expr, FieldId, Fold, Layout, Node, Type};
+use crate::ir::{Bounds, Expr, FieldId, Fold, Layout, Node, OVERFLOW, Type};
 use crate::{Decimal, Value};
 
 impl Scope<'_> {
@@ -37,7 +37,10 @@ impl Scope<'_> {
     }
 
     pub(super) fn datum<'s>(&'s self, expr: &'s Expr) -> Evaluated<Datum<'s>> {
-        let undefined = |reason| Undefined::new(expr, reason);
+        let undefined = |reason| match reason {
+            OVERFLOW => Undefined::limit(expr, reason),
+            _ => Undefined::new(expr, reason),
+        };
         Ok(match &expr.node {
             Node::Int(value) => Datum::Int(*value),
             Node::Real(value) => Datum::Real(*value),
@@ -86,7 +89,7 @@ impl Scope<'_> {
                 self.each(expr, range, || {
                     let term =
                         if *fold == Fold::Sum { self.int(body)? } else { self.holds(body)?.into() };
-                    sum = sum.checked_add(term).ok_or_else(|| undefined("overflows 128 bits"))?;
+                    sum = sum.checked_add(term).ok_or_else(|| undefined(OVERFLOW))?;
                     Ok(None::<()>)
                 })?;
                 Datum::Int(sum)
@@ -180,7 +183,7 @@ impl<'a> Scope<'a> {
             let term = self.sum_rounds(round, deeper, body, fields);
             self.leave();
             sum.checked_add(term?)
-                .ok_or_else(|| Undefined::new(body, "overflows 128 bits in its sum"))
+                .ok_or_else(|| Undefined::limit(body, "overflows 128 bits in its sum"))
         })
     }
 }

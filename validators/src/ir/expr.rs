@@ -237,6 +237,8 @@ impl Type {
     }
 }
 
+pub(crate) const OVERFLOW: &str = "overflows 128 bits";
+
 impl Arithmetic {
     /// The exact result, or why there is none. Division rounds toward zero, as in C.
     pub fn apply(self, left: i128, right: i128) -> Result<i128, &'static str> {
@@ -250,7 +252,7 @@ impl Arithmetic {
             Self::Remainder => left.checked_rem(right),
             Self::Power => u32::try_from(right).ok().and_then(|power| left.checked_pow(power)),
         };
-        result.ok_or("overflows 128 bits")
+        result.ok_or(OVERFLOW)
     }
 
     /// The same for reals, which have no `/` and no `%`. An exponent is an integer.
@@ -273,7 +275,7 @@ impl Arithmetic {
             }
             _ => left.checked_mul(right),
         };
-        result.ok_or("overflows 128 bits")
+        result.ok_or(OVERFLOW)
     }
 }
 

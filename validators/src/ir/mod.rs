@@ -11,6 +11,7 @@ mod pattern;
 use std::ops::Range;
 
 pub use crate::eval::{Scope, Undefined};
+pub(crate) use expr::OVERFLOW;
 pub use expr::{Arithmetic, Comparison, Expr, Fold, Function, Node, Scalar, Type};
 pub use pattern::{Alphabet, Automaton, Pattern};
 

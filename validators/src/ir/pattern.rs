@@ -69,8 +69,7 @@ impl Pattern {
 }
 
 impl Alphabet {
-    /// A `-` makes a range between two digits or two letters of one case, and else stands for
-    /// itself. The error is what was found in place of an alphabet.
+    /// The error is what was found in place of an alphabet.
     pub(crate) fn parse(text: &str, span: Span) -> Result<Self, String> {
         if text.is_empty() {
             return Err("an empty one".into());
@@ -78,11 +77,24 @@ impl Alphabet {
         if let Some(symbol) = text.chars().find(|symbol| !matches!(symbol, ' '..='~')) {
             return Err(crate::text::quoted(symbol.to_string().as_bytes()));
         }
-        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
         let mut allows = [false; 256];
-        let mut rest = text.as_bytes();
-        while let [first, ..] = *rest {
-            let (last, length) = match *rest {
+        for symbol in Self::expand_ranges(text.as_bytes())? {
+            allows[usize::from(symbol)] = true;
+        }
+        let mut alphabet = Self { allows, ranges: Vec::new(), span };
+        let symbols = alphabet.symbols();
+        let runs = symbols.chunk_by(|&symbol, &next| symbol + 1 == next);
+        alphabet.ranges = runs.map(|run| (run[0], run[run.len() - 1])).collect();
+        Ok(alphabet)
+    }
+
+    /// A `-` makes a range between two digits or two letters of one case, and else stands for
+    /// itself. The error names a backward range.
+    pub(crate) fn expand_ranges(mut text: &[u8]) -> Result<Vec<u8>, String> {
+        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+        let mut symbols = Vec::new();
+        while let [first, ..] = *text {
+            let (last, length) = match *text {
                 [_, b'-', last, ..] if classes.iter().any(|is| is(&first) && is(&last)) => {
                     (last, 3)
                 }
@@ -91,14 +103,10 @@ impl Alphabet {
             if first > last {
                 return Err(format!("the backward range `{}-{}`", first as char, last as char));
             }
-            allows[first.into()..=last.into()].fill(true);
-            rest = &rest[length..];
+            symbols.extend(first..=last);
+            text = &text[length..];
         }
-        let mut alphabet = Self { allows, ranges: Vec::new(), span };
-        let symbols = alphabet.symbols();
-        let runs = symbols.chunk_by(|&symbol, &next| symbol + 1 == next);
-        alphabet.ranges = runs.map(|run| (run[0], run[run.len() - 1])).collect();
-        Ok(alphabet)
+        Ok(symbols)
     }
 
     /// The characters, in ASCII order.

@@ -171,7 +171,11 @@ impl Reader<'_> {
     pub(super) fn undefined(&self, undefined: &Undefined) -> Box<Fault> {
         let expression = self.spec.text(&undefined.span);
         let message = format!("for this input, the spec's `{expression}` {}", undefined.reason);
-        self.blame(undefined.field.map(Place::whole), Cause::Undefined, message)
+        let (cause, message) = match undefined.is_limit {
+            true => (Cause::Undecided, format!("{}{message}", Fault::NOT_DECIDED)),
+            false => (Cause::Undefined, message),
+        };
+        self.blame(undefined.field.map(Place::whole), cause, message)
     }
 
     /// A fault in a value that was read earlier. No offsets are kept, so the input is read again,

@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
         if self.empty_rounds > MAX_EMPTY_ROUNDS {
             let reason =
                 format!("asks for over {} rounds that read nothing", MAX_EMPTY_ROUNDS / weight);
-            return Err(self.undefined(&Undefined::new(self.count_expression(count), reason)));
+            return Err(self.undefined(&Undefined::limit(self.count_expression(count), reason)));
         }
         Ok(())
     }

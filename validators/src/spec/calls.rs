@@ -4,7 +4,7 @@ use super::names::Meaning;
 use super::operators::{demand, integer, mistyped};
 use super::parser::{Context, Parsed, Parser};
 use super::{SpecError, limits};
-use crate::ir::{Comparison, Expr, Fold, Function, Node, Scalar, Type};
+use crate::ir::{Alphabet, Comparison, Expr, Fold, Function, Node, Scalar, Type};
 
 /// Each way to call a function. Its usage, which errors show, is also what a call must match:
 /// [`takes`] knows the words. A `from` may be left out, and `…` repeats what stands before it.
@@ -170,6 +170,16 @@ impl<'a> Parser<'a> {
             return Err(SpecError::new(span, message));
         };
         let mut arguments: Vec<_> = given.into_iter().map(|(_, argument)| argument).collect();
+        // Past the first argument, a string is a set of characters.
+        for Expr { node, span, .. } in &mut arguments[1..] {
+            if let Node::Text(symbols) = node {
+                *symbols = Alphabet::expand_ranges(symbols).map_err(|found| {
+                    let message = format!("expected a set of characters, found {found}");
+                    SpecError::new(span.clone(), message)
+                        .help("the lower end comes first; a `-` at the start stands for itself")
+                })?;
+            }
+        }
         if usage == "count(words, word)" {
             // Only words with the same choices compare.
             self.compare(Comparison::Equal, arguments[0].clone(), arguments[1].clone())?;

@@ -1,5 +1,7 @@
 //! Edits a grid or an array so that a requirement that has failed holds: opens paths and clears cells.
 
+use std::collections::{HashMap, HashSet};
+
 use caseforge_validators::ir::{Comparison, Expr, FieldId, Function, Node};
 use caseforge_validators::{Grid, Value};
 
@@ -14,6 +16,7 @@ impl Drawer<'_> {
     pub(super) fn mend(&mut self, condition: &Expr) -> Drawn<bool> {
         match &condition.node {
             Node::And(pair) => Ok(self.mend(&pair[0])? | self.mend(&pair[1])?),
+            Node::Call(Function::ReachesVertex, arguments) => self.plant_path(arguments),
             Node::Call(function, arguments) => self.open_paths(*function, arguments),
             Node::Compare(comparison, pair) => {
                 let Some(values) = listed(&pair[1]) else { return Ok(false) };
@@ -102,6 +105,36 @@ impl Drawer<'_> {
         }))
     }
 
+    /// Renames vertices so that the goal is far from the start. That keeps the graph's shape.
+    fn plant_path(&mut self, arguments: &[Expr]) -> Drawn<bool> {
+        self.lacked_path = true;
+        let (Some(u), Some(v), true) =
+            (whole_field(&arguments[1]), whole_field(&arguments[2]), self.plants_paths)
+        else {
+            return Ok(false);
+        };
+        let (start, goal) = (self.scope.int(&arguments[3])?, self.scope.int(&arguments[4])?);
+        let (Value::Ints(from), Value::Ints(to), Ok(start), Ok(goal)) =
+            (self.scope.slot(u), self.scope.slot(v), start.try_into(), goal.try_into())
+        else {
+            return Ok(false);
+        };
+        self.work += from.len() as u64;
+        let Some([near, far]) = far_apart(from, to) else { return Ok(false) };
+        let swapped = |vertex: i64, [left, right]: [i64; 2]| match vertex {
+            _ if vertex == left => right,
+            _ if vertex == right => left,
+            _ => vertex,
+        };
+        let swaps = [[near, start], [swapped(far, [near, start]), goal]];
+        for field in [u, v] {
+            if let Value::Ints(ends) = self.scope.slot_mut(field) {
+                ends.iter_mut().for_each(|end| *end = swaps.into_iter().fold(*end, swapped));
+            }
+        }
+        Ok(true)
+    }
+
     fn open_paths(&mut self, function: Function, arguments: &[Expr]) -> Drawn<bool> {
         use Function::{ConnectedGrid, Reaches, ReachesBorder, ReachesCell};
         let (ReachesBorder | Reaches | ReachesCell | ConnectedGrid, Some(field)) =
@@ -150,6 +183,20 @@ impl Drawer<'_> {
             (!targets.is_empty()).then(|| join(grid, &sources, &targets, &blocked, floor, random))
         }))
     }
+}
+
+/// The tail of the first edge that is no loop, and the last vertex of a breadth-first search from it.
+fn far_apart(from: &[i64], to: &[i64]) -> Option<[i64; 2]> {
+    let (&near, _) = from.iter().zip(to).find(|(from, to)| from != to)?;
+    let mut heads: HashMap<i64, Vec<i64>> = HashMap::new();
+    from.iter().zip(to).for_each(|(&from, &to)| heads.entry(from).or_default().push(to));
+    let (mut queue, mut seen, mut done) = (vec![near], HashSet::from([near]), 0);
+    while let Some(here) = queue.get(done) {
+        let next = heads.remove(here).unwrap_or_default();
+        queue.extend(next.into_iter().filter(|&head| seen.insert(head)));
+        done += 1;
+    }
+    Some([near, queue.pop()?])
 }
 
 /// Digs from each source that is cut off toward some target, until it meets a cell that reaches

@@ -80,6 +80,9 @@ struct Drawer<'a> {
     next_field: usize,
     /// Whether the walk has done something that only reading the input back can vouch for.
     needs_reading: bool,
+    /// Whether some graph had no path that a `reaches` asks for.
+    lacked_path: bool,
+    plants_paths: bool,
     /// How often a block has started over. From the second time, ends are no longer made room for.
     restarts: usize,
     /// How often each field has, in this round, repeated an earlier row or spelled a sentinel.
@@ -118,6 +121,8 @@ pub(super) fn input(
         is_ensured: vec![false; fields],
         next_field: 0,
         needs_reading: false,
+        lacked_path: false,
+        plants_paths: false,
         restarts: 0,
         clashes: vec![0; fields],
         work: 0,
@@ -135,6 +140,11 @@ pub(super) fn input(
         };
         drawer.restarts += 1;
         if !drawer.discard_since(0) {
+            // Rejection sampling is unbiased, so paths are planted only once it has failed.
+            if drawer.lacked_path && !drawer.plants_paths {
+                (drawer.plants_paths, drawer.waste) = (true, 0);
+                continue;
+            }
             let what = match stuck.what {
                 Unmet::Rule(source) => blame(spec, source.as_ref()),
                 Unmet::Requirement(span, None) => blame(spec, Some(&span)),

@@ -74,7 +74,7 @@ pub fn invalid_inputs(spec: &Arc<Spec>, valid: Option<&[u8]>) -> Derived {
     // A rewrite comes first, and so wins over an edit that breaks the same rule.
     let (mut rules, mut texts) = (HashSet::new(), HashSet::new());
     derived.inputs.retain(|input| {
-        spec.read(&input.bytes).is_err()
+        spec.read(&input.bytes).is_err_and(|fault| fault.proves_invalid())
             && rules.insert(input.about.clone())
             && texts.insert(input.bytes.clone())
     });

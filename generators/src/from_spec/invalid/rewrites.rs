@@ -77,7 +77,7 @@ fn beyond_range(
         let changed = rewritten(spec, [more, &[(bounds.span(), range.clone())]].concat())?;
         [2, 6].into_iter().find_map(|size| {
             let bytes = input(&changed, &sized(size, word.clone()), 0)?;
-            spec.read(&bytes).is_err().then_some(bytes)
+            spec.read(&bytes).is_err_and(|fault| fault.proves_invalid()).then_some(bytes)
         })
     })
 }

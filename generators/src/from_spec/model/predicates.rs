@@ -153,7 +153,9 @@ impl Builder<'_> {
         span: &Span,
     ) -> Vec<Fact> {
         use Function::*;
-        let (vertices, first) = (self.term(&arguments[0]), self.term(&arguments[3]));
+        // The `from:` comes last, after any start and goal.
+        let vertices = self.term(&arguments[0]);
+        let first = self.term(&arguments[arguments.len() - 1]);
         ends.iter().for_each(|&end| self.confine(end, &first, &vertices, span));
         for field in arguments[0].descendants().filter_map(Expr::field) {
             self.model.fields[field.0].is_size = true;

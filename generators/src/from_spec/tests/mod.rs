@@ -1,5 +1,6 @@
 //! The `spec` generator, always judged by writing its values and reading them back.
 
+mod domains;
 mod plans;
 pub(crate) mod random_specs;
 mod steering;

@@ -45,6 +45,11 @@ inline Input input;
     refuse_so_far(subject + " " + reason);
 }
 
+// The work or a number is beyond a limit. No protocol has an exit status of its own for that.
+[[noreturn]] inline void undecided(const std::string& reason) {
+    undefined(reason + ", so it is not decided whether the input is valid");
+}
+
 inline bool is_line_end(size_t offset) {
     return offset >= input.bytes.size() || input.bytes[offset] == '\n' || input.bytes[offset] == '\r';
 }

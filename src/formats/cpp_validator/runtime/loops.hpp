@@ -17,7 +17,7 @@ struct Loop {
     explicit Loop(Int rounds) : most(as_count(rounds)) {}
     bool goes_on() {
         static int empty_rounds = 0;
-        if (input.offset == round_start && ++empty_rounds > 1000000) undefined("asks for too many empty rounds");
+        if (input.offset == round_start && ++empty_rounds > 1000000) undecided("asks for too many empty rounds");
         round_start = input.offset;
         if (index == most) return false;
         index.value++;
@@ -72,7 +72,7 @@ struct OpenLoop : Loop {
 // A step is a round of a fold, a pair of points, or 16 elements that are passed over.
 inline void spend(Unsigned steps) {
     static Unsigned left = 200000000;
-    if (steps > left) undefined("takes more than the 200000000 steps allowed");
+    if (steps > left) undecided("takes more than the 200000000 steps allowed");
     left -= steps;
 }
 

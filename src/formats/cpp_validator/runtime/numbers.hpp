@@ -15,7 +15,7 @@ struct Int {
     Wide value;
     Int(Wide value = 0) : value(value) {}
     static void check(bool overflows) {
-        if (overflows) undefined("overflows 128 bits");
+        if (overflows) undecided("overflows 128 bits");
     }
     static void check_division(Int left, Int right) {
         if (right == 0) undefined("divides by zero");
@@ -78,7 +78,7 @@ inline Int max(Int left, Int right) { return left < right ? right : left; }
 
 // The Miller-Rabin test, with bases that make no mistake below 2^64.
 inline bool prime(Int candidate) {
-    if (candidate > UINT64_MAX) undefined("takes no more than 64 bits");
+    if (candidate > UINT64_MAX) undecided("takes no more than 64 bits");
     if (candidate < 2) return false;
     const Unsigned number = candidate.value;
     const int twos = __builtin_ctzll(uint64_t(number - 1));

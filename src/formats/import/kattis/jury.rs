@@ -101,7 +101,7 @@ pub(super) fn default_checker(
     }
     let bounds = [("abs", absolute), ("rel", relative)].into_iter();
     let bounds: String =
-        bounds.filter_map(|(kind, bound)| Some(format!("{kind}={:e} ", bound?))).collect();
+        bounds.filter_map(|(kind, bound)| Some(format!("{kind}={} ", bound?))).collect();
     let name = match (bounds.is_empty(), caseless, spaces) {
         (false, true, _) => format!("floats {bounds}integers caseless"),
         (false, false, _) => format!("floats {bounds}integers"),

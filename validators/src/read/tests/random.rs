@@ -190,7 +190,12 @@ fn nothing_panics_and_what_is_read_is_written_back() {
             drop(case);
             input = next;
             // A limit on work is slow to reach again and again.
-            if causes.iter().filter(|&&cause| cause == Some(Cause::Undefined)).count() > 2 {
+            if causes
+                .iter()
+                .filter(|&&cause| matches!(cause, Some(Cause::Undefined | Cause::Undecided)))
+                .count()
+                > 2
+            {
                 break;
             }
         }
