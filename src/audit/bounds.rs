@@ -7,7 +7,7 @@ use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
 use caseforge_validators::Spec;
 
 use super::results::{Check, FieldRange, Measured, MissedBound, Status};
-use super::{Cases, Subject};
+use super::{Cases, Subject, listed};
 use crate::diagnostic::counted;
 use crate::files;
 use crate::judge::suite::Test;
@@ -65,7 +65,11 @@ pub(super) fn check(
     }
     // A group such as `small` that promises nothing need not reach anything.
     let missed = workers.map("trying bounds", &totals, |(scope, total)| {
-        if scope.group.is_none_or(Group::is_subtask) { total.unreached() } else { Vec::new() }
+        if scope.group.is_none_or(Group::is_subtask) {
+            total.unreached_and_undecided()
+        } else {
+            Default::default()
+        }
     })?;
 
     let subtasks = problem.groups.iter().filter(|group| group.is_subtask()).count();
@@ -74,7 +78,7 @@ pub(super) fn check(
     if subtasks > 0 {
         check.summary += &format!(" and in {}", counted(subtasks, "subtask"));
     }
-    for ((scope, total), missed) in totals.iter().zip(missed) {
+    for ((scope, total), (missed, undecided)) in totals.iter().zip(missed) {
         let group = scope.group.map(|group| group.name.clone());
         measured.bounds.extend(total.observed().into_iter().map(
             |Observed { field, range, .. }| {
@@ -82,6 +86,16 @@ pub(super) fn check(
                 FieldRange { group: group.clone(), field, least, greatest }
             },
         ));
+        if !undecided.is_empty() {
+            let place =
+                group.as_ref().map(|name| format!(" of the group {name}")).unwrap_or_default();
+            let message = format!(
+                "not verified: no case{place} has {}, and the `spec` generator cannot make one",
+                listed(&undecided)
+            );
+            let help = "if a valid input can have that, add one from a generator of your own";
+            check.add(Status::Warning, subject.about_manifest(message).help(help));
+        }
         for unreached in missed {
             report(subject, scope.group, &unreached, &mut check);
             let Unreached { field, end, bound, nearest, recipe, .. } = unreached;

@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
 use crate::roles::{self, Judgement};
+use crate::run::Failure;
 
 pub(super) const NAME: &str = "checker";
 
@@ -104,6 +105,7 @@ fn offer(
             Some(Ok(it)) if is_right && !it.is_accepted() || !is_right && it.score > 0.0 => {
                 misjudged.push((&test.name, it.message));
             }
+            Some(Err(error)) if error.is::<Failure>() => return Err(error),
             Some(Err(error)) => {
                 failed.push((&test.name, Diagnostic::of_error(&test.input.path, error).message));
             }

@@ -18,9 +18,11 @@ use crate::problem::plan::Source;
 
 const NAME: &str = "data";
 
+const FIX_HELP: &str = "fix it, and audit again";
+
 /// Gives the cases too, unless they are unfit for the other checks.
 pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
-    let Subject { problem, settings, workers } = *subject;
+    let Subject { problem, workers, .. } = *subject;
     let folder = problem.data_folder();
     let mut check = Check::new(NAME, "the dataset cannot be brought up to date");
     let updated = generate::update(problem, workers)?;
@@ -53,7 +55,26 @@ pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
         }
     }
 
-    let suite = Suite::open(problem.id(), Some(&folder), settings, workers)?;
+    let suite = match Suite::of_problem(problem, None, workers) {
+        Ok(suite) => suite,
+        Err(error) => {
+            ensure_toolchains(subject)?;
+            // What the system or the machine refuses is no fault of the data.
+            let mut detail = error.downcast::<Diagnostic>()?;
+            if detail.io_kind.is_some() {
+                return Err(detail.into());
+            }
+            detail.help.get_or_insert_with(|| FIX_HELP.into());
+            check.add_error(detail);
+            check.summary = "the dataset has faulty files".into();
+            return Ok((check, None));
+        }
+    };
+    if problem.reference().is_err() {
+        let detail =
+            Diagnostic::new(&folder, "not verified: no reference solution checks the answers");
+        check.add(Status::Warning, detail.help("put a solution in solutions/accepted/"));
+    }
     let state = if problem.validator(None).is_empty() { "present" } else { "valid" };
     check.summary = format!("{} {state} and current", counted(suite.tests.len(), "case"));
     if changed > 0 {
@@ -82,8 +103,11 @@ pub(super) fn adopt(check: &mut Check, findings: Findings) -> bool {
     let is_ok = findings.is_ok();
     for file in findings.files {
         let Some(mut detail) = file.detail else { continue };
-        detail.help.get_or_insert_with(|| "mend it, and audit again".into());
-        check.add(if file.status.is_ok() { Status::Warning } else { Status::Error }, *detail);
+        detail.help.get_or_insert_with(|| FIX_HELP.into());
+        match file.status.is_ok() {
+            true => check.add(Status::Warning, *detail),
+            false => check.add_error(*detail),
+        }
     }
     is_ok
 }

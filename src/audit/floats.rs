@@ -23,8 +23,11 @@ pub(super) fn check(
     measured: &mut Measured,
 ) -> Result<Check> {
     let Subject { problem, settings, workers } = *subject;
+    if subject.is_interactive() {
+        return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
+    }
     let mut tests = Vec::new();
-    for test in cases.tests().iter().filter(|_| !subject.is_interactive()) {
+    for test in cases.tests() {
         if tokens(&files::read(&test.answer.path)?).any(|token| real(token).is_some()) {
             tests.push(test);
         }

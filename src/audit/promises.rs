@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::results::Status;
 use super::{Subject, listed};
-use crate::diagnostic::{Diagnostic, suggestion};
+use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::judge::results::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::judge::results::{Run, Submission};
 use crate::roles::{self, Expected};
@@ -75,7 +75,13 @@ impl Promise {
         };
         let said = result.message.as_deref().unwrap_or_default();
         let jury = &subject.problem.jury;
-        let has_jury = jury.interactor.is_some() || matches!(jury.check, roles::Check::Outside(_));
+        let checker = match &jury.check {
+            roles::Check::Outside(checker) => Some(checker),
+            roles::Check::BuiltIn(_) => None,
+        };
+        // Any other judge error, as of a starved run, is the machine's.
+        let names = |program: &roles::JuryProgram| said.starts_with(&shown(&program.tool.path));
+        let jury_failed = checker.into_iter().chain(&jury.interactor).any(names);
         match (result.verdict, &result.case) {
             (Ce, _) => {
                 return vec![fault(
@@ -84,7 +90,7 @@ impl Promise {
                     "mend it",
                 )];
             }
-            (Je, Some(case)) if has_jury => {
+            (Je, Some(case)) if jury_failed => {
                 let message = format!("{} fails on its output for {case}\n{said}", jury.name());
                 return vec![fault(
                     Status::Error,

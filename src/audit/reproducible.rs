@@ -63,6 +63,7 @@ fn hold_against_pins(
         return Ok(());
     }
     let (_, text) = subject.problem.file(Path::new(PINS))?;
+    let text = caseforge_validators::decode(&text);
     let text = String::from_utf8_lossy(&text);
     let lines = text.lines().filter_map(|line| line.split_once(' '));
     let pinned = lines.map(|(sum, name)| (name.trim_matches([' ', '*']).into(), sum.into()));

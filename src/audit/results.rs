@@ -1,5 +1,6 @@
 //! What an audit yields: the values that every report renders.
 
+use caseforge_validators::Fault;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
@@ -91,7 +92,7 @@ pub(super) struct FloatError {
     pub(super) case: String,
 }
 
-/// All before any language's allowance.
+/// All as `time_limit` in problem.toml.
 #[derive(Serialize)]
 pub(super) struct TimeLimit {
     pub(super) current_ms: u64,
@@ -134,6 +135,12 @@ impl Check {
 
     pub(super) fn add(&mut self, severity: Status, detail: Diagnostic) {
         self.findings.push(Finding { severity, detail });
+    }
+
+    /// Adds a program's or a file's fault, unless it is only that an input was not decided.
+    pub(super) fn add_error(&mut self, detail: Diagnostic) {
+        let is_undecided = detail.message.starts_with(Fault::NOT_DECIDED);
+        self.add(if is_undecided { Status::Incomplete } else { Status::Error }, detail);
     }
 
     pub(crate) fn status(&self) -> Status {

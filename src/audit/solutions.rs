@@ -9,7 +9,7 @@ use super::promises::{ACCEPTED, Promise};
 use super::results::{Check, Measured, Solution, Status};
 use super::{Cases, Subject};
 use crate::diagnostic::{counted, shown, stored_path};
-use crate::files;
+use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::Submission;
@@ -18,13 +18,19 @@ use crate::roles::Expected;
 
 pub(super) const NAME: &str = "solutions";
 
+/// A file with such an extension is a solution, and not a note, even where no language has it.
+const OTHER_LANGUAGES: [&str; 20] = [
+    "cs", "d", "dart", "fs", "go", "hs", "jl", "js", "kt", "lua", "ml", "nim", "pas", "php", "pl",
+    "py2", "rb", "scala", "swift", "zig",
+];
+
 /// A problem's solutions, each run on every case.
 pub(super) struct Solutions {
     pub(super) on_disk: OnDisk,
     pub(super) judged: Vec<Judged>,
     cases: Vec<String>,
-    /// Files that could not be judged, relative to the problem, and why.
-    unjudged: Vec<(PathBuf, String)>,
+    /// Files that could not be judged, relative to the problem, why, and how bad that is.
+    unjudged: Vec<(PathBuf, String, Status)>,
 }
 
 pub(super) struct Judged {
@@ -45,7 +51,14 @@ impl Solutions {
                 (path.strip_prefix(on_disk.root())?.to_owned(), files::read(&path)?);
             match (languages.identify(&path, &bytes), Promise::of(&file)) {
                 (Ok(_), Ok(promise)) => programs.push((path, file, promise)),
-                (Ok(_), Err(reason)) | (Err(reason), Ok(_)) => unjudged.push((file, reason)),
+                (Err(reason), Ok(_))
+                    if OTHER_LANGUAGES.iter().any(|it| has_extension(&file, it)) =>
+                {
+                    unjudged.push((file, reason, Status::Incomplete));
+                }
+                (Ok(_), Err(reason)) | (Err(reason), Ok(_)) => {
+                    unjudged.push((file, reason, Status::Warning));
+                }
                 (Err(_), Err(_)) => {}
             }
         }
@@ -67,7 +80,11 @@ impl Solutions {
             for (path, file, promise) in programs {
                 match results.iter().position(|result| result.path == stored_path(&path)) {
                     Some(at) => judged.push(Judged { file, promise, result: results.remove(at) }),
-                    None => unjudged.push((file, "it cannot be a submission".into())),
+                    None => unjudged.push((
+                        file,
+                        "it cannot be a submission".into(),
+                        Status::Incomplete,
+                    )),
                 }
             }
         }
@@ -89,9 +106,12 @@ impl Solutions {
                 .push(judged.describe(faults.iter().all(|it| it.0 == Status::Warning)));
             faults.into_iter().for_each(|(severity, detail)| check.add(severity, detail));
         }
-        for (file, reason) in &self.unjudged {
+        for (file, reason, severity) in &self.unjudged {
             let detail = subject.about(file, format!("it was not judged: {reason}"));
-            check.add(Status::Warning, detail.help("rename it, move it or delete it"));
+            check.add(
+                *severity,
+                detail.help("rename it, move it, or add its language to the table"),
+            );
         }
         if self.in_folder(ACCEPTED).next().is_none() {
             let detail = subject

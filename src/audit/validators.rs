@@ -41,6 +41,11 @@ pub(super) fn check(subject: &Subject<'_>, cases: Option<&Cases>) -> Result<Chec
     let mut check = Check::new(NAME, format!("{} in invalid/", counted(typed.len(), "input")));
     let mut probes = try_typed(subject, &typed, &mut check)?;
 
+    if rules.programs.is_empty() {
+        let reason = "input.spec is the only validator, and invalid/ has no input to try it on";
+        return Ok(if typed.is_empty() { Check::skipped(NAME, reason) } else { check });
+    }
+
     let smallest = cases.and_then(|cases| cases.smallest_first().first().copied());
     let base = smallest.filter(|test| test.input.length <= MAX_BASE_BYTES || rules.spec.is_none());
     let base = base.map(|test| files::read(&test.input.path)).transpose()?;
@@ -59,6 +64,9 @@ pub(super) fn check(subject: &Subject<'_>, cases: Option<&Cases>) -> Result<Chec
     check.summary += &format!(" and {} {note}", derived.len());
     let probe = |InvalidInput { flaw, about, bytes, .. }| Probe { flaw: Some(flaw), about, bytes };
     probes.extend(derived.into_iter().map(probe));
+    if typed.is_empty() && probes.is_empty() {
+        return Ok(Check::skipped(NAME, "there is no invalid input to try them on"));
+    }
     try_programs(subject, rules, &probes, &mut check)?;
     Ok(check)
 }
@@ -153,8 +161,9 @@ fn disagreement(program: &OutsideValidator, probes: &[&Probe], has_spec: bool) -
 }
 
 fn add_failure(check: &mut Check, path: &Path, error: anyhow::Error) {
-    let detail = Diagnostic::of_error(path, error);
+    let mut detail = Diagnostic::of_error(path, error);
+    detail.help.get_or_insert_with(|| "a validator must accept or refuse any input".into());
     if check.findings.iter().all(|known| known.detail.path != detail.path) {
-        check.add(Status::Error, detail.help("a validator must accept or refuse any input"));
+        check.add_error(detail);
     }
 }

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Subject, output_path};
-use super::stress::Search;
+use super::options::{Junit, Subject, output_path};
+use super::stress::{Search, reference_result};
 use super::{Exit, Global};
-use crate::report::{console, json, search};
+use crate::data::Findings;
+use crate::report::{console, junit, search};
 use crate::search::harden::{Options, harden};
 use crate::units::Time;
 
@@ -37,6 +38,8 @@ pub(super) struct Arguments {
     max_mutants: usize,
     #[command(flatten)]
     search: Search,
+    #[command(flatten)]
+    junit: Junit,
 }
 
 impl Arguments {
@@ -52,11 +55,16 @@ impl Arguments {
         };
         let hardening = harden(&problem, &options, &terms, problem.settings(), &global.workers())?;
         global.warn(&hardening.warnings);
+        let failure = hardening.reference_failure.as_ref();
+        self.junit.write(|path| {
+            let files = vec![reference_result(&problem, failure)];
+            junit::findings(path, "harden", &Findings { files, ..Findings::default() })
+        })?;
         if global.json {
-            json::outcome(true, &hardening)?
+            search::hardening_json(&hardening)?
         } else {
             console::print(|out| search::hardening(out, &hardening))?
         }
-        Ok(Exit::Well)
+        Ok(if failure.is_some() { Exit::Finding } else { Exit::Well })
     }
 }

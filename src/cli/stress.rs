@@ -6,11 +6,12 @@ use clap::Args;
 use super::options::{Junit, Subject, output_path};
 use super::{Exit, Global};
 use crate::data::{FileResult, Findings, Status};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, shown};
+use crate::problem::Problem;
 use crate::report::{junit, search};
 use crate::search::slow::slowest;
 use crate::search::stress::{Stress, stress};
-use crate::search::{Budget, Terms};
+use crate::search::{Budget, ReferenceFailure, Terms};
 use crate::units::Time;
 
 #[derive(Args)]
@@ -26,7 +27,7 @@ pub(super) struct Arguments {
     /// Write the input and its answer here
     #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: Option<PathBuf>,
-    /// How long to search, once the solution is compiled
+    /// How long to search, compiling included
     #[arg(long, value_name = "TIME", default_value = "30s")]
     budget: Time,
     /// Search for the longest running time instead
@@ -55,11 +56,26 @@ impl Search {
     }
 }
 
+/// The reference as a file that passes or fails.
+pub(super) fn reference_result(
+    problem: &Problem,
+    failure: Option<&ReferenceFailure>,
+) -> FileResult {
+    let path = problem.reference_path().unwrap_or(problem.id());
+    let detail = failure.map(|failure| {
+        let help = failure.saved.as_deref().map(|input| format!("the input is {}", shown(input)));
+        let message = format!("{}: {}", failure.verdict, failure.message);
+        Box::new(Diagnostic { help, ..Diagnostic::new(path, message) })
+    });
+    let status = if detail.is_some() { Status::WrongAnswer } else { Status::Correct };
+    FileResult { path: path.into(), status, detail }
+}
+
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
+        let terms = self.search.terms(self.budget);
         let problem = self.problem.open()?;
         let search = if self.slow { slowest } else { stress };
-        let terms = self.search.terms(self.budget);
         let result = search(
             &problem,
             &self.solution,
@@ -69,7 +85,8 @@ impl Arguments {
             &global.workers(),
         )?;
         global.warn(&result.notes);
-        self.junit.write(|path| junit::findings(path, "stress", &self.findings(&result)))?;
+        self.junit
+            .write(|path| junit::findings(path, "stress", &self.findings(&problem, &result)))?;
         if global.json {
             search::stress_json(&result, &self.repeat())?
         } else {
@@ -78,9 +95,9 @@ impl Arguments {
         Ok(if result.has_failure() { Exit::Finding } else { Exit::Well })
     }
 
-    /// The solution as the one file that passes or fails.
-    fn findings(&self, stress: &Stress) -> Findings {
-        let detail = stress.find.as_ref().filter(|_| stress.has_failure()).map(|find| {
+    /// The solution as a file that passes or fails, after the reference if that fails.
+    fn findings(&self, problem: &Problem, stress: &Stress) -> Findings {
+        let detail = stress.solution_failure().map(|find| {
             let (verdict, message) = (find.run.verdict, find.run.message.as_deref());
             let message = format!("{verdict}: {}", message.unwrap_or_default());
             let help = format!("to repeat the search: {}", self.repeat());
@@ -88,7 +105,12 @@ impl Arguments {
         });
         let status = if detail.is_some() { Status::WrongAnswer } else { Status::Correct };
         let file = FileResult { path: self.solution.clone(), status, detail };
-        Findings { files: vec![file], ..Findings::default() }
+        let mut files = vec![file];
+        if let Some(failure) = &stress.reference_failure {
+            files.retain(|file| !file.status.is_ok());
+            files.insert(0, reference_result(problem, Some(failure)));
+        }
+        Findings { files, ..Findings::default() }
     }
 
     fn repeat(&self) -> String {

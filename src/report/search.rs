@@ -11,6 +11,7 @@ use super::{console, json, picture};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::judge::results::Verdict;
 use crate::problem::Problem;
+use crate::search::ReferenceFailure;
 use crate::search::harden::{Counts, Hardening};
 use crate::search::stress::{Find, Stress};
 
@@ -20,6 +21,24 @@ const SHOWN_REASONS: usize = 5;
 
 /// A find is drawn only up to this length. `show` draws a saved one of any.
 const DRAWN_BYTES: usize = 2000;
+
+fn failure_json(failure: &ReferenceFailure) -> serde_json::Value {
+    serde_json::json!({
+        "verdict": failure.verdict,
+        "message": failure.message,
+        "origin": failure.origin,
+        "input": String::from_utf8_lossy(&failure.input),
+        "path": failure.saved.as_deref().map(stored_path),
+    })
+}
+
+fn reference_failure(out: &mut dyn Write, failure: &ReferenceFailure) -> io::Result<()> {
+    write!(out, "{BAD}the reference fails{BAD:#} on a valid input ({}): ", failure.verdict)?;
+    failure.message.lines().try_for_each(|line| writeln!(out, "{}", safe(line)))?;
+    origin(out, &failure.origin, failure.first_length, &failure.input)?;
+    text(out, "input", &failure.input)?;
+    failure.saved.iter().try_for_each(|path| writeln!(out, "\nsaved as {}", shown(path)))
+}
 
 /// `repeat` is the command that makes the same search.
 pub(crate) fn stress_json(stress: &Stress, repeat: &str) -> Result<()> {
@@ -46,19 +65,33 @@ pub(crate) fn stress_json(stress: &Stress, repeat: &str) -> Result<()> {
         path: find.saved.as_deref().map(|path| stored_path(path).into()),
     });
     json::print(serde_json::json!({
-        "ok": !stress.has_failure(), "tried": stress.tried, "found": find, "repeat": repeat, "warnings": stress.notes,
+        "ok": !stress.has_failure(), "tried": stress.tried, "reference_failure": stress.reference_failure.as_ref().map(failure_json),
+        "found": find, "repeat": repeat, "warnings": stress.notes,
     }))
 }
 
 pub(crate) fn stress(problem: &Problem, stress: &Stress, repeat: &str) -> Result<()> {
     let tried = counted(stress.tried as usize, "input");
+    if let Some(failure) = &stress.reference_failure {
+        console::print(|out| reference_failure(out, failure))?;
+    }
     let Some(find) = &stress.find else {
-        return console::print(|out| writeln!(out, "{GOOD}no difference{GOOD:#} on {tried}"));
+        return console::print(|out| match stress.longest {
+            _ if stress.has_failure() => writeln!(out, "to repeat the search: {}", safe(repeat)),
+            None => writeln!(out, "{GOOD}no difference{GOOD:#} on {tried}"),
+            Some(longest) => writeln!(
+                out,
+                "no difference on {tried}, but it timed out on another, and the search then kept within {}",
+                counted(longest as usize, "byte")
+            ),
+        });
     };
     console::print(|out| {
+        stress.reference_failure.iter().try_for_each(|_| writeln!(out))?;
         headline(out, find, &tried)?;
         text(out, "input", &find.input)?;
-        let Some(output) = find.output.as_ref().filter(|_| stress.has_failure()) else {
+        let Some(output) = find.output.as_ref().filter(|_| stress.solution_failure().is_some())
+        else {
             return Ok(());
         };
         text(out, "expected", &find.answer)?;
@@ -92,9 +125,13 @@ fn headline(out: &mut dyn Write, find: &Find, tried: &str) -> io::Result<()> {
             message.lines().try_for_each(|line| writeln!(out, "{}", safe(line)))?;
         }
     }
-    let shrunk = (find.first_length > find.input.len() as u64)
-        .then(|| format!(", shrunk from {} bytes to {}", find.first_length, find.input.len()));
-    writeln!(out, "from {}{}", safe(&find.origin), shrunk.unwrap_or_default())
+    origin(out, &find.origin, find.first_length, &find.input)
+}
+
+fn origin(out: &mut dyn Write, origin: &str, first_length: u64, input: &[u8]) -> io::Result<()> {
+    let shrunk = (first_length > input.len() as u64)
+        .then(|| format!(", shrunk from {first_length} bytes to {}", input.len()));
+    writeln!(out, "from {}{}", safe(origin), shrunk.unwrap_or_default())
 }
 
 fn text(out: &mut dyn Write, title: &str, bytes: &[u8]) -> io::Result<()> {
@@ -114,7 +151,29 @@ fn text(out: &mut dyn Write, title: &str, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
+pub(crate) fn hardening_json(hardening: &Hardening) -> Result<()> {
+    #[derive(Serialize)]
+    struct Body<'a> {
+        reference_failure: Option<serde_json::Value>,
+        #[serde(flatten)]
+        rest: &'a Hardening,
+    }
+
+    let reference_failure = hardening.reference_failure.as_ref().map(failure_json);
+    json::outcome(reference_failure.is_none(), Body { reference_failure, rest: hardening })
+}
+
 pub(crate) fn hardening(out: &mut dyn Write, hardening: &Hardening) -> io::Result<()> {
+    if let Some(failure) = &hardening.reference_failure {
+        reference_failure(out, failure)?;
+        // With nothing else to show, a table of zeros would only distract.
+        if hardening.cases.is_empty()
+            && [&hardening.programs, &hardening.mutants] == [&Counts::default(); 2]
+        {
+            return Ok(());
+        }
+        writeln!(out)?;
+    }
     for case in &hardening.cases {
         writeln!(out, "{BOLD}{}{BOLD:#} ({})", case.path, counted(case.bytes as usize, "byte"))?;
         if case.reference_is_suspect {

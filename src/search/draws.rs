@@ -36,7 +36,7 @@ pub(super) struct Draws<'a> {
     /// The plan's recipes that run a program of the problem.
     pub(super) outside: Vec<Recipe>,
     /// The existing cases that are small enough to edit.
-    cases: Vec<PathBuf>,
+    pub(super) cases: Vec<PathBuf>,
     has_rounds: bool,
     seen: Mutex<HashSet<Digest>>,
     /// For each outside generator that was tried: its first error, until it has worked once.
@@ -178,11 +178,14 @@ impl<'a> Draws<'a> {
 
     /// The input that `gen PROBLEM RECIPE --seed SEED` prints, if the generator takes the recipe.
     pub(super) fn make(&self, recipe: Recipe, seed: u32) -> Option<Draw> {
+        if self.lab.is_out_of_time() {
+            return None;
+        }
         let origin = format!("`{recipe}` with --seed {seed}");
         let case_seed = recipe.seed(seed.into(), 0);
         let generator = self.lab.problem.generator(self.terms.group.as_deref(), recipe).ok()?;
         let made = generator.try_once(case_seed);
-        if self.lab.problem.is_program(&generator.recipe) {
+        if self.lab.problem.is_program(&generator.recipe) && !self.lab.is_out_of_time() {
             let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
             let failure = made.as_ref().err().map(|error| format!("{origin}: {error:#}"));
             let known = failures.entry(generator.recipe.generator().into()).or_insert(failure);

@@ -1,10 +1,9 @@
 //! Where a search tries programs on inputs. It judges as `grade` does, but remembers nothing.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use anyhow::{Result, bail};
@@ -14,10 +13,11 @@ use tempfile::TempDir;
 
 use super::Budget;
 use super::probe::Probe;
+use super::reference::ReferenceLog;
 use crate::cache::Cache;
-use crate::diagnostic::{Diagnostic, shown, suggestion};
+use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{self, Digest};
-use crate::judge::results::Run;
+use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
 use crate::judge::trial::{Allowed, Judge};
 use crate::problem::Problem;
@@ -33,9 +33,8 @@ pub(super) struct Lab<'a> {
     rules: Suite,
     folder: TempDir,
     probes: AtomicU64,
-    /// Where an input goes on which the reference fails, and the words that name the one kept.
-    keep_in: PathBuf,
-    troublesome: OnceLock<String>,
+    pub(super) log: ReferenceLog,
+    secrets: Vec<PathBuf>,
 }
 
 /// A program under test.
@@ -51,7 +50,6 @@ impl<'a> Lab<'a> {
         problem: &'a Problem,
         group: Option<&str>,
         secrets: &[PathBuf],
-        output: Option<&Path>,
         settings: &'a Settings,
     ) -> Result<Self> {
         problem.reference()?;
@@ -71,9 +69,35 @@ impl<'a> Lab<'a> {
             rules: Suite::without_tests(problem),
             folder,
             probes: AtomicU64::new(0),
-            keep_in: output.map_or_else(std::env::temp_dir, Into::into),
-            troublesome: OnceLock::new(),
+            log: ReferenceLog::default(),
+            secrets,
         })
+    }
+
+    pub(super) fn group(&self) -> Option<&str> {
+        self.validator.group.as_deref()
+    }
+
+    /// Gives the work that follows a share of what is left, and stops its programs after that.
+    pub(super) fn allot(&self, budget: Budget, share: f64) -> Budget {
+        budget.share(share).enforce(&self.settings.deadline)
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.settings.deadline.is_over()
+    }
+
+    /// `None` for work that the deadline has cut short.
+    pub(super) fn in_time<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(_) if self.is_out_of_time() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// One that has not given up on a compiler because an earlier deadline cut its first run.
+    pub(super) fn new_builder(&self) -> Result<Builder> {
+        Ok(Builder::new(self.settings.runner(&self.secrets)?, Cache::open()?, self.settings.fresh))
     }
 
     pub(super) fn spec(&self) -> Option<&Arc<Spec>> {
@@ -96,8 +120,11 @@ impl<'a> Lab<'a> {
     }
 
     pub(super) fn subject(&self, path: &Path) -> Result<Subject> {
-        let source = self.source(path)?;
-        match self.builder.build(&source)? {
+        self.subject_of(path, &self.source(path)?)
+    }
+
+    pub(super) fn subject_of(&self, path: &Path, source: &Source<'_>) -> Result<Subject> {
+        match self.builder.build(source)? {
             Build::Ready(program) => {
                 Ok(Subject { program, allowed: self.judge()?.allowed(source.language) })
             }
@@ -107,90 +134,83 @@ impl<'a> Lab<'a> {
         }
     }
 
-    /// `None` if the input is not valid. If the problem's own programs fail on it, that is an
-    /// error, which says where the first such input was kept.
+    /// `None` if the input is not valid, if the reference fails on it, or if time is up.
     pub(super) fn probe(&self, bytes: &[u8], origin: impl Into<String>) -> Result<Option<Probe>> {
-        let origin = origin.into();
-        self.answered(bytes, origin.clone()).map_err(|error| {
-            if error.is::<Diagnostic>() {
-                return error;
-            }
-            let kept = self.troublesome.get_or_init(|| {
-                let path = self
-                    .keep_in
-                    .join(format!("reference-fails-{:.8}.in", Digest::of(bytes).to_string()));
-                files::write(&path, bytes)
-                    .map_or_else(|_| String::new(), |()| format!(", such as {}", shown(&path)))
-            });
-            error.context(format!("on valid inputs from {origin}{kept}"))
-        })
+        if self.is_out_of_time() {
+            return Ok(None);
+        }
+        Ok(self.in_time(self.answered(bytes, origin.into()))?.flatten())
     }
 
     fn answered(&self, bytes: &[u8], origin: String) -> Result<Option<Probe>> {
         let Ok(input) = self.validator.validate(Path::new(&origin), bytes, false)? else {
             return Ok(None);
         };
-        let group = self.validator.group.as_deref();
-        let answer =
-            self.problem.reference()?.answer(&input, &self.problem.jury.for_group(group), b"")?;
+        let answer = self.answer(&input, &origin)?;
+        answer.map(|answer| self.stored(&input.bytes, &answer, origin)).transpose()
+    }
+
+    pub(super) fn copy(&self, probe: &Probe) -> Result<Probe> {
+        self.stored(&probe.test.input.read()?, &probe.test.answer.read()?, probe.origin.clone())
+    }
+
+    pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Probe> {
         let stem = self.folder.path().join(self.probes.fetch_add(1, Relaxed).to_string());
         let write = |extension, content| -> io::Result<PathBuf> {
             let path = stem.with_extension(extension);
             fs::write(&path, content).map(|()| path)
         };
-        let paths = write("in", bytes).and_then(|input| Ok((input, write("out", &answer)?)));
+        let paths = write("in", input).and_then(|input| Ok((input, write("out", answer)?)));
         let (input, answer) =
             paths.map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
-        Ok(Some(Probe { test: Test::new(String::new(), group, &input, &answer)?, origin }))
+        Ok(Probe { test: Test::new(String::new(), self.group(), &input, &answer)?, origin })
     }
 
-    /// A failure of the judge is an error, and no verdict.
-    pub(super) fn run(&self, subject: &Subject, test: &Test) -> Result<Run> {
-        let (run, _) = self.judge()?.attempt(&subject.program, test, subject.allowed)?;
-        Ok(run)
+    /// `None` if time is up. A failure of the judge is an error, and no verdict.
+    pub(super) fn run(&self, subject: &Subject, test: &Test) -> Result<Option<Run>> {
+        let attempt = || Ok(self.judge()?.attempt(&subject.program, test, subject.allowed)?.0);
+        // The machine may have starved or killed it, and may not do so again.
+        self.in_time(attempt().or_else(|_: anyhow::Error| attempt()))
     }
 
-    /// What the program prints, unless it talks with an interactor.
+    /// What the program prints, unless it talks with an interactor or time is up.
     pub(super) fn output(&self, subject: &Subject, test: &Test) -> Result<Option<Vec<u8>>> {
-        let judge = self.judge()?;
-        self.problem
-            .jury
-            .interactor
-            .is_none()
-            .then(|| judge.output(&subject.program, test, subject.allowed))
-            .transpose()
+        if self.problem.jury.interactor.is_some() {
+            return Ok(None);
+        }
+        self.in_time(self.judge()?.output(&subject.program, test, subject.allowed))
     }
 
-    /// The smallest input found within `budget` on which `judge` gives the verdict of `run`.
+    /// A smaller input, found within `budget`, on which `judge` gives `verdict` too.
     pub(super) fn shrunk(
         &self,
-        probe: Probe,
-        run: Run,
+        probe: &Probe,
+        verdict: Verdict,
         budget: Budget,
-        judge: impl Fn(&Test) -> Result<Run>,
-    ) -> Result<(Probe, Run)> {
-        let (input, origin) = (probe.test.input.read()?, probe.origin.clone());
-        let Some(spec) = self.spec() else { return Ok((probe, run)) };
+        judge: impl Fn(&Test) -> Result<Option<Run>>,
+    ) -> Result<Option<(Probe, Run)>> {
+        let Some(spec) = self.spec() else { return Ok(None) };
         // The shrinker also walks among inputs of one length, so its result need not be the last.
-        let mut runs = HashMap::new();
-        let smallest = shrink(spec, &input, |candidate| {
-            if budget.is_over() {
+        let mut shortest: Vec<(Probe, Run)> = Vec::new();
+        let smallest = shrink(spec, &probe.test.input.read()?, |candidate| {
+            if budget.is_over() || self.is_out_of_time() {
                 return ControlFlow::Break(());
             }
-            // A candidate that trips the reference or the checker is simply not taken.
-            let probe = self.answered(candidate, String::new()).ok().flatten();
-            let failed = probe
-                .and_then(|probe| judge(&probe.test).ok())
-                .filter(|new| new.verdict == run.verdict);
-            ControlFlow::Continue(
-                failed.map(|new| runs.insert(Digest::of(candidate), new)).is_some(),
-            )
+            // A candidate that cannot be judged is simply not taken.
+            let probe = self.probe(candidate, &probe.origin).ok().flatten();
+            let judged = probe.and_then(|probe| Some((judge(&probe.test).ok()??, probe)));
+            let Some((run, probe)) = judged.filter(|(run, _)| run.verdict == verdict) else {
+                return ControlFlow::Continue(false);
+            };
+            shortest.retain(|(earlier, _)| earlier.test.input.length <= probe.test.input.length);
+            shortest.push((probe, run));
+            ControlFlow::Continue(true)
         });
-        let Some(new) = runs.remove(&Digest::of(&smallest)) else { return Ok((probe, run)) };
-        Ok(self.answered(&smallest, origin)?.map_or((probe, run), |smaller| (smaller, new)))
+        let smallest = Digest::of(&smallest);
+        Ok(shortest.into_iter().find(|(probe, _)| probe.test.input.sha256 == smallest))
     }
 
-    fn judge(&self) -> Result<Judge<'_>> {
+    pub(super) fn judge(&self) -> Result<Judge<'_>> {
         Judge::new(&self.rules, self.builder.runner())
     }
 }

@@ -6,11 +6,18 @@ mod lab;
 mod mutants;
 mod probe;
 mod recipes;
+mod reference;
 pub(crate) mod slow;
 pub(crate) mod stress;
 mod target;
 
 use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use crate::run::Deadline;
+use crate::units::Time;
+pub(crate) use reference::ReferenceFailure;
 
 /// What a search may use.
 #[derive(Clone)]
@@ -47,5 +54,29 @@ impl Budget {
     /// A share of what is left.
     fn share(self, share: f64) -> Self {
         Self::from_now(self.left().mul_f64(share))
+    }
+
+    /// Stops every program that starts from now on, compilers too, when it is over.
+    fn enforce(self, deadline: &Deadline) -> Self {
+        deadline.set(self.start.checked_add(self.length));
+        self
+    }
+
+    /// `result`, unless it is an error that the deadline has caused.
+    fn explain<T>(self, deadline: &Deadline, activity: &str, result: Result<T>) -> Result<T> {
+        result.map_err(|error| if deadline.is_over() { self.ran_out(activity) } else { error })
+    }
+
+    /// The error of a search that has not judged a single input.
+    fn nothing_tried(self, is_late: bool, causes: &[String]) -> anyhow::Error {
+        match causes {
+            _ if is_late => self.ran_out("before any input was tried"),
+            [] => anyhow!("no valid input could be drawn; try `caseforge gen` to see why"),
+            _ => anyhow!("no input could be tried: {}", causes.join("; ")),
+        }
+    }
+
+    fn ran_out(self, activity: &str) -> anyhow::Error {
+        anyhow!("the budget of {} ran out {activity}; raise --budget", Time(self.length))
     }
 }

@@ -1,9 +1,10 @@
 //! An input that a search is trying, and the saving of it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::diagnostic::shown;
 use crate::files;
@@ -25,17 +26,29 @@ impl Probe {
     }
 
     pub(super) fn save_input(&self, folder: &Path, prefix: &str) -> Result<PathBuf> {
-        let is_free = |path: &PathBuf| {
-            ["in", "out", "ans", "desc"]
-                .iter()
-                .all(|ending| path.with_extension(ending).symlink_metadata().is_err())
-        };
-        let path = (1..1_000_000)
-            .map(|number| folder.join(format!("{prefix}-{number:02}.in")))
-            .find(is_free);
-        let path = path.with_context(|| format!("{} has no free name left", shown(folder)))?;
-        files::write(&path, &self.test.input.read()?).map(|()| path)
+        save_new(folder, prefix, &self.test.input.read()?)
     }
+}
+
+/// Writes an input under the lowest number after `prefix` that no file of a case has.
+pub(super) fn save_new(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf> {
+    files::create_folder(folder)?;
+    for path in (1..1_000_000).map(|number| folder.join(format!("{prefix}-{number:02}.in"))) {
+        let is_taken = |ending| path.with_extension(ending).symlink_metadata().is_ok();
+        if ["out", "ans", "desc"].into_iter().any(is_taken) {
+            continue;
+        }
+        // Creating it claims the name, even against another search in the same folder.
+        match File::create_new(&path) {
+            Ok(_) => {
+                files::write(&path, input).inspect_err(|_| drop(fs::remove_file(&path)))?;
+                return Ok(path);
+            }
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(files::io_error("write", &path, &error)),
+        }
+    }
+    bail!("{} has no free name left", shown(folder))
 }
 
 impl Drop for Probe {

@@ -4,18 +4,19 @@
 //! are one of the slowest so far with one parameter changed.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
 use caseforge_generators::{Recipe, default_plan, explore};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::Terms;
 use super::draws::{Draws, FRUITLESS_DRAWS, FULL_SIZE};
 use super::lab::Lab;
 use super::probe::Probe;
 use super::recipes::{self, Dice, dice};
 use super::target::{Stress, Target};
-use super::{Budget, Terms};
 use crate::judge::results::{Run, Verdict};
 use crate::problem::Problem;
 use crate::problem::plan::SPEC_GENERATOR;
@@ -24,6 +25,9 @@ use crate::workers::Workers;
 
 /// How many of the slowest recipes are varied.
 const PARENTS: usize = 4;
+
+/// The rest of the budget is kept for showing the find.
+const SEARCH_SHARE: f64 = 0.95;
 
 /// It runs one program at a time, as neighbours would disturb the measurement, and ends early
 /// once the solution passes its limit of time or memory.
@@ -35,10 +39,14 @@ pub(crate) fn slowest(
     settings: &Settings,
     workers: &Workers,
 ) -> Result<Stress> {
-    let lab = Lab::new(problem, terms.group.as_deref(), &[], output, settings)?;
+    let lab = Lab::new(problem, terms.group.as_deref(), &[], settings)?;
     let target = Target::new(&lab, solution, terms, output)?;
     let draws = &target.draws;
-    let budget = Budget::from_now(terms.budget.length);
+    ensure!(
+        lab.spec().is_some() || !draws.outside.is_empty(),
+        "--slow needs an input.spec, or a generator in the plan"
+    );
+    let budget = lab.allot(terms.budget, SEARCH_SHARE);
     let clock = workers.clock("searching", budget.length);
     // Plans end with their largest cases, so those are taken first.
     let defaults = lab.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
@@ -46,14 +54,17 @@ pub(crate) fn slowest(
         defaults.flat_map(|line| Recipe::expand(&line).unwrap_or_default()).collect();
     known.extend(problem.written_recipes());
     let mut slowest: Vec<(Recipe, Run, Probe)> = Vec::new();
-    let (mut tried, mut last_new) = (0, 0);
+    let (mut stress, mut last_new) = (Stress::default(), 0);
+    // The first input on which it is wrong, which need not be a slow one.
+    let mut wrong = None;
 
     for number in 0.. {
         let has_passed_a_limit = slowest
             .first()
             .is_some_and(|(_, run, _)| matches!(run.verdict, Verdict::Tle | Verdict::Mle));
         if has_passed_a_limit
-            || budget.is_over() && tried > 0
+            || budget.is_over()
+            || lab.reference_verdict().is_some()
             || number > last_new + FRUITLESS_DRAWS
         {
             break;
@@ -71,17 +82,39 @@ pub(crate) fn slowest(
             continue;
         };
         let Some(probe) = draws.probe(&draw)? else { continue };
-        slowest.push((recipe, target.run(&probe.test)?, probe));
+        let start = Instant::now();
+        let Some(run) = target.run(&probe.test)? else {
+            // What was cut short may well have been the slowest.
+            let longest = slowest.first().map_or(0, |(_, run, _)| run.time_ms.into());
+            if start.elapsed() > Duration::from_millis(longest).max(terms.budget.length / 2) {
+                let activity = format!("while it was running on the input from {}", probe.origin);
+                bail!(terms.budget.ran_out(&activity));
+            }
+            break;
+        };
+        if wrong.is_none() && run.verdict != Verdict::Ac {
+            wrong = Some((lab.copy(&probe)?, run.clone()));
+        }
+        slowest.push((recipe, run, probe));
         slowest.sort_by_key(|(_, run, _)| {
             std::cmp::Reverse((matches!(run.verdict, Verdict::Tle | Verdict::Mle), run.time_ms))
         });
         slowest.truncate(PARENTS);
-        (tried, last_new) = (tried + 1, number);
-        clock.show(budget.spent(), format!("{tried} inputs, slowest {} ms", slowest[0].1.time_ms));
+        (stress.tried, last_new) = (stress.tried + 1, number);
+        let state = format!("{} inputs, slowest {} ms", stress.tried, slowest[0].1.time_ms);
+        clock.show(budget.spent(), state);
     }
-    let (_, run, probe) =
-        slowest.first().context("--slow needs an input.spec, or a generator in the plan")?;
-    Ok(Stress { tried, find: Some(target.settle_on(probe, run.clone())?), notes: target.notes() })
+    stress.find = match (slowest.first(), wrong) {
+        (Some((_, slow, at)), Some((probe, run))) if slow.verdict == Verdict::Ac => {
+            stress
+                .notes
+                .push(format!("its slowest run took {} ms, on {}", slow.time_ms, at.origin));
+            Some(target.settle_on(&probe, run)?)
+        }
+        (Some((_, run, probe)), _) => Some(target.settle_on(probe, run.clone())?),
+        (None, _) => None,
+    };
+    target.conclude(stress)
 }
 
 fn random_recipe(lab: &Lab<'_>, draws: &Draws<'_>, dice: &mut Dice) -> Option<Recipe> {

@@ -2,18 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::Terms;
 use super::draws::Draws;
 use super::lab::{Lab, Subject};
 use super::probe::Probe;
+use super::{Budget, ReferenceFailure, Terms};
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::Test;
 
+#[derive(Default)]
 pub(crate) struct Stress {
     /// How many different inputs were tried.
     pub(crate) tried: u64,
+    /// The length that the search kept within, after a timeout on a longer input.
+    pub(crate) longest: Option<u64>,
+    pub(crate) reference_failure: Option<ReferenceFailure>,
     pub(crate) find: Option<Find>,
     pub(crate) notes: Vec<String>,
 }
@@ -36,11 +40,16 @@ pub(super) struct Target<'a> {
     pub(super) draws: Draws<'a>,
     subject: Subject,
     output: Option<&'a Path>,
+    budget: Budget,
 }
 
 impl Stress {
     pub(crate) fn has_failure(&self) -> bool {
-        self.find.as_ref().is_some_and(|find| find.run.verdict != Verdict::Ac)
+        self.reference_failure.is_some() || self.solution_failure().is_some()
+    }
+
+    pub(crate) fn solution_failure(&self) -> Option<&Find> {
+        self.find.as_ref().filter(|find| find.run.verdict != Verdict::Ac)
     }
 }
 
@@ -52,15 +61,20 @@ impl<'a> Target<'a> {
         terms: &'a Terms,
         output: Option<&'a Path>,
     ) -> Result<Self> {
-        let subject = lab.subject(solution)?;
-        Ok(Self { lab, draws: Draws::new(lab, terms, lab.problem.data_folder())?, subject, output })
+        let (budget, deadline) = (terms.budget, &lab.settings.deadline);
+        budget.enforce(deadline);
+        let subject = budget.explain(deadline, "while compiling", lab.subject(solution))?;
+        let draws = Draws::new(lab, terms, lab.problem.data_folder())?;
+        Ok(Self { lab, draws, subject, output, budget })
     }
 
-    pub(super) fn run(&self, test: &Test) -> Result<Run> {
+    /// `None` if time is up.
+    pub(super) fn run(&self, test: &Test) -> Result<Option<Run>> {
         self.lab.run(&self.subject, test)
     }
 
     pub(super) fn settle_on(&self, probe: &Probe, run: Run) -> Result<Find> {
+        self.budget.enforce(&self.lab.settings.deadline);
         let output = match run.verdict {
             Verdict::Tle => None,
             _ => self.lab.output(&self.subject, &probe.test)?,
@@ -76,7 +90,19 @@ impl<'a> Target<'a> {
         })
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
-        [self.lab.limitations(), self.draws.broken_generators()].concat()
+    /// Adds what went wrong beside the solution. A search that says nothing is an error.
+    pub(super) fn conclude(&self, mut stress: Stress) -> Result<Stress> {
+        let is_late = self.lab.is_out_of_time();
+        stress.reference_failure = self.lab.reference_failure(self.budget, self.output);
+        let broken = self.draws.broken_generators();
+        if !stress.has_failure() {
+            self.lab.ensure_reference_kept_up(self.budget)?;
+            if stress.tried == 0 {
+                let causes = [stress.notes, broken].concat();
+                bail!(self.budget.nothing_tried(is_late, &causes));
+            }
+        }
+        stress.notes = [self.lab.limitations(), broken, stress.notes].concat();
+        Ok(stress)
     }
 }

@@ -259,6 +259,7 @@ fn each_solution_is_held_to_its_folder() {
         ("solutions error", "expected WA on some case, found AC on all"),
         ("solutions error", "expected no RE in wrong_answer/, found it on main-02"),
         ("solutions warning", "did you mean `wrong_answer`?"),
+        ("time-limit error", "no limit fits"),
     ];
     audit(&scratch, 1, &expected);
 }
@@ -315,7 +316,7 @@ fn a_tight_time_limit_is_found() {
         );
         scratch.write(format!("p/solutions/{name}.c"), program);
     };
-    manifest(&scratch, "time_limit = '200ms'", PLAN);
+    manifest(&scratch, "time_limit = '200ms'\nlanguages.python.extra_time = '2s'", PLAN);
     spins("accepted/slow", 120);
     let slow = ("time-limit warning", "more than half the 0.2s");
     assert_eq!(audit(&scratch, 0, &[slow])["time_limit"]["suggested_ms"], 1000);
@@ -327,4 +328,86 @@ fn a_tight_time_limit_is_found() {
     spins("time_limit_exceeded/near", 5000);
     let limit = &audit(&scratch, 0, &[])["time_limit"];
     assert_eq!([&limit["suggested_ms"], &limit["at_most_ms"]], [&100.into(), &Value::Null]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_solution_that_another_imports_is_judged() {
+    let scratch = sum();
+    let shared = "def add(a, b):\n    return a + b\n";
+    solution(&scratch, "accepted/imports.py", "print(a + b)\nif a < 0:\n    import fast");
+    for main in ["print(add(1, 1))", "if __name__ == '__main__':\n    print(add(1, 1))"] {
+        scratch.write("p/solutions/accepted/fast.py", format!("{shared}{main}\n"));
+        audit(&scratch, 1, &[("solutions error", "fast.py: expected no WA in accepted/")]);
+    }
+    scratch.write("p/solutions/accepted/fast.py", shared);
+    assert_eq!(audit(&scratch, 0, &[])["solutions"].as_array().unwrap().len(), 2);
+    scratch.write("p/solutions/accepted/other.nim", "echo 2\n");
+    audit(&scratch, 2, &[("solutions incomplete", "other.nim: it was not judged")]);
+}
+
+fn status_of<'a>(report: &'a Value, name: &str) -> &'a Value {
+    let mut checks = report["checks"].as_array().unwrap().iter();
+    &checks.find(|check| check["name"] == name).unwrap()["status"]
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn only_a_stated_allowance_counts_toward_the_time_limit() {
+    let scratch = sum();
+    let spin = "import time\nwhile a == 100 and time.process_time() < 0.6: pass\nprint(a + b)";
+    solution(&scratch, "accepted/sum.py", spin);
+    manifest(&scratch, "time_limit = '400ms'", PLAN);
+    let report =
+        audit(&scratch, 1, &[("time-limit error", "only through an allowance for python")]);
+    assert_eq!(report["time_limit"]["suggested_ms"], 2000);
+    manifest(&scratch, "time_limit = '400ms'\nlanguages.python.time_factor = 5", PLAN);
+    assert_eq!(audit(&scratch, 0, &[])["time_limit"]["suggested_ms"], 1000);
+
+    manifest(&scratch, "time_limit = '200ms'\nlanguages.python.time_factor = 1", PLAN);
+    audit(&scratch, 1, &[("solutions error", "TLE"), ("time-limit error", "sum.py was stopped")]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_time_limit_that_was_not_measured_does_not_pass() {
+    let scratch = sum();
+    solution(&scratch, "accepted/crashes.py", "assert a < 100\nprint(a + b)");
+    let report = audit(&scratch, 1, &[("solutions error", "expected no RE")]);
+    assert_eq!(status_of(&report, "time-limit"), "skipped");
+    scratch.remove("p/solutions/accepted/crashes.py");
+    solution(&scratch, "time_limit_exceeded/fast.py", "print(a + b)");
+    audit(&scratch, 1, &[("solutions error", "found AC"), ("time-limit error", "no limit fits")]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_group_counts_the_cases_of_all_that_it_depends_on() {
+    let scratch = sum();
+    let plan = "[[group]]\nname = 'a'\ncases = ['spec a=1 b=1', 'spec a=100']
+        [[group]]\nname = 'b'\ndepends_on = ['a']\ncases = ['spec a=3 b=9']
+        [[group]]\nname = 'c'\npoints = 9\ndepends_on = ['b']\ncases = ['spec a=4 b=8']";
+    manifest(&scratch, "", plan);
+    audit(&scratch, 0, &[]);
+    manifest(&scratch, "", &plan.replace("depends_on = ['a']", ""));
+    scratch
+        .run("audit p")
+        .prints("group c, a never reaches")
+        .prints("cases of the group c have the same");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn what_was_not_examined_does_not_pass() {
+    let scratch = sum();
+    scratch.remove("p/invalid/falls.in");
+    assert_eq!(status_of(&audit(&scratch, 0, &[]), "validators"), "skipped");
+
+    scratch.write("p/input.spec", "line a: 1..100, b: 1..1e18\nrequire all(i in 1..b: i > 0)");
+    scratch.write("p/samples/1.in", "1 1\n");
+    scratch.write("p/samples/2.in", "100 7\n");
+    manifest(&scratch, "", "[[group]]\nname = 'g'\ncases = ['spec a=5 b=5']");
+    scratch.run("audit p").prints("not verified: no case has b above 7");
+    scratch.write("p/samples/3.in", "1 1000000000000\n");
+    audit(&scratch, 2, &[("data incomplete", "not decided")]);
 }

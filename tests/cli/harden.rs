@@ -1,11 +1,11 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::grade::verdicts;
 use crate::scratch::{Run, Scratch, testdata};
-use crate::stress::{array_problem, best_sum};
+use crate::stress::{array_problem, best_sum, best_sum_with};
 
 const WEAK_PLAN: &str =
     "[[group]]\nname = \"weak\"\ncases = [{ run = \"spec n=5..50 a=1..100\", count = 3 }]";
@@ -169,4 +169,83 @@ fn a_brute_force_that_disagrees_makes_the_reference_suspect() {
     scratch.run("harden p -o more --max-mutants 0").exits(0).prints("the reference is suspect");
     assert!(scratch.read("more/harden-01.desc").contains("the reference is suspect"));
     scratch.run("harden p -o more --max-mutants 0").exits(0).prints("0 new cases");
+}
+
+#[test]
+fn a_reference_that_crashes_is_the_first_finding() {
+    // The second plan has a case on which it crashes, so that there is no dataset.
+    for plan in [WEAK_PLAN, &WEAK_PLAN.replace("5..50", "60..70")] {
+        let scratch = array_problem(plan);
+        scratch.write("p/solutions/accepted/a.c", best_sum_with("if (n > 55) return 3;"));
+        let harden = |options: &str| {
+            scratch.run(&format!("harden p -o more --max-mutants 0 {options}")).exits(1)
+        };
+        let json = harden("--json --junit report.xml").json();
+        assert_eq!(
+            [&json["ok"], &json["reference_failure"]["verdict"]],
+            [&json!(false), &json!("RE")]
+        );
+        assert_eq!(json["reference_failure"]["input"], format!("56\n{}0\n", "0 ".repeat(55)));
+        assert!(scratch.read("report.xml").contains("failures=\"1\""));
+        assert!(harden("-q").stdout.starts_with("the reference fails"));
+    }
+}
+
+#[test]
+fn slow_solutions_starve_neither_the_search_nor_a_quick_one() {
+    let scratch = array_problem(&format!("time_limit = '60s'\n{WEAK_PLAN}"));
+    for (name, statement) in [("time_limit_exceeded/a", "sleep(30);"), ("accepted/b", "sleep(31);")]
+    {
+        scratch.write(format!("p/solutions/{name}.c"), best_sum_with(statement));
+    }
+    scratch.write("p/solutions/wrong_answer/z.c", best_sum("long long", "0"));
+    scratch.run("gen p").exits(0);
+    let json = scratch.run("harden p -j 1 --budget 12s --max-mutants 0 --json").exits(0).json();
+    let expected = json!({
+        "caught_by_dataset": 0, "caught_by_new_case": 1, "no_difference_found": 0, "left_out": 2
+    });
+    assert_eq!(json["programs"], expected);
+}
+
+#[test]
+fn a_suspect_that_never_answers_is_left_out() {
+    let scratch = array_problem(WEAK_PLAN);
+    scratch.write("p/input.spec", "line n: 5..6\nline a[n]: 1..1");
+    scratch.write("p/solutions/brute_force/b.c", best_sum_with("return 1;"));
+    let json = scratch.run("harden p --max-mutants 0 --json").exits(0).json();
+    assert_eq!(["no_difference_found", "left_out"].map(|key| &json["programs"][key]), [0, 1]);
+}
+
+#[test]
+fn a_budget_that_ends_before_the_search_is_an_error() {
+    let scratch = array_problem(&format!("tool_time_limit = '60s'\n{WEAK_PLAN}"));
+    scratch.write("p/solutions/accepted/a.c", best_sum_with("sleep(30);"));
+    scratch.run("harden p --budget 2s").exits(2).complains("ran out while the dataset");
+    assert!(!scratch.path("p/hardened").exists());
+}
+
+#[test]
+fn a_group_counts_the_cases_of_all_that_it_depends_on() {
+    let scratch = array_problem(
+        "[[group]]\nname = 'a'\ncases = ['spec n=3 a=-5']
+        [[group]]\nname = 'b'\ndepends_on = ['a']\ncases = ['spec n=3 a=1']
+        [[group]]\nname = 'c'\npoints = 9\ndepends_on = ['b']\ncases = ['spec n=3 a=2']",
+    );
+    scratch.write("lucky.c", best_sum("long long", "0"));
+    let json = scratch.run("harden p lucky.c --group c --max-mutants 0 --json").exits(0).json();
+    assert_eq!(json["programs"]["caught_by_dataset"], 1);
+}
+
+#[test]
+fn a_problem_with_its_own_pairs_gets_its_cases_in_hardened() {
+    let scratch = array_problem("");
+    for (name, text) in
+        [("data/1.in", "1\n5\n"), ("data/1.out", "5\n"), ("hardened/case-01.in", "1\n6\n")]
+    {
+        scratch.write(format!("p/{name}"), text);
+    }
+    scratch.write("lucky.c", best_sum("long long", "0"));
+    scratch.run("harden p lucky.c --max-mutants 0").exits(0).prints("p/hardened/case-02.in");
+    assert_eq!(scratch.read("p/hardened/case-01.in"), "1\n6\n");
+    assert_eq!(scratch.read("p/data/1.in"), "1\n5\n");
 }

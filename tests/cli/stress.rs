@@ -138,15 +138,73 @@ fn a_hang_is_a_find_and_mere_slowness_is_a_warning() {
     scratch.run("stress p slow.c --budget 8s").exits(0).complains("it timed out on");
 }
 
+/// A right solution with `statement` before its loop.
+pub(crate) fn best_sum_with(statement: &str) -> String {
+    let source =
+        best_sum("long long", "-2000000000").replace("for (", &format!("{statement}\n for ("));
+    format!("#include <time.h>\n#include <unistd.h>\n{source}")
+}
+
 #[test]
-#[ignore = "needs gcc"]
-fn an_input_on_which_the_reference_fails_is_kept() {
+fn a_reference_that_fails_is_a_finding() {
+    let scratch = array_problem("tool_time_limit = '300ms'");
+    scratch.write("right.c", best_sum_with(""));
+    let failure = |statement: &str| {
+        scratch.write("p/solutions/accepted/a.c", best_sum_with(statement));
+        let json = scratch.run("stress p right.c -o found --json").exits(1).json();
+        assert_eq!(json["ok"], false);
+        let text = |key: &str| json["reference_failure"][key].as_str().unwrap().to_owned();
+        assert_eq!(scratch.read(&text("path")), text("input"));
+        [text("verdict"), text("input")]
+    };
+    assert_eq!(failure("while (n == 2 && clock() < 5 * CLOCKS_PER_SEC) {}"), ["TLE", "2\n0 0\n"]);
+    assert_eq!(failure("if (n >= 3) return 1;"), ["RE", "3\n0 0 0\n"]);
+    scratch.run("stress p right.c -o found -q").exits(1).prints("the reference fails");
+    scratch.run("stress p right.c -o found --slow").exits(1).prints("input\n3\n0 0 0\n");
+    assert_eq!(scratch.names("found").len(), 2);
+
+    let checker = "#include <stdio.h>\nint main(int n, char **files) { long long it = 0;
+        fscanf(fopen(files[2], \"r\"), \"%lld\", &it); return it < 0; }";
+    scratch.write("p/check.c", checker);
+    scratch.write("p/problem.toml", "format = 1\nname = 'P'\nchecker = 'check.c'\n");
+    assert_eq!(failure(""), ["WA", "1\n-1\n"]);
+}
+
+#[test]
+fn a_search_that_the_budget_cuts_before_any_verdict_is_an_error() {
+    let scratch = array_problem("time_limit = '60s'\ntool_time_limit = '60s'");
+    scratch.write("right.c", best_sum_with(""));
+    scratch.write("sleeps.c", best_sum_with("sleep(30);"));
+    for options in ["", "--slow"] {
+        let run = scratch.run(&format!("stress p sleeps.c --budget 2s {options}"));
+        run.exits(2).complains("the budget of 2s ran out");
+    }
+    scratch.write("p/solutions/accepted/a.c", best_sum_with("if (n > 1) sleep(30);"));
+    scratch.run("stress p right.c --budget 2s").exits(2).complains("the budget of 2s ran out");
+
+    let slow_compiler = "format = 1\n[languages.c]\ncompile = ['/bin/sh', '-c', 'sleep 30']\n";
+    scratch.write("slow.toml", slow_compiler);
+    let mut command = scratch.command("stress p right.c --budget 1s");
+    let run = Run::of(command.env("CASEFORGE_LANGUAGES", scratch.path("slow.toml")), "");
+    run.exits(2).complains("ran out while compiling");
+}
+
+#[test]
+fn slow_reports_a_wrong_answer_on_a_quick_input() {
     let scratch = array_problem("");
-    scratch.write("right.c", scratch.read("p/solutions/accepted/a.c"));
-    scratch.write(
-        "p/solutions/accepted/a.c",
-        scratch.read("right.c").replace("for (", "if (n == 2) return 1;\n  for ("),
-    );
-    scratch.run("stress p right.c -o found").exits(2).complains("found/reference-fails-");
-    assert!(scratch.tree("found").values().all(|input| input.starts_with(b"2\n")));
+    let statement = "if (n < 9) return 0;\n while (clock() < CLOCKS_PER_SEC / 50) {}";
+    scratch.write("wrong.c", best_sum_with(statement));
+    scratch.write("p/input.spec", "line n: 8..9\nline a[n]: 1..1");
+    let json = scratch.run("stress p wrong.c --slow --json").exits(1).json();
+    assert_eq!(json["found"]["verdict"], "WA");
+}
+
+#[test]
+fn no_file_in_the_output_folder_is_replaced() {
+    let scratch = array_problem("");
+    scratch.write("wrong.c", best_sum("long long", "0"));
+    let taken = ["found/stress-01.in", "found/stress-02.out", "found/stress-03.ans"];
+    taken.iter().for_each(|name| scratch.write(name, "mine"));
+    scratch.run("stress p wrong.c -o found").exits(1).prints("found/stress-04.in");
+    assert!(taken.iter().all(|name| scratch.read(name) == "mine"));
 }

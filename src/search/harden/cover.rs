@@ -17,7 +17,7 @@ use crate::search::probe::Probe;
 /// Finds up to this size are tried on all the caught suspects, and joined where there are rounds.
 const SMALL_BYTES: u64 = 16 << 10;
 
-/// If time ran out after fewer inputs than this, the suspects were hardly searched.
+/// A suspect that has passed fewer inputs than this was hardly searched, unless there are no more.
 const FEW_INPUTS: u64 = 20;
 
 /// Fewer submissions than this make no majority.
@@ -34,17 +34,18 @@ pub(super) fn cover(
     let numbers =
         |find: &Find| find.catches.iter().map(|&(number, _)| number).collect::<BTreeSet<_>>();
     let wrong: BTreeSet<_> = finds.iter().flat_map(numbers).collect();
-    let widening = budget.share(0.5);
+    lab.allot(budget, 0.5);
     for find in finds.iter_mut().rev().filter(|find| find.probe.test.input.length <= SMALL_BYTES) {
         let others: Vec<_> = wrong.difference(&numbers(find)).copied().collect();
-        find.catches.extend(hunt.caught_by(&find.probe, &others, widening)?);
+        find.catches.extend(hunt.caught_by(&find.probe, &others)?);
     }
+    lab.allot(budget, 1.0);
     let mut disputed = Vec::new();
     for find in &finds {
         disputed.push(is_disputed(lab, suspects, find)?);
     }
     let mut finds: Vec<_> = finds.into_iter().zip(disputed).collect();
-    let joined = joined(&hunt, &finds, budget)?;
+    let joined = joined(&mut hunt, &finds)?;
     finds.extend(joined.map(|find| (find, false)));
 
     let (mut uncaught, mut kept) = (wrong.clone(), Vec::new());
@@ -87,8 +88,14 @@ pub(super) fn cover(
         });
     }
 
-    let was_searched = report.tried >= FEW_INPUTS || !budget.is_over();
-    for (number, suspect) in suspects.all.iter().enumerate() {
+    for ((number, suspect), tally) in suspects.all.iter().enumerate().zip(&hunt.tallies) {
+        let is_flaky = tally.is_flaky && !wrong.contains(&number);
+        if is_flaky && !suspect.is_mutant() {
+            let name = &suspect.name;
+            report.warnings.push(format!("{name} failed on an input, but not in a second run"));
+        }
+        let enough = if hunt.ran_out { FEW_INPUTS } else { hunt.tried.clamp(1, FEW_INPUTS) };
+        let was_searched = !is_flaky && tally.passed >= enough;
         let counts = if suspect.is_mutant() { &mut report.mutants } else { &mut report.programs };
         *match (wrong.contains(&number), uncaught.contains(&number)) {
             (false, _) if was_searched => &mut counts.no_difference_found,
@@ -100,7 +107,7 @@ pub(super) fn cover(
 }
 
 /// One input with the rounds of all the small finds, where the spec has rounds.
-fn joined(hunt: &Hunt<'_>, finds: &[(Find, bool)], budget: Budget) -> Result<Option<Find>> {
+fn joined(hunt: &mut Hunt<'_>, finds: &[(Find, bool)]) -> Result<Option<Find>> {
     let small: Vec<_> = finds
         .iter()
         .filter(|(find, disputed)| !disputed && find.probe.test.input.length <= SMALL_BYTES)
@@ -113,7 +120,7 @@ fn joined(hunt: &Hunt<'_>, finds: &[(Find, bool)], budget: Budget) -> Result<Opt
     let Some(probe) = hunt.lab.probe(&bytes, "joined finds")? else { return Ok(None) };
     let numbers: BTreeSet<_> =
         small.iter().flat_map(|(find, _)| &find.catches).map(|&(number, _)| number).collect();
-    let catches = hunt.caught_by(&probe, &Vec::from_iter(numbers), budget)?;
+    let catches = hunt.caught_by(&probe, &Vec::from_iter(numbers))?;
     Ok(Some(Find { probe, catches }))
 }
 
@@ -137,6 +144,10 @@ fn is_disputed(lab: &Lab<'_>, suspects: &Suspects, Find { probe, catches }: &Fin
         .iter()
         .filter_map(|&&(number, _)| output(probe, number).transpose())
         .collect::<Result<_>>()?;
+    // Most of them are wrong here, and there was no time to see whether they agree.
+    if outputs.len() < against.len() && lab.is_out_of_time() {
+        return Ok(true);
+    }
     let agreeing = |one: &Vec<u8>| {
         outputs.iter().filter(|other| Checker::default().compare(one, other).is_ok()).count()
     };

@@ -10,6 +10,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::Candidate;
+use crate::diagnostic::counted;
 use crate::files::Digest;
 use crate::judge::suite::Suite;
 use crate::search::draws::{Draws, INSTANCES_PER_PACK};
@@ -29,10 +30,15 @@ pub(super) fn for_bounds(
     draws: &Draws<'_>,
     suite: &Suite,
     budget: Budget,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Candidate>> {
     let Some(spec) = lab.spec() else { return Ok(Vec::new()) };
     let mut coverage = Coverage::new(spec);
     for test in &suite.tests {
+        if budget.is_over() {
+            warnings.push("the budget had no room to look for unreached bounds".into());
+            return Ok(Vec::new());
+        }
         // A case of another group, or an invalid one, reaches nothing.
         if let Ok((record, _)) = spec.read_lenient(&test.input.read()?) {
             coverage.observe(&record);
@@ -41,7 +47,7 @@ pub(super) fn for_bounds(
     let (mut cases, mut missing) = (Vec::new(), coverage.unreached());
     // The greatest values at the greatest size are what overflows.
     missing.sort_by_key(|bound| bound.end != BoundEnd::Max);
-    while !missing.is_empty() && (cases.is_empty() || !budget.is_over()) {
+    while !missing.is_empty() && !budget.is_over() {
         let recipe = combined(spec, &missing);
         let mut made = None;
         for recipe in [recipe, missing[0].recipe.clone()] {
@@ -51,7 +57,7 @@ pub(super) fn for_bounds(
             }
         }
         let Some(probe) = made else {
-            missing.remove(0);
+            missing.drain(..usize::from(!budget.is_over()));
             continue;
         };
         coverage.observe(&spec.read(&probe.test.input.read()?)?);
@@ -69,6 +75,10 @@ pub(super) fn for_bounds(
         } else {
             cases.push(Candidate { probe, reasons, reference_is_suspect: false });
         }
+    }
+    if !missing.is_empty() {
+        let bounds = counted(missing.len(), "unreached bound");
+        warnings.push(format!("the budget had no room for cases for {bounds}"));
     }
     Ok(cases)
 }
@@ -100,12 +110,13 @@ pub(super) fn packs(
 ) -> Result<Vec<Candidate>> {
     let Some(spec) = lab.spec().filter(|_| draws.has_rounds()) else { return Ok(Vec::new()) };
     let batches: Vec<_> = (0..(PACKS * SURPLUS) as u64).collect();
-    let answered = workers.map("drawing small instances", &batches, |&batch| {
-        match batch < PACKS as u64 || !budget.is_over() {
+    // The rest is for answering the packs.
+    let drawing = budget.share(0.7);
+    let answered =
+        workers.map("drawing small instances", &batches, |&batch| match !drawing.is_over() {
             true => answered_instances(lab, draws, terms.seed, batch),
             false => Ok(Vec::new()),
-        }
-    })?;
+        })?;
     let (mut by_answer, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (answer, instance) in
         answered.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten()

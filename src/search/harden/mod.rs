@@ -7,25 +7,26 @@
 
 mod cover;
 mod fillers;
+mod grading;
 mod hunt;
+mod save;
 mod suspects;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::Terms;
 use super::draws::Draws;
 use super::lab::Lab;
 use super::probe::Probe;
+use super::{ReferenceFailure, Terms};
 use crate::diagnostic::shown;
-use crate::files::pairs::has_extension;
-use crate::files::{self, Digest};
+use crate::files;
+use crate::judge::results::Verdict;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
-use crate::problem::plan::HARDENED_FOLDER;
+use crate::problem::plan::Source;
 use crate::run::Settings;
 use crate::workers::Workers;
 use suspects::Suspects;
@@ -43,6 +44,8 @@ pub(crate) struct Options<'a> {
 pub(crate) struct Hardening {
     /// How many different inputs were tried.
     pub(crate) tried: u64,
+    #[serde(skip)]
+    pub(crate) reference_failure: Option<ReferenceFailure>,
     /// The submissions, and the problem's solutions other than the reference.
     pub(crate) programs: Counts,
     pub(crate) mutants: Counts,
@@ -50,12 +53,12 @@ pub(crate) struct Hardening {
     pub(crate) warnings: Vec<String>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 pub(crate) struct Counts {
     pub(crate) caught_by_dataset: usize,
     pub(crate) caught_by_new_case: usize,
     pub(crate) no_difference_found: usize,
-    /// For want of time, or of room for another case.
+    /// For want of time, of room for another case, or of a failure that repeats.
     pub(crate) left_out: usize,
 }
 
@@ -82,11 +85,25 @@ pub(crate) fn harden(
     settings: &Settings,
     workers: &Workers,
 ) -> Result<Hardening> {
-    let budget = terms.budget;
+    let (budget, deadline) = (terms.budget.enforce(&settings.deadline), &settings.deadline);
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
-    let lab = Lab::new(problem, terms.group.as_deref(), &secrets, options.output, settings)?;
-    let mut suite = Suite::of_problem(problem, options.tests, workers)?;
+    let lab = Lab::new(problem, terms.group.as_deref(), &secrets, settings)?;
+    let draws =
+        || Draws::new(&lab, terms, options.tests.map_or_else(|| problem.data_folder(), Into::into));
+    let mut report = Hardening { warnings: lab.limitations(), ..Hardening::default() };
+    let mut suite =
+        match Suite::of_problem(problem, options.tests, workers) {
+            Ok(suite) => suite,
+            Err(_) if deadline.is_over() => bail!(budget.ran_out(
+                "while the dataset was being made and checked, before any input was tried"
+            )),
+            Err(error) => {
+                report.tried = draws().and_then(|it| answer_cases(&lab, &it)).unwrap_or_default();
+                report.reference_failure = lab.reference_failure(budget, options.output);
+                return if report.reference_failure.is_some() { Ok(report) } else { Err(error) };
+            }
+        };
     if let Some(group) =
         problem.groups.iter().find(|group| Some(&group.name) == terms.group.as_ref())
     {
@@ -94,102 +111,89 @@ pub(crate) fn harden(
         suite.tests.retain(|test| test.group.as_deref().is_some_and(|name| group.covers(name)));
     }
     suite.groups.clear();
-    let draws =
-        Draws::new(&lab, terms, options.tests.map_or_else(|| problem.data_folder(), Into::into))?;
-    let mut report = Hardening { warnings: lab.limitations(), ..Hardening::default() };
+    let draws = draws()?;
+    // A build that is cut short stays failed, so the problem's programs get all the time there is.
+    if let Some(test) = suite.tests.iter().min_by_key(|test| test.input.length) {
+        lab.probe(&test.input.read()?, format!("the case {}", test.name))?;
+    }
 
-    let mut fillers = fillers::for_bounds(&lab, &draws, &suite, budget.share(0.1))?;
-    let packs = fillers::packs(&lab, &draws, terms, budget.share(0.12), workers)?;
+    // Each step takes at most its share of what is left, so that none starves the search.
+    let allot = |share| lab.allot(budget, share);
+    let mut fillers = fillers::for_bounds(&lab, &draws, &suite, allot(0.15), &mut report.warnings)?;
+    let packs = fillers::packs(&lab, &draws, terms, allot(0.12), workers)?;
+    report.reference_failure = lab.reference_failure(budget.share(0.3), options.output);
     let mut suspects = Suspects::default();
-    suspects.add_programs(
-        &lab,
-        &suite,
-        options.submissions,
-        budget.share(0.5),
-        &mut report,
-        workers,
-    )?;
-    suspects.add_mutants(
-        &lab,
-        &suite,
-        options.max_mutants,
-        budget.share(0.5),
-        &mut report,
-        workers,
-    )?;
+    if !is_stopped(&report) {
+        suspects.add_programs(
+            &lab,
+            &suite,
+            options.submissions,
+            allot(0.45),
+            &mut report,
+            workers,
+        )?;
+        suspects.add_mutants(
+            &lab,
+            &suite,
+            options.max_mutants,
+            allot(0.45),
+            &mut report,
+            workers,
+        )?;
+    }
 
     let mut hunt = hunt::Hunt::new(&lab, &suspects, workers);
-    hunt.offer(fillers.iter().chain(&packs).map(|filler| &filler.probe), budget.share(0.4))?;
-    hunt.search(&draws, budget.share(0.85))?;
+    hunt.offer(fillers.iter().chain(&packs).map(|filler| &filler.probe), allot(0.4))?;
+    if !is_stopped(&report) {
+        hunt.search(&draws, report.reference_failure.is_none(), allot(0.8))?;
+    }
+    let (is_late, broken) = (hunt.ran_out, draws.broken_generators());
     report.tried = hunt.tried;
-    report.warnings.extend(hunt.trouble.take().into_iter().chain(draws.broken_generators()));
-    let mut kept = cover::cover(hunt, options.max_cases, budget, &mut report)?;
+    if report.reference_failure.is_none() {
+        report.reference_failure = lab.reference_failure(budget.share(0.6), options.output);
+    }
+    let mut kept = cover::cover(hunt, options.max_cases, budget.share(0.8), &mut report)?;
+    if report.reference_failure.is_none() {
+        report.reference_failure = lab.reference_failure(budget.share(0.5), options.output);
+    }
+    if report.reference_failure.is_none() {
+        lab.ensure_reference_kept_up(budget)?;
+        if report.tried == 0 {
+            bail!(budget.nothing_tried(is_late, &broken));
+        }
+    }
+    report.warnings.extend(broken);
 
     // Bounds and packs share the room that is left.
     let room = options.max_cases - kept.len();
     fillers.truncate(room - packs.len().min(room / 2));
     kept.extend(fillers.into_iter().chain(packs).take(room));
-    let mut known: HashSet<_> = suite.tests.iter().map(|test| test.input.sha256).collect();
-    let earlier = options.output.map(files::walk).unwrap_or_default().files;
-    known.extend(
-        earlier
-            .iter()
-            .filter(|file| has_extension(file, "in"))
-            .flat_map(|file| files::read(file))
-            .map(|input| Digest::of(&input)),
-    );
-    for candidate in
-        kept.into_iter().filter(|candidate| known.insert(candidate.probe.test.input.sha256))
-    {
-        report.cases.push(save(problem, candidate, options.output, terms.group.as_deref())?);
-    }
+    report.cases = save::save_all(&lab, &suite, kept, options.output, budget)?;
     Ok(report)
 }
 
-/// In a problem's folder only the input is kept, and `gen` answers it.
-fn save(
-    problem: &Problem,
-    candidate: Candidate,
-    output: Option<&Path>,
-    group: Option<&str>,
-) -> Result<NewCase> {
-    let Candidate { probe, reasons, reference_is_suspect } = candidate;
-    let path = match (output, problem.folder_on_disk()) {
-        (Some(folder), _) => probe.save(folder, "harden")?,
-        (None, Some(folder)) => {
-            let group = group.map_or_else(|| scored_group(problem, &probe), Ok)?;
-            probe.save_input(&folder.join(HARDENED_FOLDER).join(group), "case")?
-        }
-        (None, None) => probe.save(&problem.data_folder(), "harden")?,
-    };
-    let doubt = if reference_is_suspect {
-        "the reference is suspect here: check its answer by hand\n"
-    } else {
-        ""
-    };
-    files::write(
-        &path.with_extension("desc"),
-        format!("{doubt}{}\n", reasons.join("\n")).as_bytes(),
-    )?;
-    Ok(NewCase {
-        path: shown(&path),
-        bytes: probe.test.input.length,
-        reasons,
-        reference_is_suspect,
-    })
+/// Whether the reference has timed out, as it might then on every other input.
+fn is_stopped(report: &Hardening) -> bool {
+    report.reference_failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Tle)
 }
 
-/// The last group with points that the input belongs in, if any. Elsewhere it would cost no points.
-fn scored_group<'a>(problem: &'a Problem, probe: &Probe) -> Result<&'a str> {
-    let input = probe.test.input.read()?;
-    for group in problem.groups.iter().rev().filter(|group| group.points.is_some()) {
-        if problem
-            .validator(Some(&group.name))
-            .validate(&probe.test.input.path, &input, false)?
-            .is_ok()
-        {
-            return Ok(&group.name);
+/// Looks for a case on which the reference fails, and tells how many it has tried.
+fn answer_cases(lab: &Lab<'_>, draws: &Draws<'_>) -> Result<u64> {
+    let plan = lab.problem.plan(0)?;
+    let planned = plan.cases.iter().map(|case| {
+        let bytes = match &case.source {
+            Source::Typed { input, .. } => lab.problem.file(input).map(|(_, it)| it.into_owned()),
+            Source::Generated { generator, seed } => generator.try_once(*seed),
+        };
+        (bytes, format!("`{}`", case.source.describe()))
+    });
+    let stored = draws.cases.iter().map(|path| (files::read(path), shown(path)));
+    let mut tried = 0;
+    for (bytes, origin) in planned.chain(stored).take_while(|_| !lab.is_out_of_time()) {
+        tried += u64::from(lab.probe(&bytes?, origin)?.is_some());
+        if lab.reference_verdict().is_some() {
+            break;
         }
     }
-    Ok("")
+    Ok(tried)
 }

@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Hardening;
-use crate::diagnostic::{shown, stored_path};
-use crate::files::Digest;
+use super::grading::grade;
+use crate::diagnostic::counted;
 use crate::files::pairs::has_extension;
-use crate::judge::grading::{Grading, Setup};
+use crate::files::{self, Digest};
+use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::{Run, Verdict};
 use crate::judge::submissions;
 use crate::judge::suite::{Suite, Test};
 use crate::judge::trial::Allowed;
 use crate::problem::OnDisk;
 use crate::roles::Expected;
+use crate::run::Source;
 use crate::search::lab::{Lab, Subject};
 use crate::search::{Budget, mutants};
 use crate::workers::Workers;
@@ -34,14 +36,12 @@ const BRUTE_FORCE_TIME: Duration = Duration::from_millis(200);
 /// Mutants of more solutions add little.
 const MAX_ORIGINALS: usize = 3;
 
-/// How many programs are graded between two looks at the clock, for each thread.
-const GRADED_AT_ONCE: usize = 8;
-
 #[derive(Default)]
 pub(super) struct Suspects {
     pub(super) all: Vec<Suspect>,
     /// Holds the solutions of a built-in problem.
     solutions: Option<OnDisk>,
+    accepted: Vec<PathBuf>,
 }
 
 pub(super) struct Suspect {
@@ -67,20 +67,21 @@ pub(super) struct Original {
 }
 
 impl Suspect {
-    pub(super) fn run(&self, lab: &Lab<'_>, test: &Test) -> Result<Run> {
+    /// `None` if that says nothing: time is up, or a brute force gives no answer.
+    pub(super) fn run(&self, lab: &Lab<'_>, test: &Test) -> Result<Option<Run>> {
         let within = |time: Duration| {
             let allowed =
                 Allowed { time: time.min(self.subject.allowed.time), ..self.subject.allowed };
             lab.run(&Subject { allowed, ..self.subject.clone() }, test)
         };
         match &self.kind {
-            Kind::Mutant(original) => within(HANG_FACTOR * original.time(lab, test)? + HANG_MARGIN),
-            Kind::BruteForce => {
-                let run = (test.input.length <= BRUTE_FORCE_BYTES)
-                    .then(|| within(BRUTE_FORCE_TIME))
-                    .transpose()?;
-                Ok(run.filter(|run| run.verdict == Verdict::Wa).unwrap_or(Run::plain(Verdict::Ac)))
-            }
+            Kind::Mutant(original) => match original.time(lab, test)? {
+                Some(time) => within(HANG_FACTOR * time + HANG_MARGIN),
+                None => Ok(None),
+            },
+            Kind::BruteForce if test.input.length > BRUTE_FORCE_BYTES => Ok(None),
+            Kind::BruteForce => Ok(within(BRUTE_FORCE_TIME)?
+                .filter(|run| matches!(run.verdict, Verdict::Ac | Verdict::Wa))),
             Kind::Submission | Kind::KnownWrong => within(Duration::MAX),
         }
     }
@@ -91,13 +92,14 @@ impl Suspect {
 }
 
 impl Original {
-    fn time(&self, lab: &Lab<'_>, test: &Test) -> Result<Duration> {
+    fn time(&self, lab: &Lab<'_>, test: &Test) -> Result<Option<Duration>> {
         let times = || self.times.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&time) = times().get(&test.input.sha256) {
-            return Ok(time);
+            return Ok(Some(time));
         }
-        let time = Duration::from_millis(lab.run(&self.subject, test)?.time_ms.into());
-        times().insert(test.input.sha256, time);
+        let run = lab.run(&self.subject, test)?;
+        let time = run.map(|run| Duration::from_millis(run.time_ms.into()));
+        times().extend(time.map(|time| (test.input.sha256, time)));
         Ok(time)
     }
 }
@@ -113,80 +115,78 @@ impl Suspects {
         report: &mut Hardening,
         workers: &Workers,
     ) -> Result<()> {
-        let solutions = self.solutions.insert(lab.problem.on_disk(Expected::ROOT)?);
+        let solutions = lab.problem.on_disk(Expected::ROOT)?;
         let mut paths = Vec::new();
         if !given.is_empty() {
-            paths.extend(
-                submissions::find(given, &lab.languages, workers)?
-                    .0
-                    .into_iter()
-                    .map(|source| source.file.path),
-            );
+            let (sources, skipped) = submissions::find(given, &lab.languages, workers)?;
+            paths.extend(sources.into_iter().map(|source| source.file.path));
+            report.warnings.extend(skipped.first().map(|first| {
+                let files = counted(skipped.len(), "file");
+                format!("{files} cannot be tried, such as {}: {}", first.path, first.reason)
+            }));
         }
-        let is_other =
-            |file: &PathBuf| lab.problem.reference_path() != Some(file) && lab.source(file).is_ok();
-        for file in solutions.files().filter(is_other) {
-            if solutions.is_in(&file, Expected::BruteForce.folder()) {
-                self.all.push(Suspect {
+        let mut own = own_solutions(lab.problem, &solutions, &lab.languages)?;
+        own.retain(|file| lab.source(file).is_ok());
+        // Those that are meant to be slow are graded last.
+        let order = [Expected::WrongAnswer, Expected::Accepted, Expected::RunTimeError];
+        own.sort_by_key(|file| {
+            order.iter().position(|it| solutions.is_in(file, it.folder())).unwrap_or(order.len())
+        });
+        self.accepted = own
+            .iter()
+            .filter(|it| solutions.is_in(it, Expected::Accepted.folder()))
+            .cloned()
+            .collect();
+        let real = |path: &Path| path.canonicalize().ok();
+        let mut seen: HashSet<_> = paths.iter().map(|path| real(path)).collect();
+        seen.extend(lab.problem.reference_path().map(real));
+        let (brute_forces, others): (Vec<_>, Vec<_>) = own
+            .into_iter()
+            .filter(|file| seen.insert(real(file)))
+            .partition(|file| solutions.is_in(file, Expected::BruteForce.folder()));
+        paths.extend(others);
+        for file in brute_forces {
+            match lab.in_time(lab.subject(&file))? {
+                Some(subject) => self.all.push(Suspect {
                     name: solutions.shown(&file),
                     kind: Kind::BruteForce,
-                    subject: lab.subject(&file)?,
+                    subject,
                     copies: 1,
-                });
-            } else {
-                paths.push(file);
+                }),
+                None => report.programs.left_out += 1,
             }
         }
 
-        // For each source, the suspect that it is, if it has passed.
-        let mut sources: HashMap<Digest, Option<usize>> = HashMap::new();
-        for chunk in paths.chunks(GRADED_AT_ONCE * workers.threads()) {
-            if budget.is_over() && !sources.is_empty() {
-                report.programs.left_out += chunk.len();
+        // For each source that has passed, the suspect that it is.
+        let mut passed: HashMap<Digest, usize> = HashMap::new();
+        let graded = grade(lab, suite, &paths, budget, workers)?;
+        report.programs.left_out += paths.len() - graded.len();
+        for (path, graded) in graded {
+            if graded.verdict != Verdict::Ac {
+                report.programs.caught_by_dataset += 1;
                 continue;
             }
-            let by_name: HashMap<_, _> =
-                chunk.iter().map(|path| (stored_path(path), path)).collect();
-            for graded in Grading::new(
-                Setup {
-                    suite,
-                    languages: &lab.languages,
-                    settings: lab.settings,
-                    all_cases: false,
-                    workers,
-                },
-                chunk,
-            )?
-            .whole()?
-            .submissions
-            {
-                let path = by_name[&graded.path];
-                match (graded.verdict, sources.get(&graded.sha256)) {
-                    (Verdict::Je, _) => bail!(
-                        "cannot judge {}: {}",
-                        shown(path),
-                        graded.message.unwrap_or_default()
-                    ),
-                    (Verdict::Ac, Some(&Some(number))) => self.all[number].copies += 1,
-                    (Verdict::Ac, _) => {
-                        sources.insert(graded.sha256, Some(self.all.len()));
-                        let is_wrong = solutions.holds(path)
-                            && !solutions.is_in(path, Expected::Accepted.folder());
-                        let kind = if is_wrong { Kind::KnownWrong } else { Kind::Submission };
-                        self.all.push(Suspect {
-                            name: solutions.shown(path),
-                            kind,
-                            subject: lab.subject(path)?,
-                            copies: 1,
-                        });
-                    }
-                    _ => {
-                        sources.insert(graded.sha256, None);
-                        report.programs.caught_by_dataset += 1;
-                    }
-                }
+            if let Some(&number) = passed.get(&graded.sha256) {
+                self.all[number].copies += 1;
+                continue;
             }
+            let is_own = real(path).zip(real(&solutions.root().join(Expected::ROOT)));
+            let mut source = lab.source(path)?;
+            if !is_own.is_some_and(|(file, folder)| file.starts_with(folder)) {
+                // As in grading, a submission gets nothing that lies beside it.
+                source = Source::new(source.language, files::read(path)?);
+            }
+            let Some(subject) = lab.in_time(lab.subject_of(path, &source))? else {
+                report.programs.left_out += 1;
+                continue;
+            };
+            let is_wrong =
+                solutions.holds(path) && !solutions.is_in(path, Expected::Accepted.folder());
+            let kind = if is_wrong { Kind::KnownWrong } else { Kind::Submission };
+            passed.insert(graded.sha256, self.all.len());
+            self.all.push(Suspect { name: solutions.shown(path), kind, subject, copies: 1 });
         }
+        self.solutions = Some(solutions);
         Ok(())
     }
 
@@ -201,8 +201,7 @@ impl Suspects {
         workers: &Workers,
     ) -> Result<()> {
         let Some(solutions) = self.solutions.as_ref().filter(|_| most > 0) else { return Ok(()) };
-        let accepted =
-            solutions.files().filter(|file| solutions.is_in(file, Expected::Accepted.folder()));
+        let accepted = self.accepted.iter().cloned();
         let mut seen = HashSet::new();
         let mut originals: Vec<_> =
             lab.problem.reference_path().map(Path::to_owned).into_iter().chain(accepted).collect();
@@ -212,11 +211,19 @@ impl Suspects {
         originals.truncate(MAX_ORIGINALS);
 
         let mut candidates = Vec::new();
+        // The rest is for trying them on the dataset.
+        lab.allot(budget, 0.7);
+        let builder = lab.new_builder()?;
         for path in &originals {
-            let subject = lab.subject(path)?;
             let built = workers.waiting("building mutants".into(), || {
-                mutants::build(&lab.builder, &lab.source(path)?, most / originals.len())
-            })?;
+                let built = mutants::build(&builder, &lab.source(path)?, most / originals.len())?;
+                Ok((lab.subject(path)?, built))
+            });
+            let Some((subject, built)) = lab.in_time(built)? else {
+                let name = solutions.shown(path);
+                report.warnings.push(format!("the budget had no room to build mutants of {name}"));
+                continue;
+            };
             let original = Arc::new(Original { subject: subject.clone(), times: Mutex::default() });
             candidates.extend(built.into_iter().map(|mutant| Suspect {
                 name: format!("{}:{} with {}", solutions.shown(path), mutant.line, mutant.change),
@@ -226,6 +233,7 @@ impl Suspects {
             }));
         }
 
+        lab.allot(budget, 1.0);
         let mut tests: Vec<_> = suite.tests.iter().collect();
         tests.sort_by_key(|test| test.input.length);
         let passes = workers.map(
@@ -233,11 +241,9 @@ impl Suspects {
             &candidates,
             |mutant| -> Result<Option<bool>> {
                 for test in &tests {
-                    if budget.is_over() {
-                        return Ok(None);
-                    }
-                    if mutant.run(lab, test)?.verdict != Verdict::Ac {
-                        return Ok(Some(false));
+                    match mutant.run(lab, test)? {
+                        Some(run) if run.verdict == Verdict::Ac => {}
+                        run => return Ok(run.map(|_| false)),
                     }
                 }
                 Ok(Some(true))

@@ -1,5 +1,6 @@
 //! Finds the bounds that are not reached. Each is reported only with an input that reaches it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use caseforge_validators::Spec;
@@ -21,8 +22,8 @@ const SMALL: &str = ".size=20";
 /// How many words or characters of one field are tried singly.
 const MAX_SYMBOLS: usize = 32;
 
-pub(super) fn find(spec: &Arc<Spec>, sightings: &Sightings) -> Vec<Unreached> {
-    let finder = Finder { spec, sightings, model: Model::new(spec) };
+pub(super) fn find(spec: &Arc<Spec>, sightings: &Sightings) -> (Vec<Unreached>, Vec<String>) {
+    let finder = Finder { spec, sightings, model: Model::new(spec), undecided: RefCell::default() };
     let limits: Vec<_> = Limit::all(spec).collect();
     let mut found = Vec::new();
     for id in ids(spec) {
@@ -44,7 +45,7 @@ pub(super) fn find(spec: &Arc<Spec>, sightings: &Sightings) -> Vec<Unreached> {
             distinct.push(unreached);
         }
     }
-    distinct
+    (distinct, finder.undecided.take())
 }
 
 /// Whether a bound differs from input to input.
@@ -56,6 +57,7 @@ struct Finder<'a> {
     spec: &'a Arc<Spec>,
     sightings: &'a Sightings,
     model: Model,
+    undecided: RefCell<Vec<String>>,
 }
 
 impl Finder<'_> {
@@ -115,7 +117,15 @@ impl Finder<'_> {
         let [small, free] = self.recipes(id, end);
         let (recipe, seen) = match self.seen_in(&small, 0, id).filter(is_there) {
             Some(seen) => (small, seen),
-            None => self.seen_in(&free, 0, id).map(|seen| (free, seen))?,
+            None => match self.seen_in(&free, 0, id) {
+                Some(seen) => (free, seen),
+                None => {
+                    let (field, nearest) = (quantity(self.spec.field(id))?, own.end(end)?);
+                    let side = ["below", "above"][end];
+                    self.undecided.borrow_mut().push(format!("{field} {side} {nearest}"));
+                    return None;
+                }
+            },
         };
         let value = seen.end(end)?;
         // Short of the known end, as under `prime(p)`, a value is the end only if it is no luck.

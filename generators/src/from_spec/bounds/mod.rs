@@ -91,6 +91,12 @@ impl Coverage {
 
     /// The bounds that are still to reach. It generates an input for each, to prove that one can.
     pub fn unreached(&self) -> Vec<Unreached> {
+        self.unreached_and_undecided().0
+    }
+
+    /// The same, and the values beyond those observed for which the generator can make no input,
+    /// as in "n above 50". Nothing proves that a valid input has them, or that none does.
+    pub fn unreached_and_undecided(&self) -> (Vec<Unreached>, Vec<String>) {
         missing::find(&self.spec, &self.sightings)
     }
 

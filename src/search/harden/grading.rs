@@ -1,0 +1,59 @@
+//! Grades programs on the dataset within a budget that slow ones cannot take from the others.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::diagnostic::{shown, stored_path};
+use crate::judge::grading::{Grading, Setup};
+use crate::judge::results::{Submission, Verdict};
+use crate::judge::suite::Suite;
+use crate::search::Budget;
+use crate::search::lab::Lab;
+use crate::workers::Workers;
+
+/// The most programs of one batch, for each thread. Few programs get about as many batches.
+const BATCH: usize = 8;
+
+/// The least share of the time left that a batch gets in the first round.
+const LEAST_SHARE: f64 = 0.35;
+
+/// The results of those `paths` for which there was time, in their order.
+///
+/// A second round takes up what the first has cut short. The cache keeps the runs in between.
+pub(super) fn grade<'a>(
+    lab: &Lab<'_>,
+    suite: &Suite,
+    paths: &'a [PathBuf],
+    budget: Budget,
+    workers: &Workers,
+) -> Result<Vec<(&'a PathBuf, Submission)>> {
+    let (languages, settings) = (&lab.languages, lab.settings);
+    let setup = Setup { suite, languages, settings, all_cases: false, workers };
+    let size = workers.threads() * (paths.len() / BATCH / workers.threads()).clamp(1, BATCH);
+    let mut graded = HashMap::new();
+    for least_share in [LEAST_SHARE, 1.0] {
+        let is_open = |path: &&PathBuf| !graded.contains_key(&stored_path(path));
+        let open: Vec<_> = paths.iter().filter(is_open).cloned().collect();
+        let batches = open.chunks(size);
+        let still_to_come = (1..=batches.len()).rev();
+        for (batch, count) in batches.zip(still_to_come).take_while(|_| !budget.is_over()) {
+            lab.allot(budget, least_share.max(1.0 / count as f64));
+            let results = lab.in_time(Grading::new(setup, batch).and_then(|it| it.whole()))?;
+            for result in results.into_iter().flat_map(|results| results.submissions) {
+                match result.verdict {
+                    Verdict::Je if lab.is_out_of_time() => {}
+                    Verdict::Je => bail!(
+                        "cannot judge {}: {}",
+                        shown(result.path.as_ref()),
+                        result.message.unwrap_or_default()
+                    ),
+                    _ => drop(graded.insert(result.path.clone(), result)),
+                }
+            }
+        }
+    }
+    lab.allot(budget, 1.0);
+    Ok(paths.iter().filter_map(|path| Some((path, graded.remove(&stored_path(path))?))).collect())
+}
