@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// The problem folder to make
     #[arg(short, long, value_name = "DIR", value_parser = output_path())]
     output: PathBuf,
-    /// Replace what DIR holds, apart from hidden files such as .git
+    /// Replace an earlier import that nobody has edited or added to
     #[arg(long)]
     force: bool,
     /// Use this time limit, whatever the package says

@@ -3,6 +3,7 @@
 mod digest;
 mod order;
 pub(crate) mod pairs;
+pub(crate) mod publish;
 mod read;
 pub(crate) mod staging;
 pub(crate) mod text;
@@ -18,7 +19,9 @@ pub(crate) use digest::Digest;
 pub(crate) use order::natural_order;
 pub(crate) use read::{is_stdin, read, read_at_most, read_if_present};
 pub(crate) use walk::{is_clutter, walk};
-pub(crate) use write::{create_folder, remove_whole, write, write_with};
+pub(crate) use write::{
+    create_folder, keep_access, remove_whole, sync_all, sync_folder, write, write_with,
+};
 
 pub(crate) fn io_error(verb: &str, path: &Path, error: &io::Error) -> anyhow::Error {
     let detail = Diagnostic::new(path, format!("cannot {verb} it: {error}"));

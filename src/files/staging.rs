@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -21,10 +22,15 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
+    /// Closed to other users, since its files may be meant for a private place.
     pub(crate) fn new(parent: &Path) -> io::Result<Self> {
-        let lock = file(parent)?;
+        Self::with_mode(parent, 0o700)
+    }
+
+    pub(crate) fn with_mode(parent: &Path, mode: u32) -> io::Result<Self> {
+        let lock = file(parent, 0o666)?;
         let path = lock.path().with_extension("d");
-        fs::create_dir(&path)?;
+        fs::DirBuilder::new().mode(mode).create(&path)?;
         Ok(Self { path, _lock: lock })
     }
 
@@ -35,17 +41,17 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.path);
+        let _ = super::remove_whole(&self.path);
     }
 }
 
-pub(super) fn file(parent: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn file(parent: &Path, mode: u32) -> io::Result<NamedTempFile> {
     remove_leftovers(parent);
     // Until it is locked, another run may take it for a leftover.
     for _ in 0..100 {
-        let file = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .make_in(parent, |path| File::options().write(true).create_new(true).open(path))?;
+        let file = tempfile::Builder::new().prefix(PREFIX).make_in(parent, |path| {
+            File::options().write(true).create_new(true).mode(mode).open(path)
+        })?;
         if file.as_file().lock().is_err() || file.path().exists() {
             return Ok(file);
         }
@@ -81,7 +87,8 @@ mod tests {
     #[test]
     fn work_in_progress_is_no_leftover() {
         let parent = tempfile::tempdir().unwrap();
-        let (folder, file) = (Staging::new(parent.path()).unwrap(), file(parent.path()).unwrap());
+        let (folder, file) =
+            (Staging::new(parent.path()).unwrap(), file(parent.path(), 0o600).unwrap());
         for path in [folder.path(), file.path()] {
             assert!(remove_if_abandoned(path).is_err() && path.exists());
         }

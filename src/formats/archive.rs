@@ -1,11 +1,13 @@
 //! Zip archives. No other module touches the `zip` crate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
@@ -30,11 +32,17 @@ pub(crate) fn write<'a>(
     entries: impl IntoIterator<Item = (&'a String, &'a Entry)>,
 ) -> Result<()> {
     let mut archive = ZipWriter::new(out);
+    let mut folders = BTreeSet::new();
     for (name, entry) in entries {
         let options = SimpleFileOptions::DEFAULT
             .compression_method(CompressionMethod::Deflated)
             .last_modified_time(DateTime::DEFAULT)
-            .system(System::Unix)
+            .system(System::Unix);
+        // DOMjudge finds a solution that is a folder only by that folder's entry.
+        for (end, _) in name.match_indices('/').filter(|&(end, _)| folders.insert(&name[..end])) {
+            archive.add_directory(&name[..=end], options.unix_permissions(0o755))?;
+        }
+        let options = options
             .unix_permissions(if entry.executable { 0o755 } else { 0o644 })
             .large_file(entry.content.length()? > LARGEST_PLAIN_ENTRY);
         archive.start_file(name, options)?;
@@ -58,6 +66,26 @@ pub(super) enum Member {
 pub(crate) struct Reader<'a> {
     path: &'a Path,
     archive: ZipArchive<BufReader<File>>,
+    pub(super) names: NameEncoding,
+}
+
+/// That of the names which are not UTF-8, if there are any. Windows writes a zip's names in the
+/// user's code page, and does not say which that is.
+#[derive(Clone, Copy)]
+pub(super) struct NameEncoding(pub(super) Option<&'static Encoding>);
+
+impl NameEncoding {
+    pub(super) fn of<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
+        let names: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).collect();
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&names.join(&b'\n'), true);
+        Self((!names.is_empty()).then(|| detector.guess(None, Utf8Detection::Deny)))
+    }
+
+    pub(super) fn decode(self, name: &[u8]) -> String {
+        let encoding = self.0.filter(|_| str::from_utf8(name).is_err());
+        encoding.unwrap_or(encoding_rs::UTF_8).decode_without_bom_handling(name).0.into()
+    }
 }
 
 impl Limits {
@@ -78,7 +106,8 @@ impl<'a> Reader<'a> {
         let archive = ZipArchive::new(BufReader::new(file)).map_err(|error| {
             Diagnostic::new(path, format!("expected a folder or a zip: {error}"))
         })?;
-        Ok(Self { path, archive })
+        let names = NameEncoding::of(archive.file_names_raw());
+        Ok(Self { path, archive, names })
     }
 
     /// The files and links, by names that stay inside. Headers can lie, so each file is inflated
@@ -93,7 +122,12 @@ impl<'a> Reader<'a> {
         for index in 0..count {
             let mut entry = (self.archive.by_index(index))
                 .map_err(|error| refused(format!("cannot read entry {}: {error}", index + 1)))?;
-            let written = entry.name()?.replace('\\', "/");
+            let written = match self.names.0 == Some(encoding_rs::WINDOWS_1252) {
+                // Where text is in that, names are in the zip format's own code page 437.
+                true => entry.name()?.into(),
+                false => self.names.decode(entry.name_raw()),
+            };
+            let written = written.replace('\\', "/");
             let name = inside(&written).ok_or_else(|| {
                 refused(format!(
                     "expected names within the zip, found {written:?}, which leaves it"
@@ -103,9 +137,9 @@ impl<'a> Reader<'a> {
             let member = if written.ends_with('/') || name.is_empty() {
                 continue;
             } else if entry.is_symlink() {
-                let mut target = String::new();
-                entry.take(MAX_LINK_BYTES).read_to_string(&mut target).map_err(damaged)?;
-                Member::Link(target)
+                let mut target = Vec::new();
+                entry.take(MAX_LINK_BYTES).read_to_end(&mut target).map_err(damaged)?;
+                Member::Link(self.names.decode(&target))
             } else {
                 limits.allow(path, count, total.saturating_add(entry.size()))?;
                 let mut bounded = entry.by_ref().take(limits.size.0 - total + 1);

@@ -1,90 +1,83 @@
-//! Tells an earlier export, which `--force` may replace, from the user's own files.
-//!
-//! Judges refuse files that they do not know, so an export can hold no list of its files. The cache
-//! keeps that. Without it, less is known to be an export's, and so less is removed.
+//! What is known of an earlier export or import, beside the stamps on its files.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use walkdir::{DirEntry, WalkDir};
-
-use super::layout::{Layout, MARK};
+use super::layout::MARK;
 use crate::cache::{Cache, Memo};
+use crate::files::pairs::RECORD_NAME;
+use crate::files::publish::{History, Place, Shape};
 use crate::files::{self, Digest};
-
-const MEMO_KIND: &str = "exports-1";
+use crate::problem::dataset::{Dataset, Entry};
 
 /// The files that start with [`MARK`].
 const MARKED_FILES: [&str; 4] = ["problem.yaml", "init.yml", "config.yaml", "task.yaml"];
 
-/// Each name and content that has been exported to one folder.
-pub(super) struct History<'a> {
-    folder: &'a Path,
+const DATA_FOLDER: &str = "data";
+
+pub(super) struct Earlier {
+    looks_like_output: bool,
+    /// The stamps of all that the command has written to this path.
     memo: Option<Memo<()>>,
+    /// What `gen` has added to an imported problem, if it has run there.
+    generated: Option<HashSet<(PathBuf, Digest)>>,
 }
 
-impl<'a> History<'a> {
-    pub(super) fn of(folder: &'a Path) -> Self {
-        let name = Digest::of(folder.as_os_str().as_encoded_bytes());
-        let memo = Cache::open().ok().map(|cache| Memo::open(cache.entry(MEMO_KIND, name), false));
-        Self { folder, memo }
-    }
-
-    pub(super) fn add(&self, layout: &Layout) -> Result<()> {
-        let Some(memo) = &self.memo else { return Ok(()) };
-        for (name, entry) in &layout.files {
-            let key = key(name, &entry.content.read()?);
-            if memo.get(key).is_none() {
-                memo.remember(key, &());
-            }
-        }
-        Ok(())
-    }
-
-    /// A file in the folder that `layout` has no new version of, and that no export left as it is.
-    pub(super) fn stranger(&self, layout: &Layout) -> Result<Option<PathBuf>> {
-        let is_known = |entry: &DirEntry, name: &str| {
-            let key = || files::read(entry.path()).map(|content| key(name, &content));
-            let was_written = |memo: &Memo<()>| key().is_ok_and(|key| memo.get(key).is_some());
-            layout.files.contains_key(name)
-                || entry.file_type().is_file() && self.memo.as_ref().is_some_and(was_written)
-        };
-        let entries = if self.folder.exists() { entries(self.folder)? } else { Vec::new() };
-        let stranger = entries.iter().find(|entry| {
-            !entry.file_type().is_dir()
-                && !entry.relative_path().to_str().is_some_and(|name| is_known(entry, name))
+impl Earlier {
+    pub(super) fn at(place: &Place<'_>, looks_like_output: bool) -> Self {
+        let kind = format!("{}s-1", place.command);
+        let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
+        let memo = Cache::open().ok().map(|cache| Memo::open(cache.entry(&kind, key), false));
+        let data = place.real.join(DATA_FOLDER);
+        let has_dataset = looks_like_output
+            && matches!(place.shape, Shape::Project(_))
+            && data.join(RECORD_NAME).is_file();
+        let generated = has_dataset.then(|| Dataset::load(&data).ok()?).flatten().map(|dataset| {
+            let files = dataset.entries().flat_map(Entry::files);
+            files.map(|(name, sum)| (name.into(), sum)).collect()
         });
-        Ok(stranger.map(|entry| entry.relative_path().into()))
+        Self { looks_like_output, memo, generated }
     }
 }
 
-fn key(name: &str, content: &[u8]) -> Digest {
-    Digest::of_parts([name.as_bytes(), content])
-}
-
-fn entries(folder: &Path) -> Result<Vec<DirEntry>, walkdir::Error> {
-    let all = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    all.filter_entry(|entry| !files::is_clutter(entry.file_name())).collect()
-}
-
-/// A flat export can have no mark. It is known by holding nothing but numbered pairs.
-pub(super) fn looks_like_export(folder: &Path, may_be_flat: bool) -> bool {
-    let Ok(entries) = entries(folder) else { return false };
-    let is_marked = MARKED_FILES.iter().map(|name| folder.join(name)).any(|path| {
-        path.is_file() && files::read(&path).is_ok_and(|text| text.starts_with(MARK.as_bytes()))
-    });
-    if is_marked {
-        return entries.iter().all(|entry| {
-            let name = entry.file_name();
-            name != ".git" && name != "problem.toml"
-        });
+impl History for Earlier {
+    fn looks_like_output(&self) -> bool {
+        self.looks_like_output
     }
-    let is_numbered = |entry: &DirEntry| {
-        let name = entry.file_name().to_str().and_then(|name| name.split_once('.'));
-        entry.file_type().is_file()
-            && name.is_some_and(|(number, extension)| {
-                number.parse::<u32>().is_ok() && ["in", "out"].contains(&extension)
+
+    fn knows(&self, name: &Path, content: &[u8], stamp: Digest) -> bool {
+        let in_dataset = name.strip_prefix(DATA_FOLDER).ok().zip(self.generated.as_ref());
+        self.memo.as_ref().is_some_and(|memo| memo.get(stamp).is_some())
+            || in_dataset.is_some_and(|(name, generated)| {
+                name == RECORD_NAME || generated.contains(&(name.into(), Digest::of(content)))
             })
+    }
+
+    fn add(&self, stamp: Digest) {
+        if let Some(memo) = self.memo.as_ref().filter(|memo| memo.get(stamp).is_none()) {
+            memo.remember(stamp, &());
+        }
+    }
+}
+
+pub(super) fn is_marked_export(folder: &Path) -> bool {
+    let is_marked = |path: PathBuf| {
+        path.is_file() && files::read(&path).is_ok_and(|text| text.starts_with(MARK.as_bytes()))
     };
-    may_be_flat && entries.iter().all(is_numbered)
+    MARKED_FILES.iter().map(|name| folder.join(name)).any(is_marked)
+        && !folder.join(".git").exists()
+}
+
+/// A flat export can have no mark. It holds nothing but numbered pairs.
+pub(super) fn is_flat_export(folder: &Path) -> bool {
+    let is_numbered = |name: &str| {
+        name.split_once('.').is_some_and(|(number, extension)| {
+            number.parse::<u32>().is_ok() && ["in", "out"].contains(&extension)
+        })
+    };
+    fs::read_dir(folder).is_ok_and(|entries| {
+        let mut names = entries.flatten().map(|entry| entry.file_name());
+        names.all(|name| files::is_clutter(&name) || name.to_str().is_some_and(is_numbered))
+    })
 }

@@ -17,6 +17,8 @@ fn nothing_is_overwritten_or_left_behind() {
     let scratch = Scratch::with(&[("taken/notes.txt", "mine"), ("file", "mine")]);
     let before = scratch.tree("");
     scratch.run("new taken").exits(2).complains("found `notes.txt`");
+    std::fs::create_dir_all(scratch.path("begun/solutions")).unwrap();
+    scratch.run("new begun").exits(2).complains("found `solutions`");
     scratch.run("new file").exits(2);
     scratch.run("new file/below").exits(2);
     scratch.run("new p --from prison-brake").exits(2).complains("did you mean `prison-break`?");

@@ -245,6 +245,10 @@ impl<'a> Draft<'a> {
             );
         }
         let tree = self.tree;
+        if tree.names.0.is_some() {
+            let guess = "an encoding for the file names that are not UTF-8; if they read wrongly, unpack or rename the files yourself";
+            self.note(Change::Assumed, guess);
+        }
         self.note_all(Change::LeftOut, "broken links and special files", &tree.unreadable);
         // Side files of tests come by the hundred.
         let mut alike = BTreeMap::<_, Vec<_>>::new();

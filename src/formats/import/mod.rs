@@ -1,7 +1,6 @@
 //! Reads a judge's package into a problem folder. No code of the package is run.
 
 mod draft;
-mod install;
 mod kattis;
 mod links;
 mod loose;
@@ -19,17 +18,21 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::archive::Limits;
-use crate::diagnostic::shown;
+use super::earlier::Earlier;
+use crate::diagnostic::{Diagnostic, shown};
+use crate::files::publish::{Place, Shape, resolved};
+use crate::files::staging::remove_leftovers;
 use crate::problem::Problem;
 use crate::run::Settings;
 use crate::units::{Size, Time};
 use draft::{Draft, Given};
-use install::Target;
 use notes::Note;
 use tree::Tree;
 
 /// The file in the new folder that keeps the notes.
 pub(crate) const NOTES_FILE: &str = "import-notes.txt";
+
+const MANIFEST: &str = "problem.toml";
 
 pub(crate) struct Options {
     pub(crate) force: bool,
@@ -63,7 +66,19 @@ pub(crate) fn import(
     options: &Options,
     settings: &Settings,
 ) -> Result<Imported> {
-    let target = Target::new(target, source, options.force)?;
+    // A killed run may have left an unpacked zip there.
+    remove_leftovers(&std::env::temp_dir());
+    let (real, package) = (resolved(target)?, resolved(source)?);
+    let overlaps = package.starts_with(&real) || real.starts_with(&package);
+    let (shape, force) = (Shape::Project(MANIFEST), Some(options.force && !overlaps));
+    let place = Place { given: target, real, shape, command: "import", force };
+    let earlier = Earlier::at(&place, place.real.join(NOTES_FILE).is_file());
+    place.check(&earlier).map_err(|error| match overlaps {
+        true => Diagnostic::new(target, "replacing it would delete the package, or a part of it")
+            .help("name another path")
+            .into(),
+        false => error,
+    })?;
     let tree = Tree::open(source, options.limits)?;
     let languages = settings.languages()?;
     let given = Given { time_limit: options.time_limit, memory_limit: options.memory_limit };
@@ -72,13 +87,13 @@ pub(crate) fn import(
         polygon::read(&mut draft)?
     } else if kattis::is_package(&tree) {
         kattis::read(&mut draft)?
-    } else if tree.has("problem.toml") {
+    } else if tree.has(MANIFEST) {
         bail!("{} is a problem folder already; `caseforge new --from` copies one", shown(source))
     } else {
         loose::read(&mut draft)?
     };
     draft.finish()?;
-    target.fill(|folder| {
+    place.publish(&earlier, |folder| {
         write::problem_folder(&draft, from, folder)?;
         // A folder that would not load is not left behind.
         Problem::open(folder, settings)?.plan(0).map(drop)

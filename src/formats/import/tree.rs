@@ -9,14 +9,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::links::Links;
 use super::names::starting_with;
 use crate::diagnostic::{Diagnostic, shown};
+use crate::files::staging::Staging;
 use crate::files::{self, io_error};
-use crate::formats::archive::{self, Limits, Member};
+use crate::formats::archive::{self, Limits, Member, NameEncoding};
 use crate::text_file::TextFile;
 
 /// Of a settings file, which is parsed in memory.
@@ -32,9 +32,10 @@ pub(super) struct Tree {
     pub(super) title: String,
     /// Broken links, loops, pipes and devices.
     pub(super) unreadable: Vec<String>,
+    pub(super) names: NameEncoding,
     files: BTreeMap<String, PathBuf>,
     taken: RefCell<BTreeSet<String>>,
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<Staging>,
 }
 
 impl Tree {
@@ -42,18 +43,32 @@ impl Tree {
         let kind = source.metadata().map_err(|error| io_error("read", source, &error))?;
         let real = source.canonicalize()?;
         let (mut unreadable, mut unpacked) = (Vec::new(), None);
-        let (title, reached) = if kind.is_dir() {
-            let members = list_folder(&real, limits, &mut unreadable)?;
+        let (title, reached, names) = if kind.is_dir() {
+            let found = list_folder(&real, limits, &mut unreadable)?;
+            let names = NameEncoding::of(found.iter().map(|(path, _)| bytes_of(path)));
+            let (mut members, mut paths) = (BTreeMap::new(), BTreeMap::new());
+            for (path, member) in found {
+                let name = names.decode(bytes_of(&path));
+                let twice = Diagnostic::new(
+                    source.join(&path),
+                    "its name is not UTF-8, and reads as another file's",
+                );
+                ensure!(paths.insert(name.clone(), real.join(path)).is_none(), twice);
+                members.insert(name, member);
+            }
             let reached = Links::follow(source, &members, limits, &mut unreadable)?;
-            let on_disk = |(name, member): (String, &String)| (name, real.join(member));
-            (real.file_name(), reached.into_iter().map(on_disk).collect())
+            let on_disk = |(name, member): (String, &String)| (name, paths[member].clone());
+            (real.file_name(), reached.into_iter().map(on_disk).collect(), names)
         } else {
             ensure!(kind.is_file(), Diagnostic::new(source, "expected a folder or a zip"));
             let mut archive = archive::Reader::open(source)?;
             let mut members = archive.members(limits)?;
             members.retain(|name, _| !name.split('/').any(is_clutter));
             let reached = Links::follow(source, &members, limits, &mut unreadable)?;
-            let folder = unpacked.insert(TempDir::new()?).path();
+            let temporary = std::env::temp_dir();
+            let staging =
+                Staging::new(&temporary).map_err(|it| io_error("write to", &temporary, &it));
+            let folder = unpacked.insert(staging?).path();
             let mut files = BTreeMap::new();
             for (name, member) in reached {
                 if let Member::File { index, size } = members[member] {
@@ -64,12 +79,13 @@ impl Tree {
                     files.insert(name, path);
                 }
             }
-            (source.file_stem(), files)
+            (source.file_stem(), files, archive.names)
         };
         let mut tree = Self {
             path: source.into(),
             title: title.map_or("Untitled".into(), |name| name.to_string_lossy().into()),
             unreadable,
+            names,
             files: reached,
             taken: RefCell::default(),
             _unpacked: unpacked,
@@ -159,36 +175,37 @@ fn is_clutter(part: &str) -> bool {
     [".git", "__MACOSX"].contains(&part)
 }
 
+fn bytes_of(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
 fn list_folder(
     root: &Path,
     limits: Limits,
     unreadable: &mut Vec<String>,
-) -> Result<BTreeMap<String, Member>> {
-    let mut members = BTreeMap::new();
+) -> Result<Vec<(PathBuf, Member)>> {
+    let mut members = Vec::new();
     let walk = WalkDir::new(root).into_iter().filter_entry(|entry| {
         entry.depth() == 0 || !entry.file_name().to_str().is_some_and(is_clutter)
     });
     for entry in walk {
         let entry = entry?;
         let (kind, inside) = (entry.file_type(), entry.path().strip_prefix(root)?);
-        match inside.to_str() {
-            _ if kind.is_dir() => {}
-            Some(name) if kind.is_file() => {
-                let size = entry.metadata()?.len();
-                members.insert(name.into(), Member::File { index: members.len(), size });
+        if kind.is_file() {
+            let size = entry.metadata()?.len();
+            members.push((inside.into(), Member::File { index: members.len(), size }));
+        } else if kind.is_symlink() {
+            let mut target = fs::read_link(entry.path())?;
+            if let Some(within) = target
+                .is_absolute()
+                .then(|| Some(target.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned()))
+                .flatten()
+            {
+                target = Path::new(&"../".repeat(entry.depth() - 1)).join(within);
             }
-            Some(name) if kind.is_symlink() => {
-                let mut target = fs::read_link(entry.path())?;
-                if let Some(within) = target
-                    .is_absolute()
-                    .then(|| Some(target.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned()))
-                    .flatten()
-                {
-                    target = Path::new(&"../".repeat(entry.depth() - 1)).join(within);
-                }
-                members.insert(name.into(), Member::Link(target.to_string_lossy().into()));
-            }
-            _ => unreadable.push(shown(inside)),
+            members.push((inside.into(), Member::Link(target.to_string_lossy().into())));
+        } else if !kind.is_dir() {
+            unreadable.push(shown(inside));
         }
         limits.allow(root, members.len(), 0)?;
     }

@@ -6,10 +6,10 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::NOTES_FILE;
 use super::draft::Draft;
 use super::manifest::Manifest;
 use super::names::{free_name, split_extension};
+use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
 use crate::formats::package::{Case, Check, Content};
 use crate::formats::program::Program;
@@ -62,7 +62,7 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
     }
     let notes: String = draft.notes.iter().map(|note| format!("{note}\n")).collect();
     out.file(NOTES_FILE, &format!("Imported from the format {from}.\n\n{notes}").into())?;
-    out.file("problem.toml", &manifest.text().into())
+    out.file(MANIFEST, &manifest.text().into())
 }
 
 struct Out<'a>(&'a Path);

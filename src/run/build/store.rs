@@ -69,7 +69,7 @@ impl Store {
         }
         let target = self.folder(content);
         let parent = cache::make_folders(&target)?;
-        let staging = Staging::new(&all)?;
+        let staging = Staging::with_mode(&all, 0o777)?;
         for file in plain_files(from) {
             let file = file?;
             let copy = staging.path().join(file.relative_path());

@@ -90,3 +90,14 @@ fn the_problems_own_files_are_no_destination() {
     }
     assert_eq!(scratch.tree("p"), before);
 }
+
+#[test]
+fn an_archive_has_an_entry_for_each_folder() {
+    let scratch = typed_problem("", ONE_GROUP);
+    scratch.run("export p --to domjudge -o d.zip").exits(0);
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(scratch.path("d.zip")).unwrap()).unwrap();
+    for folder in ["data/", "data/secret/"] {
+        assert!(archive.by_name(folder).unwrap().is_dir());
+    }
+}

@@ -4,16 +4,16 @@
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::ptr::{null_mut, without_provenance_mut};
 
 use libc::c_void;
 use walkdir::WalkDir;
 
-use super::jobs::{self, Job, litter, restore, small_class};
+use super::jobs::{self, Job, litter, restore, small_class, visible};
 use crate::grade::verdicts;
-use crate::scratch::Scratch;
+use crate::scratch::{Run, Scratch};
 use crate::shards::GRADE;
 
 const MOST_CHANGES: usize = 500;
@@ -109,6 +109,68 @@ fn storing_results_and_reports() {
 #[test]
 fn exporting() {
     survive(&jobs::exporting());
+}
+
+#[test]
+fn importing_and_starting_a_problem() {
+    let import = "import z.zip -o q";
+    for (first, line) in [
+        ("true", "import z.zip -o a/b/q"),
+        ("mkdir q", import),
+        (
+            "caseforge import z.zip -o q --time-limit 9s; caseforge gen q",
+            &format!("{import} --force"),
+        ),
+        ("caseforge import z.zip -o p; mkdir q", "new q --from p"),
+    ] {
+        let (scratch, temporary) = (Scratch::with_problem(&jobs::plan(1)), Scratch::new());
+        scratch.run("export p --to flat -o z.zip").exits(0);
+        let zip = scratch.tree("").into_iter().filter(|(name, _)| name == "z.zip").collect();
+        let reset = || {
+            restore(&scratch, &zip);
+            Run::of(&mut scratch.shell(first), "").exits(0);
+        };
+        let command = || {
+            let mut command = scratch.command(line);
+            command.env("TMPDIR", temporary.path(""));
+            command
+        };
+        reset();
+        let before = visible(&scratch);
+        Run::of(&mut command(), "").exits(0);
+        let after = visible(&scratch);
+        reset();
+        at_every_moment(&scratch, command, |changes| {
+            let (now, about) = (visible(&scratch), format!("`{line}` after change {changes}"));
+            let is_problem = now.keys().any(|name| name.ends_with("q/problem.toml"));
+            assert!(!is_problem || now == before || now == after, "{about}: half a problem");
+            let is_done = now == after && !line.ends_with("--force");
+            Run::of(&mut command(), "").exits(if is_done { 2 } else { 0 });
+            assert!(visible(&scratch) == after, "{about}");
+            assert_eq!([litter(&scratch), litter(&temporary)].concat(), [""; 0], "{about}");
+            reset();
+        });
+    }
+}
+
+#[test]
+fn a_private_export_is_never_open_to_others() {
+    let scratch = Scratch::with_problem(&jobs::plan(1));
+    let line = "export p --to flat -o out --force";
+    scratch.run(line).exits(0);
+    super::process::set_mode(&scratch.path("out"), 0o700);
+    at_every_moment(
+        &scratch,
+        || scratch.command(line),
+        |changes| {
+            let is_open = |path: &Path| path.metadata().unwrap().mode() & 0o077 != 0;
+            for name in scratch.names("").iter().filter(|name| name.ends_with("/1.in")) {
+                let top = Path::new(name).iter().next().unwrap();
+                assert!(!is_open(&scratch.path(top)), "{name} after change {changes}");
+            }
+            scratch.run(line).exits(0);
+        },
+    );
 }
 
 #[test]

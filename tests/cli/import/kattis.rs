@@ -31,7 +31,12 @@ fn a_legacy_package_keeps_its_order_and_says_what_was_assumed() {
     let notes = import(&scratch);
     assert_has(
         &notes,
-        &["a time limit of 2s", "author, limits.output", "attachments/", "a.lisp is only copied"],
+        &[
+            "a time limit of 2s",
+            "problem.yaml: limits.output",
+            "attachments/",
+            "a.lisp is only copied",
+        ],
     );
     assert_has(
         &scratch.read("p/problem.toml"),

@@ -120,8 +120,9 @@ fn what_is_no_package_is_refused() {
 #[test]
 fn only_force_replaces_and_only_with_a_whole_problem() {
     let scratch = with_package(&PAIR);
-    scratch.write("p/mine.txt", "");
     scratch.write("p/.git/HEAD", "");
+    scratch.write("earlier/old.in", "0\n");
+    scratch.run("import earlier -o p").exits(0);
     scratch.write("broken/problem.xml", "<problem");
     refused(&scratch, "import package -o p", "--force");
     refused(&scratch, "import broken -o p --force", "expected XML");
@@ -154,5 +155,44 @@ fn force_spares_a_folder_of_other_work() {
         scratch.write(other, "");
         refused(&scratch, "import package -o all --force", "even --force");
         assert!(scratch.path(other).exists());
+    }
+}
+
+#[test]
+fn force_spares_what_was_added_or_edited() {
+    for mine in ["p/input.spec", "p/problem.toml", "p/tests/main/.notes", "p/data/main-01.out"] {
+        let scratch = with_package(&PAIR);
+        scratch.run("import package -o p").exits(0);
+        scratch.run("gen p").exits(0);
+        scratch.write(mine, "mine");
+        refused(&scratch, "import package -o p --force", &format!("{mine}: --force would delete"));
+        scratch.remove(mine);
+        scratch.run("import package -o p --force").exits(0);
+        assert!(!scratch.path("p/data").exists());
+    }
+    let scratch = with_package(&PAIR);
+    scratch.write("p/a.txt", "");
+    scratch.write("p/b/c.txt", "");
+    refused(&scratch, "import package -o p --force", "so are p/b/c.txt");
+    scratch.run("gen 9376 ring h=5 w=5 -o q/data").exits(0);
+    refused(&scratch, "import package -o q --force", "q/data/dataset.json");
+}
+
+#[test]
+fn names_that_are_not_utf8_are_decoded() {
+    // The second byte of 表 is a backslash in Shift_JIS.
+    for (encoding, group) in
+        [(encoding_rs::GBK, "子任务1"), (encoding_rs::SHIFT_JIS, "表示のテスト")]
+    {
+        let name = encoding.encode(group).0;
+        let stand_in = "@".repeat(name.len());
+        let [input, answer] = ["in", "out"].map(|it| format!("{stand_in}/2.{it}"));
+        let scratch = zipped(&[PAIR[0], PAIR[1], (&input, "3\n"), (&answer, "4\n")], &[]);
+        let mut bytes = fs::read(scratch.path("package")).unwrap();
+        let places: Vec<_> = memchr::memmem::find_iter(&bytes, &stand_in).collect();
+        places.iter().for_each(|&at| bytes[at..at + name.len()].copy_from_slice(&name));
+        scratch.write("package", bytes);
+        assert!(import(&scratch).contains("file names that are not UTF-8"));
+        assert_eq!(listed(&scratch), ["main-01 1 2".into(), format!("{group}-01 3 4")]);
     }
 }
