@@ -12,7 +12,7 @@ use crate::judge::grading::{Grading, Setup};
 use crate::judge::results::Results;
 use crate::judge::shard::{MAX_SHARDS, Shard};
 use crate::judge::store::Destination;
-use crate::judge::suite::Suite;
+use crate::judge::suite::{Origin, Suite};
 use crate::roles::{Check, Protocol};
 use crate::run::Settings;
 use crate::units::{Size, Time};
@@ -112,11 +112,23 @@ impl Arguments {
             .on
             .map(|Scheduler::Slurm| Slurm::find(&machines.sbatch, &machines.recheck_sbatch))
             .transpose()?;
+        let origin = Origin::find(&self.problem, self.tests.as_deref(), &settings)?;
+        let settings = match &origin {
+            Origin::Problem(problem, _) => problem.settings().clone(),
+            Origin::Pairs(_) => settings,
+        };
         let mut languages = settings.languages()?;
         self.rules.language.iter().try_for_each(|name| languages.prefer(name))?;
         let before = self.reports.baseline()?;
-        let suite = Suite::open(&self.problem, self.tests.as_deref(), &settings, &workers)?;
-        let suite = self.rules.apply(suite, &settings)?;
+        let suite = match &origin {
+            Origin::Problem(problem, tests) => {
+                Suite::of_problem(problem, tests.as_deref(), &workers)
+            }
+            Origin::Pairs(folder) => {
+                Suite::of_pairs(folder, self.rules.checker.is_some(), &workers)
+            }
+        };
+        let suite = self.rules.apply(suite?, &settings)?;
         let warnings = suite.warnings();
         global.warn(&warnings);
         let setup = Setup {
@@ -130,8 +142,10 @@ impl Arguments {
             Some(file) => Grading::listed(setup, file)?,
             None => Grading::new(setup, &self.submissions)?,
         };
+        let blank = grading.blank();
+        self.reports.ensure_comparable(before.as_ref(), &blank)?;
         let destination =
-            self.results.as_deref().map(|to| Destination::prepare(to, machines.shard));
+            self.results.as_deref().map(|to| Destination::prepare(to, &blank, machines.shard));
         let destination = destination.transpose()?;
 
         let save = |results: &Results| {

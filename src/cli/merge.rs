@@ -27,8 +27,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let before = self.reports.baseline()?;
-        let destination = Destination::prepare(&self.output, None)?;
         let results = merge(&self.results)?;
+        self.reports.ensure_comparable(before.as_ref(), &results)?;
+        let destination = Destination::prepare(&self.output, &results, None)?;
         global.warn(destination.save(&results)?.as_slice());
         self.reports.show(global, &results, before, &[])
     }

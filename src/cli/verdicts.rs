@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::options::{Html, Junit, REPORTS, report_path};
 use super::{Exit, Global};
+use crate::judge::identity::ensure_same_problem;
 use crate::judge::results::Results;
 use crate::judge::{baseline, store};
 use crate::report::console;
@@ -30,6 +31,11 @@ impl Reports {
     /// It is read before the work, which may replace it.
     pub(super) fn baseline(&self) -> Result<Option<Results>> {
         self.baseline.as_deref().map(store::load_verdicts).transpose()
+    }
+
+    pub(super) fn ensure_comparable(&self, before: Option<&Results>, new: &Results) -> Result<()> {
+        let baseline = self.baseline.as_deref().zip(before);
+        baseline.map_or(Ok(()), |(path, before)| ensure_same_problem(path, before, new))
     }
 
     pub(super) fn show(

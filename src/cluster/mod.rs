@@ -62,7 +62,7 @@ pub(crate) fn grade(
     let submissions = results.submissions.iter().filter(|it| it.is_doubtful()).count();
     if let Some(node) = referee::choose(&results.submissions).filter(|_| submissions > 0) {
         let stage = Stage::Recheck { node: &String::from(node), submissions };
-        Destination::prepare(&workshop.merged(), None)?.save(&results)?;
+        Destination::prepare(&workshop.merged(), &results, None)?.save(&results)?;
         drop(results);
         driver.finish(stage, vec![1])?;
         results = store::load(&workshop.results(stage, 1))?;

@@ -1,19 +1,22 @@
 //! Verifies a dataset, and writes nothing.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::make::must_be_output;
+use super::outdated::outdated;
 use super::{FileResult, Findings, Status, Step, Turn};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Found, Pair, RECORD_NAME};
+use crate::files::text::normalized;
 use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::group_of;
-use crate::roles::Check;
+use crate::roles::{Check, Input, Jury};
 use crate::workers::Workers;
 
 pub(crate) fn check(problem: &Problem, paths: &[PathBuf], workers: &Workers) -> Result<Findings> {
@@ -24,9 +27,20 @@ pub(crate) fn check(problem: &Problem, paths: &[PathBuf], workers: &Workers) -> 
     let _turn = Turn::to_read(&problem.data_folder(), workers);
     let found = pairs::find(paths)?;
     let (recorded, mut results) = Recorded::load(problem, &found);
+    for folder in found.records.iter().filter_map(|record| record.parent()) {
+        results.extend(outdated(problem, folder, workers)?);
+    }
     let checked =
         workers.map("checking", &found.pairs, |pair| check_pair(problem, pair, &recorded))?;
-    results.extend(checked.into_iter().flatten());
+    // A file has one result, and its own fault says more than that it is out of date.
+    let checked: Vec<_> = checked.into_iter().flatten().collect();
+    let at_fault = |files: &[FileResult]| -> HashSet<_> {
+        files.iter().filter(|it| !it.status.is_ok()).map(|it| it.path.clone()).collect()
+    };
+    let (faulty, stale) = (at_fault(&checked), at_fault(&results));
+    results.retain(|file| !faulty.contains(&file.path));
+    results
+        .extend(checked.into_iter().filter(|it| !it.status.is_ok() || !stale.contains(&it.path)));
     let findings = Findings::in_natural_order(results, found.unreadable);
     Ok(Findings { warnings: super::unverified(problem), ..findings })
 }
@@ -56,39 +70,59 @@ fn find_faults(
     if answers.is_empty() {
         return Err(unanswered(path));
     }
-    let (jury, has_reference) =
-        (problem.jury.for_group(group_of(path)), problem.reference().is_ok());
-    let reference = has_reference && jury.interactor.is_none();
-    let reference = reference.then(|| super::answer(problem, path, &input, b"")).transpose()?;
+    let key = AnswerKey::new(problem, path, &input)?;
     let check_answer = |path: &PathBuf| {
         let stored = super::read(path)?;
-        let help = "delete it; `caseforge solve` then writes the right answer";
-        let may_be_hint = matches!(jury.check, Check::Outside(_))
-            && (pairs::has_extension(path, "ans") || recorded.typed.contains(path));
-        match &reference {
-            Some(reference) if may_be_hint => {
-                let help = "this file or the reference solution is wrong";
-                super::compare(&jury, path, &bytes, &stored, reference, help)?;
-            }
-            Some(reference) => super::compare(&jury, path, &bytes, reference, &stored, help)?,
-            None if !has_reference && recorded.sums.contains_key(path) => {}
-            None if !has_reference => {
-                let unknown =
-                    "cannot verify it: there is no reference solution, and `gen` did not write it";
-                let help = "put a solution in solutions/accepted/; `caseforge validate` checks inputs alone";
-                return Err(FileResult::of(
-                    Status::Error,
-                    Diagnostic::new(path, unknown).help(help),
-                ));
-            }
-            // Such an answer is for the interactor, and right if the reference passes with it.
-            None => drop(super::answer(problem, path, &input, &stored)?),
+        if problem.reference().is_err() && !recorded.sums.contains_key(path) {
+            let unknown =
+                "cannot verify it: there is no reference solution, and `gen` did not write it";
+            let help =
+                "put a solution in solutions/accepted/; `caseforge validate` checks inputs alone";
+            return Err(FileResult::of(Status::Error, Diagnostic::new(path, unknown).help(help)));
         }
+        key.verify(path, &stored, recorded)?;
         recorded.verify(path, &stored)
     };
     let checked =
         [recorded.verify(path, &bytes)].into_iter().chain(answers.iter().map(check_answer));
     Ok(checked.filter_map(Result::err).collect())
+}
+
+/// What the answers of one valid input are checked against.
+pub(super) struct AnswerKey<'a> {
+    problem: &'a Problem,
+    input: &'a Input<'a>,
+    jury: Cow<'a, Jury>,
+    /// The reference's output, unless there is no reference or it talks with an interactor.
+    output: Option<Vec<u8>>,
+}
+
+impl<'a> AnswerKey<'a> {
+    pub(super) fn new(problem: &'a Problem, path: &Path, input: &'a Input<'a>) -> Step<Self> {
+        let jury = problem.jury.for_group(group_of(path));
+        let has_output = problem.reference().is_ok() && jury.interactor.is_none();
+        let output = has_output.then(|| super::answer(problem, path, input, b"")).transpose()?;
+        Ok(Self { problem, input, jury, output })
+    }
+
+    pub(super) fn verify(&self, path: &Path, stored: &[u8], recorded: &Recorded) -> Step<()> {
+        let Self { problem, input, jury, output } = self;
+        let may_be_hint = matches!(jury.check, Check::Outside(_))
+            && (pairs::has_extension(path, "ans") || recorded.typed.contains(path));
+        match output {
+            Some(output) if may_be_hint => {
+                let help = "this file or the reference solution is wrong";
+                super::compare(jury, path, &input.bytes, stored, output, help)
+            }
+            Some(output) => {
+                let help = "delete it; `caseforge solve` then writes the right answer";
+                super::compare(jury, path, &input.bytes, output, stored, help)
+            }
+            None if problem.reference().is_err() => Ok(()),
+            // Such an answer is for the interactor, and right if the reference passes with it.
+            None => super::answer(problem, path, input, &normalized(stored)).map(drop),
+        }
+    }
 }
 
 fn orphaned(answer: &Path) -> FileResult {
@@ -115,7 +149,7 @@ fn unanswered(input: &Path) -> FileResult {
 
 /// What the `dataset.json` files say.
 #[derive(Default)]
-struct Recorded {
+pub(super) struct Recorded {
     sums: HashMap<PathBuf, Digest>,
     folders: HashSet<PathBuf>,
     /// The answers that were typed, and need not be outputs.
@@ -124,7 +158,7 @@ struct Recorded {
 
 impl Recorded {
     /// Also gives the faults that no pair will show: a damaged record, or a case that is gone whole.
-    fn load(problem: &Problem, found: &Found) -> (Self, Vec<FileResult>) {
+    pub(super) fn load(problem: &Problem, found: &Found) -> (Self, Vec<FileResult>) {
         let searched: HashSet<_> =
             found.records.iter().filter_map(|record| record.parent()).collect();
         // A file that was named by itself is held against its folder's record too.
@@ -147,15 +181,12 @@ impl Recorded {
                     .err()
                     .map(|detail| FileResult::of(Status::Missing, *detail)),
             );
+            if searched.contains(folder) {
+                faults
+                    .extend(dataset.missing(folder).map(|it| FileResult::of(Status::Missing, it)));
+            }
             for entry in &dataset.cases {
                 let files = entry.files().map(|(name, sum)| (folder.join(name), sum));
-                if searched.contains(folder) && files.iter().all(|(path, _)| !path.exists()) {
-                    let detail = Diagnostic::new(
-                        &files[0].0,
-                        format!("missing case: {RECORD_NAME} lists it, but it is gone"),
-                    );
-                    faults.push(FileResult::of(Status::Missing, detail.help(entry.remedy())));
-                }
                 if (problem.typed_answer(entry.recipe.as_ref()))
                     .is_some_and(|typed| !must_be_output(&problem.jury, &entry.group, &typed))
                 {

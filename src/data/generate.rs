@@ -1,19 +1,26 @@
 //! Makes a plan's cases, and then installs them all at once.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
+use super::checked::Checked;
 use super::install::Installer;
 use super::make::{self, Maker};
 use super::{FileResult, Findings, Status};
-use crate::diagnostic::shown;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, shown};
+use crate::files;
+use crate::files::pairs::{RECORD_NAME, has_extension};
 use crate::problem::Problem;
-use crate::problem::dataset::Entry;
+use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::{Case, Plan};
 use crate::workers::Workers;
+
+const TYPED_KIND: &str = "typed-cases-1";
 
 /// Writes the plan's cases into `folder`. Unless every case succeeds, the folder stays as it was.
 ///
@@ -26,7 +33,46 @@ pub(crate) fn generate(
     fresh: bool,
     workers: &Workers,
 ) -> Result<Findings> {
-    make_and_install(problem, plan, Installer::open(folder, workers)?, fresh, workers)
+    let installer = Installer::open(folder, workers)?;
+    ensure_own_folder(problem, &installer)?;
+    make_and_install(problem, plan, installer, fresh, workers)
+}
+
+/// In the problem's own dataset, another name is only an earlier one.
+fn ensure_own_folder(problem: &Problem, installer: &Installer<'_>) -> Result<()> {
+    let folder = installer.folder();
+    if problem.owns(folder) {
+        return Ok(());
+    }
+    let parent = folder.canonicalize()?.parent().map(Path::to_owned);
+    let neighbour =
+        parent.filter(|parent| folder.ends_with("data") && Problem::is_named_by(parent));
+    let recorded = installer.old().problem.clone().filter(|name| name != problem.title());
+    let Some(other) = recorded.or(neighbour.map(|parent| shown(&parent))) else { return Ok(()) };
+    let message = format!("this is the dataset of another problem, `{other}`");
+    let help = format!(
+        "use another folder; if the problem was only renamed, change `problem` in {RECORD_NAME}"
+    );
+    bail!(Diagnostic::new(folder, message).help(help))
+}
+
+/// Where nothing says which solution made the old answers, another must not rewrite them.
+fn ensure_same_reference(problem: &Problem, old: &Dataset, entries: &[Entry]) -> Result<()> {
+    let Some(default) = &problem.default_reference else { return Ok(()) };
+    if !default.has_rivals || old.reference.as_ref() == Some(&default.path) {
+        return Ok(());
+    }
+    let answers: HashMap<_, _> =
+        old.cases.iter().map(|it| (it.input_sha256, it.answer_sha256)).collect();
+    let changes = |entry: &&Entry| {
+        answers.get(&entry.input_sha256).is_some_and(|old| *old != entry.answer_sha256)
+    };
+    let generated =
+        entries.iter().filter(|entry| problem.typed_answer(entry.recipe.as_ref()).is_none());
+    let Some(changed) = generated.into_iter().find(changes) else { return Ok(()) };
+    let message = format!("as the reference, this would change the answer of {}", changed.name);
+    let help = "say which solution makes the answers, with `reference = \"…\"` in problem.toml";
+    bail!(Diagnostic::new(problem.id().join(&default.path), message).help(help))
 }
 
 fn make_and_install(
@@ -37,15 +83,6 @@ fn make_and_install(
     workers: &Workers,
 ) -> Result<Findings> {
     let (mut kept, mut warnings) = (installer.make_room(&mut plan)?, Vec::new());
-    // In the problem's own dataset, another name is only an earlier one.
-    if let Some(other) = installer.problem().filter(|&name| name != problem.title())
-        && installer.folder() != problem.data_folder()
-    {
-        warnings.push(format!(
-            "{} was the dataset of another problem, `{other}`; give each problem its own folder",
-            shown(installer.folder())
-        ));
-    }
     if !plan.extra {
         // Cases from the command line must follow the spec and the reference too, unless deleted.
         kept.retain(|entry| installer.folder().join(&entry.files()[0].0).exists());
@@ -89,37 +126,54 @@ fn make_and_install(
         failures.dedup_by_key(|failure| failure.detail.as_ref().map(|detail| detail.path.clone()));
         return Ok(Findings { files: failures, ..Findings::default() });
     }
+    ensure_same_reference(problem, installer.old(), &entries)?;
+    Checked::open(problem).remember_made(&entries);
     warnings.extend(duplicates(&entries));
     warnings.extend(super::unverified(problem));
     drop(maker);
     let mut findings = Findings { files: results, warnings };
-    installer.commit(problem.title(), entries, kept, &mut findings)?;
+    installer.commit(problem, entries, kept, &mut findings)?;
     Ok(findings)
 }
 
 /// Runs the plan on the problem's own dataset, with the seed that it has.
 pub(crate) fn update(problem: &Problem, workers: &Workers) -> Result<Findings> {
+    if has_own_pairs(problem)? {
+        let (_, mut findings) = typed_cases(problem, workers)?;
+        findings.files.retain(|file| !file.status.is_ok());
+        return Ok(findings);
+    }
     let folder = problem.data_folder();
     // The seed is read in this run's turn, so that a `gen --seed` just before it is not undone.
     let open = || Installer::open(&folder, workers);
     let installer = folder.exists().then(open).transpose()?;
-    let run_seed = installer.as_ref().and_then(Installer::run_seed);
-    // Pairs that somebody put there, for a problem without a plan, are used as they are.
-    if problem.has_plan() || run_seed.is_some() || crate::files::walk(&folder).files.is_empty() {
-        let plan = problem.plan(run_seed.unwrap_or(0))?;
-        make_and_install(problem, plan, installer.map_or_else(open, Ok)?, false, workers)
-    } else {
-        Ok(Findings::default())
-    }
+    let plan = problem.plan(installer.as_ref().and_then(Installer::run_seed).unwrap_or(0))?;
+    make_and_install(problem, plan, installer.map_or_else(open, Ok)?, false, workers)
 }
 
-/// The same where any fault is an error. Gives the dataset's folder.
-pub(crate) fn bring_up_to_date(problem: &Problem, workers: &Workers) -> Result<PathBuf> {
-    let files = update(problem, workers)?.files.into_iter();
-    match files.filter(|file| !file.status.is_ok()).find_map(|file| file.detail) {
-        Some(fault) => Err((*fault).into()),
-        None => Ok(problem.data_folder()),
+/// Whether its dataset is pairs that somebody put there, and no plan's.
+pub(crate) fn has_own_pairs(problem: &Problem) -> Result<bool> {
+    let folder = problem.data_folder();
+    // `gen` writes its record first, so in this order no file of a running `gen` is mistaken.
+    Ok(!problem.has_plan()
+        && files::walk(&folder).files.iter().any(|file| has_extension(file, "in"))
+        && Dataset::load(&folder)?.is_none_or(|dataset| dataset.run_seed().is_none()))
+}
+
+/// The samples and hardened cases of a problem with its own pairs, and the folder that holds them
+/// if there are any. That is in the cache, so the setter's folder stays the setter's.
+pub(crate) fn typed_cases(
+    problem: &Problem,
+    workers: &Workers,
+) -> Result<(Option<PathBuf>, Findings)> {
+    let plan = problem.typed_plan()?;
+    if plan.cases.is_empty() {
+        return Ok((None, Findings::default()));
     }
+    let folder = Cache::open()?.entry(TYPED_KIND, problem.place());
+    let installer = Installer::open(&folder, workers)?;
+    let findings = make_and_install(problem, plan, installer, false, workers)?;
+    Ok((Some(folder), findings))
 }
 
 /// One validated input that goes into no folder. It is there only if the findings are all good.

@@ -5,6 +5,7 @@
 //! nothing, and one that is killed leaves whole files, each of which the next run knows as its own.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
@@ -15,6 +16,7 @@ use super::{FileResult, Findings, Status, Turn};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::staging::{self, Staging};
 use crate::files::{self, Digest, io_error, natural_order};
+use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::Plan;
 use crate::workers::Workers;
@@ -53,9 +55,9 @@ impl<'a> Installer<'a> {
         self.old.run_seed()
     }
 
-    /// The name of the problem whose cases the folder holds.
-    pub(super) fn problem(&self) -> Option<&str> {
-        self.old.problem.as_deref()
+    /// The record that the folder had.
+    pub(super) fn old(&self) -> &Dataset {
+        &self.old
     }
 
     /// The content with this sum, if a file of the old dataset has it.
@@ -124,8 +126,12 @@ impl<'a> Installer<'a> {
                 Some(_) => Status::Replaced,
                 None => Status::Written,
             };
-            fs::write(self.staging()?.join(&name), content)
-                .map_err(|error| io_error("write", &path, &error))?;
+            let staged = self.staging()?.join(&name);
+            let written = match status {
+                Status::Replaced => write_in_place_of(&path, &staged, content),
+                _ => fs::write(staged, content),
+            };
+            written.map_err(|error| io_error("write", &path, &error))?;
             statuses.push(status);
         }
         Ok(statuses.into_iter().max().unwrap_or(Status::Unchanged))
@@ -134,7 +140,7 @@ impl<'a> Installer<'a> {
     /// Puts the staged files in place, and removes the cases that they supersede.
     pub(super) fn commit(
         self,
-        problem: &str,
+        problem: &Problem,
         entries: Vec<Entry>,
         kept: Vec<Entry>,
         findings: &mut Findings,
@@ -154,13 +160,16 @@ impl<'a> Installer<'a> {
                 .map_err(|error| io_error("write", &path, &error))?;
         }
 
-        let mut new =
-            Dataset { problem: Some(problem.into()), cases: entries, pending: Vec::new() };
+        let mut new = Dataset { cases: entries, ..Dataset::of(problem) };
         new.cases.extend(kept);
         // The plan's own order comes first, and the sort is stable.
         let extra_name = |entry: &Entry| PathBuf::from(if entry.extra { &entry.name } else { "" });
         new.cases.sort_by(|left, right| natural_order(&extra_name(left), &extra_name(right)));
         self.remove_stale(&new, findings)?;
+        // A record of the first release, which may be read-only, lacks two keys until its cases change.
+        if self.old.rules.is_none() && new.cases == self.old.cases {
+            (new.rules, new.reference) = (None, None);
+        }
         if new != self.old || !staged.is_empty() {
             new.save(self.folder)?;
         }
@@ -199,4 +208,12 @@ impl<'a> Installer<'a> {
     fn is_own(&self, name: &str, content: &[u8]) -> bool {
         self.own.get(name).is_some_and(|sums| sums.contains(&Digest::of(content)))
     }
+}
+
+/// The new file has the old one's mode from the start, and is on disk before it replaces that.
+fn write_in_place_of(old: &Path, new: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = fs::File::create(new)?;
+    file.set_permissions(fs::metadata(old)?.permissions())?;
+    file.write_all(content)?;
+    file.sync_data()
 }

@@ -6,7 +6,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use caseforge_validators::decode;
 
 use super::install::Installer;
 use super::{FileResult, Status, Step};
@@ -14,13 +13,14 @@ use crate::cache::{Cache, Memo};
 use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
 use crate::files::pairs::has_extension;
+use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::dataset::Entry;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::problem::plan::{Case, Plan, Source};
 use crate::roles::{Check, Input, Jury};
 
-const MEMO_KIND: &str = "steps-1";
+const MEMO_KIND: &str = "steps-2";
 
 pub(super) struct Maker<'a> {
     problem: &'a Problem,
@@ -36,32 +36,18 @@ impl<'a> Maker<'a> {
         installer: &'a Installer<'a>,
         fresh: bool,
     ) -> Result<Self> {
-        if plan
-            .cases
-            .iter()
-            .any(|case| !matches!(case.source, Source::Typed { answer: Some(_), .. }))
-        {
+        if plan.cases.iter().any(
+            |case| !matches!(&case.source, Source::Typed { answers, .. } if !answers.is_empty()),
+        ) {
             problem.reference()?;
         }
-        let folder = installer.folder().canonicalize()?;
-        let name = Digest::of_parts([
-            env!("CARGO_PKG_VERSION").as_bytes(),
-            folder.as_os_str().as_encoded_bytes(),
-        ]);
-        let memo = Cache::open().ok().map(|cache| Memo::open(cache.entry(MEMO_KIND, name), fresh));
-        Ok(Self { problem, installer, memo })
+        Ok(Self { problem, installer, memo: steps(installer.folder(), fresh) })
     }
 
     pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
         let path = self.installer.folder().join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
-        let (seed, key) = match &case.source {
-            Source::Generated { generator, seed } => {
-                let rules = self.problem.validator(Some(&case.group)).key().map_err(failed)?;
-                (*seed, Some(Digest::of_parts([generator.key(*seed).map_err(failed)?, rules])))
-            }
-            Source::Typed { .. } => (0, None),
-        };
+        let (seed, key) = (case.source.seed(), input_key(self.problem, case).map_err(failed)?);
         let made;
         let (input, input_sha256) = match key.and_then(|key| self.recall(key)) {
             Some((bytes, sum)) => {
@@ -98,12 +84,7 @@ impl<'a> Maker<'a> {
         input_sha256: Digest,
     ) -> Step<(Vec<u8>, Digest)> {
         let failed = |error| failure(case, path, error);
-        let typed = match &case.source {
-            Source::Typed { answer: Some(file), .. } => {
-                Some(self.typed_answer(file).map_err(failed)?)
-            }
-            _ => None,
-        };
+        let typed = typed_answer(self.problem, case, &input.bytes).map_err(failed)?;
         let known = typed.as_ref().map_or(&[][..], |(_, bytes)| bytes);
         let Ok(reference) = self.problem.reference() else {
             return Ok((known.into(), Digest::of(known)));
@@ -144,18 +125,6 @@ impl<'a> Maker<'a> {
         Ok((typed, sum))
     }
 
-    /// In UTF-8, with LF line ends.
-    fn typed_answer(&self, file: &Path) -> Result<(PathBuf, Vec<u8>)> {
-        let (path, bytes) = self.problem.file(file)?;
-        let decoded = decode(&bytes);
-        let lines = decoded.split_inclusive(|&byte| byte == b'\n').flat_map(|line| {
-            let line = line.strip_suffix(b"\n").unwrap_or(line);
-            let bytes = line.strip_suffix(b"\r").unwrap_or(line).iter().chain(b"\n");
-            bytes.map(|&byte| if byte == b'\r' { b'\n' } else { byte })
-        });
-        Ok((path, lines.collect()))
-    }
-
     fn recall(&self, key: Digest) -> Option<(Vec<u8>, Digest)> {
         let sum = *self.memo.as_ref()?.get(key)?;
         Some((self.installer.find(sum)?, sum))
@@ -168,6 +137,40 @@ impl<'a> Maker<'a> {
         }
         sum
     }
+}
+
+/// What is known of the steps that made the cases of a folder.
+pub(super) fn steps(folder: &Path, fresh: bool) -> Option<Memo<Digest>> {
+    let folder = folder.canonicalize().ok()?;
+    let version = env!("CARGO_PKG_VERSION").as_bytes();
+    let name = Digest::of_parts([version, folder.as_os_str().as_encoded_bytes()]);
+    Some(Memo::open(Cache::open().ok()?.entry(MEMO_KIND, name), fresh))
+}
+
+/// Covers all that a generated, valid input depends on.
+pub(super) fn input_key(problem: &Problem, case: &Case) -> Result<Option<Digest>> {
+    let Source::Generated { generator, seed } = &case.source else { return Ok(None) };
+    let rules = problem.validator(Some(&case.group)).key()?;
+    Ok(Some(Digest::of_parts([generator.key(*seed)?, rules])))
+}
+
+/// In UTF-8, with every line ended by LF. Of two answers, the second must be right by the first.
+pub(super) fn typed_answer(
+    problem: &Problem,
+    case: &Case,
+    input: &[u8],
+) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    let Source::Typed { answers, .. } = &case.source else { return Ok(None) };
+    let Some((first, others)) = answers.split_first() else { return Ok(None) };
+    let (path, bytes) = problem.file(first)?;
+    for other in others {
+        let (other_path, other) = problem.file(other)?;
+        let jury = problem.jury.for_group(Some(&case.group));
+        super::ensure_answers_agree(&jury, input, [(&path, &bytes), (&other_path, &other)])?;
+    }
+    let mut text = normalized(&bytes).into_owned();
+    text.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+    Ok(Some((path, text)))
 }
 
 /// A sample's answer is shown to contestants, so it must itself be a right output. Any other typed
@@ -209,7 +212,7 @@ pub(super) fn validated<'b>(
     super::validate(validator, &problem.id().join(input), bytes, true)
 }
 
-fn failure(case: &Case, path: &Path, error: anyhow::Error) -> FileResult {
+pub(super) fn failure(case: &Case, path: &Path, error: anyhow::Error) -> FileResult {
     match error.downcast::<Diagnostic>() {
         Ok(detail) => FileResult::of(Status::Error, detail),
         Err(error) => FileResult::error(

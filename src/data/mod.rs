@@ -1,10 +1,12 @@
 //! The work on test data. Each job yields a [`Findings`], and prints nothing.
 
 pub(crate) mod check;
+pub(crate) mod checked;
 pub(crate) mod compare;
 pub(crate) mod generate;
 mod install;
 mod make;
+mod outdated;
 pub(crate) mod show;
 pub(crate) mod solve;
 mod turns;
@@ -14,8 +16,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, shown};
 use crate::files::natural_order;
+use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::{Input, Jury, Validator};
@@ -42,6 +45,8 @@ pub(crate) enum Status {
     Edited,
     /// `dataset.json` lists it, but it is gone.
     Missing,
+    /// The plan, a generator or a typed file has changed since `gen` wrote it.
+    Outdated,
     /// The job could not be done for this file.
     Error,
 }
@@ -97,6 +102,12 @@ impl Findings {
         Self { files, warnings: Vec::new() }
     }
 
+    /// For a caller to which any fault is an error.
+    pub(crate) fn ensure_ok(self) -> anyhow::Result<()> {
+        let mut faults = self.files.into_iter().filter(|file| !file.status.is_ok());
+        faults.find_map(|file| file.detail).map_or(Ok(()), |fault| Err((*fault).into()))
+    }
+
     pub(crate) fn count(&self, status: Status) -> usize {
         self.files.iter().filter(|file| file.status == status).count()
     }
@@ -106,12 +117,15 @@ impl Findings {
     }
 }
 
+const NO_VALIDATOR: &str = "there is no input.spec and no validator, so any input passes";
+
 /// A warning for each thing that a problem has no means to verify.
 fn unverified(problem: &Problem) -> Vec<String> {
-    let inputs = "there is no input.spec and no validator, so any input passes";
     let answers = "there is no reference solution, so the answers are taken as they are";
-    let lacks =
-        [(problem.validator(None).is_empty(), inputs), (problem.reference().is_err(), answers)];
+    let lacks = [
+        (problem.validator(None).is_empty(), NO_VALIDATOR),
+        (problem.reference().is_err(), answers),
+    ];
     lacks.into_iter().filter(|(lacks, _)| *lacks).map(|(_, warning)| warning.into()).collect()
 }
 
@@ -147,6 +161,28 @@ fn answer(problem: &Problem, path: &Path, input: &Input<'_>, known: &[u8]) -> St
     answer.map_err(|error| FileResult::error(path, error))
 }
 
+/// Fails unless the second answer of a case is right by the first.
+pub(crate) fn ensure_answers_agree(
+    jury: &Jury,
+    input: &[u8],
+    [(first_path, first), (second_path, second)]: [(&Path, &[u8]); 2],
+) -> anyhow::Result<()> {
+    let (first, second) = (normalized(first), normalized(second));
+    let tokens = Jury::default();
+    let jury = if jury.interactor.is_some() { &tokens } else { jury };
+    if first == second {
+        return Ok(());
+    }
+    let judgement = jury.check(|| Ok(input), &first, &second)?;
+    let message = format!("this answer differs from {}: {}", shown(first_path), judgement.message);
+    let differs = Diagnostic::new(second_path, message).help("delete the one that is wrong");
+    anyhow::ensure!(
+        judgement.is_accepted(),
+        Diagnostic { location: judgement.location, ..differs }
+    );
+    Ok(())
+}
+
 /// Lets the checker hold `output` against `answer`, and blames the file at `path`.
 fn compare(
     jury: &Jury,
@@ -156,7 +192,7 @@ fn compare(
     output: &[u8],
     help: &str,
 ) -> Step<()> {
-    let judgement = jury.check(|| Ok(input), answer, &caseforge_validators::decode(output));
+    let judgement = jury.check(|| Ok(input), &normalized(answer), &normalized(output));
     let judgement =
         judgement.map_err(|error| FileResult::error(path, anyhow::anyhow!("{error:#}")))?;
     if judgement.is_accepted() {

@@ -25,7 +25,7 @@ pub(crate) fn validate(
     workers: &Workers,
 ) -> Result<Findings> {
     ensure!(
-        !problem.validator(None).is_empty(),
+        mode == Mode::Fix || !problem.validator(None).is_empty(),
         Diagnostic::new(
             problem.id().join("input.spec"),
             "this needs a spec of the input, and there is no such file"
@@ -42,7 +42,11 @@ pub(crate) fn validate(
     let results = workers.map("validating", &inputs, |path| {
         judge_file(problem, path, mode).unwrap_or_else(|failure| failure)
     })?;
-    Ok(Findings::in_natural_order(results, found.unreadable))
+    let warnings = problem.validator(None).is_empty().then(|| super::NO_VALIDATOR.into());
+    Ok(Findings {
+        warnings: Vec::from_iter(warnings),
+        ..Findings::in_natural_order(results, found.unreadable)
+    })
 }
 
 fn judge_file(problem: &Problem, path: &Path, mode: Mode) -> Step<FileResult> {

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -11,6 +12,12 @@ pub(crate) struct Digest([u8; 32]);
 impl Digest {
     pub(crate) fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// A key for where a file or folder really is.
+    pub(crate) fn of_place(path: &Path) -> Self {
+        let real = path.canonicalize();
+        Self::of(real.as_deref().unwrap_or(path).as_os_str().as_encoded_bytes())
     }
 
     /// A key for a list of things. Each one's length counts, so no two lists share a key.

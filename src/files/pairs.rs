@@ -67,6 +67,17 @@ fn is_answer(path: &Path) -> bool {
     has_extension(path, "out") || has_extension(path, "ans")
 }
 
+/// The error for `1.in.txt`, which looks like `1.in` where Windows hides extensions.
+pub(crate) fn hidden_extension(file: &Path) -> Option<Diagnostic> {
+    let meant = file.with_extension("");
+    let is_misnamed = has_extension(file, "txt") && (is_input(&meant) || is_answer(&meant));
+    (is_misnamed && !meant.exists()).then(|| {
+        let name = shown(meant.file_name().unwrap_or_default().as_ref());
+        Diagnostic::new(file, format!("expected the name {name}, found an extra `.txt` after it"))
+            .help("rename it; Notepad adds `.txt`, and Windows hides it")
+    })
+}
+
 impl Pair {
     fn path(&self) -> &Path {
         self.input.as_ref().unwrap_or_else(|| &self.answers[0])
@@ -149,6 +160,7 @@ impl Found {
 
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let mut listing = walk_cases(folder);
+        listing.unreadable.extend(listing.files.iter().filter_map(|file| hidden_extension(file)));
         ensure!(
             listing.files.iter().any(|file| is_input(file)) || !listing.unreadable.is_empty(),
             "expected `.in` files in {}, found none; check the path, or use `caseforge import` if they have other names",

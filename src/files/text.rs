@@ -4,12 +4,21 @@ use std::borrow::Cow;
 
 use caseforge_validators::decode;
 
-/// UTF-16 becomes UTF-8, a byte order mark goes, and lines end in LF. It is borrowed whole if
-/// there is nothing to do.
+/// UTF-16 becomes UTF-8, a byte order mark goes, and lines end in LF. Binary data stays as it is.
 pub(crate) fn normalized(saved: &[u8]) -> Cow<'_, [u8]> {
-    match decode(saved) {
+    let text = match decode(saved) {
         Cow::Borrowed(bytes) => with_lf(bytes),
         Cow::Owned(bytes) => with_lf(&bytes).into_owned().into(),
+    };
+    let is_same = matches!(text, Cow::Borrowed(bytes) if bytes.len() == saved.len());
+    if is_same || text.contains(&0) { saved.into() } else { text }
+}
+
+/// [`normalized`], unless that changes nothing.
+pub(crate) fn changed_by_normalizing(saved: &[u8]) -> Option<Vec<u8>> {
+    match normalized(saved) {
+        Cow::Borrowed(bytes) if bytes.len() == saved.len() => None,
+        text => Some(text.into_owned()),
     }
 }
 
@@ -43,5 +52,6 @@ mod tests {
         ] {
             assert_eq!(*normalized(saved), *b"a \n\nb");
         }
+        assert_eq!(changed_by_normalizing(b"\x01\0\0\r\n"), None);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Component, Path};
 
-use super::results::{Change, Comparison, Results, Submission};
+use super::results::{Case, Change, Comparison, Results, Submission};
 
 /// Submissions are matched by path. Where the folder has moved since, they are matched by the
 /// path below it, and failing that by file name and content.
@@ -32,6 +32,18 @@ pub(crate) fn compare(before: &Results, after: &Results) -> Comparison {
     let identity = |submission| (parts(submission).next_back(), submission.sha256);
     matching.pair_by(identity, identity);
 
+    let content = |case: &Case| (case.input_sha256, case.answer_sha256);
+    let [old_data, new_data]: [HashSet<_>; 2] =
+        [before, after].map(|it| it.cases.iter().map(content).collect());
+    let (data_differs, rules_differ) =
+        (old_data != new_data, !before.terms.has_rules_of(&after.terms));
+    let causes = |old: &Submission, new: &Submission| {
+        let limits = |it: &Submission| (it.language.clone(), it.time_limit_ms, it.memory_limit_kib);
+        let rules_differ = rules_differ || limits(old) != limits(new);
+        let causes =
+            [("source", old.sha256 != new.sha256), ("data", data_differs), ("rules", rules_differ)];
+        causes.into_iter().filter(|(_, differs)| *differs).map(|(cause, _)| cause).collect()
+    };
     let mut comparison = Comparison::default();
     for (new, partner) in after.submissions.iter().zip(matching.partner) {
         match partner {
@@ -44,6 +56,7 @@ pub(crate) fn compare(before: &Results, after: &Results) -> Comparison {
                 score_before: old.score,
                 score_after: new.score,
                 case: new.case.clone().or_else(|| old.case.clone()),
+                causes: causes(old, new),
             }),
         }
     }

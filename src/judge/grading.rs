@@ -87,7 +87,6 @@ impl<'a> Grading<'a> {
     }
 
     fn judge(&self, sources: Vec<&SourceFile<'_>>, shard: Option<Shard>) -> Result<Results> {
-        let suite = self.setup.suite;
         if self.roster.terms.is_some() {
             // What another machine found must be here too, as it was.
             sources.iter().try_for_each(|source| source.file.open().map(drop))?;
@@ -96,20 +95,29 @@ impl<'a> Grading<'a> {
         let (submissions, runs) =
             Grader::run(self.setup, &self.roster.places, &sources, shard.is_some())?;
         let has_skipped = shard.is_none_or(|shard| shard.index == 1);
-        Ok(Results {
+        let skipped = if has_skipped { self.roster.skipped.clone() } else { Vec::new() };
+        Ok(Results { shard, submissions, skipped, runs, ..self.blank() })
+    }
+
+    /// What is known before anything is judged.
+    pub(crate) fn blank(&self) -> Results {
+        let suite = self.setup.suite;
+        Results {
             problem: suite.name.clone(),
+            title: suite.title.clone(),
+            place: Some(suite.place),
             host: host().into(),
             rechecked_on: None,
-            shard,
+            shard: None,
             terms: self.terms.clone(),
             time_limit_ms: suite.time_limit.0.as_millis() as u64,
             memory_limit_kib: suite.memory_limit.0 / 1024,
             checker: suite.jury.name(),
             isolated: self.setup.settings.isolate,
             cases: suite.tests.iter().map(Case::of).collect(),
-            submissions,
-            skipped: if has_skipped { self.roster.skipped.clone() } else { Vec::new() },
-            runs,
-        })
+            submissions: Vec::new(),
+            skipped: Vec::new(),
+            runs: RunCounts::default(),
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! Verdicts, stored results, and the grading that yields them.
 
 pub(crate) mod baseline;
+mod cases;
+mod foreign;
 mod grader;
 pub(crate) mod grading;
+pub(crate) mod identity;
 mod last_words;
 pub(crate) mod merge;
 pub(crate) mod own_solutions;

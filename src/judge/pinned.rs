@@ -8,8 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::cache::{self, Cache};
 use crate::diagnostic::shown;
 use crate::files::{self, Digest, io_error};
+
+const COPIES: &str = "clean-files-1";
 
 /// Runs are cached under these sums, so a file that is edited meanwhile must not be used.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +32,23 @@ impl Pinned {
             stamp(&path.metadata().map_err(|error| io_error("read", path, &error))?);
         let bytes = files::read(path)?;
         Ok((Self { path: path.into(), sha256: Digest::of(&bytes), length, modified }, bytes))
+    }
+
+    /// A file in the cache with these bytes. Once it is there, no run rewrites it.
+    pub(super) fn copy(bytes: &[u8]) -> Result<Self> {
+        let sha256 = Digest::of(bytes);
+        let path = Cache::open()?.entry(COPIES, sha256);
+        let present = || Self::new(&path).ok().map(|(it, _)| it).filter(|it| it.sha256 == sha256);
+        if let Some(copy) = present() {
+            return Ok(copy);
+        }
+        let failed = |error| io_error("write", &path, &error);
+        cache::make_way_for_file(&path).map_err(failed)?;
+        // Where the file system has no locks, two runs at worst tell of a changed file.
+        let turn = File::open(path.parent().unwrap_or(&path)).map_err(failed)?;
+        let _ = turn.lock();
+        present()
+            .map_or_else(|| files::write(&path, bytes).and_then(|()| Ok(Self::new(&path)?.0)), Ok)
     }
 
     pub(super) fn open(&self) -> Result<File> {

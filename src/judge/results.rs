@@ -31,6 +31,12 @@ pub(crate) enum Verdict {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Results {
     pub(crate) problem: String,
+    /// The `name` of the problem, where one is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    /// A key for where the problem or the plain folder lay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) place: Option<Digest>,
     /// The machine that wrote these results.
     pub(crate) host: String,
     /// The machine on which the doubtful submissions were judged again, if they were.
@@ -143,6 +149,9 @@ pub(crate) struct Change {
     pub(crate) score_after: f64,
     /// The case that fails now or, if none does, the one that failed before.
     pub(crate) case: Option<String>,
+    /// What differs from the baseline: its `source`, the `data` or the `rules`. If nothing does,
+    /// its timing or its own randomness has decided.
+    pub(crate) causes: Vec<&'static str>,
 }
 
 impl Results {

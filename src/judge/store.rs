@@ -6,6 +6,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 
 use super::baseline;
+use super::identity::ensure_same_problem;
 use super::results::Results;
 use super::shard::{self, Shard};
 use crate::diagnostic::{Diagnostic, counted, shown};
@@ -49,14 +50,15 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
-    /// Earlier results of the same share may be replaced, and no other file. A shard's go at once,
+    /// Earlier results of the same problem and share may be replaced, and no other file. A shard's go at once,
     /// or `merge` would take them for those of a run that does not finish.
-    pub(crate) fn prepare(folder: &Path, shard: Option<Shard>) -> Result<Self> {
+    pub(crate) fn prepare(folder: &Path, new: &Results, shard: Option<Shard>) -> Result<Self> {
         files::create_folder(folder)?;
         tempfile::tempfile_in(folder)
             .map_err(|error| files::io_error("write to", folder, &error))?;
         let (path, earlier) = (folder.join(FILE_NAME), load_if_present(folder)?);
         if let Some(earlier) = &earlier {
+            ensure_same_problem(&path, earlier, new)?;
             let [old, new] = [earlier.shard, shard].map(shard::described);
             ensure!(
                 earlier.shard.map(|it| it.index) == shard.map(|it| it.index),

@@ -1,20 +1,20 @@
 //! What submissions are judged against: the cases, the limits and the checker.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use caseforge_validators::{Checker, decode};
 
-use super::pinned::Pinned;
-use crate::data::generate::bring_up_to_date;
+pub(crate) use super::cases::Test;
+use super::{cases, foreign};
+use crate::data::generate::{has_own_pairs, typed_cases, update};
 use crate::diagnostic::{Diagnostic, counted, shown};
-use crate::files;
-use crate::files::pairs::{self, Pair};
+use crate::files::Digest;
+use crate::files::pairs::RECORD_NAME;
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
-use crate::problem::groups::{Group, SAMPLE_GROUP, group_of};
-use crate::roles::Jury;
+use crate::problem::groups::{Group, SAMPLE_GROUP};
+use crate::roles::{Check, Jury};
 use crate::run::Settings;
 use crate::units::{Size, Time};
 use crate::workers::Workers;
@@ -26,6 +26,10 @@ pub(crate) fn usual_output_limit(answer_length: u64) -> u64 {
 
 pub(crate) struct Suite {
     pub(crate) name: String,
+    /// The `name` of the problem, where one is known.
+    pub(crate) title: Option<String>,
+    /// A key for where the problem or the plain folder lies.
+    pub(crate) place: Digest,
     /// The problem's folder, whose own solutions may include the files in it.
     pub(crate) home: Option<PathBuf>,
     /// Where the cases lie.
@@ -41,48 +45,109 @@ pub(crate) struct Suite {
     pub(crate) groups: Vec<Group>,
 }
 
-pub(crate) struct Test {
-    pub(crate) name: String,
-    pub(crate) group: Option<String>,
-    pub(crate) input: Pinned,
-    pub(crate) answer: Pinned,
-    /// Whether the input has a CR, a BOM or UTF-16.
-    from_windows: bool,
-    /// Whether a second answer file says something else.
-    answers_differ: bool,
+/// What the PROBLEM of `grade` names.
+pub(crate) enum Origin {
+    /// With the folder of pairs that stands in for its dataset.
+    Problem(Box<Problem>, Option<PathBuf>),
+    /// Pairs that belong to no problem folder.
+    Pairs(PathBuf),
+}
+
+impl Origin {
+    /// A folder within a problem is judged by that problem's rules.
+    pub(crate) fn find(name: &Path, tests: Option<&Path>, settings: &Settings) -> Result<Self> {
+        if !name.is_dir() || Problem::is_named_by(name) {
+            let problem = Problem::open(name, settings)?;
+            return Ok(Self::Problem(problem.into(), tests.map(Into::into)));
+        }
+        let pairs = tests.unwrap_or(name).to_owned();
+        Ok(match Problem::around(name)? {
+            Some(home) => Self::Problem(Problem::open(&home, settings)?.into(), Some(pairs)),
+            None => Self::Pairs(pairs),
+        })
+    }
 }
 
 impl Suite {
-    /// `problem` may also be a plain folder of pairs. `tests` stands in for its dataset.
-    pub(crate) fn open(
-        problem: &Path,
-        tests: Option<&Path>,
-        settings: &Settings,
-        workers: &Workers,
-    ) -> Result<Self> {
-        if problem.is_dir() && !Problem::is_named_by(problem) {
-            return Self::of_pairs(problem, tests.unwrap_or(problem), workers);
-        }
-        Self::of_problem(&Problem::open(problem, settings)?, tests, workers)
-    }
-
+    /// Every pair is checked against the problem. `tests` stands in for its dataset.
     pub(crate) fn of_problem(
         problem: &Problem,
         tests: Option<&Path>,
         workers: &Workers,
     ) -> Result<Self> {
-        let folder = match tests {
-            Some(folder) => folder.into(),
-            None => bring_up_to_date(problem, workers)?,
+        if tests.is_none() {
+            update(problem, workers)?.ensure_ok()?;
+        }
+        let folder = tests.map_or_else(|| problem.data_folder(), Into::into);
+        let mut suite = Self { folder: folder.clone(), ..Self::without_tests(problem) };
+        suite.secrets = vec![problem.id().into()];
+        suite.add_cases(&folder, Some(problem), workers)?;
+        if problem.owns(&folder)
+            && has_own_pairs(problem)?
+            && let (Some(typed), findings) = typed_cases(problem, workers)?
+        {
+            findings.ensure_ok()?;
+            let own = std::mem::take(&mut suite.tests);
+            suite.add_cases(&typed, Some(problem), workers)?;
+            suite.tests = cases::joined(suite.tests, own);
+        }
+        Ok(suite)
+    }
+
+    /// Unless the user `has_checker`, a folder that needs rules from elsewhere is refused.
+    pub(crate) fn of_pairs(folder: &Path, has_checker: bool, workers: &Workers) -> Result<Self> {
+        let dataset = folder.is_dir().then(|| Dataset::load(folder)).transpose()?.flatten();
+        let Dataset { problem: title, rules, .. } = dataset.unwrap_or_default();
+        let mut suite = Self {
+            name: shown(folder),
+            title,
+            place: Digest::of_place(folder),
+            home: None,
+            folder: folder.into(),
+            secrets: Vec::new(),
+            tests: Vec::new(),
+            time_limit: Time::default_limit(),
+            memory_limit: Size::default_limit(),
+            output_limit: None,
+            jury: Jury::default(),
+            groups: Vec::new(),
         };
-        let Self { secrets, tests, .. } = Self::of_pairs(problem.id(), &folder, workers)?;
-        Ok(Self { folder, secrets, tests, ..Self::without_tests(problem) })
+        if let Some(rules) = rules {
+            suite.time_limit = Time(Duration::from_millis(rules.time_limit_ms.into()));
+            suite.memory_limit = Size(u64::from(rules.memory_limit_kib) * 1024);
+            match rules.checker.and_then(|checker| checker.parse().ok()) {
+                Some(checker) => suite.jury.check = Check::BuiltIn(checker),
+                None if has_checker => {}
+                None => {
+                    let message = "these cases need their problem's own checker or interactor";
+                    let help =
+                        format!("use `caseforge grade PROBLEM SUBMISSION --tests {}`", suite.name);
+                    bail!(Diagnostic::new(folder.join(RECORD_NAME), message).help(help));
+                }
+            }
+        } else if !has_checker {
+            foreign::refuse_package(folder)?;
+        }
+        suite.add_cases(folder, None, workers)?;
+        Ok(suite)
+    }
+
+    fn add_cases(
+        &mut self,
+        folder: &Path,
+        problem: Option<&Problem>,
+        workers: &Workers,
+    ) -> Result<()> {
+        self.tests.extend(cases::read(folder, problem, &self.jury, &mut self.secrets, workers)?);
+        Ok(())
     }
 
     /// A problem's rules alone.
     pub(crate) fn without_tests(problem: &Problem) -> Self {
         Self {
             name: shown(problem.id()),
+            title: Some(problem.title().into()),
+            place: problem.place(),
             folder: problem.data_folder(),
             secrets: Vec::new(),
             tests: Vec::new(),
@@ -95,100 +160,20 @@ impl Suite {
         }
     }
 
-    fn of_pairs(name: &Path, folder: &Path, workers: &Workers) -> Result<Self> {
-        let found = pairs::find(&[folder.into()])?;
-        if let Some(unreadable) = found.unreadable.into_iter().next() {
-            return Err(unreadable.into());
-        }
-        let tests = workers.map("reading cases", &found.pairs, |pair| Test::of(folder, pair))?;
-        let mut tests: Vec<_> = tests.into_iter().collect::<Result<_>>()?;
-        if folder.is_dir()
-            && let Some(dataset) = Dataset::load(folder)?
-        {
-            dataset.ensure_whole(folder).map_err(|cut_short| *cut_short)?;
-            let places: HashMap<_, _> =
-                dataset.cases.iter().map(|entry| &entry.name).zip(0..).collect();
-            tests.sort_by_key(|test| places.get(&test.name).copied().unwrap_or(usize::MAX));
-        }
-        Ok(Self {
-            name: shown(name),
-            home: None,
-            folder: folder.into(),
-            secrets: vec![name.into(), folder.into()],
-            tests,
-            time_limit: Time::default_limit(),
-            memory_limit: Size::default_limit(),
-            output_limit: None,
-            jury: Jury::default(),
-            groups: Vec::new(),
-        })
-    }
-
-    /// What may make verdicts unfair.
+    /// What a reader of the scores should know.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let about = |is_odd: &dyn Fn(&Test) -> bool, oddity: &str| {
-            let first = self.tests.iter().find(|test| is_odd(test))?;
-            let count = counted(self.tests.iter().filter(|test| is_odd(test)).count(), "case");
-            Some(format!("{oddity}: {count}, the first being {}", first.name))
-        };
-        let from_windows =
-            about(&|test| test.from_windows, "programs get CRLF, a BOM or UTF-16 in their input");
-        let ambiguous = about(
-            &|test| test.answers_differ,
-            "two answer files differ, and the `.ans` is used if there is one",
-        );
         let has_group =
             |name: &str| name == SAMPLE_GROUP || self.groups.iter().any(|group| group.name == name);
         let is_scored = self.groups.iter().any(|group| group.points.is_some());
-        let stray = about(
-            &|test| is_scored && !test.group.as_deref().is_some_and(has_group),
-            "failing a case that is named for no group costs no points",
-        );
-        [from_windows, ambiguous, stray].into_iter().flatten().collect()
+        let is_stray = |test: &&Test| is_scored && !test.group.as_deref().is_some_and(has_group);
+        let strays: Vec<_> = self.tests.iter().filter(is_stray).collect();
+        Vec::from_iter(strays.first().map(|first| {
+            let count = counted(strays.len(), "case");
+            format!("failing a case that is named for no group costs no points: {count}, the first being {}", first.name)
+        }))
     }
 
     pub(super) fn output_limit(&self, test: &Test) -> u64 {
         self.output_limit.map_or(usual_output_limit(test.answer.length), |size| size.0)
-    }
-}
-
-impl Test {
-    fn of(folder: &Path, pair: &Pair) -> Result<Self> {
-        let incomplete = |path: &Path, wanted: &str| {
-            Diagnostic::new(path, format!("expected {wanted} of the same name, found none"))
-                .help("complete the pair, or move this file away")
-        };
-        let Some(input) = &pair.input else { bail!(incomplete(&pair.answers[0], "a `.in`")) };
-        // With both, `.ans` sorts first: it is the jury's, and `.out` may be some program's.
-        let Some(answer) = pair.answers.first() else {
-            bail!(incomplete(input, "a `.out` or `.ans`"))
-        };
-        let inside = input.strip_prefix(folder).ok().filter(|inside| *inside != "");
-        let name = shown(&inside.unwrap_or(input).with_extension(""));
-        let test = Self::new(name, group_of(input), input, answer)?;
-        let differs = |other: &PathBuf| -> Result<bool> {
-            Ok(Checker::default().compare(&test.answer.read()?, &files::read(other)?).is_err())
-        };
-        Ok(Self { answers_differ: pair.answers.get(1).map_or(Ok(false), differs)?, ..test })
-    }
-
-    pub(crate) fn new(
-        name: String,
-        group: Option<&str>,
-        input: &Path,
-        answer: &Path,
-    ) -> Result<Self> {
-        let (input, bytes) = Pinned::new(input)?;
-        let from_windows =
-            memchr::memchr(b'\r', &bytes).is_some() || decode(&bytes).len() != bytes.len();
-        drop(bytes);
-        Ok(Self {
-            name,
-            group: group.map(Into::into),
-            input,
-            answer: Pinned::new(answer)?.0,
-            from_windows,
-            answers_differ: false,
-        })
     }
 }

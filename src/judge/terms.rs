@@ -67,6 +67,12 @@ impl Terms {
         (!differences.is_empty()).then(|| differences.join(", "))
     }
 
+    /// Whether the same program on the same data would be judged alike.
+    pub(super) fn has_rules_of(&self, other: &Self) -> bool {
+        let rules = ["time_limit", "memory_limit", "output_limit", "checker", "groups", "isolated"];
+        rules.into_iter().all(|name| self.0.get(name) == other.0.get(name))
+    }
+
     /// A short name for them all.
     pub(crate) fn name(&self) -> String {
         short(Digest::of_parts(self.0.iter().flat_map(|(name, value)| [name, value])))

@@ -6,7 +6,6 @@ use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use caseforge_validators::decode;
 
 use super::last_words::LastWords;
 use super::results::{Run, Verdict};
@@ -177,9 +176,7 @@ impl<'a> Judge<'a> {
             let streams =
                 Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
             let outcome = self.runner.run(&job, streams)?;
-            let check = || {
-                jury.check(|| test.input.read(), &decode(&test.answer.read()?), &stdout.bytes()?)
-            };
+            let check = || jury.check(|| test.input.read(), &test.answer.read()?, &stdout.bytes()?);
             (outcome, ended_well(&outcome).then(check))
         };
 

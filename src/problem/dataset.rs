@@ -5,10 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::Problem;
 use crate::diagnostic::Diagnostic;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::versioned::{self, Versioned};
 use crate::files::{self, Digest};
+use crate::roles::Check;
 
 const FORMAT: u32 = 1;
 
@@ -16,12 +18,26 @@ const FORMAT: u32 = 1;
 pub(crate) struct Dataset {
     /// The `name` of the problem that last wrote here.
     pub(crate) problem: Option<String>,
+    /// The solution that made the answers, where `problem.toml` names none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reference: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<Rules>,
     /// In the order in which they are judged.
     pub(crate) cases: Vec<Entry>,
     /// Cases that a run was about to move into place. Only an interrupted run leaves any, and they
     /// tell the next run which files are its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) pending: Vec<Entry>,
+}
+
+/// How the cases are judged, for when the folder is graded without its problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rules {
+    pub(crate) time_limit_ms: u32,
+    pub(crate) memory_limit_kib: u32,
+    /// The built-in checker of all cases. Without one, judging needs the problem.
+    pub(crate) checker: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +61,27 @@ pub(crate) struct Entry {
 }
 
 impl Dataset {
+    /// What `problem` says of itself, with no case yet.
+    pub(crate) fn of(problem: &Problem) -> Self {
+        let jury = &problem.jury;
+        let is_plain = jury.interactor.is_none() && jury.built_in_by_group.is_empty();
+        let checker = match &jury.check {
+            Check::BuiltIn(checker) if is_plain => Some(checker.to_string()),
+            _ => None,
+        };
+        let rules = Rules {
+            time_limit_ms: problem.time_limit().0.as_millis().try_into().unwrap_or(u32::MAX),
+            memory_limit_kib: (problem.memory_limit().0 / 1024).try_into().unwrap_or(u32::MAX),
+            checker,
+        };
+        Self {
+            problem: Some(problem.title().into()),
+            reference: problem.default_reference.as_ref().map(|default| default.path.clone()),
+            rules: Some(rules),
+            ..Self::default()
+        }
+    }
+
     /// The record in `folder`, if there is one.
     pub(crate) fn load(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(RECORD_NAME);
@@ -77,6 +114,16 @@ impl Dataset {
         let cut_short =
             Diagnostic::new(folder.join(RECORD_NAME), "a run of `gen` stopped halfway here");
         Err(cut_short.help(entry.remedy()).into())
+    }
+
+    /// An error for each case of which neither file is in `folder`.
+    pub(crate) fn missing(&self, folder: &Path) -> impl Iterator<Item = Diagnostic> {
+        self.cases.iter().filter_map(move |entry| {
+            let [input, answer] = entry.files().map(|(name, _)| folder.join(name));
+            let message = format!("missing case: {RECORD_NAME} lists it, but it is gone");
+            let is_gone = !input.exists() && !answer.exists();
+            is_gone.then(|| Diagnostic::new(input, message).help(entry.remedy()))
+        })
     }
 
     /// Every case whose files may be in the folder.

@@ -6,7 +6,7 @@ use super::{Problem, no_spec};
 use crate::cache::{Cache, Memo};
 use crate::files::Digest;
 
-const MEMO_KIND: &str = "default-plans-1";
+const MEMO_KIND: &str = "default-plans-2";
 
 /// Each group's name and recipes.
 type Lines = Vec<(String, Vec<String>)>;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::manifest;
-use crate::diagnostic::{shown, suggestion};
+use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::files::{self, natural_order, pairs};
 use crate::text_file::TextFile;
 
@@ -39,6 +39,7 @@ impl Folder {
         if name.ends_with(manifest::FILE_NAME) && name.is_file() {
             return Ok(Self::Disk(Path::new(".").join(name).with_file_name("")));
         }
+        refuse_misnamed_manifest(name)?;
         let name_shown = shown(name);
         if name.exists() {
             bail!(
@@ -49,6 +50,25 @@ impl Folder {
         let names: Vec<_> = BUILT_IN.iter().map(|known| known.name).collect();
         let offer = suggestion(&name_shown, &names);
         bail!("expected a problem folder or a built-in problem, found `{name_shown}`; {offer}")
+    }
+
+    /// The nearest of `folder` and those above it that holds a manifest.
+    pub(super) fn around(folder: &Path) -> Result<Option<PathBuf>> {
+        let Ok(real) = folder.canonicalize() else { return Ok(None) };
+        for (depth, above) in real.ancestors().enumerate() {
+            // Messages show the path as the user began it, where that leads to the same place.
+            let typed =
+                folder.ancestors().nth(depth).map(|it| if it == "" { Path::new(".") } else { it });
+            let above =
+                typed.filter(|it| it.canonicalize().is_ok_and(|it| it == above)).unwrap_or(above);
+            if above.join(manifest::FILE_NAME).exists() {
+                return Ok(Some(above.into()));
+            }
+            if depth <= 1 {
+                refuse_misnamed_manifest(above)?;
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -115,4 +135,17 @@ impl Folder {
             }
         }
     }
+}
+
+/// Windows takes any letter case for the same name, and Notepad adds a `.txt` that it then hides.
+fn refuse_misnamed_manifest(folder: &Path) -> Result<()> {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let found = entry.file_name().to_string_lossy().to_lowercase();
+        let ending = found.trim().strip_prefix(manifest::FILE_NAME);
+        if ending.is_some_and(|ending| ["", ".txt", ".toml"].contains(&ending)) {
+            let message = format!("expected exactly the name {}", manifest::FILE_NAME);
+            bail!(Diagnostic::new(entry.path(), message).help("rename it"));
+        }
+    }
+    Ok(())
 }

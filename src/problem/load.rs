@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::folder::Folder;
 use super::manifest::{self, Manifest, ProgramSetting};
-use super::{BUILT_IN, Problem, SPEC_NAME, groups, no_spec};
+use super::{BUILT_IN, Problem, SPEC_NAME, default_reference, groups, no_spec};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
 use crate::roles::{
@@ -35,7 +35,14 @@ pub(super) fn load(folder: Folder, settings: &Settings) -> Result<Problem> {
     let loader =
         Loader { folder: &folder, source: &source, manifest: &manifest, toolbox: &toolbox };
     let validator = loader.validator()?;
-    let reference = loader.reference(&validator)?;
+    let default_reference = match manifest.reference {
+        None => default_reference::find(&folder)?,
+        Some(_) => None,
+    };
+    let reference = match &default_reference {
+        Some(default) => Some(Reference::Outside(toolbox.tool(&default.path)?)),
+        None => loader.reference(&validator)?,
+    };
     let jury = loader.jury()?;
     let families = manifest
         .generators
@@ -52,6 +59,7 @@ pub(super) fn load(folder: Folder, settings: &Settings) -> Result<Problem> {
         generator_tools,
         validator,
         reference,
+        default_reference,
         jury,
         families,
         groups,
@@ -92,19 +100,8 @@ impl Loader<'_> {
         Ok(Validator { spec: spec.transpose()?, spec_key, programs, group: None })
     }
 
-    /// Without the key, the first accepted solution is the reference.
     fn reference(&self, validator: &Validator) -> Result<Option<Reference>> {
-        let Some(setting) = &self.manifest.reference else {
-            let accepted = self.folder.list("solutions/accepted")?;
-            let is_program = |name: &&str| {
-                !name
-                    .rsplit('.')
-                    .next()
-                    .is_some_and(|ending| ["h", "hpp", "md", "txt"].contains(&ending))
-            };
-            let first = accepted.iter().filter_map(|path| path.to_str()).find(is_program);
-            return first.map(|path| self.toolbox.tool(path).map(Reference::Outside)).transpose();
-        };
+        let Some(setting) = &self.manifest.reference else { return Ok(None) };
         let name = setting.get_ref();
         Ok(Some(if name.starts_with(NATIVE_PREFIX) {
             let spec = validator.spec.clone().ok_or_else(|| no_spec(self.folder))?;

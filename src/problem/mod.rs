@@ -3,6 +3,7 @@
 pub(crate) mod about;
 pub(crate) mod dataset;
 mod default_plan;
+mod default_reference;
 mod folder;
 pub(crate) mod groups;
 mod load;
@@ -22,6 +23,7 @@ use caseforge_generators::Family;
 use caseforge_validators::Spec;
 
 use crate::diagnostic::Diagnostic;
+use crate::files::Digest;
 use crate::roles::{Jury, Reference, Toolbox, Validator};
 use crate::run::Settings;
 use crate::solvers;
@@ -45,6 +47,7 @@ pub(crate) struct Problem {
     /// The rules that hold for every input.
     validator: Validator,
     reference: Option<Reference>,
+    pub(crate) default_reference: Option<default_reference::DefaultReference>,
     pub(crate) jury: Jury,
     pub(crate) families: &'static [Family],
     pub(crate) groups: Vec<Group>,
@@ -59,6 +62,11 @@ impl Problem {
     /// Whether [`Problem::open`] would find a problem there, sound or not.
     pub(crate) fn is_named_by(name: &Path) -> bool {
         Folder::find(name).is_ok()
+    }
+
+    /// The problem whose folder `folder` lies in.
+    pub(crate) fn around(folder: &Path) -> Result<Option<PathBuf>> {
+        Folder::around(folder)
     }
 
     pub(crate) fn built_in(built_in: &'static BuiltIn, settings: &Settings) -> Result<Self> {
@@ -106,6 +114,20 @@ impl Problem {
         match &self.folder {
             Folder::Disk(path) => path.join("data"),
             Folder::Embedded(built_in) => Path::new("data").join(built_in.name),
+        }
+    }
+
+    /// Whether that folder is the problem's own dataset.
+    pub(crate) fn owns(&self, folder: &Path) -> bool {
+        let own = self.data_folder().canonicalize();
+        own.is_ok_and(|own| folder.canonicalize().is_ok_and(|folder| folder == own))
+    }
+
+    /// A key for where the problem lies, however its path is typed.
+    pub(crate) fn place(&self) -> Digest {
+        match &self.folder {
+            Folder::Disk(path) => Digest::of_place(path),
+            Folder::Embedded(built_in) => Digest::of(built_in.name.as_bytes()),
         }
     }
 

@@ -9,7 +9,7 @@ use caseforge_generators::Recipe;
 
 use super::Problem;
 use super::dataset::Entry;
-use super::groups::{self, SAMPLE_GROUP};
+use super::groups;
 use super::planner::Planner;
 pub(crate) use super::recipes::SPEC_GENERATOR;
 use crate::diagnostic::shown;
@@ -41,7 +41,8 @@ pub(crate) enum Source {
     /// Files that the setter keeps, relative to the problem.
     Typed {
         input: PathBuf,
-        answer: Option<PathBuf>,
+        /// A `.ans` comes before a `.out`.
+        answers: Vec<PathBuf>,
     },
     Generated {
         generator: Arc<Generator>,
@@ -50,6 +51,14 @@ pub(crate) enum Source {
 }
 
 impl Source {
+    /// 0 for a typed file.
+    pub(crate) fn seed(&self) -> u64 {
+        match self {
+            Self::Typed { .. } => 0,
+            Self::Generated { seed, .. } => *seed,
+        }
+    }
+
     /// The recipe, or the typed file.
     pub(crate) fn describe(&self) -> String {
         match self {
@@ -60,12 +69,14 @@ impl Source {
 }
 
 impl Problem {
+    /// The samples and the cases from `harden` alone, for a problem that brings its own pairs.
+    pub(crate) fn typed_plan(&self) -> Result<Plan> {
+        Ok(Plan { cases: Planner::with_samples(self, 0)?.finish(), extra: false })
+    }
+
     /// The samples and every group. Any recipe that cannot work is refused here.
     pub(crate) fn plan(&self, run_seed: u64) -> Result<Plan> {
-        let mut planner = Planner::new(self, run_seed);
-        planner.hardened = planner.hardened()?;
-        let samples = planner.typed(self.folder.list("samples")?)?;
-        planner.add(SAMPLE_GROUP, samples);
+        let mut planner = Planner::with_samples(self, run_seed)?;
         for group in &self.manifest.groups {
             let sources = planner.group(group)?;
             planner.add(group.name.get_ref(), sources);
@@ -76,15 +87,13 @@ impl Problem {
                 planner.add(&group, sources);
             }
         }
-        while let Some((group, sources)) = planner.hardened.pop_first() {
-            planner.add(&group, sources);
-        }
+        let cases = planner.finish();
         ensure!(
-            !planner.cases.is_empty(),
+            !cases.is_empty(),
             "{} has no cases; add a [[group]] with `cases`, or an input.spec",
             shown(&self.source.path)
         );
-        Ok(Plan { cases: planner.cases, extra: false })
+        Ok(Plan { cases, extra: false })
     }
 
     /// The case that a recipe from the command line once made.

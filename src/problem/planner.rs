@@ -23,12 +23,29 @@ pub(super) struct Planner<'a> {
     /// How many cases have been asked for, so that an absurd plan stops early.
     wanted: usize,
     /// The cases from `harden` that still wait for their group.
-    pub(super) hardened: BTreeMap<String, Vec<Source>>,
+    hardened: BTreeMap<String, Vec<Source>>,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(problem: &'a Problem, run_seed: u64) -> Self {
         Self { problem, run_seed, cases: Vec::new(), wanted: 0, hardened: BTreeMap::new() }
+    }
+
+    /// Starts the plan of a whole dataset.
+    pub(super) fn with_samples(problem: &'a Problem, run_seed: u64) -> Result<Self> {
+        let mut planner = Self::new(problem, run_seed);
+        planner.hardened = planner.hardened()?;
+        let samples = planner.typed(problem.folder.list("samples")?)?;
+        planner.add(groups::SAMPLE_GROUP, samples);
+        Ok(planner)
+    }
+
+    /// Adds the cases from `harden` whose groups have no others.
+    pub(super) fn finish(mut self) -> Vec<Case> {
+        while let Some((group, sources)) = self.hardened.pop_first() {
+            self.add(&group, sources);
+        }
+        self.cases
     }
 
     pub(super) fn add(&mut self, group: &str, mut sources: Vec<Source>) {
@@ -45,7 +62,7 @@ impl<'a> Planner<'a> {
         self.cases.extend(sources.into_iter().zip(1usize..).map(case));
     }
 
-    pub(super) fn hardened(&self) -> Result<BTreeMap<String, Vec<Source>>> {
+    fn hardened(&self) -> Result<BTreeMap<String, Vec<Source>>> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for file in self.problem.folder.list(HARDENED_FOLDER)? {
             let group = file
@@ -137,9 +154,14 @@ impl<'a> Planner<'a> {
         Ok(Some(files))
     }
 
-    pub(super) fn typed(&self, files: Vec<PathBuf>) -> Result<Vec<Source>> {
+    fn typed(&self, files: Vec<PathBuf>) -> Result<Vec<Source>> {
+        if let Some(misnamed) =
+            files.iter().find_map(|file| misnamed(&self.problem.id().join(file)))
+        {
+            return Err(misnamed.into());
+        }
         let typed = |Pair { input, answers }| match input {
-            Some(input) => Ok(Source::Typed { input, answer: answers.into_iter().next() }),
+            Some(input) => Ok(Source::Typed { input, answers }),
             None => {
                 let orphan = self.problem.folder.path().join(&answers[0]);
                 Err(Diagnostic::new(orphan, "expected a `.in` of the same name, found none").into())
@@ -147,4 +169,15 @@ impl<'a> Planner<'a> {
         };
         pairs::pair_up(files).into_iter().map(typed).collect()
     }
+}
+
+/// The error for a typed file that is meant as a case, but would be passed over.
+fn misnamed(file: &Path) -> Option<Diagnostic> {
+    let stem = file.file_stem()?.to_str()?.to_lowercase();
+    let is_loose = pairs::has_extension(file, "txt")
+        && ["input", "in"].contains(&stem.trim_matches(|it: char| !it.is_alphabetic()));
+    pairs::hidden_extension(file).or_else(|| {
+        let message = "expected an input's name to end in `.in`, found `.txt`";
+        is_loose.then(|| Diagnostic::new(file, message).help("name the pair NAME.in and NAME.out"))
+    })
 }

@@ -147,6 +147,7 @@ pub(crate) fn wording(status: Status) -> &'static str {
         Status::DifferentAnswer => "different and kept",
         Status::Edited => "edited",
         Status::Missing => "missing",
+        Status::Outdated => "out of date",
         Status::Error => "failed",
     }
 }

@@ -50,6 +50,7 @@ impl Call<'_> {
 
     /// Puts a file where the program can read it.
     pub(super) fn file(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        inherited::ensure_room(content.len())?;
         let path = self.path(name);
         fs::write(&path, content).with_context(|| format!("cannot write {}", shown(&path)))?;
         Ok(path)

@@ -12,6 +12,7 @@ use caseforge_validators::Spec;
 use super::Tool;
 use crate::diagnostic::shown;
 use crate::files::Digest;
+use crate::files::text::changed_by_normalizing;
 
 /// Outside programs get this part of a seed, which fits the `int` that most read it into.
 const OUTSIDE_SEED_MASK: u64 = (1 << 31) - 1;
@@ -114,6 +115,7 @@ impl Generator {
                 shown(&file)
             );
         }
-        Ok(ran.stdout)
+        // Python's `csv`, for one, ends lines with CRLF.
+        Ok(changed_by_normalizing(&ran.stdout).unwrap_or(ran.stdout))
     }
 }

@@ -33,6 +33,7 @@ pub(crate) struct Tool {
     toolbox: Arc<Toolbox>,
     bundle: Once<Bundle>,
     key: Once<Digest>,
+    source_key: Once<Digest>,
     program: Once<Program>,
     /// What has been looked for in its source, which with testlib.h is long.
     mentions: Mutex<HashMap<&'static str, bool>>,
@@ -55,8 +56,16 @@ impl Toolbox {
         if !path.is_file() {
             bail!("expected a program at {}, found no such file", shown(&path));
         }
-        let (bundle, key, program, mentions) = Default::default();
-        Ok(Arc::new(Tool { path, toolbox: self.clone(), bundle, key, program, mentions }))
+        let (bundle, key, source_key, program, mentions) = Default::default();
+        Ok(Arc::new(Tool {
+            path,
+            toolbox: self.clone(),
+            bundle,
+            key,
+            source_key,
+            program,
+            mentions,
+        }))
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
@@ -82,7 +91,8 @@ impl Tool {
     /// Covers the source and its headers.
     pub(super) fn source_key(&self) -> Result<Digest> {
         let Bundle { main, companions } = self.bundle()?;
-        Ok(Digest::of_parts(companions.iter().map(|(_, bytes)| bytes).chain([main])))
+        let files = companions.iter().map(|(_, bytes)| bytes).chain([main]);
+        self.source_key.get(&self.path, || Ok(Digest::of_parts(files))).copied()
     }
 
     /// Whether its source or a header has the text.

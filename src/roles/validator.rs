@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use caseforge_validators::{Fault, Record, Spec, decode};
+use caseforge_validators::{Fault, Location, Record, Spec, decode};
 
 use super::OutsideValidator;
 use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
+use crate::files::text::changed_by_normalizing;
 
 /// The rules for the inputs of a problem, or of one of its groups.
 #[derive(Clone)]
@@ -62,6 +63,9 @@ impl Validator {
         bytes: &'a [u8],
         lenient: bool,
     ) -> Verdict<Input<'a>> {
+        if self.spec.is_none() {
+            return self.validate_without_spec(path, bytes, lenient);
+        }
         let mut input = Input::unread(bytes);
         if let Some(spec) = &self.spec {
             let read = if lenient {
@@ -84,15 +88,46 @@ impl Validator {
             }
             input.record = Some(record);
         }
-        let Some(refusal) = self.refusal(path, &input.bytes)? else { return Ok(Ok(input)) };
-        if lenient && self.spec.is_none() {
-            let tidy = tidied(bytes);
-            if tidy != bytes && self.refusal(path, &tidy)?.is_none() {
-                let forgiven = Some(refusal.help(FIX_HELP));
-                return Ok(Ok(Input { forgiven, ..Input::unread(tidy) }));
+        Ok(self.refusal(path, &input.bytes)?.map_or(Ok(input), |refusal| Err(refusal.into())))
+    }
+
+    /// Nothing says which spaces count, so a lenient read makes the least change that is accepted.
+    fn validate_without_spec<'a>(
+        &self,
+        path: &Path,
+        bytes: &'a [u8],
+        lenient: bool,
+    ) -> Verdict<Input<'a>> {
+        let normal = changed_by_normalizing(bytes);
+        let text = normal.as_deref().unwrap_or(bytes);
+        let from_windows = normal.as_ref().map(|_| saved_on_windows(path, bytes));
+        let refusal = self.refusal(path, text)?;
+        let (clean, fault) = match (refusal, from_windows) {
+            (None, None) => return Ok(Ok(Input::unread(bytes))),
+            (None, Some(fault)) => (text.to_vec(), fault),
+            // The problem may be about such bytes.
+            (Some(_), Some(_)) if self.refusal(path, bytes)?.is_none() => {
+                return Ok(Ok(Input::unread(bytes)));
+            }
+            (Some(refusal), _) if !lenient => return Ok(Err(refusal.into())),
+            (Some(refusal), from_windows) => match self.least_fix(path, text)? {
+                Some(clean) => (clean, from_windows.unwrap_or_else(|| refusal.help(FIX_HELP))),
+                None => return Ok(Err(refusal.into())),
+            },
+        };
+        Ok(match lenient {
+            true => Ok(Input { forgiven: Some(fault), ..Input::unread(clean) }),
+            false => Err(fault.into()),
+        })
+    }
+
+    fn least_fix(&self, path: &Path, text: &[u8]) -> Result<Option<Vec<u8>>> {
+        for fixed in whitespace_fixes(text) {
+            if self.refusal(path, &fixed)?.is_none() {
+                return Ok(Some(fixed));
             }
         }
-        Ok(Err(refusal.into()))
+        Ok(None)
     }
 
     fn refusal(&self, path: &Path, bytes: &[u8]) -> Result<Option<Diagnostic>> {
@@ -102,7 +137,7 @@ impl Validator {
     }
 }
 
-const FIX_HELP: &str = "`caseforge validate --fix` mends whitespace and encoding";
+const FIX_HELP: &str = "`caseforge validate --fix` fixes whitespace and encoding";
 
 fn describe(path: &Path, fault: Fault) -> Diagnostic {
     Diagnostic {
@@ -111,9 +146,37 @@ fn describe(path: &Path, fault: Fault) -> Diagnostic {
     }
 }
 
-/// What can be mended without a spec: the encoding, and the ends of lines and of the file.
-fn tidied(bytes: &[u8]) -> Vec<u8> {
-    let decoded = decode(bytes);
-    let lines = decoded.trim_ascii_end().split(|&byte| byte == b'\n');
-    lines.flat_map(|line| line.trim_ascii_end().iter().chain(b"\n")).copied().collect()
+fn saved_on_windows(path: &Path, bytes: &[u8]) -> Diagnostic {
+    let (offset, found) = match decode(bytes) {
+        Cow::Owned(_) => (0, "UTF-16"),
+        Cow::Borrowed(rest) if rest.len() < bytes.len() => (0, "a byte order mark (BOM)"),
+        Cow::Borrowed(_) => {
+            (memchr::memchr(b'\r', bytes).unwrap_or(0), "a carriage return (CRLF or CR)")
+        }
+    };
+    let message = format!("expected plain UTF-8 with LF line ends, found {found}");
+    Diagnostic::new(path, message).at(Location::of(bytes, offset..offset + 1)).help(FIX_HELP)
+}
+
+/// Changes to the ends of lines and of the file, the smallest first.
+fn whitespace_fixes(text: &[u8]) -> Vec<Vec<u8>> {
+    let lines: Vec<_> =
+        text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n').collect();
+    let up_to = |counts: fn(&[u8]) -> bool| {
+        lines.iter().rposition(|line| counts(line)).map_or(0, |at| at + 1)
+    };
+    let lengths =
+        [lines.len(), up_to(|line| !line.is_empty()), up_to(|line| !line.trim_ascii().is_empty())];
+    let mut fixes = Vec::new();
+    for trims in [false, true] {
+        for length in lengths {
+            let kept =
+                lines[..length].iter().map(|line| if trims { line.trim_ascii_end() } else { line });
+            let fixed: Vec<u8> = kept.flat_map(|line| line.iter().chain(b"\n")).copied().collect();
+            if fixed != text && !fixes.contains(&fixed) {
+                fixes.push(fixed);
+            }
+        }
+    }
+    fixes
 }

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{Ending, Limits};
@@ -30,6 +31,16 @@ pub(super) fn lift_soft_limits() {
 /// For cache keys: a program may notice these limits and still end well.
 pub(crate) fn memory_ceilings() -> [u64; 3] {
     [Resource::Stack, Resource::As, Resource::Data].map(hard)
+}
+
+/// Writing a larger file for a program would end caseforge with a signal.
+pub(crate) fn ensure_room(bytes: usize) -> Result<()> {
+    let most = hard(Resource::Fsize);
+    ensure!(
+        bytes as u64 <= most,
+        advice(&format!("needs a file beyond a hard limit of {}", Size(most)), 'f')
+    );
+    Ok(())
 }
 
 /// The message about a hard limit that a job has run into before its own.

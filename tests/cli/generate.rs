@@ -142,13 +142,13 @@ fn generated_inputs_and_samples_are_verified() {
 }
 
 #[test]
-fn the_folder_of_another_problem_gets_a_warning_and_a_new_name_gets_none() {
+fn the_folder_of_another_problem_is_refused_and_a_new_name_is_not() {
     let scratch = Scratch::with_problem("[[group]]\nname = 'g'\ncases = ['random t=2 h=5 w=5']");
     for line in ["gen p", "gen p -o t", "gen p -o t"] {
         assert_eq!(scratch.run(line).exits(0).stderr, "");
     }
-    let other = scratch.run("gen 16973 random n=5 m=5 -o t").exits(0);
-    other.complains("t was the dataset of another problem, `P`");
+    let other = scratch.run("gen 16973 random n=5 m=5 -o t").exits(2);
+    other.complains("t: this is the dataset of another problem, `P`");
 
     scratch.write("p/problem.toml", scratch.read("p/problem.toml").replace("\"P\"", "'Q'"));
     assert_eq!(scratch.run("gen p").exits(0).stderr, "");

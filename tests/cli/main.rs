@@ -3,6 +3,7 @@
 mod audit;
 mod built_in;
 mod check;
+mod checked;
 mod compare;
 mod cpp_validator;
 mod doctor;

@@ -160,7 +160,7 @@ fn a_kill_is_repeated_and_never_remembered() {
     scratch.write("s/killed.c", crate::grade::program("extern int raise(int); raise(9)"));
     // Without isolation, caseforge cannot tell it from a kill by another process.
     for _ in 0..2 {
-        let report = scratch.run(&format!("{GRADE} --no-isolation")).exits(2).json();
+        let report = scratch.run(GRADE).exits(2).json();
         let run = &report["submissions"][0]["runs"][0];
         assert_eq!(
             [&run["verdict"], &run["killed"], &run["repeated"]],
@@ -168,7 +168,7 @@ fn a_kill_is_repeated_and_never_remembered() {
         );
         assert_eq!(report["runs"]["executed"], 1);
     }
-    assert_eq!(scratch.run(GRADE).exits(0).json()["submissions"][0]["verdict"], "RE");
+    assert_eq!(scratch.run("grade t s --json").exits(0).json()["submissions"][0]["verdict"], "RE");
 }
 
 #[test]

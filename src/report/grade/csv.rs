@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
-use super::{Before, Report, headline, score};
+use super::{Before, Report, cause, headline, score};
 use crate::files;
 use crate::report::terminal::safe;
 
@@ -15,7 +15,7 @@ const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 const COLUMNS: [&str; 9] =
     ["path", "language", "verdict", "score", "time_ms", "memory_kib", "case", "message", "sha256"];
-const BASELINE_COLUMNS: [&str; 3] = ["change", "verdict_before", "score_before"];
+const BASELINE_COLUMNS: [&str; 4] = ["change", "verdict_before", "score_before", "cause"];
 
 impl Report<'_> {
     pub(crate) fn write_csv(&self, path: &Path) -> Result<()> {
@@ -45,13 +45,19 @@ impl Report<'_> {
                 submission.sha256.to_string(),
             ];
             let baseline = before.map(|before| match before {
-                Before::Same => {
-                    [String::new(), submission.verdict.to_string(), score(submission.score)]
-                }
-                Before::Absent => ["new".into(), String::new(), String::new()],
-                Before::Changed(change) => {
-                    ["changed".into(), change.before.to_string(), score(change.score_before)]
-                }
+                Before::Same => [
+                    String::new(),
+                    submission.verdict.to_string(),
+                    score(submission.score),
+                    String::new(),
+                ],
+                Before::Absent => ["new".into(), String::new(), String::new(), String::new()],
+                Before::Changed(change) => [
+                    "changed".into(),
+                    change.before.to_string(),
+                    score(change.score_before),
+                    cause(change),
+                ],
             });
             for field in fields.iter().chain(baseline.iter().flatten()) {
                 table.write_field(field)?;

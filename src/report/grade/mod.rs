@@ -61,3 +61,7 @@ pub(super) fn score(score: f64) -> String {
     // Adding zero turns -0, which an empty sum yields, into 0.
     ((score * 100.0).round() / 100.0 + 0.0).to_string()
 }
+
+fn cause(change: &Change) -> String {
+    if change.causes.is_empty() { "timing or chance".into() } else { change.causes.join(", ") }
+}

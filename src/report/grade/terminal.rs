@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
-use super::{Report, headline, safe_lines, score};
+use super::{Report, cause, headline, safe_lines, score};
 use crate::diagnostic::counted;
 use crate::judge::results::{Change, Comparison, Submission, Verdict};
 use crate::report::terminal::{BAD, BOLD, CAUTION, GOOD, safe, table};
@@ -187,8 +187,9 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
             format!("{} → {}", styled(change.before), styled(change.after)),
             format!("{} → {}", score(change.score_before), score(change.score_after)),
             safe(change.case.as_deref().unwrap_or_default()),
+            cause(change),
         ]
     };
-    table(out, "", ["changed", "verdict", "score", "case"], changes.iter().map(row))?;
+    table(out, "", ["changed", "verdict", "score", "case", "cause"], changes.iter().map(row))?;
     writeln!(out, "{BOLD}{}{BOLD:#} against the baseline", counted(changes.len(), "change"))
 }

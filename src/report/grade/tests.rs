@@ -52,6 +52,8 @@ fn results(cases: usize, submissions: Vec<Submission>) -> Results {
     let case = |at| Case { name: format!("case-{at}"), input_sha256: sum, answer_sha256: sum };
     Results {
         problem: "sum".into(),
+        title: None,
+        place: None,
         host: "here".into(),
         rechecked_on: None,
         shard: None,
@@ -71,6 +73,7 @@ fn no_longer_accepted(submission: &Submission) -> Change {
     Change {
         path: submission.path.clone(),
         before: Verdict::Ac,
+        causes: vec!["data"],
         after: submission.verdict,
         score_before: 100.0,
         score_after: submission.score,
@@ -136,8 +139,8 @@ not in the baseline (1):
   c.cpp
 only in the baseline (1):
   d.cpp
-changed     verdict  score    case
-김철수.cpp  AC → WA  100 → 0  case-1
+changed     verdict  score    case    cause
+김철수.cpp  AC → WA  100 → 0  case-1  data
 1 change against the baseline
 ";
     assert_eq!(plain(report, false), format!("{table}{ending}"));
@@ -164,10 +167,10 @@ fn csv_has_a_column_for_the_baseline_and_for_each_case() {
         written(|path| report.write_csv(path)),
         format!(
             "\u{FEFF}path,language,verdict,score,time_ms,memory_kib,case,message,sha256,\
-             change,verdict_before,score_before,case:case-0,case:case-1\r\n\
-             a.cpp,cpp,AC,100,10,2048,,,{a},,AC,100,AC,AC\r\n\
-             김철수.cpp,cpp,WA,0,10,2048,case-1,\"expected 1, found 2\",{b},changed,AC,100,AC,WA\r\n\
-             c.cpp,cpp,CE,0,0,2048,,1:2: error: no x,{c},new,,,,\r\n"
+             change,verdict_before,score_before,cause,case:case-0,case:case-1\r\n\
+             a.cpp,cpp,AC,100,10,2048,,,{a},,AC,100,,AC,AC\r\n\
+             김철수.cpp,cpp,WA,0,10,2048,case-1,\"expected 1, found 2\",{b},changed,AC,100,data,AC,WA\r\n\
+             c.cpp,cpp,CE,0,0,2048,,1:2: error: no x,{c},new,,,,,\r\n"
         )
     );
 }

@@ -130,10 +130,10 @@ fn capitals_and_clutter_change_no_result() {
     assert_eq!(verdicts(&graded), ["s/2.txt AC -"]);
     assert!(!graded.stdout.contains("Thumbs.db"));
 
-    // The `.ans` is the jury's, however the `.out` is spelt.
+    // A second answer is noticed, however it is spelt.
     scratch.write("t/1.ans", PRISON_ANSWER);
     scratch.write("t/1.OUT", "7\n");
-    assert_eq!(verdicts(&scratch.run(GRADE).exits(0)), ["s/2.txt AC -"]);
+    scratch.run(GRADE).exits(2).complains("t/1.OUT:1:1: this answer differs from t/1.ans");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, geteuid, setrlimit};
 use walkdir::WalkDir;
 
 use crate::scratch::{Run, Scratch};
@@ -15,7 +15,7 @@ const NOBODY: u32 = 65534;
 
 /// Lowers a limit of the command's own process.
 pub(super) fn cap(command: &mut Command, resource: Resource, most: u64) -> &mut Command {
-    let limit = Rlimit { current: Some(most), ..getrlimit(resource) };
+    let limit = Rlimit { current: Some(most), maximum: Some(most) };
     // SAFETY: the closure makes one system call, and allocates nothing.
     unsafe { command.pre_exec(move || Ok(setrlimit(resource, limit)?)) }
 }

@@ -1,30 +1,35 @@
-//! Twelve busy loops share the one core that caseforge may use.
+//! Busy loops share the one core that caseforge may use. `.ci/run` runs these tests by themselves.
 
-use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command};
 
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 use super::{main_of, problem};
 use crate::grade::{doubling, program, verdicts};
-use crate::scratch::Run;
+use crate::scratch::{Run, Scratch};
 
-fn under_load(command: &mut Command) -> Run {
-    let (done, start, mut core) = (AtomicBool::new(false), Instant::now(), CpuSet::new());
-    // New threads and processes inherit it.
-    core.set(sched_getcpu());
-    sched_setaffinity(None, &core).unwrap();
-    std::thread::scope(|scope| {
-        for _ in 0..12 {
-            scope.spawn(
-                || while !done.load(Relaxed) && start.elapsed() < Duration::from_secs(300) {},
-            );
-        }
-        let run = Run::of(command, "");
-        done.store(true, Relaxed);
-        run
-    })
+struct BusyLoop(Child);
+
+impl Drop for BusyLoop {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn under_load(loops: usize, scratch: &Scratch, line: &str) -> Run {
+    let run = || {
+        // New processes inherit it from this thread.
+        let mut core = CpuSet::new();
+        core.set(sched_getcpu());
+        sched_setaffinity(None, &core).unwrap();
+        // Linux shares a core among sessions first, so each loop needs its own.
+        let words = ["bash", "-c", "sleep 1; while ((SECONDS < 300)); do :; done"];
+        let start = |_| BusyLoop(Command::new("setsid").args(words).spawn().unwrap());
+        let _loops: Vec<_> = (0..loops).map(start).collect();
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        scratch.run(line)
+    };
+    std::thread::scope(|scope| scope.spawn(run).join().unwrap())
 }
 
 #[test]
@@ -36,7 +41,7 @@ fn waiting_for_a_core_counts_for_nothing() {
     scratch.write("s/naps.c", program("for (int i = 0; i < 100000; i++) usleep(2000)"));
     scratch.write("s/sleeps.c", program("sleep(200)"));
     scratch.run("grade t s --time-limit 1ms").exits(0);
-    let run = under_load(&mut scratch.command("grade t s --time-limit 1s --json -j 3")).exits(0);
+    let run = under_load(12, &scratch, "grade t s --time-limit 1s --json -j 3").exits(0);
     assert_eq!(verdicts(&run), ["s/busy.c AC -", "s/naps.c TLE 1", "s/sleeps.c TLE 1"]);
 }
 
@@ -49,7 +54,7 @@ fn waiting_for_a_starved_interactor_counts_for_nothing() {
     scratch.write("p/i.c", main_of(ask));
     scratch.write("s/wrong.c", main_of(r#"puts("5"); fflush(stdout); abort()"#));
     scratch.run("grade p s --time-limit 99ms").exits(0);
-    let run = under_load(&mut scratch.command("grade p s --json -j 2")).exits(0);
+    let run = under_load(12, &scratch, "grade p s --json -j 2").exits(0);
     assert_eq!(verdicts(&run), ["s/right.c AC -", "s/wrong.c WA g-01"]);
 }
 
@@ -57,11 +62,11 @@ fn waiting_for_a_starved_interactor_counts_for_nothing() {
 #[ignore = "needs gcc, and a core for two minutes"]
 fn a_run_that_stays_starved_is_a_judge_error_and_is_not_remembered() {
     let scratch = doubling(1);
-    scratch.write("s/busy.c", program("while (clock() < CLOCKS_PER_SEC / 10)"));
+    scratch.write("s/busy.c", program("while (clock() < CLOCKS_PER_SEC / 3)"));
     scratch.run("grade t s --time-limit 1s").exits(0);
-    let starved = "nice -n 19 caseforge grade t s --time-limit 200ms --json";
-    let run = under_load(&mut scratch.shell(starved)).exits(2).prints("the machine is overloaded");
+    let starved = "grade t s --time-limit 400ms --json";
+    let run = under_load(150, &scratch, starved).exits(2).prints("the machine is overloaded");
     assert_eq!(verdicts(&run), ["s/busy.c JE 1"]);
-    let run = scratch.run("grade t s --time-limit 200ms --json").exits(0);
+    let run = scratch.run("grade t s --time-limit 400ms --json").exits(0);
     assert_eq!(verdicts(&run), ["s/busy.c AC -"]);
 }

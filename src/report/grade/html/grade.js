@@ -16,7 +16,7 @@
  * @property {number} timeLimit
  * @property {number} memoryLimit
  * @property {boolean} [added] Whether the baseline lacks it.
- * @property {[verdict: string, score: number, onCase: string | null]} [before] Only if it changed.
+ * @property {[verdict: string, score: number, onCase: string | null, cause: string]} [before] Only if it changed.
  * @property {(Run | null)[]} runs
  *
  * @typedef {object} Data
@@ -309,9 +309,9 @@ function submissionDetail(row) {
   const facts = ` ${MEANINGS[row.verdict]}${place}, score ${points(row.score)}${most}`;
   const lines = [make("p", {}, badge(row.verdict), facts)];
   if (row.before) {
-    const [verdict, score, onCase] = row.before;
+    const [verdict, score, onCase, cause] = row.before;
     const failedOn = row.case === null && onCase !== null ? ` on ${onCase}` : "";
-    lines.push(make("p", {}, badge(verdict), ` in the baseline${failedOn}, score ${points(score)}`));
+    lines.push(make("p", {}, badge(verdict), ` in the baseline${failedOn}, score ${points(score)}; cause: ${cause}`));
   }
   return [...lines, make("pre", {}, row.message ?? "")];
 }

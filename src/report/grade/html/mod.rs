@@ -81,7 +81,7 @@ struct Row {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     added: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    before: Option<(Verdict, f64, Option<String>)>,
+    before: Option<(Verdict, f64, Option<String>, String)>,
     runs: Vec<Option<Cell>>,
 }
 
@@ -108,9 +108,12 @@ impl Row {
             memory_limit: submission.memory_limit_kib,
             added: matches!(before, Some(Before::Absent)),
             before: match before {
-                Some(Before::Changed(change)) => {
-                    Some((change.before, change.score_before, change.case.as_deref().map(safe)))
-                }
+                Some(Before::Changed(change)) => Some((
+                    change.before,
+                    change.score_before,
+                    change.case.as_deref().map(safe),
+                    super::cause(change),
+                )),
                 _ => None,
             },
             runs: submission.runs.iter().map(|run| run.as_ref().map(Cell::of)).collect(),

@@ -1,0 +1,91 @@
+//! Checks a pair against its problem before it is graded or exported, once for each content.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::check::{AnswerKey, Recorded};
+use super::{FileResult, Step};
+use crate::cache::{Cache, Memo};
+use crate::files::Digest;
+use crate::files::pairs::Found;
+use crate::problem::Problem;
+use crate::problem::dataset::Entry;
+use crate::problem::groups::group_of;
+
+const MEMO_KIND: &str = "checked-1";
+
+pub(crate) struct Checked<'a> {
+    problem: &'a Problem,
+    /// Without a cache, every pair is checked each time.
+    memo: Option<Memo<()>>,
+    recorded: Recorded,
+}
+
+/// A file of a pair, and the sum of `bytes`.
+#[derive(Clone, Copy)]
+pub(crate) struct Content<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) sha256: Digest,
+}
+
+impl<'a> Checked<'a> {
+    pub(super) fn open(problem: &'a Problem) -> Self {
+        let path = Cache::open().ok().map(|cache| cache.entry(MEMO_KIND, problem.place()));
+        let memo = path.map(|path| Memo::open(path, problem.settings().fresh));
+        Self { problem, memo, recorded: Recorded::default() }
+    }
+
+    pub(crate) fn for_pairs(problem: &'a Problem, found: &Found) -> Self {
+        Self { recorded: Recorded::load(problem, found).0, ..Self::open(problem) }
+    }
+
+    /// `gen` has checked these as it made them.
+    pub(super) fn remember_made(&self, entries: &[Entry]) {
+        for entry in entries {
+            let key = self.key(Some(&entry.group), entry.input_sha256, entry.answer_sha256);
+            key.into_iter().for_each(|key| self.remember(key));
+        }
+    }
+
+    /// Fails if the input is invalid or the answer is wrong. Gives the clean input, if the one
+    /// given has faults of whitespace or encoding.
+    pub(crate) fn pair(&self, input: Content<'_>, answer: Content<'_>) -> Result<Option<Vec<u8>>> {
+        let key = |sum| self.key(group_of(input.path), sum, answer.sha256);
+        if self.knows(key(input.sha256)?) {
+            return Ok(None);
+        }
+        let valid = as_error(super::validate_file(self.problem, input.path, input.bytes, true))?;
+        let is_clean = valid.forgiven.is_none();
+        let key = key(if is_clean { input.sha256 } else { Digest::of(&valid.bytes) })?;
+        if !self.knows(key) {
+            let expected = as_error(AnswerKey::new(self.problem, input.path, &valid))?;
+            as_error(expected.verify(answer.path, answer.bytes, &self.recorded))?;
+            self.remember(key);
+        }
+        Ok((!is_clean).then(|| valid.bytes.into_owned()))
+    }
+
+    fn key(&self, group: Option<&str>, input: Digest, answer: Digest) -> Result<Digest> {
+        let problem = self.problem;
+        let reference = problem.reference().ok().map(|reference| reference.key()).transpose()?;
+        let rules = [problem.validator(group).key()?, problem.jury.for_group(group).source_key()?];
+        let version = Digest::of(env!("CARGO_PKG_VERSION").as_bytes());
+        Ok(Digest::of_parts([version, input, answer].into_iter().chain(rules).chain(reference)))
+    }
+
+    fn knows(&self, key: Digest) -> bool {
+        self.memo.as_ref().is_some_and(|memo| memo.get(key).is_some())
+    }
+
+    fn remember(&self, key: Digest) {
+        if let Some(memo) = self.memo.as_ref().filter(|_| !self.knows(key)) {
+            memo.remember(key, &());
+        }
+    }
+}
+
+fn as_error<T>(step: Step<T>) -> Result<T> {
+    step.map_err(|FileResult { detail, .. }| (*detail.expect("a fault has its details")).into())
+}
