@@ -108,10 +108,11 @@ impl Solutions {
         }
         for (file, reason, severity) in &self.unjudged {
             let detail = subject.about(file, format!("it was not judged: {reason}"));
-            check.add(
-                *severity,
-                detail.help("rename it, move it, or add its language to the table"),
-            );
+            let help = match severity {
+                Status::Warning => "rename it, move it or delete it",
+                _ => "add its language to your languages.toml, or move it out of solutions/",
+            };
+            check.add(*severity, detail.help(help));
         }
         if self.in_folder(ACCEPTED).next().is_none() {
             let detail = subject

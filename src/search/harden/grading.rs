@@ -1,14 +1,17 @@
 //! Grades programs on the dataset within a budget that slow ones cannot take from the others.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use crate::diagnostic::{shown, stored_path};
+use crate::files;
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;
+use crate::roles::Expected;
+use crate::run::Source;
 use crate::search::Budget;
 use crate::search::lab::Lab;
 use crate::workers::Workers;
@@ -18,6 +21,18 @@ const BATCH: usize = 8;
 
 /// The least share of the time left that a batch gets in the first round.
 const LEAST_SHARE: f64 = 0.35;
+
+const COMPILING_SHARE: f64 = 0.8;
+
+/// As in grading, only the problem's own solutions get the files that lie beside them.
+pub(super) fn graded_source<'a>(lab: &'a Lab<'_>, path: &Path) -> Result<Source<'a>> {
+    let (source, folder) = (lab.source(path)?, lab.problem.id().join(Expected::ROOT));
+    let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
+    Ok(match real {
+        Some((file, folder)) if file.starts_with(&folder) => source,
+        _ => Source::new(source.language, files::read(path)?),
+    })
+}
 
 /// The results of those `paths` for which there was time, in their order.
 ///
@@ -32,13 +47,20 @@ pub(super) fn grade<'a>(
     let (languages, settings) = (&lab.languages, lab.settings);
     let setup = Setup { suite, languages, settings, all_cases: false, workers };
     let size = workers.threads() * (paths.len() / BATCH / workers.threads()).clamp(1, BATCH);
-    let mut graded = HashMap::new();
+    let (builder, mut graded) = (lab.new_builder()?, HashMap::new());
     for least_share in [LEAST_SHARE, 1.0] {
         let is_open = |path: &&PathBuf| !graded.contains_key(&stored_path(path));
         let open: Vec<_> = paths.iter().filter(is_open).cloned().collect();
         let batches = open.chunks(size);
         let still_to_come = (1..=batches.len()).rev();
         for (batch, count) in batches.zip(still_to_come).take_while(|_| !budget.is_over()) {
+            // A compilation that is cut short starts anew, so it gets more than its batch's share.
+            if !settings.fresh {
+                lab.allot(budget, COMPILING_SHARE);
+                let build = |path: &PathBuf| builder.build(&graded_source(lab, path)?).map(drop);
+                // Grading meets any error again, and reports it.
+                drop(workers.map("compiling", batch, build)?);
+            }
             lab.allot(budget, least_share.max(1.0 / count as f64));
             let results = lab.in_time(Grading::new(setup, batch).and_then(|it| it.whole()))?;
             for result in results.into_iter().flat_map(|results| results.submissions) {

@@ -128,7 +128,7 @@ pub(crate) fn harden(
             &lab,
             &suite,
             options.submissions,
-            allot(0.45),
+            allot(0.5),
             &mut report,
             workers,
         )?;

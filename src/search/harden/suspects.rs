@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Hardening;
-use super::grading::grade;
+use super::grading::{grade, graded_source};
 use crate::diagnostic::counted;
+use crate::files::Digest;
 use crate::files::pairs::has_extension;
-use crate::files::{self, Digest};
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::{Run, Verdict};
 use crate::judge::submissions;
@@ -19,7 +19,6 @@ use crate::judge::suite::{Suite, Test};
 use crate::judge::trial::Allowed;
 use crate::problem::OnDisk;
 use crate::roles::Expected;
-use crate::run::Source;
 use crate::search::lab::{Lab, Subject};
 use crate::search::{Budget, mutants};
 use crate::workers::Workers;
@@ -170,12 +169,7 @@ impl Suspects {
                 self.all[number].copies += 1;
                 continue;
             }
-            let is_own = real(path).zip(real(&solutions.root().join(Expected::ROOT)));
-            let mut source = lab.source(path)?;
-            if !is_own.is_some_and(|(file, folder)| file.starts_with(folder)) {
-                // As in grading, a submission gets nothing that lies beside it.
-                source = Source::new(source.language, files::read(path)?);
-            }
+            let source = graded_source(lab, path)?;
             let Some(subject) = lab.in_time(lab.subject_of(path, &source))? else {
                 report.programs.left_out += 1;
                 continue;
