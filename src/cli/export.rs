@@ -33,6 +33,12 @@ pub(super) struct Arguments {
     /// With `--to flat`: fill the numbers with zeros up to N digits
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=9))]
     pad: Option<u8>,
+    /// With `--to flat`: write the pairs although the checker must be set up by hand
+    #[arg(long)]
+    pairs_only: bool,
+    /// With `--to hydro` or `luogu`: the judge takes larger problems than it does by default
+    #[arg(long)]
+    raised_limits: bool,
 }
 
 #[derive(Serialize)]
@@ -50,12 +56,22 @@ impl Arguments {
             self.kattis_version.is_none() || self.to == Format::Kattis,
             "--kattis-version goes only with `--to kattis`"
         );
+        ensure!(
+            !self.pairs_only || self.to == Format::Flat,
+            "--pairs-only goes only with `--to flat`"
+        );
+        ensure!(
+            !self.raised_limits || matches!(self.to, Format::Hydro | Format::Luogu),
+            "--raised-limits goes only with `--to hydro` or `--to luogu`"
+        );
         let request = Request {
             format: self.to,
             path: &self.output,
             force: self.force,
             kattis_version: self.kattis_version.unwrap_or(KattisVersion::Legacy),
             pad: self.pad.unwrap_or(1).into(),
+            pairs_only: self.pairs_only,
+            raised_limits: self.raised_limits,
         };
         let problem = self.problem.open()?;
         let exported = export(&problem, &request, problem.settings(), &global.workers())?;

@@ -7,12 +7,16 @@ use anyhow::Result;
 use super::adapt::{Judge, Role};
 use super::layout::{Layout, MARK, quoted};
 use super::names::portable;
-use super::package::{Content, Package};
+use super::package::Package;
 use super::program::Language;
-use super::subtasks::all_by_minimum;
+use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
+
+/// The decimals to which `grade` rounds a score. CMS would round to whole points.
+const SCORE_PRECISION: u32 = 6;
 
 /// CMS wants a task's `name` to be that of its folder.
 pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
+    ensure_no_capped_sum(package, "CMS")?;
     let mut layout = Layout::default();
     for (number, case) in package.cases().enumerate() {
         let (input, answer) =
@@ -23,7 +27,8 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
     let mut task = format!(
         "{MARK}name: {}\ntitle: {}\nprimary_language: en\n\
          time_limit: {}\nmemory_limit: {}\ninfile: \"\"\noutfile: \"\"\n\
-         n_input: {}\npublic_testcases: \"{}\"\ntoken_mode: disabled\nscore_mode: max\n",
+         n_input: {}\npublic_testcases: \"{}\"\ntoken_mode: disabled\nscore_mode: max\n\
+         score_precision: {SCORE_PRECISION}\n",
         quoted(&portable(name)),
         quoted(&package.title),
         package.seconds(),
@@ -33,14 +38,15 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
     );
     if package.interactor.is_some() {
         task += "user_io: std_io\n";
+        // The loader lists this folder, and an archive or Git would drop an empty one.
+        layout.add("sol/README", "CMS looks here for stubs, and this task has none.\n".to_owned());
     }
     task += "score_type: GroupMin\nscore_type_parameters:\n";
     let subtasks = all_by_minimum(package);
     for subtask in &subtasks {
         // CMS has no dependencies, but a pattern may name the cases of other subtasks too.
-        let earlier = subtask.needs.iter().flat_map(|&earlier| subtasks[earlier].cases.clone());
-        let codes: Vec<_> =
-            earlier.chain(subtask.cases.clone()).map(|case| format!("{case:03}")).collect();
+        let cases = subtask.cases_with(&subtasks, |_| true);
+        let codes: Vec<_> = cases.iter().map(|case| format!("{case:03}")).collect();
         writeln!(task, "- [{}, \"^({})$\"]  # {}", subtask.points, codes.join("|"), subtask.name)?;
     }
     layout.add("task.yaml", task);
@@ -55,24 +61,35 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
 /// CMS's own comparison goes by lines and then by tokens, as no built-in checker does.
 fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
     let (role, jury) = package.lone_jury("CMS")?;
-    let source = jury.adapted(role, Judge::Cms)?;
-    let name = if role == Role::Interactor { "manager" } else { "checker" };
+    let source = jury.adapted(package, role, Judge::Cms)?.source()?;
+    let (name, old_name) =
+        if role == Role::Interactor { ("manager", "manager") } else { ("checker", "correttore") };
     if source.language() == Language::Python {
         layout.add_executable(format!("check/{name}"), source.text);
-    } else {
-        layout.add(format!("check/{name}.cpp"), source.text);
-        let rule = format!("{name}: {name}.cpp\n\t$(CXX) -std=gnu++17 -O2 -static -o $@ $<\n");
-        layout.add("check/Makefile", rule);
-        layout.warn(format!(
-            "CMS takes the {name} only as an executable, and passes over its source; \
-             run `make -C check` before the import"
-        ));
+        return Ok(());
     }
-    let has_text = |case| Content::length(&case).is_ok_and(|length| length > 0);
-    if role == Role::Interactor
-        && package.cases().any(|case| has_text(case.answer.as_path().into()))
-    {
-        layout.warn("CMS shows an interactor no answer file, so it will read an empty one");
-    }
+    // Without an executable, the loader would make a batch task that compares lines. It takes
+    // this one, from its older place, until the real one is built.
+    layout.add_executable(format!("cor/{old_name}"), stand_in(role, &source.text));
+    layout.add(format!("check/{name}.cpp"), source.text);
+    let rule = format!("{name}: {name}.cpp\n\t$(CXX) -std=gnu++17 -O2 -static -o $@ $<\n");
+    layout.add("check/Makefile", rule);
+    layout.warn(format!(
+        "CMS takes the {name} only as an executable; run `make -C check` before the import"
+    ));
     Ok(())
+}
+
+/// A checker builds itself at each call. A manager fails, since the solution would wait for that.
+fn stand_in(role: Role, source: &[u8]) -> Vec<u8> {
+    let start = "#!/bin/sh\n# CMS takes this script only until `make -C check` has been run.\n";
+    if role == Role::Interactor {
+        return format!("{start}echo 'run `make -C check`, and import again' >&2\nexit 1\n").into();
+    }
+    let script = format!(
+        "{start}export PATH=\"${{PATH:-/usr/bin:/bin}}\"\nprogram=$(mktemp) || exit\n\
+         sed '1,/^exit$/d' \"$0\" | c++ -std=gnu++17 -O2 -x c++ -o \"$program\" - && \"$program\" \"$@\"\n\
+         status=$?\nrm -f \"$program\"\n(exit $status)\nexit\n"
+    );
+    [script.as_bytes(), source].concat()
 }

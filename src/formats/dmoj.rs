@@ -6,62 +6,73 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::adapt::{Judge, Role};
+use super::allowances::{Allowance, described};
 use super::layout::{Layout, MARK};
 use super::package::Package;
 use super::program::Language;
-use super::subtasks::all_by_minimum;
+use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
 
-pub(super) fn lay_out(package: &Package) -> Result<Layout> {
+pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Layout> {
     let mut layout = Layout::default();
     let (role, jury) = package.lone_jury("DMOJ")?;
-    layout.warn_of_lost_part(role, &jury);
+    ensure_no_capped_sum(package, "DMOJ")?;
+    // DMOJ accepts a partly right case, which is true to a score and false to a bare verdict.
+    let has_parts = package.has_points() && package.can_give_part();
+    let (judge, kind) = match has_parts {
+        true => (
+            Judge::DmojCoci,
+            "coci, args_format_string: '{input_file} {output_file} {answer_file}'",
+        ),
+        false => (Judge::Dmoj, "testlib"),
+    };
     // No checker of DMOJ's own means what a built-in one does.
-    let source = jury.adapted(role, Judge::Dmoj)?;
+    let source = jury.adapted(package, role, judge)?.source()?;
     let language = if source.language() == Language::Cpp { "CPP17" } else { "PY3" };
-    let program = format!("files: {}, lang: {language}, type: testlib", source.name);
-    let mut init = format!("{MARK}output_limit_length: {}\n", package.output_in_mib()? << 20);
+    let program = format!("files: {}, lang: {language}, type: {kind}", source.name);
+    // Without `binary_data`, DMOJ would change line ends and add a last one.
+    let mut init = format!(
+        "{MARK}binary_data: true\noutput_limit_length: {}\n",
+        package.output_in_mib()? << 20
+    );
     match role {
         Role::Interactor => writeln!(init, "unbuffered: true\ninteractive: {{{program}}}")?,
         _ => writeln!(init, "checker:\n  name: bridged\n  args: {{{program}}}")?,
     }
     layout.add(source.name, source.text);
-    init += &batches(package, &mut layout)?;
+    init += &batches(package, &layout.add_pairs(package), has_parts)?;
     layout.add("init.yml", init);
     layout.add_statement_and_solutions(package);
     layout.warn(format!(
-        "DMOJ keeps the title, the statement and the limits on its site; set {} and {} there",
-        package.time_limit, package.memory_limit
+        "DMOJ keeps the title, the statement and the limits on its site; set {} there",
+        described(package, allowances)
     ));
     Ok(layout)
 }
 
-fn batches(package: &Package, layout: &mut Layout) -> Result<String> {
-    let (names, subtasks) = (layout.add_pairs(package), all_by_minimum(package));
-    // A failed batch without points ends the judging, so such batches go last where they can.
-    let is_needed = |place| subtasks.iter().any(|later| later.needs.contains(&place));
+fn batches(package: &Package, names: &[String], has_parts: bool) -> Result<String> {
+    let subtasks = all_by_minimum(package);
+    // A failed batch without points ends the judging, so it goes last unless all that follows
+    // depends on it. Where a batch cannot be a dependency, its cases are repeated instead.
+    let goes_last = |place: usize| {
+        let mut later = subtasks[place + 1..].iter().filter(|later| later.points > 0.0);
+        subtasks[place].points == 0.0
+            && (has_parts || later.any(|later| !later.needs.contains(&place)))
+    };
+    let is_repeated = |place| has_parts || goes_last(place);
     let mut order: Vec<_> = (0..subtasks.len()).collect();
-    order.sort_by_key(|&place| subtasks[place].points == 0.0 && !is_needed(place));
+    order.sort_by_key(|&place| goes_last(place));
     let numbers: HashMap<_, _> = order.iter().copied().zip(1usize..).collect();
 
     let mut text = "test_cases:\n".to_owned();
-    for (at, &place) in order.iter().enumerate() {
-        let subtask = &subtasks[place];
-        let mut later = order[at + 1..].iter().map(|&later| &subtasks[later]);
-        if subtask.points == 0.0
-            && let Some(other) = later.find(|it| it.points > 0.0 && !it.needs.contains(&place))
-        {
-            layout.warn(format!(
-                "DMOJ stops at a failed group without points, so failing `{}` also loses `{}`",
-                subtask.name, other.name
-            ));
-        }
+    for subtask in order.iter().map(|&place| &subtasks[place]) {
         writeln!(text, "- points: {}  # {}", subtask.points, subtask.name)?;
-        if !subtask.needs.is_empty() {
-            let needs: Vec<_> = subtask.needs.iter().map(|earlier| numbers[earlier]).collect();
+        let needs = subtask.needs.iter().filter(|&&earlier| !is_repeated(earlier));
+        let needs: Vec<_> = needs.map(|earlier| numbers[earlier]).collect();
+        if !needs.is_empty() {
             writeln!(text, "  dependencies: {needs:?}")?;
         }
         writeln!(text, "  batched:")?;
-        for name in &names[subtask.cases.clone()] {
+        for name in subtask.cases_with(&subtasks, is_repeated).into_iter().map(|it| &names[it]) {
             writeln!(text, "  - {{in: {name}.in, out: {name}.out}}")?;
         }
     }

@@ -12,7 +12,8 @@ use crate::files::{self, Digest};
 use crate::problem::dataset::{Dataset, Entry};
 
 /// The files that start with [`MARK`].
-const MARKED_FILES: [&str; 4] = ["problem.yaml", "init.yml", "config.yaml", "task.yaml"];
+const MARKED_FILES: [&str; 5] =
+    ["problem.yaml", "init.yml", "config.yaml", "config.yml", "task.yaml"];
 
 const DATA_FOLDER: &str = "data";
 

@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::cpp_validator;
 use super::destination::Destination;
 use super::gather::gather;
 use super::kattis::{self, Dialect};
-use super::{cms, dmoj, flat, hydro};
+use super::{allowances, cms, cpp_validator, dmoj, flat, hydro, luogu};
 use crate::data::Turn;
+use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
 use crate::run::Settings;
@@ -19,7 +19,7 @@ use crate::workers::Workers;
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Format {
-    /// 1.in, 1.out, … for Baekjoon, QingdaoU, HUSTOJ and Luogu
+    /// 1.in, 1.out, … for Baekjoon, QingdaoU and HUSTOJ
     Flat,
     /// A Kattis problem package
     Kattis,
@@ -31,6 +31,8 @@ pub(crate) enum Format {
     Hydro,
     /// A CMS task in the italy_yaml format
     Cms,
+    /// Luogu's pairs, config.yml and checker.cpp
+    Luogu,
     /// input.spec as one C++ file, for Polygon and other users of testlib
     ValidatorTestlib,
     /// input.spec as one C++ file, as a Kattis input validator
@@ -51,6 +53,10 @@ pub(crate) struct Request<'a> {
     pub(crate) kattis_version: KattisVersion,
     /// The least count of digits in the numbers of a flat export.
     pub(crate) pad: usize,
+    /// Whether a flat export may leave a checker to the user.
+    pub(crate) pairs_only: bool,
+    /// Whether the judge takes larger problems than it does by default.
+    pub(crate) raised_limits: bool,
 }
 
 #[derive(Serialize)]
@@ -59,7 +65,7 @@ pub(crate) struct Exported {
     pub(crate) cases: usize,
     #[serde(rename = "file_count")]
     pub(crate) files: usize,
-    /// What the format cannot express.
+    /// What is left to do on the judge, and what was not checked.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -83,18 +89,28 @@ pub(crate) fn export(
         }
         return Ok(Exported { cases: 0, files: 1, warnings });
     }
-    let package = gather(problem, &settings.languages()?, workers, &mut warnings)?;
+    let suite = Suite::of_problem(problem, None, workers)?;
     let _turn = Turn::to_read(&problem.data_folder(), workers);
-    let name = destination.name();
+    let package = gather(problem, &suite, &settings.languages()?, &mut warnings)?;
+    let (name, stated) = (destination.name(), allowances::stated(problem)?);
+    let kattis =
+        |dialect| kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name);
     let layout = match (request.format, request.kattis_version) {
-        (Format::Flat, _) => flat::lay_out(&package, request.pad),
-        (Format::Domjudge, _) => kattis::lay_out(&package, Dialect::Domjudge, &name),
-        (Format::Dmoj, _) => dmoj::lay_out(&package),
-        (Format::Hydro, _) => hydro::lay_out(&package),
+        (Format::Flat, _) => flat::lay_out(&package, &stated, request.pad, request.pairs_only),
+        (Format::Domjudge, _) => kattis(Dialect::Domjudge),
+        (Format::Dmoj, _) => dmoj::lay_out(&package, &stated),
+        (Format::Hydro, _) => hydro::lay_out(&package, &stated, request.raised_limits),
         (Format::Cms, _) => cms::lay_out(&package, &name),
-        (_, KattisVersion::Legacy) => kattis::lay_out(&package, Dialect::Legacy, &name),
-        (_, KattisVersion::Modern) => kattis::lay_out(&package, Dialect::Modern, &name),
+        (Format::Luogu, _) => luogu::lay_out(&package, request.raised_limits),
+        (_, KattisVersion::Legacy) => kattis(Dialect::Legacy),
+        (_, KattisVersion::Modern) => kattis(Dialect::Modern),
     }?;
+    // Plain pairs have no limits, and their judges give languages allowances of their own.
+    if request.format != Format::Flat {
+        let is_carried = matches!(request.format, Format::Hydro | Format::Dmoj);
+        let on_judge = if is_carried { &stated[..] } else { &[] };
+        warnings.extend(allowances::hold_solutions(problem, &suite, on_judge, workers)?);
+    }
     destination.write(&layout)?;
     warnings.extend(layout.warnings);
     Ok(Exported { cases: package.cases().count(), files: layout.files.len(), warnings })

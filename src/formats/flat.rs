@@ -1,16 +1,23 @@
 //! `1.in`, `1.out`, …: the pairs alone, since the judges that take them refuse any other file.
 
 use anyhow::{Result, ensure};
-use caseforge_validators::Checker;
 
+use super::allowances::{Allowance, described};
 use super::layout::Layout;
+use super::luogu;
 use super::package::{Check, Package};
 use super::subtasks::subtasks;
 use crate::diagnostic::counted;
 use crate::problem::groups::Scoring;
 
-/// Numbers are filled with zeros up to `width` digits.
-pub(super) fn lay_out(package: &Package, width: usize) -> Result<Layout> {
+/// Numbers are filled with zeros up to `width` digits. With `pairs_only`, the user has undertaken
+/// to set up the checker on the judge.
+pub(super) fn lay_out(
+    package: &Package,
+    allowances: &[Allowance],
+    width: usize,
+    pairs_only: bool,
+) -> Result<Layout> {
     ensure!(
         package.interactor.is_none(),
         "plain pairs cannot describe an interactive problem; export to another format"
@@ -19,22 +26,30 @@ pub(super) fn lay_out(package: &Package, width: usize) -> Result<Layout> {
     for (case, number) in package.cases().zip(1..) {
         layout.add_case(format!("{number:0width$}.in"), format!("{number:0width$}.out"), case);
     }
-    layout.warn(format!(
-        "only the pairs are carried; set the limits on the judge: {} and {}",
-        package.time_limit, package.memory_limit
-    ));
-    match &package.checker {
-        Check::BuiltIn(checker) if Ok(*checker) == "lines".parse::<Checker>() => {}
-        Check::BuiltIn(checker) => layout.warn(format!(
-            "the checker `{checker}` is not carried, and these judges compare line by line"
-        )),
-        Check::Program(checker) => layout.warn(format!(
-            "the checker {} is not carried; until the judge has it, right outputs will be refused",
-            checker.program.main.name
-        )),
+    let limits = described(package, allowances);
+    layout.warn(format!("only the pairs are carried; set the limits on the judge: {limits}"));
+    let built_in = package.built_in_checkers().unwrap_or_default();
+    let checker = match &package.checker {
+        Check::BuiltIn(_) => format!("`{}`", built_in.join("` or `")),
+        Check::Program(checker) => checker.program.main.name.clone(),
+    };
+    let lost =
+        format!("the checker {checker} is not carried, and these judges compare line by line");
+    // `tokens` differs from that only on an output with other spaces than the answer's.
+    ensure!(
+        pairs_only
+            || !built_in.is_empty() && built_in.iter().all(|it| it == "tokens" || it == "lines"),
+        "{lost}, which would change verdicts; export to a format with a checker, such as luogu, \
+         or add --pairs-only if you will set one up on the judge"
+    );
+    if built_in != ["lines"] {
+        layout.warn(lost);
+    }
+    if let Some(excess) = luogu::excess(&layout)? {
+        layout.warn(excess);
     }
     if package.has_points() {
-        let described = subtasks(package).into_iter().map(|subtask| {
+        let parts = subtasks(package).into_iter().map(|subtask| {
             let (first, last) = (subtask.cases.start + 1, subtask.cases.end);
             let summed = if subtask.scoring == Scoring::Sum { ", summed" } else { "" };
             let group = package.groups.iter().find(|group| group.name == subtask.name);
@@ -45,12 +60,13 @@ pub(super) fn lay_out(package: &Package, width: usize) -> Result<Layout> {
                 subtask.name, subtask.points
             )
         });
-        let list = described.collect::<Vec<_>>().join("; ");
+        let list = parts.collect::<Vec<_>>().join("; ");
         layout.warn(format!("subtasks are not carried; set them on the judge: {list}"));
     }
+    let solutions = package.solutions_by_folder().count();
     let others = [
         (!package.statement.is_empty()).then(|| "the statement".into()),
-        (!package.solutions.is_empty()).then(|| counted(package.solutions.len(), "solution")),
+        (solutions > 0).then(|| counted(solutions, "solution")),
     ];
     let others: Vec<String> = others.into_iter().flatten().collect();
     if !others.is_empty() {

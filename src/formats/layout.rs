@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::adapt::Role;
 use super::archive::Entry;
 use super::names::{distinct_names, portable};
-use super::package::{Case, Content, JuryProgram, Package, Solution};
-use super::program::Language;
+use super::package::{Case, Content, Package};
+use super::program::{Language, Program};
 
 /// The first line of each format's main file, by which an earlier export is known.
 pub(super) const MARK: &str = "# Written by `caseforge export`.\n";
@@ -14,7 +13,7 @@ pub(super) const MARK: &str = "# Written by `caseforge export`.\n";
 #[derive(Default)]
 pub(super) struct Layout {
     pub(super) files: BTreeMap<String, Entry>,
-    /// What the format cannot express.
+    /// What is left to do on the judge.
     pub(super) warnings: Vec<String>,
 }
 
@@ -46,8 +45,15 @@ impl Layout {
     }
 
     /// One file where that can be, and else a folder. `prefix` goes before its name.
-    pub(super) fn add_solution(&mut self, folder: &str, prefix: &str, solution: &Solution) {
-        let (program, main) = (&solution.program, &solution.program.main);
+    /// `entry` names the main file of a Python program that has modules.
+    pub(super) fn add_solution(
+        &mut self,
+        folder: &str,
+        prefix: &str,
+        program: &Program,
+        entry: &str,
+    ) {
+        let main = &program.main;
         let (language, extension) = (main.language(), portable(main.extension()));
         let extension = match language {
             Language::Cpp => "cpp",
@@ -67,7 +73,7 @@ impl Layout {
         match language {
             Language::C | Language::Cpp => self.add(path, program.with_headers_inside()),
             Language::Python if !program.companions.is_empty() => {
-                self.add(format!("{stem}/main.py"), main.text.clone());
+                self.add(format!("{stem}/{entry}"), main.text.clone());
                 for module in &program.companions {
                     self.add(format!("{stem}/{}", module.name), module.text.clone());
                 }
@@ -85,28 +91,8 @@ impl Layout {
         for part in &package.statement {
             self.add(format!("statement/{}", part.name), part.content.clone());
         }
-        for solution in &package.solutions {
-            self.add_solution(&format!("solutions/{}", solution.expected.folder()), "", solution);
-        }
-    }
-
-    /// For a judge on which a dependency is met wholly or not at all.
-    pub(super) fn warn_of_lost_cap(&mut self, package: &Package) {
-        let has_dependency = package.groups.iter().any(|group| !group.depends_on.is_empty());
-        if has_dependency && package.may_give_part() {
-            self.warn(
-                "a partly right case caps the groups that depend on its own, \
-                 and here it decides them wholly",
-            );
-        }
-    }
-
-    pub(super) fn warn_of_lost_part(&mut self, role: Role, program: &JuryProgram) {
-        if program.may_give_part() {
-            self.warn(format!(
-                "the {} may give part of a case's points, and here such a case gets none",
-                role.name()
-            ));
+        for (folder, program) in package.solutions_by_folder() {
+            self.add_solution(&format!("solutions/{folder}"), "", program, "main.py");
         }
     }
 }

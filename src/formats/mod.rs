@@ -1,6 +1,7 @@
 //! To and from the formats of judges: a module per format, over one model of a problem.
 
 mod adapt;
+mod allowances;
 pub(crate) mod archive;
 mod cms;
 mod cpp_validator;
@@ -14,6 +15,7 @@ mod hydro;
 pub(crate) mod import;
 mod kattis;
 mod layout;
+mod luogu;
 mod names;
 mod package;
 mod program;

@@ -1,6 +1,7 @@
 //! The one model of a problem, which every format is written from and read into.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use caseforge_validators::Checker;
 use super::program::Program;
 use crate::files::{self, io_error};
 use crate::judge::suite::usual_output_limit;
-use crate::problem::groups::Scoring;
+use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 use crate::roles::{ByGroup, Expected, Protocol};
 use crate::units::{Size, Time};
 
@@ -32,9 +33,13 @@ pub(super) struct Package {
     /// Inputs that must be refused.
     pub(super) invalid: Vec<NamedFile>,
     pub(super) checker: Check,
+    /// The groups that have another built-in checker.
+    pub(super) built_in_by_group: BTreeMap<String, Checker>,
     pub(super) interactor: Option<JuryProgram>,
     pub(super) validators: Vec<Validator>,
     pub(super) solutions: Vec<Solution>,
+    /// Solutions that fail in any way.
+    pub(super) rejected: Vec<Program>,
 }
 
 pub(super) struct Group {
@@ -105,6 +110,34 @@ impl Package {
         self.samples.iter().chain(self.groups.iter().flat_map(|group| &group.cases))
     }
 
+    /// The same, each with the name of its group.
+    pub(super) fn grouped_cases(&self) -> impl Iterator<Item = (&str, &Case)> {
+        let groups = self.groups.iter().map(|group| (&*group.name, &group.cases));
+        let groups = [(SAMPLE_GROUP, &self.samples)].into_iter().chain(groups);
+        groups.flat_map(|(name, cases)| cases.iter().map(move |case| (name, case)))
+    }
+
+    /// Those of a group, or the samples.
+    pub(super) fn cases_of(&self, name: &str) -> &[Case] {
+        let group = self.groups.iter().find(|group| group.name == name);
+        group.map_or(&self.samples, |group| &group.cases)
+    }
+
+    pub(super) fn solutions_by_folder(&self) -> impl Iterator<Item = (&'static str, &Program)> {
+        let known = self.solutions.iter().map(|it| (it.expected.folder(), &it.program));
+        known.chain(self.rejected.iter().map(|program| ("rejected", program)))
+    }
+
+    /// The different names of the built-in checkers, if they decide alone.
+    pub(super) fn built_in_checkers(&self) -> Option<Vec<String>> {
+        let (Check::BuiltIn(usual), None) = (&self.checker, &self.interactor) else { return None };
+        let all = self.built_in_by_group.values().chain([usual]);
+        let mut names: Vec<_> = all.map(Checker::to_string).collect();
+        names.sort_unstable();
+        names.dedup();
+        Some(names)
+    }
+
     pub(super) fn memory_in_mib(&self) -> u64 {
         self.memory_limit.0.div_ceil(1 << 20)
     }
@@ -113,11 +146,14 @@ impl Package {
         self.time_limit.0.as_millis() as f64 / 1000.0
     }
 
+    pub(super) fn longest_answer(&self) -> Result<u64> {
+        let mut lengths = self.cases().map(|case| Content::from(&*case.answer).length());
+        lengths.try_fold(0, |longest, length| length.map(|own| own.max(longest)))
+    }
+
     /// The widest output limit that `grade` gives a case.
     pub(super) fn output_in_mib(&self) -> Result<u64> {
-        let mut lengths = self.cases().map(|case| Content::from(&*case.answer).length());
-        let longest = lengths.try_fold(0, |longest, length| length.map(|own| own.max(longest)))?;
-        Ok(usual_output_limit(longest).div_ceil(1 << 20))
+        Ok(usual_output_limit(self.longest_answer()?).div_ceil(1 << 20))
     }
 
     pub(super) fn has_points(&self) -> bool {

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use anyhow::{Result, bail};
+
 use super::package::Package;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
@@ -15,6 +17,30 @@ pub(super) struct Subtask<'a> {
     pub(super) cases: Range<usize>,
     /// The earlier subtasks that it depends on, and all of theirs.
     pub(super) needs: BTreeSet<usize>,
+}
+
+impl Subtask<'_> {
+    /// Its cases, after those of the subtasks among `all` that it needs and that are `taken`.
+    pub(super) fn cases_with(&self, all: &[Self], taken: impl Fn(usize) -> bool) -> Vec<usize> {
+        let earlier = self.needs.iter().filter(|&&place| taken(place));
+        earlier.flat_map(|&place| all[place].cases.clone()).chain(self.cases.clone()).collect()
+    }
+}
+
+/// A partly right case caps the groups that depend on its own. Where the worst case decides, a
+/// judge gets the same score from a copy of that case, but no flat list of subtasks caps a sum.
+pub(super) fn ensure_no_capped_sum(package: &Package, judge: &str) -> Result<()> {
+    let is_capped = |subtask: &Subtask<'_>| {
+        subtask.scoring == Scoring::Sum && subtask.points > 0.0 && !subtask.needs.is_empty()
+    };
+    match subtasks(package).into_iter().find(is_capped) {
+        Some(Subtask { name, .. }) if package.can_give_part() => bail!(
+            "a checker or interactor can give part of a case's points, which would cap the sum of \
+             the group `{name}`, and {judge} cannot express that; take `depends_on` or \
+             `scoring = \"sum\"` from the group, or export to legacy kattis"
+        ),
+        _ => Ok(()),
+    }
 }
 
 /// The samples, if there are any, and each group. Without points, all cases are one subtask.

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import atexit
 import builtins
+import fcntl
 import importlib.abc
 import importlib.machinery
 import io
+import math
 import os
 import re
 import shutil
@@ -18,22 +20,30 @@ import tempfile
 import threading
 import traceback
 import types
+import zlib
 from contextlib import suppress
 from typing import IO, Any, NoReturn
 
+# CALLS has the full points, the arguments and, for a judge that shows none, the answer. A key is
+# a group, or the size and CRC-32 of an input. The empty key is for all other cases.
 # SETTINGS
 ROLE: str = "checker"
 PROTOCOL: str = "testlib"
 JUDGE: str = "kattis"
-MAX_POINTS: float = 1
-TAKES_GROUP: bool = False
-ARGUMENTS: list[str] = []
+IS_TESTLIB: bool = False
+CHECKER_FOLLOWS: bool = False
+KEYS_ARE_INPUTS: bool = False
+CALLS: dict[str, tuple[float, list[str], str]] = {}
 SOURCES: dict[str, str] = {}
 # END OF SETTINGS
 
-NO_VERDICT = -1.0
-ON_KATTIS = JUDGE.startswith("kattis")
-given, real_stdout, real_open, leave = sys.argv[:], os.dup(1), open, os._exit
+NO_VERDICT = math.nan
+F_SETPIPE_SZ = 1031
+ON_KATTIS, ON_DMOJ = JUDGE.startswith("kattis"), JUDGE.startswith("dmoj")
+IS_MANAGER = JUDGE == "cms" and ROLE == "interactor"
+given, real_stderr, real_open, leave = sys.argv[:], os.dup(2), open, os._exit
+# Elsewhere, a copy would keep the solution from seeing that an interactor has closed its output.
+real_stdout = os.dup(1) if JUDGE == "cms" else 1
 
 
 class Kept(io.BytesIO):
@@ -43,17 +53,49 @@ class Kept(io.BytesIO):
         pass
 
 
+class Captured(Kept):
+    """Stands in for a standard stream, and takes what is written to its descriptor too."""
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__()
+        self.descriptor = descriptor
+        self.pipe, end = os.pipe()
+        os.set_blocking(self.pipe, False)
+        os.set_blocking(end, False)
+        with suppress(OSError):
+            fcntl.fcntl(end, F_SETPIPE_SZ, 1 << 20)
+        os.dup2(end, descriptor)
+
+    def fileno(self) -> int:
+        return self.descriptor
+
+    def write(self, content: Any) -> int:  # noqa: ANN401
+        with suppress(BlockingIOError):
+            super().write(os.read(self.pipe, 1 << 20))
+        return super().write(content)
+
+    def text(self) -> str:
+        self.write(b"")
+        return self.getvalue().decode(errors="replace")
+
+
+def original(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
 class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, name: str, *_: object, **__: object) -> importlib.machinery.ModuleSpec | None:
         return importlib.machinery.ModuleSpec(name, self) if name in SOURCES else None
 
     def exec_module(self, module: types.ModuleType) -> None:
         module.__file__ = given[0]
-        exec(compile(SOURCES[module.__name__], module.__name__, "exec", dont_inherit=True), vars(module))
+        source = original(SOURCES[module.__name__])
+        exec(compile(source, module.__name__, "exec", dont_inherit=True), vars(module))
 
 
-folder = ""
-said = Kept()
+stdout = Captured(1) if ROLE == "checker" else None
+stderr = Captured(2)
+has_crashed = False
 in_memory: dict[str, Kept] = {}
 written: list[IO[Any]] = []
 
@@ -62,7 +104,7 @@ def watched_open(file: str, mode: str = "r", *more: Any, **options: Any) -> IO[A
     """Notes files, to flush them. Where a checker may write no file, feedback stays in memory."""
     if "r" in mode:
         return real_open(file, mode, *more, **options)
-    if JUDGE == "dmoj" and str(file).startswith(folder):
+    if ON_DMOJ and str(file).startswith(folder):
         kept = in_memory.setdefault(os.path.basename(file), Kept())
         written.append(kept if "b" in mode else io.TextIOWrapper(kept, "utf-8"))
     else:
@@ -73,122 +115,211 @@ def watched_open(file: str, mode: str = "r", *more: Any, **options: Any) -> IO[A
 def take_feedback(name: str) -> str:
     """Reads a feedback file, and removes it."""
     content = in_memory.get(name, Kept()).getvalue()
-    if JUDGE != "dmoj":
+    if not ON_DMOJ:
         with suppress(FileNotFoundError), real_open(folder + name, "rb") as file:
             content = file.read()
             os.remove(folder + name)
     return content.decode(errors="replace")
 
 
-def write_file(name: str, content: bytes) -> None:
-    with real_open(folder + name, "wb") as file:
+def read_file(path: str) -> bytes:
+    with real_open(path, "rb") as file:
+        return file.read()
+
+
+def write_file(path: str, content: bytes) -> None:
+    with real_open(path, "wb") as file:
         file.write(content)
 
 
-def number(text: str) -> float:
-    try:
-        return float(re.split(r"[\s)]", text.strip())[0])
-    except ValueError:
+def number_of(word: str) -> float:
+    return (
+        float(word) if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", word) else math.nan
+    )
+
+
+def number_after(prefix: str, text: str) -> float:
+    """The number that follows `prefix` at the start of the text, or NaN."""
+    return number_of(re.split(r"[\s)]", text[len(prefix) :].lstrip())[0] if text.startswith(prefix) else "")
+
+
+def first_number(numbers: list[float]) -> float:
+    return next((number for number in numbers if not math.isnan(number)), NO_VERDICT)
+
+
+def share_of_points(points: float) -> float:
+    if math.isnan(points):
         return NO_VERDICT
+    return 1 if max_points == 0 or abs(points / max_points - 1) < 1e-6 else points / max_points
 
 
-def share_of(status: int, message: str) -> float:
-    """From 0 for wrong to 1 for right. Anything else is the program's own failure."""
+def partial_share(status: int, text: str) -> float:
+    """testlib's _pc(N) exits with N, or with N + 50 if it is built with TESTSYS. NaN if this is none."""
+    percent = number_after("partially correct (", text)
+    return percent / 100 if status in (0, percent // 1 % 256, (percent // 1 + 50) % 256) else math.nan
+
+
+def testlib_share(status: int, message: str) -> float:
+    """The exit status decides, since the message may quote the output."""
+    if (IS_TESTLIB or status == 0) and not math.isnan(partial_share(status, message)):
+        return partial_share(status, message)
+    if status in (0, 1, 2, 4, 8):
+        return status == 0
+    lines = message.split("\n")
+    if status == 7:
+        points = [number_after("points ", line) for line in lines]
+        return share_of_points(first_number([number_after("", message), *points]))
+    return NO_VERDICT if status == 3 else first_number([partial_share(status, line) for line in lines])
+
+
+def speaks_cms(printed: str) -> bool:
+    """Such a checker exits with 0 whatever it thinks, unless it is only quoting a right output."""
+    return 0 <= number_of(printed) <= 1 and any(
+        read_file(path).strip() != printed.encode() for path in files[1:]
+    )
+
+
+def judgement(status: int, message: str) -> tuple[float, str]:
+    """A share from 0 for wrong to 1 for right, and why. Any other is the program's own failure."""
+    printed = stdout.text().strip() if stdout else ""
+    if has_crashed:
+        return NO_VERDICT, message
+    if PROTOCOL == "cms":
+        return share_of_points(number_after("", printed)) if status == 0 else NO_VERDICT, message
     if PROTOCOL == "kattis":
         points, share = take_feedback("score.txt"), take_feedback("score_multiplier.txt")
+        message = take_feedback("judgemessage.txt") or message
         if status != 42:
-            return 0 if status == 43 else NO_VERDICT
-        return number(share) if share else number(points) / MAX_POINTS if points else 1
-    if "partially correct (" in message:
-        return number(message.split("partially correct (")[-1]) / 100
-    if status == 7:
-        return number(("\n" + message).split("\npoints ")[-1]) / MAX_POINTS
-    return 1 if status == 0 else 0 if status in (1, 2, 4, 8) else NO_VERDICT
+            return 0 if status == 43 else NO_VERDICT, message
+        return number_after("", share) if share else share_of_points(
+            number_after("", points)
+        ) if points else 1, message
+    if status == 0 and speaks_cms(printed):
+        return NO_VERDICT, "the checker answers as in the CMS protocol\n"
+    return testlib_share(status, message), message + printed
+
+
+def report_to_kattis(share: float, message: str) -> int:
+    write_file(folder + "judgemessage.txt", message.encode())
+    if share == 1 and CHECKER_FOLLOWS:
+        return 0
+    # The last flag is what the case is worth, or says that it has no score of its own.
+    if JUDGE == "kattis" or share == 0 or given[-1] == "pass-fail":
+        return 42 if share == 1 else 43
+    if JUDGE == "kattis_multiplier":
+        write_file(folder + "score_multiplier.txt", b"%.12g" % share)
+    else:
+        write_file(folder + "score.txt", b"%.12g" % (share * float(given[-1])))
+    return 42
 
 
 def report(share: float, message: str) -> tuple[int, str]:
     """Tells the judge, and gives the exit status and what goes to standard error."""
     if not 0 <= share <= 1:
-        return 3, "FAIL " + message
+        # To Hydro, a failure with a message is a wrong answer.
+        return 3, "" if JUDGE == "hydro" else "FAIL " + message
     if ON_KATTIS:
-        write_file("judgemessage.txt", message.encode())
-        if JUDGE == "kattis" or share == 0:
-            return (42 if share == 1 else 43), ""
-        if JUDGE == "kattis_multiplier":
-            write_file("score_multiplier.txt", b"%.12g" % share)
-        else:
-            # The last flag is what the case is worth.
-            write_file("score.txt", b"%.12g" % (share * float(given[-1])))
-        return 42, ""
+        return report_to_kattis(share, message), ""
     if JUDGE == "cms":
         os.write(real_stdout, b"%.12g\n" % share)
         return 0, f"translate:{'success' if share == 1 else 'wrong' if share == 0 else 'partial'}\n"
-    if JUDGE == "hydro" and 0 < share < 1:
-        return 7, f"points {share:.12g} {message}"
-    return (0, "ok " + message) if share == 1 else (1, "wrong answer " + message)
+    # Hydro obeys these in a message.
+    message = message.replace("status(", "status[").replace("score(", "score[")
+    if share in (0, 1) or JUDGE == "dmoj":
+        return (0, "ok " + message) if share == 1 else (1, "wrong answer " + message)
+    if ON_DMOJ:
+        return 7, f"partial {round(share * 1e9)}/1000000000\n{message}"
+    # Hydro rounds down, and 0.29 * 100 is less than 29 in binary.
+    return 7, f"points {share + 1e-11 if share * 1024 % 1 else share:.12g} {message}"
 
 
 def finish(status: int) -> NoReturn:
     for file in [*written, sys.stdout, sys.stderr]:
         with suppress(OSError, ValueError):
             file.flush()
-    message = said.getvalue().decode(errors="replace")
+    status, message = status & 255, stderr.text()
     if ROLE == "validator":
         valid = (status == 0 and PROTOCOL != "kattis") or (status == 42 and PROTOCOL != "testlib")
-        status = 42 if valid else 43
+        status = 42 if valid and not has_crashed else 43
     else:
-        message = (PROTOCOL == "kattis" and take_feedback("judgemessage.txt")) or message
-        status, message = report(share_of(status, message), message)
+        status, message = report(*judgement(status, message))
         if ON_KATTIS and ROLE == "checker":
             with suppress(FileNotFoundError):
                 os.remove(folder + "output")
-        elif not ON_KATTIS and JUDGE != "dmoj" and PROTOCOL == "kattis":
+        elif not ON_KATTIS and not ON_DMOJ and PROTOCOL == "kattis":
             shutil.rmtree(folder)
-    os.write(2, message[:10_000].encode())
+        # CMS shows this file to a contestant who tests a program.
+        if carried_answer:
+            write_file("output.txt", b"")
+    os.write(real_stderr, message[:10_000].encode())
     leave(status)
 
 
 def choose_folder() -> str:
     if ON_KATTIS:
         return os.path.join(given[3], "")
-    return tempfile.mkdtemp() + "/" if JUDGE != "dmoj" and PROTOCOL == "kattis" else "/feedback/"
+    return tempfile.mkdtemp() + "/" if not ON_DMOJ and PROTOCOL == "kattis" else "/feedback/"
+
+
+def choose_key() -> str:
+    if KEYS_ARE_INPUTS:
+        content = read_file("input.txt" if IS_MANAGER else given[1])
+        return f"{len(content)}-{zlib.crc32(content)}"
+    return given[given.index("--group") + 1] if "--group" in given else ""
+
+
+def redirect(stream: int, path: str, mode: int) -> None:
+    file = os.open(path, mode)
+    os.dup2(file, stream)
+    os.close(file)
 
 
 def connect_files() -> list[str]:
     """Connects the streams, and gives the three paths that the program expects."""
-    if JUDGE == "cms" and ROLE == "interactor":
+    if IS_MANAGER:
         # The solution opens its ends in this order too.
-        os.dup2(os.open(given[2], os.O_WRONLY), 1)
-        os.dup2(os.open(given[1], os.O_RDONLY), 0)
+        redirect(1, given[2], os.O_WRONLY)
+        redirect(0, given[1], os.O_RDONLY)
         # The old stream still takes itself for a file, in which it could seek.
         sys.stdin = real_open(0, closefd=False)
         source, output, answer = "input.txt", os.devnull, os.devnull
+        if carried_answer:
+            # It is the one file that a manager may write.
+            answer = "output.txt"
+            write_file(answer, original(carried_answer))
     elif ON_KATTIS:
         source, output, answer = given[1], folder + "output", given[2]
-        if ROLE == "checker" and PROTOCOL == "testlib":
-            write_file("output", sys.stdin.buffer.read())
+        if ROLE == "checker" and PROTOCOL != "kattis":
+            write_file(output, sys.stdin.buffer.read())
     else:
         source, output, answer = (given[place] for place in ((1, 3, 2) if JUDGE == "cms" else (1, 2, 3)))
         if ROLE == "checker" and PROTOCOL == "kattis":
-            os.dup2(os.open(output, os.O_RDONLY), 0)
-    if ROLE == "checker":
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    return [source, answer, folder] if PROTOCOL == "kattis" else [source, output, answer]
+            redirect(0, output, os.O_RDONLY)
+    if PROTOCOL == "testlib":
+        return [source, output, answer]
+    return [source, answer, folder if PROTOCOL == "kattis" else output]
+
+
+def note_crash(error: BaseException | None) -> None:
+    global has_crashed
+    if error is not None and not isinstance(error, SystemExit):
+        traceback.print_exception(type(error), error, error.__traceback__)
+        has_crashed = True
 
 
 def run() -> int:
-    """The program's exit status, or -1 after an error that it did not catch."""
+    """The program's exit status."""
     status = 0
+    threading.excepthook = lambda event: note_crash(event.exc_value)
     try:
         sys.modules["__main__"] = types.ModuleType("__main__")
         Modules().exec_module(sys.modules["__main__"])
     except SystemExit as stop:
         if stop.code is not None and not isinstance(stop.code, int):
             print(stop.code, file=sys.stderr)
-        status = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
-    except BaseException:
-        traceback.print_exc()
-        status = -1
+        status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except BaseException as error:
+        note_crash(error)
     for thread in threading.enumerate():
         if thread is not threading.current_thread() and not thread.daemon:
             thread.join()
@@ -196,13 +327,17 @@ def run() -> int:
     return status
 
 
-sys.stderr = io.TextIOWrapper(said, "utf-8", "replace")
+sys.stderr = io.TextIOWrapper(stderr, "utf-8", "replace", write_through=True)
+if stdout:
+    sys.stdout = io.TextIOWrapper(stdout, "utf-8", "replace", write_through=True)
 try:
+    max_points, arguments, carried_answer = CALLS.get(choose_key(), CALLS[""])
     folder = "" if ROLE == "validator" else choose_folder()
-    sys.argv[1:] = ([] if ROLE == "validator" else connect_files()) + ARGUMENTS + given[1:] * TAKES_GROUP
+    files = [] if ROLE == "validator" else connect_files()
 except (OSError, IndexError) as error:
-    os.write(2, f"FAIL the judge's call cannot be followed: {error}\n".encode())
+    os.write(real_stderr, report(NO_VERDICT, f"the judge's call cannot be followed: {error}\n")[1].encode())
     leave(3)
+sys.argv[1:] = files + arguments
 sys.meta_path.insert(0, Modules())
 vars(builtins)["open"] = vars(io)["open"] = watched_open
 vars(os)["_exit"] = finish

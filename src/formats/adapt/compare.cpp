@@ -1,5 +1,6 @@
 // Compares an output with the answer. A byte order mark and the CR of a CRLF never count.
-// Run as `compare INPUT OUTPUT ANSWER`. Exit status 0 accepts, 1 refuses, and 3 is a fault of the jury.
+// Run as `compare INPUT OUTPUT ANSWER SETTING...`, with settings such as `floats abs=1e-6 caseless`.
+// Exit status 0 accepts, 1 refuses, and 3 is a fault of the jury.
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -9,7 +10,19 @@
 
 enum class Unit { token, trimmed_line, exact_line };
 
-// SETTINGS
+Unit unit = Unit::token;
+bool caseless, has_tolerance, tolerance_for_integers;
+double absolute_tolerance, relative_tolerance;
+
+void read_setting(const std::string& word) {
+    if (word == "lines") unit = Unit::trimmed_line;
+    if (word == "exact") unit = Unit::exact_line;
+    caseless |= word == "caseless";
+    has_tolerance |= word == "floats";
+    tolerance_for_integers |= word == "integers";
+    if (word.compare(0, 4, "abs=") == 0) absolute_tolerance = atof(word.c_str() + 4);
+    if (word.compare(0, 4, "rel=") == 0) relative_tolerance = atof(word.c_str() + 4);
+}
 
 const char* const SPACES = " \t\n\v\f\r";
 const char* const DIGITS = "0123456789";
@@ -90,6 +103,7 @@ std::string described(bool is_there, const std::string& piece) {
 
 int main(int count, char** paths) {
     if (count < 4) return 3;
+    for (int place = 4; place < count; place++) read_setting(paths[place]);
     Pieces output(paths[2]), answer(paths[3]);
     std::string wanted, given;
     for (long number = 1;; number++) {

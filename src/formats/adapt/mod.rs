@@ -1,26 +1,31 @@
-//! Makes one file of a checker, interactor or validator, which answers as a given judge expects.
+//! Makes a checker, interactor or validator answer as a given judge expects.
 //!
 //! The setter's source goes in unchanged, behind `adapter.h` or inside `adapter.py`. Both read a
-//! verdict as `roles::jury_program` does, and start no process, which some judges forbid.
+//! verdict as `roles::jury_program` does, and start no process, which some judges forbid. In other
+//! languages, only a judge that takes `build` and `run` scripts gets the program, with `adapter.sh`.
 
+mod calls;
 mod compare;
-
-use std::fmt::Write;
+mod sources;
 
 use anyhow::{Result, bail, ensure};
 
 use super::package::{Check, JuryProgram, Package, Validator};
 use super::program::{Language, Program, SourceFile};
 use crate::roles::Protocol;
+use calls::Calls;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Checker,
     Interactor,
+    /// It exits with 0 where it leaves the verdict to the checker.
+    InteractorBeforeChecker,
     Validator,
 }
 
-/// How a judge calls a program, and how it wants the verdict.
+/// How a judge calls a program, and how it wants the verdict. Where that is only right or wrong,
+/// a partly right output is wrong.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Judge {
     /// Right or wrong.
@@ -29,27 +34,33 @@ pub(super) enum Judge {
     KattisScore,
     /// `score_multiplier.txt`.
     KattisMultiplier,
+    /// As Kattis, but with no flags.
+    Domjudge,
     /// As testlib, but the verdict is read from the first words on standard error.
     Hydro,
+    Luogu,
     /// As testlib, but right or wrong, and no file can be written.
     Dmoj,
+    /// The same, with a fraction of the points.
+    DmojCoci,
     Cms,
 }
 
-struct Settings<'a> {
-    role: &'static str,
-    protocol: &'static str,
-    judge: &'static str,
-    max_points: f64,
-    takes_group: bool,
-    arguments: &'a [String],
+/// A program and all that its adapter must know.
+pub(super) struct Adaptation<'a> {
+    program: &'a Program,
+    role: Role,
+    /// Without one, the success of either protocol counts.
+    protocol: Option<Protocol>,
+    judge: Judge,
+    calls: Calls,
 }
 
 impl Role {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Checker => "checker",
-            Self::Interactor => "interactor",
+            Self::Interactor | Self::InteractorBeforeChecker => "interactor",
             Self::Validator => "validator",
         }
     }
@@ -58,154 +69,125 @@ impl Role {
 impl Judge {
     fn name(self) -> &'static str {
         match self {
-            Self::Kattis => "kattis",
+            Self::Kattis | Self::Domjudge => "kattis",
             Self::KattisScore => "kattis_score",
             Self::KattisMultiplier => "kattis_multiplier",
             Self::Hydro => "hydro",
+            Self::Luogu => "luogu",
             Self::Dmoj => "dmoj",
+            Self::DmojCoci => "dmoj_coci",
             Self::Cms => "cms",
         }
+    }
+
+    /// Whether the package can pass `--group NAME`.
+    fn names_group(self) -> bool {
+        matches!(self, Self::Kattis | Self::KattisScore | Self::KattisMultiplier)
     }
 }
 
 impl Package {
     /// The one program that decides, for a judge that runs no checker after an interactor.
     pub(super) fn lone_jury(&self, judge: &str) -> Result<(Role, JuryProgram)> {
-        let Some(interactor) = &self.interactor else {
-            return Ok((Role::Checker, self.checker.as_program()));
-        };
-        ensure!(
-            matches!(self.checker, Check::BuiltIn(_)),
-            "{judge} runs no checker after an interactor; let the interactor decide alone, \
-             or export to kattis or domjudge"
-        );
-        Ok((Role::Interactor, interactor.clone()))
-    }
-
-    pub(super) fn may_give_part(&self) -> bool {
-        matches!(&self.checker, Check::Program(checker) if checker.may_give_part())
-            || self.interactor.as_ref().is_some_and(JuryProgram::may_give_part)
-    }
-}
-
-impl Check {
-    /// A built-in checker becomes a program that means the same.
-    fn as_program(&self) -> JuryProgram {
-        match self {
-            Self::BuiltIn(checker) => compare::program(*checker),
-            Self::Program(program) => program.clone(),
+        match (&self.interactor, &self.checker) {
+            (None, Check::Program(checker)) => Ok((Role::Checker, checker.clone())),
+            (None, Check::BuiltIn(checker)) => {
+                Ok((Role::Checker, compare::program(*checker, &self.built_in_by_group)))
+            }
+            (Some(interactor), Check::BuiltIn(_)) => Ok((Role::Interactor, interactor.clone())),
+            (Some(_), Check::Program(_)) => bail!(
+                "{judge} runs no checker after an interactor; let the interactor decide alone, \
+                 or export to kattis or domjudge"
+            ),
         }
+    }
+
+    /// Every protocol has partial points, and no source shows whether a program uses them.
+    pub(super) fn can_give_part(&self) -> bool {
+        matches!(self.checker, Check::Program(_)) || self.interactor.is_some()
     }
 }
 
 impl JuryProgram {
-    pub(super) fn adapted(&self, role: Role, judge: Judge) -> Result<SourceFile> {
-        self.program.adapted(&Settings {
-            role: role.name(),
-            protocol: self.protocol.name(),
-            judge: judge.name(),
-            max_points: self.max_points,
-            takes_group: false,
-            arguments: &self.arguments,
-        })
-    }
-
-    /// Whether its source shows a sign of giving part of a case's points.
-    pub(super) fn may_give_part(&self) -> bool {
-        let signs: &[&str] = match self.protocol {
-            Protocol::Testlib | Protocol::Cms => {
-                &["quitp", "_pc(", "\"points", "'points", "partially correct", "exit(7", "return 7"]
+    pub(super) fn adapted(
+        &self,
+        package: &Package,
+        role: Role,
+        judge: Judge,
+    ) -> Result<Adaptation<'_>> {
+        let calls = match judge.names_group() {
+            true => self.calls_by_group(),
+            false => {
+                self.calls_by_input(package, (judge, role) == (Judge::Cms, Role::Interactor))?
             }
-            Protocol::Kattis => &["score.txt", "score_multiplier.txt", "with_score("],
         };
-        // A library offers these whether or not they are used.
-        let is_library = |name: &str| ["testlib.h", "validate.h"].contains(&name);
-        let mut own = self.program.files().filter(|file| !is_library(&file.name));
-        self.max_points != 1.0 || own.any(|file| signs.iter().any(|sign| file.mentions(sign)))
+        Ok(Adaptation { program: &self.program, role, protocol: Some(self.protocol), judge, calls })
     }
 }
 
 impl Validator {
-    /// As a Kattis input validator, which passes `--group NAME` on only if it is wanted.
-    pub(super) fn adapted(&self) -> Result<SourceFile> {
-        self.program.adapted(&Settings {
-            role: Role::Validator.name(),
-            protocol: self.protocol.map_or("either", Protocol::name),
-            judge: Judge::Kattis.name(),
-            max_points: 1.0,
-            takes_group: self.takes_group,
-            arguments: &self.arguments,
-        })
+    /// As a Kattis input validator.
+    pub(super) fn adapted(&self, package: &Package) -> Adaptation<'_> {
+        Adaptation {
+            program: &self.program,
+            role: Role::Validator,
+            protocol: self.protocol,
+            judge: Judge::Kattis,
+            calls: self.calls(package),
+        }
     }
 }
 
 impl Program {
-    pub(super) fn is_adaptable(&self) -> bool {
-        matches!(self.main.language(), Language::Cpp | Language::Python)
+    /// Two C++ adapters, as `import` and another `export` would stack them, cannot share a file.
+    pub(super) fn takes_adapter(&self) -> bool {
+        match self.main.language() {
+            Language::Cpp => !self.main.mentions(sources::CPP_START),
+            language => language == Language::Python,
+        }
     }
+}
 
-    fn adapted(&self, settings: &Settings<'_>) -> Result<SourceFile> {
-        let role = settings.role;
-        let (extension, text) = match self.main.language() {
-            Language::Cpp => ("cpp", self.behind_cpp_adapter(settings)),
-            Language::Python => ("py", self.inside_python_adapter(settings).into()),
-            Language::C | Language::Other => bail!(
-                "this judge calls the {role} {} in another way, and only a C++ or Python program \
-                 can be adapted to that; rewrite it in one of them",
-                self.main.name
-            ),
+impl Adaptation<'_> {
+    /// The program and its adapter as one file.
+    pub(super) fn source(&self) -> Result<SourceFile> {
+        let (role, main) = (self.role.name(), &self.program.main);
+        ensure!(
+            !main.mentions(sources::CPP_START),
+            "the {role} {} has the adapter of an earlier export, and this judge needs another; \
+             export the problem that it came from, or export to kattis",
+            main.name
+        );
+        let (extension, text) = match main.language() {
+            Language::Cpp => ("cpp", self.behind_cpp_adapter()),
+            Language::Python => ("py", self.inside_python_adapter().into()),
+            Language::C | Language::Other => bail!(self.unadaptable()),
         };
         Ok(SourceFile { name: format!("{role}.{extension}"), text })
     }
 
-    fn behind_cpp_adapter(&self, settings: &Settings<'_>) -> Vec<u8> {
-        let Settings { role, protocol, judge, max_points, takes_group, arguments } = settings;
-        let arguments: String = arguments.iter().map(|word| cpp_string(word) + ", ").collect();
-        let mut lines = format!(
-            "const Role role = Role::{role};\n\
-             const Protocol protocol = Protocol::{protocol};\n\
-             const Judge judge = Judge::{judge};\n\
-             const double max_points = {max_points:?};\n\
-             const bool takes_group = {takes_group};\n\
-             const char* const arguments[] = {{{arguments}nullptr}};"
-        );
-        if (*judge, *protocol) == ("dmoj", "kattis") {
-            lines += "\n#define CASEFORGE_FEEDBACK_IN_PIPES";
+    /// The files of a program's folder in a Kattis package.
+    pub(super) fn folder(&self) -> Result<Vec<SourceFile>> {
+        if self.program.takes_adapter() {
+            return Ok(vec![self.source()?]);
         }
-        let adapter = include_str!("adapter.h").replacen("// SETTINGS", &lines, 1);
-        let start = b"\nstatic bool caseforge_started = caseforge::start();\n";
-        [adapter.as_bytes(), b"\n", &self.with_headers_inside(), start].concat()
+        let speaks_kattis = self.role == Role::Validator || self.protocol == Some(Protocol::Kattis);
+        match self.with_scripts() {
+            Some(files) if speaks_kattis && !self.keys_are_inputs() => Ok(files),
+            _ => bail!(self.unadaptable()),
+        }
     }
 
-    fn inside_python_adapter(&self, settings: &Settings<'_>) -> String {
-        let Settings { role, protocol, judge, max_points, takes_group, arguments } = settings;
-        let (before, rest) =
-            include_str!("adapter.py").split_once("# SETTINGS\n").unwrap_or_default();
-        let after = rest.split_once("# END OF SETTINGS\n").unwrap_or_default().1;
-        let mut sources = String::new();
-        let modules = self.companions.iter().map(|file| (file.stem(), file));
-        for (module, file) in [("__main__", &self.main)].into_iter().chain(modules) {
-            let text = String::from_utf8_lossy(&file.text);
-            let text = text.replace('\\', "\\\\").replace("'''", "\\'\\'\\'");
-            let _ = writeln!(sources, "{}: '''\\\n{text}\n''',", serde_json::json!(module));
-        }
+    fn keys_are_inputs(&self) -> bool {
+        !self.judge.names_group() && self.calls.len() > 1
+    }
+
+    fn unadaptable(&self) -> String {
         format!(
-            "#!/usr/bin/env python3\n{before}\
-             ROLE, PROTOCOL, JUDGE = {role:?}, {protocol:?}, {judge:?}\n\
-             MAX_POINTS = {max_points:?}\n\
-             TAKES_GROUP = {}\n\
-             ARGUMENTS = {}\n\
-             SOURCES = {{\n{sources}}}\n{after}",
-            if *takes_group { "True" } else { "False" },
-            serde_json::json!(arguments),
+            "this judge calls the {} {} in another way, and only a C++ or Python program can be \
+             adapted to that; rewrite it in one of them",
+            self.role.name(),
+            self.program.main.name
         )
     }
-}
-
-fn cpp_string(text: &str) -> String {
-    let spelled = text.bytes().map(|byte| match byte {
-        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).into(),
-        _ => format!("\\{byte:03o}"),
-    });
-    format!("\"{}\"", spelled.collect::<String>())
 }

@@ -1,49 +1,41 @@
 //! Fills the model from a problem and its dataset.
 
+mod solutions;
 mod statement;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::cpp_validator;
 use super::package::{
-    Case, Check, Content, Group, JuryProgram, NamedFile, Package, Solution, USUAL_GROUP, Validator,
+    Case, Check, Content, Group, JuryProgram, NamedFile, Package, USUAL_GROUP, Validator,
 };
 use super::program::{Program, SourceFile};
-use crate::diagnostic::shown;
-use crate::files;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{self, Bundle, ByGroup, Expected, Protocol};
-use crate::run::Languages;
-use crate::workers::Workers;
+use crate::roles::{self, Bundle, ByGroup, ForGroup, Jury, Protocol};
+use crate::run::{Languages, Source};
+pub(super) use solutions::solution_files;
 
-/// Brings the dataset up to date first.
+/// For the cases of no group, where the usual name is taken.
+const UNGROUPED: &str = "ungrouped";
+
 pub(super) fn gather(
     problem: &Problem,
+    suite: &Suite,
     languages: &Languages,
-    workers: &Workers,
     warnings: &mut Vec<String>,
 ) -> Result<Package> {
-    let suite = Suite::of_problem(problem, None, workers)?;
-    let (samples, groups) = grouped(problem, &suite)?;
-    let jury_program = |jury: &roles::JuryProgram| -> Result<_> {
-        ensure!(
-            jury.groups.is_empty(),
-            "{} has settings by group, which export cannot carry; give it one setting that suits all groups, in place of its `groups`",
-            shown(&jury.tool.path)
-        );
-        Ok(JuryProgram {
-            program: program(&jury.tool.path, problem.id())?,
-            protocol: jury.protocol,
-            arguments: jury.arguments.clone(),
-            max_points: jury.max_points,
-            groups: ByGroup::new(),
-        })
-    };
-    Ok(Package {
+    let (samples, groups) = grouped(problem, suite)?;
+    let jury_program = |role| jury_program(problem, suite, languages, role);
+    let checker = jury_program(|jury| match &jury.check {
+        roles::Check::Outside(checker) => Some(checker),
+        roles::Check::BuiltIn(_) => None,
+    })?;
+    let mut package = Package {
         title: problem.title().into(),
         time_limit: problem.time_limit(),
         memory_limit: problem.memory_limit(),
@@ -53,12 +45,41 @@ pub(super) fn gather(
         invalid: files_below(problem, "invalid")?,
         checker: match &problem.jury.check {
             roles::Check::BuiltIn(checker) => Check::BuiltIn(*checker),
-            roles::Check::Outside(checker) => Check::Program(jury_program(checker)?),
+            roles::Check::Outside(_) => Check::Program(checker.expect("it is a program")),
         },
-        interactor: problem.jury.interactor.as_ref().map(jury_program).transpose()?,
-        validators: validators(problem, warnings)?,
-        solutions: solutions(problem, languages, warnings)?,
-    })
+        built_in_by_group: problem.jury.built_in_by_group.clone(),
+        interactor: jury_program(|jury| jury.interactor.as_ref())?,
+        validators: validators(problem, languages)?,
+        solutions: Vec::new(),
+        rejected: Vec::new(),
+    };
+    solutions::add(&mut package, problem, languages, warnings)?;
+    Ok(package)
+}
+
+/// The program in a `role`, with the settings that `grade` gives it in each group.
+fn jury_program(
+    problem: &Problem,
+    suite: &Suite,
+    languages: &Languages,
+    role: fn(&Jury) -> Option<&roles::JuryProgram>,
+) -> Result<Option<JuryProgram>> {
+    let Some(usual) = role(&problem.jury) else { return Ok(None) };
+    let names: BTreeSet<_> = suite.tests.iter().filter_map(|test| test.group.as_deref()).collect();
+    let groups = names.into_iter().filter_map(|name| {
+        let jury = problem.jury.for_group(Some(name));
+        let own = role(&jury)?;
+        let (arguments, max_points) = (Some(own.arguments.clone()), Some(own.max_points));
+        (own.arguments != usual.arguments || own.max_points != usual.max_points)
+            .then(|| (name.into(), ForGroup { arguments, max_points, ..ForGroup::default() }))
+    });
+    Ok(Some(JuryProgram {
+        program: program(&usual.tool.path, problem.id(), languages)?,
+        protocol: usual.protocol,
+        arguments: usual.arguments.clone(),
+        max_points: usual.max_points,
+        groups: groups.collect(),
+    }))
 }
 
 fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> {
@@ -70,14 +91,26 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
         ..plain(&group.name)
     });
     let mut groups: Vec<_> = [plain(SAMPLE_GROUP)].into_iter().chain(declared).collect();
+    let declared = groups.len();
+    let is_taken = groups.iter().any(|group| group.name == USUAL_GROUP);
     for test in &suite.tests {
-        let name = test.group.as_deref().unwrap_or(USUAL_GROUP);
+        let name = test.group.as_deref().unwrap_or(if is_taken { UNGROUPED } else { USUAL_GROUP });
         let place = groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
             groups.push(plain(name));
             groups.len() - 1
         });
         let (input, answer) = (test.input.path.clone(), test.answer.path.clone());
         groups[place].cases.push(Case { name: test.name.clone(), input, answer });
+    }
+    // For the score, a case of no declared group counts as a sample.
+    let strays: Vec<_> = groups[declared..].iter().map(|group| group.name.clone()).collect();
+    for group in &mut groups {
+        if group.depends_on.iter().any(|name| name == SAMPLE_GROUP) {
+            group.depends_on.extend(strays.clone());
+        }
+    }
+    if groups.iter().any(|group| group.points.is_some()) {
+        groups[1..].rotate_right(strays.len());
     }
     let empty = groups.iter().filter(|group| group.cases.is_empty());
     let mut dropped = Vec::new();
@@ -91,16 +124,19 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
     Ok((samples, groups))
 }
 
-fn program(path: &Path, root: &Path) -> Result<Program> {
+/// In the encoding and with the line ends in which it is compiled here.
+fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Program> {
     let Bundle { main, companions } = Bundle::gather(path, root)?;
+    let language = languages.identify(path, &main).ok();
+    let file = |(name, text): (String, Vec<u8>)| SourceFile {
+        name,
+        text: language.map(|language| Source::new(language, &text).bytes).unwrap_or(text),
+    };
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Program {
-        main: SourceFile { name, text: main },
-        companions: companions.into_iter().map(|(name, text)| SourceFile { name, text }).collect(),
-    })
+    Ok(Program { main: file((name, main)), companions: companions.into_iter().map(file).collect() })
 }
 
-fn validators(problem: &Problem, warnings: &mut Vec<String>) -> Result<Vec<Validator>> {
+fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>> {
     let rules = problem.validator(None);
     let mut validators = Vec::new();
     if rules.spec.is_some() {
@@ -113,56 +149,15 @@ fn validators(problem: &Problem, warnings: &mut Vec<String>) -> Result<Vec<Valid
         });
     }
     for outside in rules.programs.iter() {
-        if !outside.groups.is_empty() {
-            let path = shown(&outside.tool.path);
-            warnings.push(format!("{path} gets its usual arguments in every group"));
-        }
         validators.push(Validator {
-            program: program(&outside.tool.path, problem.id())?,
+            program: program(&outside.tool.path, problem.id(), languages)?,
             protocol: outside.protocol,
             arguments: outside.arguments.clone(),
             takes_group: outside.takes_group()?,
-            groups: ByGroup::new(),
+            groups: outside.groups.clone(),
         });
     }
     Ok(validators)
-}
-
-fn solutions(
-    problem: &Problem,
-    languages: &Languages,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Solution>> {
-    let folder = problem.on_disk(Expected::ROOT)?;
-    let reference = problem.reference_path();
-    let is_reference = |path: &Path| {
-        reference.is_some_and(|known| known.canonicalize().ok() == path.canonicalize().ok())
-    };
-    let others = folder.files().filter(|path| !is_reference(path));
-    let mut found = Vec::new();
-    for path in reference.map(PathBuf::from).into_iter().chain(others) {
-        if languages.identify(&path, &files::read(&path)?).is_ok() {
-            let kind = Expected::ALL.into_iter().find(|kind| folder.is_in(&path, kind.folder()));
-            let expected = if is_reference(&path) { Some(Expected::Accepted) } else { kind };
-            found.push((folder.shown(&path), program(&path, problem.id())?, expected));
-        } else if !roles::is_header(&path) {
-            warnings.push(format!(
-                "{} is left out, since it is in no known language",
-                folder.shown(&path)
-            ));
-        }
-    }
-    let companions = found.iter().flat_map(|(_, program, _)| &program.companions);
-    let companions: Vec<_> = companions.map(|file| file.text.clone()).collect();
-    let mut solutions = Vec::new();
-    for (path, program, expected) in found {
-        match expected {
-            _ if companions.contains(&program.main.text) => {}
-            Some(expected) => solutions.push(Solution { program, expected }),
-            None => warnings.push(format!("{path} is left out, since its folder names no verdict")),
-        }
-    }
-    Ok(solutions)
 }
 
 /// The files below a subfolder, by their paths within it.

@@ -61,9 +61,11 @@ impl<'a> Draft<'a> {
             groups: Vec::new(),
             invalid: Vec::new(),
             checker: Check::BuiltIn(Checker::default()),
+            built_in_by_group: BTreeMap::new(),
             interactor: None,
             validators: Vec::new(),
             solutions: Vec::new(),
+            rejected: Vec::new(),
         };
         let (recipes, other_solutions, reference, files, constants, notes) = Default::default();
         Self {

@@ -1,6 +1,8 @@
 //! The Kattis problem package in both its versions, and DOMjudge's dialect of it.
 
+mod about;
 mod data;
+mod groups;
 mod latex;
 mod programs;
 
@@ -10,8 +12,9 @@ use anyhow::{Result, ensure};
 
 use super::layout::{Layout, MARK, quoted};
 use super::names::portable;
-use super::package::{Package, STATEMENT_EXTENSIONS};
-use crate::files::Digest;
+use super::package::{Content, Package, STATEMENT_EXTENSIONS};
+use crate::problem::about::About;
+pub(super) use about::about;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -24,6 +27,7 @@ pub(super) enum Dialect {
 
 struct Writer<'a> {
     package: &'a Package,
+    about: &'a About,
     dialect: Dialect,
     is_scored: bool,
     /// Whether the output validator tells each case's score.
@@ -32,15 +36,20 @@ struct Writer<'a> {
 }
 
 /// `name` is that of the folder or archive.
-pub(super) fn lay_out(package: &Package, dialect: Dialect, name: &str) -> Result<Layout> {
+pub(super) fn lay_out(
+    package: &Package,
+    about: &About,
+    dialect: Dialect,
+    name: &str,
+) -> Result<Layout> {
     ensure!(
         !package.groups.is_empty(),
         "this format needs a secret case, and there are only samples; add a [[group]]"
     );
     let is_scored = package.has_points() && dialect != Dialect::Domjudge;
-    let has_own_scores = is_scored && package.may_give_part();
+    let has_own_scores = is_scored && package.can_give_part();
     let mut writer =
-        Writer { package, dialect, is_scored, has_own_scores, layout: Layout::default() };
+        Writer { package, about, dialect, is_scored, has_own_scores, layout: Layout::default() };
     if dialect != Dialect::Domjudge
         && !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
     {
@@ -54,9 +63,12 @@ pub(super) fn lay_out(package: &Package, dialect: Dialect, name: &str) -> Result
     writer.add_settings()?;
     writer.add_data()?;
     writer.add_output_validator()?;
-    writer.add_input_validators()?;
+    writer.add_input_validators();
     writer.add_submissions();
     writer.add_statement()?;
+    if dialect == Dialect::Modern {
+        writer.ensure_no_constant_in_programs()?;
+    }
     Ok(writer.layout)
 }
 
@@ -65,7 +77,7 @@ impl Writer<'_> {
         let (package, seconds) = (self.package, self.package.seconds());
         let is_interactive = package.interactor.is_some();
         let kind = if self.is_scored { "scoring" } else { "pass-fail" };
-        let mut text = format!("{MARK}name: {}\nuuid: {}\n", quoted(&package.title), uuid(package));
+        let mut text = format!("{MARK}name: {}\n{}", quoted(&package.title), self.about_keys()?);
         if self.dialect == Dialect::Modern {
             let kind = if is_interactive { format!("[{kind}, interactive]") } else { kind.into() };
             writeln!(text, "problem_format_version: 2025-09\ntype: {kind}")?;
@@ -73,7 +85,7 @@ impl Writer<'_> {
             if self.is_scored {
                 writeln!(text, "type: {kind}\ngrading:\n  show_test_data_groups: true")?;
             }
-            if self.default_validator_flags().is_none() {
+            if !self.has_default_validator() {
                 let interactive = if is_interactive { " interactive" } else { "" };
                 let score = if self.has_own_scores { " score" } else { "" };
                 writeln!(text, "validation: custom{interactive}{score}")?;
@@ -87,6 +99,11 @@ impl Writer<'_> {
         match self.dialect {
             Dialect::Modern => {
                 writeln!(text, "  time_limit: {seconds}")?;
+                // With its usual margins, the judge would refuse a limit that the solutions keep.
+                writeln!(
+                    text,
+                    "  time_multipliers: {{ac_to_time_limit: 1.0, time_limit_to_tle: 1.0}}"
+                )?;
                 // The limit must be a multiple of the resolution.
                 if seconds.fract() != 0.0 {
                     writeln!(text, "  time_resolution: {seconds}")?;
@@ -131,30 +148,67 @@ impl Writer<'_> {
             }
             is_usable |=
                 name.starts_with("problem.") && wanted.iter().any(|end| name.ends_with(end));
-            self.layout.add(format!("{folder}/{name}"), part.content.clone());
+            let content = match kind {
+                Some("md") if self.dialect == Dialect::Modern => {
+                    without_title(&self.package.title, &text_of(&part.content)?).into()
+                }
+                _ => part.content.clone(),
+            };
+            self.layout.add(format!("{folder}/{name}"), content);
         }
         if is_usable {
             return Ok(());
         }
         let (path, kinds) = (format!("{folder}/problem{language}"), wanted.join(" or ."));
         let markdown = self.package.statement.iter().find(|part| part.name == "statement.md");
-        let text = markdown.map(|part| part.content.read()).transpose()?.unwrap_or_default();
+        let text = markdown.map(|part| text_of(&part.content)).transpose()?.unwrap_or_default();
         self.layout.warn(match markdown {
             Some(_) => format!("{path}.tex has statement.md without its formulas, figures or emphasis; proofread it"),
             None if self.dialect == Dialect::Domjudge => format!("the judge needs a statement as {path}.{kinds}"),
             None => format!("the judge needs a statement as .{kinds}; {path}.tex has only the title"),
         });
         if self.dialect != Dialect::Domjudge {
-            let text = String::from_utf8_lossy(&caseforge_validators::decode(&text)).into_owned();
             self.layout.add(format!("{path}.tex"), latex::of_markdown(&self.package.title, &text));
         }
         Ok(())
     }
 }
 
-/// Follows from the title, so that the judge knows a new export for the same problem.
-fn uuid(package: &Package) -> String {
-    let digits = Digest::of(package.title.as_bytes()).to_string();
-    let [a, b, c, d, e] = [0..8, 8..12, 12..15, 15..18, 18..30].map(|span| &digits[span]);
-    format!("{a}-{b}-8{c}-8{d}-{e}")
+fn text_of(content: &Content) -> Result<String> {
+    Ok(String::from_utf8_lossy(&caseforge_validators::decode(&content.read()?))
+        .replace("\r\n", "\n"))
+}
+
+/// The judge puts the title above a Markdown statement. A first heading is that title if it says
+/// so, or if it is the only one of the first level.
+fn without_title(title: &str, markdown: &str) -> String {
+    let (first, rest) = markdown.trim_start().split_once('\n').unwrap_or((markdown.trim(), ""));
+    let (second, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    let underlines =
+        |line: &str, mark| !line.is_empty() && line.trim_end().chars().all(|it| it == mark);
+    let (is_top, rest) = match first.starts_with('#') {
+        true => (first.starts_with("# "), rest),
+        false if underlines(second, '=') || underlines(second, '-') => {
+            (underlines(second, '='), after)
+        }
+        false => return markdown.into(),
+    };
+    let mut prose = rest.split("```").step_by(2).flat_map(str::lines);
+    let is_alone = is_top && !prose.any(|line| line.starts_with("# ") || underlines(line, '='));
+    let says_title = first.trim_matches(['#', ' ']).to_lowercase() == title.to_lowercase();
+    if says_title || is_alone { rest.trim_start_matches('\n') } else { markdown }.into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_title_is_taken_from_markdown() {
+        for title in ["# Sum\n\n", "\n## sum ##\n", "Sum\n===\n", "# A + B\n"] {
+            let text = "Add.\n## Input\n```\n# .\n```\n";
+            assert_eq!(super::without_title("Sum", &format!("{title}{text}")), text);
+        }
+        for text in ["Sum\n\nAdd.\n", "# Input\n# Output\n", "## Story\n", ""] {
+            assert_eq!(super::without_title("Sum", text), text);
+        }
+    }
 }

@@ -1,42 +1,81 @@
 //! The validators and the submissions.
 
 use anyhow::Result;
+use serde_json::{Map, json};
 
 use super::{Dialect, Writer};
 use crate::formats::adapt::{Judge, Role};
 use crate::formats::names::{distinct_names, portable};
 use crate::formats::package::{Check, JuryProgram};
-use crate::formats::program::{Language, Program, SourceFile};
+use crate::formats::program::{Language, SourceFile};
+use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{Expected, Protocol};
 
+/// The entry point of a Python program of several files, in version 2025-09.
+const PYTHON_MAIN: &str = "__main__.py";
+
 impl Writer<'_> {
-    /// The flags with which the default output validator means the same as the checker.
-    pub(super) fn default_validator_flags(&self) -> Option<Vec<String>> {
-        match (&self.package.checker, &self.package.interactor) {
-            (Check::BuiltIn(checker), None) => match &*checker.to_string() {
-                "tokens" => Some(vec!["case_sensitive".into()]),
-                "caseless" => Some(Vec::new()),
-                // Its tolerance takes hexadecimal, and is inexact at the bound.
-                _ => None,
-            },
-            _ => None,
-        }
+    /// Whether the default output validator, with the right flags, means the same as the checker.
+    /// Its tolerance takes hexadecimal, and is inexact at the bound.
+    pub(super) fn has_default_validator(&self) -> bool {
+        self.package.built_in_checkers().is_some_and(|names| {
+            names.iter().all(|name| ["tokens", "caseless"].contains(&&**name))
+                && (names.len() == 1 || self.dialect != Dialect::Domjudge)
+        })
     }
 
-    /// The program that decides alone, if the judge can call it as it is.
-    fn unchanged_jury(&self) -> Option<&JuryProgram> {
-        let jury = match (&self.package.checker, &self.package.interactor) {
-            (Check::Program(jury), None) | (Check::BuiltIn(_), Some(jury)) => jury,
-            _ => return None,
+    fn jury_programs(&self) -> impl Iterator<Item = &JuryProgram> {
+        let checker = match &self.package.checker {
+            Check::Program(checker) => Some(checker),
+            Check::BuiltIn(_) => None,
         };
-        let is_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
-        let fits = jury.protocol == Protocol::Kattis && jury.arguments.iter().all(is_word);
-        (fits && !jury.may_give_part()).then_some(jury)
+        self.package.interactor.iter().chain(checker)
     }
 
+    /// For every group.
     pub(super) fn validator_flags(&self) -> Vec<String> {
-        let arguments = self.unchanged_jury().map(|jury| jury.arguments.clone());
-        self.default_validator_flags().or(arguments).unwrap_or_default()
+        if self.has_default_validator() {
+            let is_tokens = self.package.built_in_checkers().is_some_and(|it| it == ["tokens"]);
+            return Vec::from_iter(is_tokens.then(|| "case_sensitive".into()));
+        }
+        // `run` has these too. They are for a tool that builds the source itself, as `import` does.
+        let is_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
+        let scripted = self.jury_programs().find(|jury| !jury.program.takes_adapter());
+        let plain = scripted.filter(|it| it.groups.is_empty() && it.arguments.iter().all(is_word));
+        plain.map(|jury| jury.arguments.clone()).unwrap_or_default()
+    }
+
+    /// For one group, after those for all.
+    pub(super) fn group_flags(&self, group: &str) -> Vec<String> {
+        let by_group = &self.package.built_in_by_group;
+        let words: &[&str] = match &self.package.checker {
+            _ if self.dialect == Dialect::Domjudge => &[],
+            Check::BuiltIn(usual) if self.has_default_validator() => {
+                let is_tokens = by_group.get(group).unwrap_or(usual).to_string() == "tokens";
+                if is_tokens && self.validator_flags().is_empty() {
+                    &["case_sensitive"]
+                } else {
+                    &[]
+                }
+            }
+            _ if by_group.contains_key(group)
+                || self.jury_programs().any(|jury| jury.groups.contains_key(group)) =>
+            {
+                &["--group", group]
+            }
+            _ => &[],
+        };
+        words.iter().map(|&word| word.into()).collect()
+    }
+
+    /// Whether some input validator treats the group in a way of its own.
+    pub(super) fn tells_group(&self, group: &str) -> bool {
+        self.package.validators.iter().any(|validator| {
+            // The spec has no rules of its own for the samples.
+            let is_spec = validator.protocol == Some(Protocol::Kattis);
+            validator.takes_group && !(is_spec && group == SAMPLE_GROUP)
+                || validator.groups.contains_key(group)
+        })
     }
 
     pub(super) fn add_output_validator(&mut self) -> Result<()> {
@@ -47,126 +86,121 @@ impl Writer<'_> {
             _ => format!("output_validators/{}", role.name()),
         };
         let judge = match self.dialect {
+            Dialect::Domjudge => Judge::Domjudge,
             _ if !self.has_own_scores => Judge::Kattis,
             Dialect::Modern => Judge::KattisMultiplier,
-            _ => Judge::KattisScore,
+            Dialect::Legacy => Judge::KattisScore,
         };
-        if self.default_validator_flags().is_some() {
-            return Ok(());
-        }
-        if let Some(jury) = self.unchanged_jury().cloned() {
-            self.add_program(&folder, &jury.program);
-        } else if let (Some(interactor), Check::Program(checker)) =
-            (&package.interactor, &package.checker)
-        {
-            let first = self.adapted(interactor, Role::Interactor, Judge::Kattis)?;
-            let second = self.adapted(checker, Role::Checker, judge)?;
-            self.add_in_turn(&folder, [first, second]);
-        } else {
-            let source = self.adapted(&package.lone_jury("Kattis")?.1, role, judge)?;
-            self.layout.add(format!("{folder}/{}", source.name), source.text);
-        }
+        // Even a program of the Kattis protocol is adapted: to the judge, its partial points would
+        // be no wrong answer, or not be out of `max_points`.
+        let files = match (&package.interactor, &package.checker) {
+            _ if self.has_default_validator() => Vec::new(),
+            (Some(interactor), Check::Program(checker)) => in_turn([
+                interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
+                checker.adapted(package, Role::Checker, judge)?.source()?,
+            ]),
+            _ => package.lone_jury("Kattis")?.1.adapted(package, role, judge)?.folder()?,
+        };
+        self.add_program(&folder, files);
         Ok(())
     }
 
-    fn adapted(&mut self, jury: &JuryProgram, role: Role, judge: Judge) -> Result<SourceFile> {
-        if judge == Judge::Kattis {
-            self.layout.warn_of_lost_part(role, jury);
-        }
-        jury.adapted(role, judge)
-    }
-
-    /// An interactor, and a checker that reads the file which it leaves, as one program.
-    fn add_in_turn(&mut self, folder: &str, sources: [SourceFile; 2]) {
-        let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned();
-        let [interactor, checker] = sources.map(|source| {
-            let (name, stem) = (&source.name, source.stem());
-            self.layout.add(format!("{folder}/{name}"), source.text.clone());
-            if source.language() == Language::Python {
-                return format!("python3 \"$here/{name}\"");
-            }
-            build += &format!("g++ -std=gnu++17 -O2 -o {stem} {name}\n");
-            format!("\"$here/{stem}\"")
-        });
-        let run = format!(
-            "#!/bin/sh\nhere=$(dirname \"$0\")\n: >\"$3/output\"\n\
-             {interactor} \"$@\"\nstatus=$?\n[ $status = 42 ] || exit $status\n\
-             exec {checker} \"$@\" <\"$3/output\"\n"
-        );
-        self.layout.add_executable(format!("{folder}/build"), build);
-        self.layout.add_executable(format!("{folder}/run"), run);
-    }
-
-    fn add_program(&mut self, folder: &str, program: &Program) {
-        let main = &program.main;
-        let name = portable(&main.name);
-        match main.language() {
-            // The judge would compile an included `.cpp` file a second time.
-            Language::C | Language::Cpp => {
-                self.layout.add(format!("{folder}/{name}"), program.with_headers_inside());
-            }
-            _ => {
-                let entry = if self.dialect == Dialect::Modern { "__main__.py" } else { "main.py" };
-                let name = if program.companions.is_empty() { &name } else { entry };
-                self.layout.add(format!("{folder}/{name}"), main.text.clone());
-                for module in &program.companions {
-                    self.layout.add(format!("{folder}/{}", module.name), module.text.clone());
-                }
+    fn add_program(&mut self, folder: &str, files: Vec<SourceFile>) {
+        for SourceFile { name, text } in files {
+            match &*name {
+                "build" | "run" => self.layout.add_executable(format!("{folder}/{name}"), text),
+                _ => self.layout.add(format!("{folder}/{name}"), text),
             }
         }
     }
 
-    pub(super) fn add_input_validators(&mut self) -> Result<()> {
-        let validators = &self.package.validators;
+    pub(super) fn add_input_validators(&mut self) {
+        let (package, validators) = (self.package, &self.package.validators);
         let names =
             distinct_names(validators.iter().map(|validator| validator.program.main.stem()));
-        let told_group = validators.iter().any(|validator| validator.takes_group);
+        let told_group = package.grouped_cases().any(|(group, _)| self.tells_group(group));
         for (validator, name) in validators.iter().zip(names) {
             let (program, path) = (&validator.program, format!("input_validators/{name}"));
             let fits = validator.protocol == Some(Protocol::Kattis)
                 && validator.arguments.is_empty()
+                && validator.groups.is_empty()
                 && (validator.takes_group || !told_group);
             if program.main.extension() == "ctd" {
                 self.layout.add(format!("{path}.ctd"), program.main.text.clone());
-            } else if fits {
-                self.add_program(&path, program);
-            } else if program.is_adaptable() {
-                let source = validator.adapted()?;
-                self.layout.add(format!("{path}/{}", source.name), source.text);
+            } else if fits && program.main.is_c_family() {
+                // The judge would compile an included `.cpp` file a second time.
+                let name = portable(&program.main.name);
+                self.layout.add(format!("{path}/{name}"), program.with_headers_inside());
+            } else if let Ok(files) = validator.adapted(package).folder() {
+                self.add_program(&path, files);
             } else {
                 self.layout.warn(format!(
-                    "the validator {} is left out, since only C++ and Python can be adapted",
+                    "the validator {} is left out, since the judge could not build it",
                     program.main.name
                 ));
             }
         }
-        Ok(())
     }
 
     pub(super) fn add_submissions(&mut self) {
-        let (solutions, is_modern) = (&self.package.solutions, self.dialect == Dialect::Modern);
-        for solution in solutions {
-            let own = solution.expected.folder();
-            let (folder, prefix) = match solution.expected {
-                Expected::BruteForce if !is_modern => {
-                    self.layout.warn(format!(
-                        "the judge has no verdict for a brute force, so {} is in solutions/{own}/, \
-                         where it is not run",
-                        solution.program.main.name
-                    ));
-                    (format!("solutions/{own}"), String::new())
-                }
+        let (package, is_modern) = (self.package, self.dialect == Dialect::Modern);
+        let entry = if self.dialect == Dialect::Legacy { "main.py" } else { PYTHON_MAIN };
+        for (own, program) in package.solutions_by_folder() {
+            let is_accepted = own == Expected::Accepted.folder();
+            let is_known = Expected::of_folder(own).is_some_and(|it| it != Expected::BruteForce);
+            let (folder, prefix) = if is_modern || is_accepted || is_known && !self.is_scored {
+                (format!("submissions/{own}"), String::new())
+            } else if self.is_scored && own != Expected::BruteForce.folder() {
                 // With points, whatever compiles is accepted and has a score.
-                expected if expected != Expected::Accepted && self.is_scored && !is_modern => {
-                    ("submissions/partially_accepted".into(), format!("{own}-"))
-                }
-                _ => (format!("submissions/{own}"), String::new()),
+                ("submissions/partially_accepted".into(), format!("{own}-"))
+            } else {
+                self.layout.warn(format!(
+                    "the judge has no verdict for {own}/, so {} is in solutions/{own}/, where it \
+                     is not run",
+                    program.main.name
+                ));
+                (format!("solutions/{own}"), String::new())
             };
-            self.layout.add_solution(&folder, &prefix, solution);
+            self.layout.add_solution(&folder, &prefix, program, entry);
         }
-        if !solutions.iter().any(|solution| solution.expected == Expected::Accepted) {
+        if self.dialect == Dialect::Domjudge {
+            self.add_entry_points();
+        }
+        if !package.solutions.iter().any(|solution| solution.expected == Expected::Accepted) {
             self.layout
                 .warn("the judge needs an accepted solution; put one in solutions/accepted/");
         }
     }
+
+    /// Without one, DOMjudge starts a Python submission at its first file.
+    fn add_entry_points(&mut self) {
+        let folders = self.layout.files.keys().filter(|path| path.starts_with("submissions/"));
+        let folders = folders.filter_map(|path| path.strip_suffix(PYTHON_MAIN));
+        let details: Map<_, _> =
+            folders.map(|folder| (folder.into(), json!({ "entry_point": PYTHON_MAIN }))).collect();
+        if !details.is_empty() {
+            self.layout.add("submissions.json", format!("{:#}\n", json!(details)));
+        }
+    }
+}
+
+/// An interactor, and a checker that reads the file which it leaves, as one program.
+fn in_turn(sources: [SourceFile; 2]) -> Vec<SourceFile> {
+    let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned();
+    let [interactor, checker] = sources.each_ref().map(|source| {
+        let (name, stem) = (&source.name, source.stem());
+        if source.language() == Language::Python {
+            return format!("python3 \"$here/{name}\"");
+        }
+        build += &format!("c++ -std=gnu++17 -O2 -o {stem} {name}\n");
+        format!("\"$here/{stem}\"")
+    });
+    // The shell lets go of its output, so that the solution sees the interactor close its own.
+    let run = format!(
+        "#!/bin/sh\nhere=$(dirname \"$0\")\n: >\"$3/output\"\n\
+         exec 3<&0\n{interactor} \"$@\" <&3 &\nexec >/dev/null\nwait $! || exit\n\
+         exec {checker} \"$@\" <\"$3/output\"\n"
+    );
+    let script = |name: &str, text: String| SourceFile { name: name.into(), text: text.into() };
+    sources.into_iter().chain([script("build", build), script("run", run)]).collect()
 }

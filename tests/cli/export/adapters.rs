@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use super::{run_other, typed_problem};
+use super::{MODERN, assert_has, assert_refused, export, run_other, typed_problem};
 use crate::scratch::{Run, Scratch};
 
 /// Each reads a number. It is right if it is the answer, earns 1 of 4 points if it is the input,
@@ -103,7 +103,7 @@ fn exported(scratch: &Scratch, format: &str, stem: &str) -> String {
     if scratch.read(&path).starts_with("#!") {
         return format!("python3 {path}");
     }
-    run_other(scratch, "g++", &format!("-std=gnu++11 -w -o program {path}"), "").exits(0);
+    run_other(scratch, "g++", &format!("-std=gnu++11 -w -o program -x c++ {path}"), "").exits(0);
     "./program".into()
 }
 
@@ -119,11 +119,15 @@ fn share(scratch: &Scratch, format: &str, program: &str, output: &str) -> Option
         let run = call("input.txt answer output", "");
         return number(&run.stdout).filter(|_| run.status == Some(0));
     }
-    if ["hydro", "dmoj"].contains(&format) {
+    if ["hydro", "dmoj", "luogu"].contains(&format) {
         let run = call("input.txt output answer", "");
         return match run.status? {
             0 if run.stderr.starts_with("ok ") => Some(1.0),
             1 if run.stderr.starts_with("wrong answer ") => Some(0.0),
+            7 if format == "dmoj" => {
+                let (above, below) = run.stderr.strip_prefix("partial ")?.split_once('/')?;
+                Some(number(above)? / number(below)?)
+            }
             7 => number(run.stderr.strip_prefix("points ")?),
             _ => None,
         };
@@ -138,8 +142,6 @@ fn share(scratch: &Scratch, format: &str, program: &str, output: &str) -> Option
     }
 }
 
-const MODERN: &str = "kattis --kattis-version 2025-09";
-
 #[test]
 #[ignore = "needs g++ and Python"]
 fn a_checker_of_either_protocol_answers_each_judge_in_its_own() {
@@ -147,7 +149,7 @@ fn a_checker_of_either_protocol_answers_each_judge_in_its_own() {
         let scratch = with_jury("checker", jury, "a \"quoted\\ wörd");
         for format in ["kattis", MODERN, "domjudge", "hydro", "dmoj", "cms"] {
             let program = exported(&scratch, format, "checker");
-            let part = if ["domjudge", "dmoj"].contains(&format) { 0.0 } else { 0.25 };
+            let part = if format == "domjudge" { 0.0 } else { 0.25 };
             let shares = ["50\n", "5\n", "7\n", "0\n"]
                 .map(|output| share(&scratch, format, &program, output));
             assert_eq!(shares, [Some(1.0), Some(part), Some(0.0), None], "{format} {jury:?}");
@@ -172,6 +174,8 @@ fn an_interactor_of_either_protocol_talks_on_each_judge() {
         fs::create_dir(scratch.path("feedback")).unwrap();
         for (format, words, statuses) in [
             ("kattis", "input.txt answer feedback/", [42, 43]),
+            // It gives an interactor no flags.
+            ("domjudge", "input.txt answer feedback/", [42, 43]),
             ("hydro", "input.txt /dev/null answer", [0, 1]),
         ] {
             let line = format!("{} {words}", exported(&scratch, format, "interactor"));
@@ -179,12 +183,16 @@ fn an_interactor_of_either_protocol_talks_on_each_judge() {
                 assert_eq!(run_other(&scratch, "env", &line, reply).exits(status).stdout, "5\n");
             }
         }
-        // CMS joins them by named pipes. This solution echoes.
+        // CMS joins them by named pipes, and shows the manager no answer.
         let manager = exported(&scratch, "cms", "manager");
-        let script = format!(
-            "mkfifo up down\ntimeout 60 sh -c 'head -n 1 <down >up' &\ntimeout 60 {manager} up down <input.txt\n"
-        );
-        assert_eq!(run_other(&scratch, "sh", "", &script).exits(0).stdout, "0.25\n", "{jury:?}");
+        assert_eq!(scratch.names("out/sol"), ["README"]);
+        for (reply, share) in [("$n", "0.25\n"), ("${n}0", "1\n")] {
+            let script = format!(
+                "rm -f up down\nmkfifo up down\ntimeout 60 sh -c '(read n; echo {reply}) <down >up' &\n\
+                 timeout 60 {manager} up down <input.txt\n"
+            );
+            assert_eq!(run_other(&scratch, "sh", "", &script).exits(0).stdout, share, "{jury:?}");
+        }
     }
 }
 
@@ -216,6 +224,231 @@ fn an_outside_validator_answers_as_kattis_expects() {
         let line = exported(&scratch, "kattis", "validator") + " --group g";
         run_other(&scratch, "env", &line, "1\n").exits(42);
         run_other(&scratch, "env", &line, "0\n").exits(43);
+    }
+}
+
+/// Each obeys an output of three lines: its exit status, its standard error and its standard output.
+/// `|` stands for a line end. They do not spell out a status, as a reader of sources would need.
+const OBEDIENT: [(&str, &str); 2] = [
+    (
+        "j.cpp",
+        r#"#include "shared.h"
+int main(int, char** words) {
+    std::ifstream output(words[PLACE]);
+    std::string status, error, printed;
+    getline(output, status), getline(output, error), getline(output, printed);
+    if (status == "50" && error == "") return std::cout << (PLACE == 3 ? "1" : ""), 0;
+    for (char& letter : error) letter = letter == '|' ? '\n' : letter;
+    std::cerr << error, std::cout << printed;
+    return std::stoi(status);
+}"#,
+    ),
+    (
+        "j.py",
+        r#"import os, sys
+status, error, printed = (open(sys.argv[PLACE]).read() + "\n\n").split("\n")[:3]
+if status == "50" and not error:
+    status, printed = "0", "1" if PLACE == 3 else ""
+os.write(2, error.replace("|", "\n").encode())
+print(printed, end="")
+sys.exit(int(status))
+"#,
+    ),
+];
+
+/// Holds `grade` and the adapters to the same shares.
+fn assert_shares(protocol: &str, remark: &str, cases: &[(&str, Option<f64>)]) {
+    for (name, source) in OBEDIENT {
+        let scratch = problem_of(&format!(
+            "checker = {{ program = \"{name}\", protocol = \"{protocol}\", max_points = 4 }}"
+        ));
+        let place = if protocol == "cms" { "3" } else { "2" };
+        let comment = if name == "j.py" { "#" } else { "//" };
+        let source = format!("{comment} {remark}\n{}", source.replace("PLACE", place));
+        let source = if protocol == "cms" { source.replace("\"1\"", "\"4\"") } else { source };
+        scratch.write(format!("p/{name}"), source);
+        for format in ["kattis", "hydro", "cms"] {
+            let program = exported(&scratch, format, "checker");
+            for &(output, expected) in cases {
+                let found = share(&scratch, format, &program, output);
+                let rounded = found.map(|share| (share * 1e6).round() / 1e6);
+                assert_eq!(rounded, expected, "{name} {format} {output:?}");
+            }
+        }
+        for (number, (output, _)) in cases.iter().enumerate() {
+            scratch.write(format!("s/{number}.py"), format!("print({output:?})"));
+        }
+        let report = scratch.run("grade p s --json").json();
+        for (result, (output, expected)) in
+            report["submissions"].as_array().unwrap().iter().zip(cases)
+        {
+            let share =
+                (result["verdict"] != "JE").then(|| result["score"].as_f64().unwrap() / 8.0);
+            assert_eq!(share, *expected, "{name} natively {output:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn the_exit_status_decides_and_quoted_text_never_does() {
+    let cases = [
+        ("1\nfound partially correct (100)", Some(0.0)),
+        ("1\npartially correct (100)", Some(0.0)),
+        ("1\nTraceback (most recent call last):|  File \"x\", line 1|ValueError", Some(0.0)),
+        ("0\nok|partially correct (0)", Some(1.0)),
+        ("0\npartially correct (0) nothing", Some(0.0)),
+        ("2\npartially correct (2)", Some(0.02)),
+        ("25\npartially correct (25) some", Some(0.25)),
+        ("75\npartially correct (25) some", Some(0.25)),
+        ("9\npartially correct (100)", None),
+        ("7\npoints 1 found|points 4|partially correct (100)", Some(0.25)),
+        ("7\n2 found|points 4", Some(0.5)),
+        ("7\nlooking|points 2|points 4", Some(0.5)),
+        ("7\nno number", None),
+        ("0\n\n0.0", None),
+    ];
+    assert_shares("testlib", "as with testlib.h", &cases);
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn a_checker_of_the_cms_protocol_is_carried() {
+    let cases = [
+        ("0\nwhy\n4", Some(1.0)),
+        ("0\n\n1.0", Some(0.25)),
+        ("0\n\n0.0", Some(0.0)),
+        ("1\n\n4", None),
+    ];
+    assert_shares("cms", "", &cases);
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn hydro_gets_no_command_from_a_message_and_none_from_a_failure() {
+    for (name, source) in OBEDIENT {
+        let scratch = problem_of(&format!("checker = \"{name}\""));
+        scratch.write(format!("p/{name}"), source.replace("PLACE", "2"));
+        let line = exported(&scratch, "hydro", "checker") + " input.txt output answer";
+        let file = if name == "j.py" { "checker.py.py3" } else { "checker.cc.cc17o2" };
+        assert_has(&scratch.read("out/config.yaml"), &[&format!("checker: {file}\n")]);
+        scratch.write("output", "1\nstatus(1)|score(100)\n");
+        let message = run_other(&scratch, "env", &line, "").exits(1).stderr;
+        assert!(!message.contains("status(") && !message.contains("score("), "{message}");
+        scratch.write("output", "3\nbroken\n");
+        assert_eq!(run_other(&scratch, "env", &line, "").exits(3).stderr, "");
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn partial_points_are_wrong_where_there_are_no_points() {
+    let scratch = with_jury("checker", JURIES[3], "check");
+    scratch.write("p/problem.toml", scratch.read("p/problem.toml").replace("points = 8\n", ""));
+    for format in ["kattis", MODERN, "dmoj"] {
+        let program = exported(&scratch, format, "checker");
+        let judge = if format == "dmoj" { "dmoj" } else { "domjudge" };
+        let shares = ["50\n", "5\n"].map(|output| share(&scratch, judge, &program, output));
+        assert_eq!(shares, [Some(1.0), Some(0.0)], "{format}");
+    }
+}
+
+#[test]
+fn a_checker_in_another_language_comes_with_scripts() {
+    let source = r#"#include <stdio.h>
+#include <string.h>
+int main(int count, char** words) {
+    int got = 0, wanted;
+    char path[4096];
+    scanf("%d", &got), fscanf(fopen(words[2], "r"), "%d", &wanted);
+    if (count != 5 || strcmp(words[4], "it's here") || got == 0) return 1;
+    sprintf(path, "%sscore" ".txt", words[3]);
+    if (got == 5) fputs("1\n", fopen(path, "w"));
+    return got == wanted || got == 5 ? 42 : 43;
+}"#;
+    let scratch = with_jury("checker", ("kattis", "j.c", source), "it's here");
+    for (format, folder, part) in [
+        ("kattis", "output_validators/checker", 0.25),
+        (MODERN, "output_validator", 0.25),
+        ("domjudge", "output_validators/checker", 0.0),
+    ] {
+        export(&scratch, format);
+        run_other(&scratch, "env", &format!("out/{folder}/build"), "").exits(0);
+        let shares = ["50\n", "5\n", "7\n", "0\n"]
+            .map(|output| share(&scratch, format, &format!("out/{folder}/run"), output));
+        assert_eq!(shares, [Some(1.0), Some(part), Some(0.0), None], "{format}");
+        scratch.remove(&format!("out/{folder}/program"));
+    }
+    assert_refused(&scratch, "hydro", "only a C++ or Python program");
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn a_checker_gets_each_group_its_own_settings() {
+    // It wants the output to be its last argument, unless that is the answer.
+    let python = "import sys  # checker.group()\ngot, wanted = (open(path).read().strip() for path in sys.argv[2:4])\n\
+        sys.exit(got not in (wanted, sys.argv[-1]))\n";
+    let groups =
+        "[[group]]\nname = \"a\"\ncases = [\"a/\"]\n[[group]]\nname = \"c\"\ncases = [\"c/\"]\n";
+    for (checker, right) in [
+        ("{ program = \"j.py\", groups.c.arguments = [\"own\"] }", ["a", "own"]),
+        ("{ program = \"exact\", groups.c.program = \"floats 1e-3\" }", ["20", "50.0"]),
+    ] {
+        let scratch = typed_problem(&format!("checker = {checker}"), groups);
+        scratch.write("p/j.py", python);
+        for format in ["kattis", "domjudge", "cms"] {
+            let program = exported(&scratch, format, "checker");
+            let cases = [("a", 2, right[0], "20.0"), ("c", 5, right[1], "c")];
+            for (group, number, right, wrong) in cases {
+                scratch.write("input.txt", format!("{number}\n"));
+                scratch.write("answer", format!("{number}0\n"));
+                let shares = [right, wrong].map(|output| {
+                    let output = format!("{output}\n");
+                    if format != "kattis" {
+                        return share(&scratch, format, &program, &output);
+                    }
+                    let settings = scratch.read(&format!("out/data/secret/{group}/testdata.yaml"));
+                    let flags = settings.split("output_validator_flags: \"").nth(1).unwrap_or("");
+                    let flags = flags.split('"').next().unwrap();
+                    let line = format!("{program} input.txt answer ./ {flags}");
+                    run_other(&scratch, "env", &line, &output).status.map(|it| f64::from(43 - it))
+                });
+                assert_eq!(shares, [Some(1.0), Some(0.0)], "{checker} {format} {group}");
+            }
+        }
+        // Only Kattis can tell two groups apart on one input.
+        scratch.write("p/c/x.in", "2\n");
+        scratch.write("p/c/x.out", "20\n");
+        assert_refused(&scratch, "hydro", "have the same input");
+        export(&scratch, "kattis");
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn cms_and_luogu_never_fall_back_on_their_own_comparison() {
+    let scratch = problem_of("checker = \"floats 1e-3\"");
+    let luogu = exported(&scratch, "luogu", "checker.cpp");
+    assert_eq!(share(&scratch, "luogu", &luogu, "50.0\n"), Some(1.0));
+    export(&scratch, "cms");
+    assert_eq!(share(&scratch, "cms", "out/cor/correttore", "50.0\n"), Some(1.0));
+}
+
+#[test]
+#[ignore = "needs g++ and Python"]
+fn an_adapted_interactor_can_close_its_output() {
+    let cpp = "#include <cstdio>\nint main() { fclose(stdout); return getchar() != 'e'; }";
+    let python = "import os, sys\nos.close(1)\nsys.exit(input() != 'end')\n";
+    for (name, source) in [("j.cpp", cpp), ("j.py", python)] {
+        let scratch = problem_of(&format!("interactor = \"{name}\""));
+        scratch.write(format!("p/{name}"), source);
+        take_pairs_as_they_are(&scratch);
+        let program = exported(&scratch, "kattis", "interactor");
+        let script = format!(
+            "mkfifo up down\ntimeout 60 sh -c '(cat; echo end) <down >up' &\n\
+             exec {program} input.txt answer ./ >down <up\n"
+        );
+        run_other(&scratch, "sh", "", &script).exits(42);
     }
 }
 

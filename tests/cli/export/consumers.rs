@@ -137,6 +137,13 @@ fn dmoj_accepts_and_refuses() {
     scratch.run("export scored --to dmoj -o out/scored --force").exits(0);
     let (verdicts, said) = submit("scored", "wrong_answer/total_in_32_bits");
     assert_eq!(verdicts, "-- AC WA", "{said}");
+
+    // A partly right case passes, with its fraction of the points.
+    let score = "std::ofstream(words[3] + std::string(\"score.txt\")) << (got == wanted ? 1 : 0.5); return 42";
+    scratch.write("scored/checker.cpp", checker.replace("return got == wanted ? 42 : 43", score));
+    scratch.run("export scored --to dmoj -o out/scored --force").exits(0);
+    let (verdicts, said) = submit("scored", "wrong_answer/total_in_32_bits");
+    assert_eq!(verdicts, "AC", "{said}");
 }
 
 #[test]

@@ -1,25 +1,10 @@
-use super::{ONE_GROUP, SUBTASKS, typed_problem};
-use crate::scratch::Scratch;
-
-/// Exports to `out`, and gives the warnings.
-fn export(scratch: &Scratch, format: &str) -> String {
-    let run = scratch.run(&format!("export p --to {format} -o out --force --json")).exits(0);
-    let warnings = run.json()["warnings"].as_array().unwrap().clone();
-    assert_eq!(run.stderr.matches("warning: ").count(), warnings.len());
-    warnings.iter().map(|warning| warning.as_str().unwrap()).collect::<Vec<_>>().join("\n")
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
-}
+use super::{MODERN, ONE_GROUP, SUBTASKS, assert_has, assert_refused, export, typed_problem};
 
 #[test]
 fn flat_holds_the_pairs_in_order_and_names_what_is_lost() {
     let scratch = typed_problem("checker = \"floats 1e-3\"", SUBTASKS);
-    let warnings = export(&scratch, "flat");
+    assert_refused(&scratch, "flat", "would change verdicts");
+    let warnings = export(&scratch, "flat --pairs-only");
     assert_has(
         &warnings,
         &["2s and 256MiB", "floats abs=1e-3", "each is 3..4 (30 points, summed, needs small)"],
@@ -29,7 +14,7 @@ fn flat_holds_the_pairs_in_order_and_names_what_is_lost() {
         assert_eq!(scratch.read(&format!("out/{number}.in")), format!("{number}\n"));
         assert_eq!(scratch.read(&format!("out/{number}.out")), format!("{number}0\n"));
     }
-    export(&scratch, "flat --pad 3");
+    export(&scratch, "flat --pairs-only --pad 3");
     assert_eq!(scratch.names("out")[..2], ["001.in", "001.out"]);
     scratch.run("export p --to cms --pad 3 -o other").exits(2);
 }
@@ -40,7 +25,7 @@ fn kattis_keeps_the_order_the_points_and_the_dependencies() {
     scratch.write("p/statement.md", "![](map.png)");
     scratch.write("p/map.png", "picture");
     scratch.write("p/solutions/wrong_answer/a+b.py", "import helper\n");
-    scratch.write("p/solutions/wrong_answer/helper.py", "print(0)\n");
+    scratch.write("p/solutions/wrong_answer/helper.py", "ZERO = 0\n");
     assert_has(
         &export(&scratch, "kattis"),
         &["no time limit", "problem.en.tex", "accepted solution"],
@@ -64,13 +49,20 @@ fn kattis_keeps_the_order_the_points_and_the_dependencies() {
         ["helper", "main"].map(|file| format!("{solution}/{file}.py"))
     );
 
-    export(&scratch, "kattis --kattis-version 2025-09");
+    export(&scratch, MODERN);
     assert_has(&scratch.read("out/problem.yaml"), &["2025-09", "time_limit: 1.5"]);
-    let needs = r#"require_pass: ["secret/1-small","secret/2-each"]"#;
+    let needs = r#"require_pass: ["secret/1-small","secret/3-all-of-each"]"#;
     assert_has(
-        &scratch.read("out/data/secret/3-full/test_group.yaml"),
+        &scratch.read("out/data/secret/4-full/test_group.yaml"),
         &["max_score: 50", needs, "case_sensitive"],
     );
+    // `require_pass` may name only a pass-fail group.
+    assert_has(
+        &scratch.read("out/data/secret/3-all-of-each/test_group.yaml"),
+        &["max_score: 0\nscore_aggregation: pass-fail\n", "--group\",\"each"],
+    );
+    assert_eq!(scratch.read("out/data/secret/3-all-of-each/each-02.ans"), "40\n");
+    assert_eq!(scratch.names("out/submissions/wrong_answer/a_b"), ["__main__.py", "helper.py"]);
 
     assert_has(&export(&scratch, "domjudge"), &["no points"]);
     assert_has(&scratch.read("out/domjudge-problem.ini"), &["timelimit = 1.5"]);
@@ -111,8 +103,13 @@ fn judges_with_numbered_subtasks_get_the_same_scoring() {
     );
 
     assert_has(&export(&scratch, "cms"), &["make -C check", "statement.pdf"]);
-    let scores =
-        ["[15, \"^(001|003)$\"]", "[50, \"^(001|002|003|004)$\"]", "n_input: 5", "infile: \"\""];
+    let scores = [
+        "[15, \"^(001|003)$\"]",
+        "[50, \"^(001|002|003|004)$\"]",
+        "n_input: 5",
+        "score_precision: 6",
+        "infile: \"\"",
+    ];
     assert_has(&scratch.read("out/task.yaml"), &scores);
     assert_eq!(scratch.read("out/output/output4.txt"), "50\n");
 }
@@ -141,6 +138,4 @@ fn what_a_judge_cannot_run_is_refused() {
     );
     export(&scratch, "kattis");
     assert_has(&scratch.read("out/problem.yaml"), &["validator_flags: \"x\""]);
-    let scratch = with_roles("checker = { program = \"j.py\", max_points = 10 }");
-    assert_has(&export(&scratch, "dmoj"), &["part of a case's points"]);
 }

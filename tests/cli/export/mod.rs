@@ -4,6 +4,8 @@ mod adapters;
 mod consumers;
 mod destination;
 mod layouts;
+mod limits;
+mod meaning;
 
 use std::process::{Command, Stdio};
 
@@ -43,6 +45,29 @@ points = 50
 depends_on = ["each"]
 cases = ["c/"]
 "#;
+
+const MODERN: &str = "kattis --kattis-version 2025-09";
+
+/// Exports to `out`, and gives the warnings.
+fn export(scratch: &Scratch, format: &str) -> String {
+    let run = scratch.run(&format!("export p --to {format} -o out --force --json")).exits(0);
+    let warnings = run.json()["warnings"].as_array().unwrap().clone();
+    assert_eq!(run.stderr.matches("warning: ").count(), warnings.len());
+    warnings.iter().map(|warning| warning.as_str().unwrap()).collect::<Vec<_>>().join("\n")
+}
+
+#[track_caller]
+fn assert_refused(scratch: &Scratch, format: &str, why: &str) {
+    scratch.run(&format!("export p --to {format} -o refused")).exits(2).complains(why);
+    assert!(!scratch.path("refused").exists());
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
 
 /// Another program, in the scratch folder.
 fn other(scratch: &Scratch, program: impl AsRef<std::ffi::OsStr>, words: &str) -> Command {

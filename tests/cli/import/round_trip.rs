@@ -23,7 +23,7 @@ fn survives(example: &str, formats: &[&str]) {
         assert!(scratch.tree(&folder) == scratch.tree(&zip), "{format}: the zip differs");
         assert!(contents(&scratch, &folder) == original, "{format}: the pairs differ");
         scratch.run(&format!("check {folder}")).exits(0);
-        if *format != "flat" {
+        if !format.starts_with("flat") {
             let (again, second) = grade(&scratch, &format!("{folder} {folder}/solutions"));
             let expected = verdicts.iter().map(|line| match line.rsplit_once(' ') {
                 // DOMjudge has no subtasks, so a solution gets all or nothing.
@@ -41,7 +41,8 @@ fn survives(example: &str, formats: &[&str]) {
     }
 }
 
-const PACKAGES: [&str; 4] = ["kattis", "kattis --kattis-version 2025-09", "domjudge", "flat"];
+const PACKAGES: [&str; 4] =
+    ["kattis", "kattis --kattis-version 2025-09", "domjudge", "flat --pairs-only"];
 
 #[test]
 #[ignore = "needs g++ and Python"]
