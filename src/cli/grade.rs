@@ -143,7 +143,7 @@ impl Arguments {
             None => Grading::new(setup, &self.submissions)?,
         };
         let blank = grading.blank();
-        self.reports.ensure_comparable(before.as_ref(), &blank)?;
+        self.reports.prepare(before.as_ref(), &blank)?;
         let destination =
             self.results.as_deref().map(|to| Destination::prepare(to, &blank, machines.shard));
         let destination = destination.transpose()?;

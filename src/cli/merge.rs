@@ -28,7 +28,7 @@ impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let before = self.reports.baseline()?;
         let results = merge(&self.results)?;
-        self.reports.ensure_comparable(before.as_ref(), &results)?;
+        self.reports.prepare(before.as_ref(), &results)?;
         let destination = Destination::prepare(&self.output, &results, None)?;
         global.warn(destination.save(&results)?.as_slice());
         self.reports.show(global, &results, before, &[])

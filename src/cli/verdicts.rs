@@ -11,7 +11,7 @@ use crate::judge::identity::ensure_same_problem;
 use crate::judge::results::Results;
 use crate::judge::{baseline, store};
 use crate::report::console;
-use crate::report::grade::Report;
+use crate::report::grade::{Report, ensure_unedited};
 
 #[derive(Args)]
 pub(super) struct Reports {
@@ -33,7 +33,9 @@ impl Reports {
         self.baseline.as_deref().map(store::load_verdicts).transpose()
     }
 
-    pub(super) fn ensure_comparable(&self, before: Option<&Results>, new: &Results) -> Result<()> {
+    /// Refuses before the work what could not be done after it.
+    pub(super) fn prepare(&self, before: Option<&Results>, new: &Results) -> Result<()> {
+        self.csv.as_deref().map_or(Ok(()), ensure_unedited)?;
         let baseline = self.baseline.as_deref().zip(before);
         baseline.map_or(Ok(()), |(path, before)| ensure_same_problem(path, before, new))
     }

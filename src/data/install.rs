@@ -213,7 +213,7 @@ impl<'a> Installer<'a> {
 /// The new file has the old one's mode from the start, and is on disk before it replaces that.
 fn write_in_place_of(old: &Path, new: &Path, content: &[u8]) -> io::Result<()> {
     let mut file = fs::File::create(new)?;
-    file.set_permissions(fs::metadata(old)?.permissions())?;
+    files::keep_access(&fs::metadata(old)?, new)?;
     file.write_all(content)?;
     file.sync_data()
 }

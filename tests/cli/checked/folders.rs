@@ -99,3 +99,14 @@ fn a_change_names_its_cause() {
     assert_eq!(cause(""), r#"["data"]"#);
     assert_eq!(cause("--checker exact"), r#"["rules"]"#);
 }
+
+#[test]
+fn an_edited_table_is_not_replaced() {
+    let scratch = doubling(1);
+    scratch.write("a.c", program(""));
+    (0..2).for_each(|_| drop(scratch.run("grade t a.c --csv g.csv").exits(0)));
+    let edited = scratch.read("g.csv").replace(",100,", ",90,");
+    scratch.write("g.csv", &edited);
+    scratch.run("grade t a.c --csv g.csv").exits(2).complains("was edited");
+    assert_eq!(scratch.read("g.csv"), edited);
+}
