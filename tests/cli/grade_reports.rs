@@ -35,7 +35,7 @@ fn every_form_shows_the_change() {
     let table = scratch.read("r.csv");
     let row = table.lines().nth(2).unwrap();
     assert!(row.starts_with("class/김<b>.py,python,WA,"), "{row}");
-    assert!(row.ends_with(",changed,AC,100,AC,WA"), "{row}");
+    assert!(row.ends_with(",changed,AC,100,data,AC,WA"), "{row}");
 
     let xml = scratch.read("r.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();

@@ -127,6 +127,8 @@ fn the_schema_accepts_the_manifests_of_the_examples_and_the_docs() {
     let examples = manifests.len();
     for page in pages() {
         manifests.extend(page.blocks().filter_map(|(language, text)| match language {
+            // That page shows the user's settings.
+            _ if page.name == "docs/isolation.md" => None,
             "toml" if text.starts_with("format") => Some(text.into()),
             "toml" if page.name != "docs/languages.md" => Some(format!("{HEAD}{text}")),
             _ => Some(text.split_once("cat > problem.toml <<'END'")?.1.split_once("END")?.0.into()),
@@ -143,13 +145,15 @@ fn the_schema_and_the_parser_agree() {
     let sound = [
         "time_limit = 2\nmemory_limit = 256\ntool_time_limit = '1m'",
         "interactor = { program = 'c.py', protocol = 'kattis', groups.sample.max_points = 0 }",
+        "checker = { program = 'c.py', protocol = 'cms' }\nlanguages.python.time_factor = 2",
         "group = [{ name = 'a', points = 1.5, scoring = 'sum', depends_on = ['sample'] }]",
     ];
     let faulty = [
         "timelimit = '1s'",
         "time_limit = true",
         "checker = { path = 'c.py' }",
-        "checker = { program = 'c.py', protocol = 'cms' }",
+        "checker = { program = 'c.py', protocol = 'dmoj' }",
+        "languages.python.run = ['x']",
         "validators = 'c.py'",
         "group = [{ points = 1 }]",
         "group = [{ name = 'a', points = -1 }]",
