@@ -45,7 +45,7 @@ lines q: 0..5 until "THE END" {
 }
 lines r: 0..3 until eof { rest: regex "[a-b ]*" }"#,
         r#"balanced(s); balanced(note); s[1] == "a"; s[1..2] < t; distinct(s); sorted(s); way != "L"
-        different(s) == 2; count(s, "ab") > 1; count(w, "a") > 1; count(name, "A-C") > 1
+        different(s) == 2; count(s, "ab") > 1; count(w, "a") > 1; count(name, "A-C") > 0
         count(name, "0-9.-") > 2; distinct(w); w != t; sorted(op)
         len(name) > 2; count(op, "pop") == 1; op != "né"; distinct(v); x < 2; b > 3; q > r
         different(op) == 2; increasing(b); rest != ""; any(i in 1..len(s): count(s[1..i], "a") == 1)
