@@ -36,36 +36,16 @@ pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
     }
 
     let strangers = strangers(&folder)?;
-    if !strangers.is_empty() {
-        if problem.has_plan() || Dataset::load(&folder)?.is_some() {
-            let message = format!("the plan does not make {}", listed(&strangers));
-            let help = "move inputs out of the dataset and name them in a group's `cases`; delete the rest";
-            check.add(Status::Warning, Diagnostic::new(&folder, message).help(help));
-        }
-        let paths = [folder.clone()];
-        let mut checked = match problem.reference() {
-            Ok(_) => data::check::check(problem, &paths, workers)?,
-            Err(_) => validate(problem, &paths, Mode::Strict, workers)?,
-        };
-        checked.files.retain(|file| !file.status.is_ok());
-        if !adopt(&mut check, checked) {
-            ensure_toolchains(subject)?;
-            check.summary = "the dataset has faulty files".into();
-            return Ok((check, None));
-        }
+    if !strangers.is_empty() && (problem.has_plan() || Dataset::load(&folder)?.is_some()) {
+        let message = format!("the plan does not make {}", listed(&strangers));
+        let help =
+            "move inputs out of the dataset and name them in a group's `cases`; delete the rest";
+        check.add(Status::Warning, Diagnostic::new(&folder, message).help(help));
     }
-
     let suite = match Suite::of_problem(problem, None, workers) {
         Ok(suite) => suite,
         Err(error) => {
-            ensure_toolchains(subject)?;
-            // What the system or the machine refuses is no fault of the data.
-            let mut detail = error.downcast::<Diagnostic>()?;
-            if detail.io_kind.is_some() {
-                return Err(detail.into());
-            }
-            detail.help.get_or_insert_with(|| FIX_HELP.into());
-            check.add_error(detail);
+            add_faults(subject, error, &mut check)?;
             check.summary = "the dataset has faulty files".into();
             return Ok((check, None));
         }
@@ -81,6 +61,29 @@ pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
         check.summary += &format!(", {changed} of them updated now");
     }
     Ok((check, Some(Cases { folder, suite })))
+}
+
+/// Grading stops at its `first` fault, and an audit lists them all.
+fn add_faults(subject: &Subject<'_>, first: anyhow::Error, check: &mut Check) -> Result<()> {
+    let Subject { problem, workers, .. } = *subject;
+    ensure_toolchains(subject)?;
+    // What the system or the machine refuses is no fault of the data.
+    let mut first = first.downcast::<Diagnostic>()?;
+    if first.io_kind.is_some() {
+        return Err(first.into());
+    }
+    let paths = [problem.data_folder()];
+    let checked = match problem.reference() {
+        Ok(_) => data::check::check(problem, &paths, workers),
+        Err(_) => validate(problem, &paths, Mode::Lenient, workers),
+    };
+    let mut checked = checked.unwrap_or_default();
+    checked.files.retain(|file| !file.status.is_ok());
+    if adopt(check, checked) {
+        first.help.get_or_insert_with(|| FIX_HELP.into());
+        check.add_error(first);
+    }
+    Ok(())
 }
 
 /// A program that fails is a finding, but one that this machine cannot build is not.

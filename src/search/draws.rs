@@ -16,6 +16,7 @@ use super::lab::Lab;
 use super::probe::Probe;
 use super::recipes::{self, Dice, any_magnitude, dice};
 use crate::diagnostic::shown;
+use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
 
 /// A size that no constraint reaches.
@@ -170,7 +171,7 @@ impl<'a> Draws<'a> {
 
     fn of_case(&self, _size: u64, dice: &mut Dice) -> Option<Draw> {
         let path = self.cases.choose(dice)?;
-        let bytes = files::read(path).ok()?;
+        let bytes = normalized(&files::read(path).ok()?).into_owned();
         let Some(spec) = self.lab.spec() else { return Some((bytes, shown(path))) };
         let part = rounds(spec, &bytes).choose(dice).cloned().unwrap_or(bytes);
         Some((edit(spec, &part, dice.random())?, format!("an edit of {}", shown(path))))

@@ -411,3 +411,24 @@ fn what_was_not_examined_does_not_pass() {
     scratch.write("p/samples/3.in", "1 1000000000000\n");
     audit(&scratch, 2, &[("data incomplete", "not decided")]);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_own_pairs_and_samples_of_a_problem_without_a_plan_are_checked() {
+    let scratch = sum();
+    manifest(&scratch, "", "");
+    for (name, text) in
+        [("1.in", "1 1\r\n"), ("1.out", "2\r\n"), ("2.in", "100 100\n"), ("2.out", "200\n")]
+    {
+        scratch.write(format!("p/data/{name}"), text);
+    }
+    audit(&scratch, 0, &[]);
+    scratch.write("p/data/1.in", "1 1\n");
+    scratch.write("p/data/1.out", "2\n");
+    scratch.write("p/samples/1.in", "1 2\n");
+    scratch.write("p/samples/1.out", "4\n");
+    audit(&scratch, 1, &[("data error", "samples/1.out")]);
+    scratch.write("p/samples/1.out", "3\n");
+    scratch.write("p/data/2.in", "100 101\n");
+    audit(&scratch, 1, &[("data error", "2.in: b: expected")]);
+}

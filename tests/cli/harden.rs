@@ -248,4 +248,5 @@ fn a_problem_with_its_own_pairs_gets_its_cases_in_hardened() {
     scratch.run("harden p lucky.c --max-mutants 0").exits(0).prints("p/hardened/case-02.in");
     assert_eq!(scratch.read("p/hardened/case-01.in"), "1\n6\n");
     assert_eq!(scratch.read("p/data/1.in"), "1\n5\n");
+    assert!(all_fail(&scratch.run("grade p lucky.c --json").exits(0)));
 }

@@ -22,7 +22,7 @@ use super::lab::Lab;
 use super::probe::Probe;
 use super::{ReferenceFailure, Terms};
 use crate::diagnostic::shown;
-use crate::files;
+use crate::files::{self, text::normalized};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
@@ -190,7 +190,7 @@ fn answer_cases(lab: &Lab<'_>, draws: &Draws<'_>) -> Result<u64> {
     let stored = draws.cases.iter().map(|path| (files::read(path), shown(path)));
     let mut tried = 0;
     for (bytes, origin) in planned.chain(stored).take_while(|_| !lab.is_out_of_time()) {
-        tried += u64::from(lab.probe(&bytes?, origin)?.is_some());
+        tried += u64::from(lab.probe(&normalized(&bytes?), origin)?.is_some());
         if lab.reference_verdict().is_some() {
             break;
         }
