@@ -1,12 +1,12 @@
 //! Submits tasks until each has results, and watches the queue meanwhile.
 
 use std::collections::{BTreeSet, HashSet};
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::Request;
 use super::interrupt::Interrupt;
+use super::slurm::{self, FIRST_PAUSE, LONGEST_PAUSE, MOST_RETRIES};
 use super::workshop::{Stage, State, Workshop};
 use crate::diagnostic::{counted, shown};
 use crate::judge::shard;
@@ -14,10 +14,6 @@ use crate::workers::Bar;
 
 /// How often a task is submitted before it is given up.
 const ATTEMPTS: u32 = 3;
-/// The pause between looks at the queue grows to this, to spare the controller.
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
-/// How many looks in a row may fail while a controller is busy or restarts.
-const FAILED_LOOKS: u32 = 10;
 
 pub(super) struct Driver<'a> {
     request: &'a Request<'a>,
@@ -39,7 +35,7 @@ impl<'a> Driver<'a> {
     /// Sees to the jobs of an earlier run, which go on if it was killed.
     pub(super) fn take_over(&mut self, are_wanted: bool) -> Result<()> {
         let (Request { slurm, note, workers, .. }, name) = (self.request, self.workshop.job_name());
-        let left = slurm.queue(&name)?.unfinished();
+        let left = slurm::with_retries(|| slurm.queue(&name))?.unfinished();
         if left > 0 {
             let tasks = counted(left, "task");
             if are_wanted {
@@ -68,14 +64,31 @@ impl<'a> Driver<'a> {
         }
         let bar = workers.bar(stage.word(), all);
         for attempt in 1..=ATTEMPTS {
-            let mut rest = &tasks[..];
+            let (mut rest, mut failures) = (tasks.clone(), 0);
             while !rest.is_empty() {
-                let (job, size) = self.submit(stage, rest, attempt > 1)?;
-                let array = rest.split_off(..size).expect("it took some of them");
-                let again = format!(", attempt {attempt} of {ATTEMPTS}");
-                let again = if attempt > 1 { &again } else { "" };
-                bar.suspend(|| note(format!("job {job} runs {}{again}", describe(stage, array))));
-                self.wait(&bar, all - rest.len())?;
+                let before = rest.len();
+                match self.submit(stage, &rest, attempt > 1)? {
+                    Ok((job, size)) => {
+                        let array = describe(stage, &Vec::from_iter(rest.drain(..size)));
+                        let again = format!(", attempt {attempt} of {ATTEMPTS}");
+                        let again = if attempt > 1 { &again } else { "" };
+                        bar.suspend(|| note(format!("job {job} runs {array}{again}")));
+                        self.wait(&bar, all - rest.len())?;
+                    }
+                    Err(error) if failures == MOST_RETRIES => {
+                        bail!("{error:#}; {}", self.what_is_kept())
+                    }
+                    Err(error) => {
+                        if failures == 0 {
+                            bar.suspend(|| note(format!("{error:#}; trying again")));
+                        }
+                        self.interrupt.sleep(slurm::pause_after(failures));
+                        // The controller may have taken the job, and only its answer been lost.
+                        self.wait(&bar, all - rest.len())?;
+                        rest.retain(is_open);
+                    }
+                }
+                failures = if rest.len() < before { 0 } else { failures + 1 };
             }
             tasks.retain(is_open);
         }
@@ -91,13 +104,14 @@ impl<'a> Driver<'a> {
         bail!("{what} failed {ATTEMPTS} times{nodes}: {why}; {}", self.what_is_kept())
     }
 
-    /// Submits as many of the first tasks as the cluster takes. Gives the job and how many.
+    /// Submits as many of the first tasks as the cluster takes. Gives the job and how many, or
+    /// a refusal that may pass.
     fn submit(
         &mut self,
         stage: Stage<'_>,
         tasks: &[u32],
         is_retry: bool,
-    ) -> Result<(String, usize)> {
+    ) -> Result<Result<(String, usize)>> {
         let slurm = &self.request.slurm;
         // A broken node fails fast, so it is idle and would get every retry.
         let suspects = self.failed_on.difference(&self.succeeded_on).filter(|_| is_retry);
@@ -110,10 +124,16 @@ impl<'a> Driver<'a> {
             };
             let array = self.workshop.prepare(stage, &tasks[..size])?;
             match slurm.submit(&self.workshop.job_name(), &options, &array) {
-                Ok(job) => return Ok((job, size)),
-                Err(error) if size > 1 && error.to_string().contains("MaxSubmit") => {
+                Ok(job) => return Ok(Ok((job, size))),
+                Err(error) if slurm::is_over_quota(&error) => {
+                    if size == 1 {
+                        // Other jobs fill the quota, and more room may come when they end.
+                        self.largest_array = slurm.largest_array;
+                        return Ok(Err(error));
+                    }
                     self.largest_array = size / 2;
                 }
+                Err(error) if slurm::is_passing(&error) => return Ok(Err(error)),
                 Err(_) if !suspects.is_empty() => suspects.clear(),
                 Err(error) => {
                     bail!("{error:#}; mend --sbatch if it is at fault; {}", self.what_is_kept())
@@ -125,7 +145,7 @@ impl<'a> Driver<'a> {
     /// Waits until none of our jobs is left, by when `ended` tasks will have ended.
     fn wait(&mut self, bar: &Bar, ended: usize) -> Result<()> {
         let (Request { slurm, note, .. }, name) = (self.request, self.workshop.job_name());
-        let (mut pause, mut failed_looks) = (Duration::from_millis(250), 0);
+        let (mut pause, mut failed_looks) = (FIRST_PAUSE, 0);
         let mut told = HashSet::new();
         loop {
             if self.interrupt.has_come() {
@@ -147,7 +167,7 @@ impl<'a> Driver<'a> {
                         bar.suspend(|| note(format!("Slurm holds tasks back: {reason}")));
                     }
                 }
-                Err(_) if failed_looks < FAILED_LOOKS => failed_looks += 1,
+                Err(_) if failed_looks < MOST_RETRIES => failed_looks += 1,
                 Err(error) => bail!("{error:#}; the jobs go on; {}", self.what_is_kept()),
             }
             self.interrupt.sleep(pause);

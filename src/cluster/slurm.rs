@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -15,6 +16,26 @@ const USUAL_REASONS: [&str; 4] = ["None", "Priority", "Resources", "JobArrayTask
 /// How a task ends for a reason that says nothing of its node.
 const OTHER_ENDINGS: [&str; 6] =
     ["CANCELLED", "DEADLINE", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"];
+
+/// What Slurm's commands say while the controller is busy, restarts or hands over to its backup.
+const PASSING_FAULTS: [&str; 10] = [
+    "timed out",
+    "Unable to contact slurm controller",
+    "Zero Bytes were transmitted",
+    "Communication connection failure",
+    "Message send failure",
+    "Message receive failure",
+    "Unexpected missing socket",
+    "standby mode",
+    "Rate limit exceeded",
+    "temporarily",
+];
+
+/// How often in a row a command may fail for a cause that passes.
+pub(super) const MOST_RETRIES: u32 = 10;
+/// Pauses between commands grow to this, to spare the controller.
+pub(super) const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+pub(super) const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Slurm {
     /// The user's options for `sbatch`.
@@ -61,7 +82,13 @@ impl Slurm {
                 )
             })?;
         }
-        let largest_array = largest_array(&ask(command("scontrol").args(["show", "config"]))?)?;
+        let [for_sbatch, for_all] = ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"].map(std::env::var_os);
+        ensure!(
+            for_sbatch.as_ref().is_none_or(|name| name.is_empty()) || for_sbatch == for_all,
+            "only sbatch would learn of the cluster in SBATCH_CLUSTERS; name it in SLURM_CLUSTERS instead"
+        );
+        let configuration = with_retries(|| ask(command("scontrol").args(["show", "config"])))?;
+        let largest_array = largest_array(&configuration)?;
         Ok(Self { options, recheck_options, largest_array })
     }
 
@@ -127,9 +154,34 @@ impl Slurm {
     }
 
     pub(super) fn cancel(&self, name: &str) -> Result<()> {
-        let cancelled = ask(&mut own_jobs("scancel", name)).map(drop);
+        let cancelled = with_retries(|| ask(&mut own_jobs("scancel", name))).map(drop);
         cancelled.with_context(|| format!("the jobs named {name} may still run"))
     }
+}
+
+pub(super) fn is_passing(error: &anyhow::Error) -> bool {
+    PASSING_FAULTS.iter().any(|fault| error.to_string().contains(fault))
+}
+
+/// The name of each limit on the number of submitted jobs has these words, whether it is a
+/// user's, an account's or a group's.
+pub(super) fn is_over_quota(error: &anyhow::Error) -> bool {
+    error.to_string().contains("SubmitJob")
+}
+
+pub(super) fn pause_after(failures: u32) -> Duration {
+    LONGEST_PAUSE.min(FIRST_PAUSE.mul_f32(1.6f32.powi(failures as i32)))
+}
+
+/// For a command that may be given twice.
+pub(super) fn with_retries<T>(command: impl Fn() -> Result<T>) -> Result<T> {
+    for failures in 0..MOST_RETRIES {
+        match command() {
+            Err(error) if is_passing(&error) => std::thread::sleep(pause_after(failures)),
+            other => return other,
+        }
+    }
+    command()
 }
 
 /// Each of `texts` may hold several options, as a shell would split it.
@@ -141,8 +193,16 @@ fn split(texts: &[String]) -> Result<Vec<String>> {
     if let Some(word) = options.first().filter(|word| !word.starts_with('-')) {
         bail!("expected options of sbatch, such as --partition=short, found {word:?}");
     }
+    // It may follow options that take no value, as in `-vM`.
+    let is_short = |word: &String| {
+        word.strip_prefix('-').is_some_and(|letters| {
+            letters.trim_start_matches(['H', 'O', 'Q', 's', 'v', 'W']).starts_with('M')
+        })
+    };
+    let is_long =
+        |word: &String| matches!(word.split('=').next(), Some("--cluster" | "--clusters"));
     ensure!(
-        value_of(&options, "-M", "--clusters").is_none(),
+        !options.iter().any(|word| is_short(word) || is_long(word)),
         "only sbatch would learn of that cluster; name it in SLURM_CLUSTERS instead"
     );
     Ok(options)
@@ -173,6 +233,8 @@ fn command(name: &str) -> Command {
     let mut command = Command::new(name);
     // Ctrl-C must not cut `sbatch` short, or its job could appear after the others are cancelled.
     command.process_group(0).stdin(Stdio::null());
+    // It would hold `sbatch` until the job ends, and make a failed task a refusal.
+    command.env_remove("SBATCH_WAIT");
     // These would hide jobs from us, or hand this process's own allocation down to the tasks.
     let prefixes = ["SQUEUE_", "SCANCEL_", "SLURM_CPUS_"].map(str::as_bytes);
     for (variable, _) in std::env::vars_os() {

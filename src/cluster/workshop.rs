@@ -41,7 +41,6 @@ pub(super) enum State {
 }
 
 pub(super) struct Workshop {
-    /// It holds only what this module puts there.
     folder: PathBuf,
     label: String,
     shards: u32,
@@ -72,10 +71,7 @@ impl Workshop {
     /// Puts in what every task needs. No task may be running.
     pub(super) fn furnish(&self, grading: &Grading<'_>) -> Result<()> {
         if !self.is_ours() {
-            for entry in fs::read_dir(&self.folder)?.flatten().filter(|it| it.file_name() != LOCK) {
-                let path = entry.path();
-                files::remove_whole(&path).map_err(|error| io_error("remove", &path, &error))?;
-            }
+            self.clear()?;
             files::write(&self.folder.join(LABEL), self.label.as_bytes())?;
         }
         let _ = fs::remove_dir_all(self.merged());
@@ -86,6 +82,23 @@ impl Workshop {
         let readable = program.metadata()?.permissions().mode() & 0o444;
         fs::set_permissions(&program, fs::Permissions::from_mode(readable | readable >> 2))
             .map_err(|error| io_error("write", &program, &error))
+    }
+
+    /// Removes what gradings put here, but for the lock.
+    fn clear(&self) -> Result<()> {
+        let is_own = |name: &str| {
+            let name = name.replace(|symbol: char| symbol.is_ascii_digit(), "");
+            let stage = ["shard", RECHECK].iter().find_map(|word| name.strip_prefix(word));
+            [PROGRAM, LABEL, ROSTER, MERGED, "cache", "job--.log"].contains(&&*name)
+                || matches!(stage, Some("-" | "-.log" | ".sh"))
+        };
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            if entry.file_name().to_str().is_some_and(is_own) {
+                let path = entry.path();
+                files::remove_whole(&path).map_err(|error| io_error("remove", &path, &error))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -200,9 +213,10 @@ exec "$shared/{PROGRAM}" grade {work} --roster "$shared/{ROSTER}" --results "$sh
     }
 
     pub(super) fn remove(self) {
+        let _ = self.clear();
         // On NFS, a file that is still open would keep its folder.
         drop(self.lock);
-        let _ = fs::remove_dir_all(self.folder);
+        let _ = fs::remove_file(self.folder.join(LOCK)).and_then(|()| fs::remove_dir(self.folder));
     }
 }
 

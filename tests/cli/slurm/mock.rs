@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use crate::grade::verdicts;
 use crate::scratch::{Run, Scratch};
@@ -38,9 +39,20 @@ fn cluster() -> Scratch {
 }
 
 fn grade(scratch: &Scratch, more: &[&str]) -> Run {
+    Run::of(on_slurm(scratch).args(more), "")
+}
+
+fn on_slurm(scratch: &Scratch) -> Command {
     let mut command = scratch.command(&format!("{GRADE} --on slurm --tasks 3 --results r"));
     let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
-    Run::of(command.args(more).env("PATH", path), "")
+    command.env("PATH", path);
+    command
+}
+
+/// A line of a script, which fails the first time that it is reached.
+fn times_out_once(mark: &str) -> String {
+    let fault = "echo error: Socket timed out on send/recv operation >&2; exit 1";
+    format!("[ -e {mark} ] || {{ : >{mark}; {fault}; }}")
 }
 
 /// The shards of each array since the last call.
@@ -112,10 +124,50 @@ fn a_late_submission_disturbs_nothing_but_changed_data_stops_the_grading() {
 #[test]
 fn arrays_shrink_to_a_limit_on_submitted_jobs() {
     let scratch = cluster();
-    let refusal = "echo sbatch: error: QOSMaxSubmitJobPerUserLimit >&2; exit 1";
-    scratch.write("policy", format!("case $* in *--array=0-1*) {refusal};; esac"));
+    for limit in ["QOSMaxSubmitJobPerUserLimit", "AssocGrpSubmitJobsLimit", "QOSGrpSubmitJobsLimit"]
+    {
+        let refusal = format!("echo sbatch: error: {limit} >&2; exit 1");
+        scratch.write("policy", format!("case $* in *--array=0-1*) {refusal};; esac"));
+        grade(&scratch, &[]).exits(0);
+        assert_eq!(arrays(&scratch), ["1 2", "1", "2", "3"]);
+    }
+    // Other jobs fill the quota for a while.
+    let refusal = "echo sbatch: error: AssocGrpSubmitJobsLimit >&2; exit 1";
+    scratch.write("policy", format!("[ $(wc -l <submitted) -gt 2 ] || {{ {refusal}; }}"));
     grade(&scratch, &[]).exits(0);
-    assert_eq!(arrays(&scratch), ["1 2", "1", "2", "3"]);
+    assert_eq!(arrays(&scratch), ["1 2", "1", "1 2", "3"]);
+}
+
+#[test]
+fn a_controller_that_does_not_answer_is_asked_again() {
+    let scratch = cluster();
+    scratch.write("policy", times_out_once("a"));
+    scratch.write("bin/squeue", format!("#!/bin/sh\n{}", times_out_once("b")));
+    scratch.write(
+        "bin/scontrol",
+        format!("#!/bin/sh\n{}\necho MaxArraySize = 2", times_out_once("c")),
+    );
+    grade(&scratch, &[]).exits(0);
+    assert_eq!(arrays(&scratch), ["1 2", "1 2", "3"]);
+
+    // The job runs, and only the answer is lost.
+    scratch.write(
+        "bin/sbatch",
+        format!(
+            "#!/bin/sh\n{}",
+            SBATCH.replace("echo 7", &format!("{}\necho 7", times_out_once("d")))
+        ),
+    );
+    grade(&scratch, &[]).exits(0);
+    assert_eq!(arrays(&scratch), ["1 2", "3"]);
+}
+
+#[test]
+fn a_file_of_the_users_in_the_job_folder_stays() {
+    let scratch = cluster();
+    scratch.write("r/caseforge-slurm/notes.txt", "mine");
+    grade(&scratch, &[]).exits(0);
+    assert_eq!(scratch.names("r"), ["caseforge-slurm/notes.txt", "results.json"]);
 }
 
 #[test]
@@ -149,7 +201,11 @@ fn what_cannot_work_is_refused_before_anything_is_submitted() {
     scratch.run(&format!("{GRADE} --on slurm")).exits(2).complains("--results");
     grade(&scratch, &["--shard=1/2"]).exits(2).complains("cannot be used with");
     grade(&scratch, &["--sbatch=short"]).exits(2).complains("--partition=short");
-    grade(&scratch, &["--sbatch=-M other"]).exits(2).complains("SLURM_CLUSTERS");
+    for option in ["-M other", "-vMother", "--cluster=other", "--clusters other"] {
+        grade(&scratch, &[&format!("--sbatch={option}")]).exits(2).complains("SLURM_CLUSTERS");
+    }
+    let run = Run::of(on_slurm(&scratch).env("SBATCH_CLUSTERS", "other"), "");
+    run.exits(2).complains("SLURM_CLUSTERS");
     assert!(!scratch.path("submitted").exists());
 }
 
