@@ -77,7 +77,7 @@ impl Reports {
             json::findings(&findings, output.as_deref())?;
         } else {
             console::eprint(|out| terminal::faults(out, &findings));
-            console::print_raw(|out| out.write_all(output.as_deref().unwrap_or_default()))?;
+            console::print_raw(output.as_deref().unwrap_or_default())?;
         }
         self.finish(command, &findings)
     }

@@ -189,7 +189,7 @@ impl Global {
         if self.json {
             json::outcome(true, serde_json::json!({ "output": text }))?;
         } else {
-            console::print_raw(|out| out.write_all(text.as_bytes()))?;
+            console::print_raw(text.as_bytes())?;
         }
         Ok(Exit::Well)
     }

@@ -14,7 +14,7 @@ const FORMAT: u32 = 1;
 
 /// Prints the keys of `body` after `"format"`.
 pub(crate) fn print(body: impl Serialize) -> Result<()> {
-    console::print_raw(|out| {
+    console::print_json(|out| {
         serde_json::to_writer_pretty(&mut *out, &Versioned { format: FORMAT, body })?;
         writeln!(out)
     })

@@ -31,6 +31,46 @@ fn github_gets_annotations_and_json_stays_whole() {
 }
 
 #[test]
+fn github_takes_no_outside_text_for_a_command() {
+    let scratch = Scratch::with_problem("validator = 'v.c'");
+    let says = r#"::error::a\n \xC2\xA0::stop-commands::b\rc ##[warning]d\n"#;
+    let program =
+        format!("#include <stdio.h>\nint main() {{ fputs(\"{says}\", stderr); return 1; }}");
+    scratch.write("p/v.c", &program);
+    scratch.write("s/::error::e.c", &program);
+    scratch.write("s/##[group]f.c", "#error ##[error]g");
+    scratch.write("t/##[error]h.in", PRISON);
+    scratch.write("t/##[error]h.out", "2\n");
+    for line in ["validate p t", "grade t s", "import t -o ##[error]i --force", "check ##[error]j"]
+    {
+        for options in ["", "--json", "--color always"] {
+            let mut command = scratch.command(&format!("{line} {options}"));
+            let run = Run::of(command.env("GITHUB_ACTIONS", "true"), "");
+            let log = format!("{}\n{}", run.stdout, run.stderr);
+            let mut lines = log.split(['\n', '\r']).map(str::trim_start);
+            let is_text = |line: &str| !line.starts_with("::") || line.starts_with("::error file=");
+            assert!(lines.all(is_text) && !log.contains("##["), "{line} {options}:\n{log}");
+        }
+    }
+    let mut command = scratch.command("validate 9376 t --json");
+    let run = Run::of(command.env("GITHUB_ACTIONS", "true"), "");
+    assert_eq!(run.statuses(), ["t/##[error]h.in valid"]);
+    scratch.run("validate p t").prints("##[warning]d");
+}
+
+#[test]
+fn data_keeps_its_bytes_while_github_is_told_to_pass_over_it() {
+    let scratch = Scratch::with(&[
+        ("p/problem.toml", "format = 1\nname = 'P'\nreference = 'r.c'"),
+        ("p/r.c", "#include <stdio.h>\nint main() { puts(\"::error::a\"); }"),
+    ]);
+    let run = Run::of(scratch.command("solve p -").env("GITHUB_ACTIONS", "true"), "1\n").exits(0);
+    assert_eq!(run.stdout, "::error::a\n");
+    let token = run.stderr.split_once("::stop-commands::").unwrap().1.lines().next().unwrap();
+    assert!(run.stderr.ends_with(&format!("\n::{token}::\n")), "{}", run.stderr);
+}
+
+#[test]
 fn escapes_reach_the_terminal_only_as_colour_that_was_asked_for() {
     let scratch = odd_files();
     assert!(!scratch.run("check 9376 .").exits(1).stdout.contains('\x1B'));
