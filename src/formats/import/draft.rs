@@ -30,6 +30,11 @@ pub(super) struct Draft<'a> {
     /// A file of a case that the package lacks has an empty path.
     pub(super) package: Package,
     pub(super) about: About,
+    /// The groups that have another built-in checker than the rest.
+    pub(super) checker_by_group: BTreeMap<String, Checker>,
+    pub(super) tool_time_limit: Option<Time>,
+    /// Whether `export` wrote the package.
+    pub(super) is_export: bool,
     /// By a case's name, the recipe of an input that the package lacks.
     pub(super) recipes: HashMap<String, String>,
     /// Solutions with an expectation that the model lacks, by their folder under `solutions/`.
@@ -74,6 +79,9 @@ impl<'a> Draft<'a> {
             given,
             package,
             about: About::default(),
+            checker_by_group: BTreeMap::new(),
+            tool_time_limit: None,
+            is_export: false,
             recipes,
             other_solutions,
             reference,
@@ -88,6 +96,14 @@ impl<'a> Draft<'a> {
         if self.notes.last() != Some(&note) {
             self.notes.push(note);
         }
+    }
+
+    /// The refusal of a package that would get other verdicts or scores here than on its judge.
+    pub(super) fn unsupported(&self, file: &str, what: &str) -> Diagnostic {
+        let message = format!("caseforge cannot judge as the package says: it has {what}");
+        self.tree
+            .error(file, message)
+            .help("take that out of a copy of the package, if the problem can do without it")
     }
 
     /// One note for many things, unless there are none.
@@ -208,8 +224,11 @@ impl<'a> Draft<'a> {
         let rank = |file: &&SourceFile| match file.extension() {
             _ if file.is_c_family() => 0,
             "rs" => 1,
-            "py" | "py3" => 2,
-            _ => 3,
+            // Python 2 cannot always be told, so one that names its version comes first.
+            "py3" => 2,
+            "py" if file.mentions("python3") => 2,
+            "py" => 3,
+            _ => 4,
         };
         let accepted = self.package.solutions.iter().filter(|it| it.expected == Expected::Accepted);
         let best = accepted.map(|solution| &solution.program.main).min_by_key(rank);

@@ -1,16 +1,18 @@
 //! A folder of pairs, under any of the usual names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
+use caseforge_validators::Checker;
 
 use super::draft::Draft;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
-use crate::formats::package::{Case, Group, USUAL_GROUP};
+use crate::formats::package::{Case, Check, Group, JuryProgram, USUAL_GROUP};
 use crate::problem::groups::group_of;
+use crate::roles::{ByGroup, Protocol};
 use crate::units::Size;
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
@@ -24,27 +26,29 @@ enum Role {
     Answer(usize),
 }
 
-/// The files under each case's name.
-type ByCase<'a> = HashMap<String, Vec<(Role, &'a str)>>;
+/// The files under each case's name and [`pattern`].
+type ByCase<'a> = BTreeMap<(String, String), Vec<(Role, &'a str)>>;
+
+/// What people call a checker's or an interactor's file.
+const CHECKER_NAMES: [&str; 4] = ["checker", "check", "chk", "spj"];
+const INTERACTOR_NAME: &str = "interactor";
 
 pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     let tree = draft.tree;
-    let mut files = ByCase::new();
-    for file in tree.below("") {
-        let is_program = draft.languages.identify(Path::new(file), b"").is_ok();
-        let bare = tree.has(&format!("{file}.a")).then(|| (Role::Input, without_roles(file)));
-        if let Some((role, name)) = role_of(file).or(bare).filter(|_| !is_program) {
-            files.entry(name).or_default().push((role, file));
-        }
-    }
-    join_across_padding(&mut files);
+    let (programs, data): (Vec<_>, Vec<_>) = (tree.below("").into_iter())
+        .partition(|file| draft.languages.identify(Path::new(file), b"").is_ok());
+    let files = by_case(&data, |file| tree.has(file));
     let has_answers = files.values().any(|files| {
         let is_input = |(role, _): &(Role, _)| *role == Role::Input;
         files.iter().any(is_input) && !files.iter().all(is_input)
     });
     let (mut cases, mut unanswered) = (Vec::new(), Vec::new());
-    for (name, mut files) in files {
+    for ((name, _), mut files) in files {
         files.sort();
+        if let [(Role::Input, first), (Role::Input, second), ..] = files[..] {
+            let message = format!("this and {second} are both the input of the test {name}");
+            bail!(tree.error(first, message).help("rename one of them, with its answer"));
+        }
         let answer = files.iter().find(|(role, _)| *role != Role::Input);
         match (files[0], answer) {
             ((Role::Input, input), Some((_, answer))) => {
@@ -63,21 +67,85 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     cases.sort_by(|left, right| natural_order(left.name.as_ref(), right.name.as_ref()));
     sort_into_groups(draft, cases);
     draft.set_limits(None, None, Size::default_limit());
-    draft.note(Change::Assumed, "the checker `tokens`");
+    read_jury(draft, &programs)?;
     Ok("pairs")
 }
 
-/// Gives `1.in` the answer `01.out`, where neither has a partner and no third name is alike.
-fn join_across_padding(files: &mut ByCase<'_>) {
-    let mut alike = HashMap::<_, Vec<_>>::new();
-    for (name, own) in &*files {
-        let has_input = own.iter().any(|(role, _)| *role == Role::Input);
-        if own.iter().all(|(role, _)| (*role == Role::Input) == has_input) {
-            alike.entry(without_padding(name)).or_default().push((has_input, name.clone()));
+/// Takes a checker and an interactor, where their text shows how they are called.
+fn read_jury(draft: &mut Draft<'_>, programs: &[&str]) -> Result<()> {
+    let mut named = |names: &[&str]| {
+        let is_named =
+            |file: &&&str| names.contains(&&*split_extension(base(file)).0.to_lowercase());
+        let Some(&path) = programs.iter().find(is_named) else { return Ok(None) };
+        let program = draft.needed_program(path)?;
+        ensure!(
+            program.main.mentions("testlib.h") || program.main.mentions("INPUT OUTPUT ANSWER"),
+            draft
+                .tree
+                .error(path, "this may decide verdicts, and nothing says how it is called")
+                .help("import the pairs without it, and then name it in problem.toml")
+        );
+        draft.note(Change::Assumed, format!("that {path} is called as testlib's are"));
+        let (protocol, arguments, groups) = (Protocol::Testlib, Vec::new(), ByGroup::new());
+        Ok(Some(JuryProgram { program, protocol, arguments, max_points: 1.0, groups }))
+    };
+    let (checker, interactor) = (named(&CHECKER_NAMES)?, named(&[INTERACTOR_NAME])?);
+    if checker.is_none() && interactor.is_none() {
+        draft.note(Change::Assumed, "the checker `tokens`");
+    } else if let Some(header) = draft.tree.below("").into_iter().find(|it| base(it) == "testlib.h")
+    {
+        draft.copy(header, "testlib.h".into());
+    }
+    draft.package.checker = checker.map_or(Check::BuiltIn(Checker::default()), Check::Program);
+    draft.package.interactor = interactor;
+    Ok(())
+}
+
+fn by_case<'a>(names: &[&'a str], exists: impl Fn(&str) -> bool) -> ByCase<'a> {
+    let mut files = ByCase::new();
+    for &file in names {
+        let answer = format!("{file}.a");
+        let bare = || exists(&answer).then(|| (Role::Input, without_roles(file), pattern(&answer)));
+        let named = role_of(file).map(|(role, name)| (role, name, pattern(file)));
+        if let Some((role, name, pattern)) = named.or_else(bare) {
+            files.entry((name, pattern)).or_default().push((role, file));
         }
     }
-    for names in alike.into_values() {
-        if let [(true, input), (false, answer)] | [(false, answer), (true, input)] = &names[..] {
+    join_lone_files(&mut files);
+    files
+}
+
+/// Where a name tells its role, as `*/.` for both `in/1.txt` and `out/1.txt`. A folder may hold
+/// several sets of tests with the same numbers, and this tells them apart.
+fn pattern(file: &str) -> String {
+    let file = file.strip_suffix(".a").map_or(file.into(), |stem| format!("{stem}.ans"));
+    let pieces =
+        file.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() && b.is_ascii_alphabetic());
+    let mark = |piece: &[u8]| match piece {
+        [sign @ (b'/' | b'.')] => Some(char::from(*sign)),
+        word => role_of_word(str::from_utf8(word).ok()?).map(|_| '*'),
+    };
+    pieces.filter_map(mark).collect()
+}
+
+/// Gives `1.in` the answer `01.out` or `answers/1.txt`, where neither has a partner, no third name
+/// is alike, and they are not the remains of two different sets.
+fn join_lone_files(files: &mut ByCase<'_>) {
+    let (mut alike, mut roles) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+    for (key @ (name, pattern), own) in &*files {
+        roles.extend(own.iter().map(|(role, _)| (pattern.clone(), *role == Role::Input)));
+        let has_input = own.iter().any(|(role, _)| *role == Role::Input);
+        if own.iter().all(|(role, _)| (*role == Role::Input) == has_input) {
+            alike.entry(without_padding(name)).or_default().push((has_input, key.clone()));
+        }
+    }
+    let is_set = |(_, pattern): &(_, String)| {
+        [true, false].iter().all(|&role| roles.contains(&(pattern.clone(), role)))
+    };
+    for keys in alike.into_values() {
+        if let [(true, input), (false, answer)] | [(false, answer), (true, input)] = &keys[..]
+            && (input.1 == answer.1 || !is_set(input) || !is_set(answer))
+        {
             let answers = files.remove(answer).unwrap_or_default();
             files.entry(input.clone()).or_default().extend(answers);
         }
@@ -163,14 +231,7 @@ mod tests {
 
     /// The files of each case.
     fn cases<'a>(names: &[&'a str]) -> Vec<Vec<&'a str>> {
-        let mut files = ByCase::new();
-        for &file in names {
-            if let Some((role, name)) = role_of(file) {
-                files.entry(name).or_default().push((role, file));
-            }
-        }
-        join_across_padding(&mut files);
-        let mut cases: Vec<Vec<_>> = files
+        let mut cases: Vec<Vec<_>> = by_case(names, |_| false)
             .into_values()
             .map(|own| own.into_iter().map(|(_, file)| file).collect())
             .collect();
@@ -182,6 +243,13 @@ mod tests {
     fn a_number_may_end_in_a_letter() {
         let names = ["a.in.1a", "a.out.1a", "a.in.1b", "a.out.1b", "input.7z", "input.c"];
         assert_eq!(cases(&names), [["a.in.1a", "a.out.1a"], ["a.in.1b", "a.out.1b"]]);
+    }
+
+    #[test]
+    fn the_remains_of_two_sets_are_no_pair() {
+        let names = ["1.in", "2.in", "2.out", "answers/1.txt", "input/3.txt", "answers/3.txt"];
+        assert_eq!(cases(&names).len(), 4);
+        assert_eq!(cases(&["1.in", "answers/1.txt"]).len(), 1);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use caseforge_validators::Checker;
 
 use crate::formats::package::{Group, JuryProgram, Validator};
 use crate::problem::about::About;
@@ -26,6 +27,16 @@ impl Manifest {
             self.tables += &format!("\n{}", toml::to_string(&BTreeMap::from([("about", about)]))?);
         }
         Ok(())
+    }
+
+    pub(super) fn built_in(&mut self, checker: Checker, by_group: &BTreeMap<String, Checker>) {
+        if by_group.is_empty() {
+            return self.key("checker", &checker.to_string());
+        }
+        self.program("[checker]", &checker.to_string(), None, &[]);
+        for (group, own) in by_group {
+            self.line(&group_key(group, "program"), quoted(&own.to_string()));
+        }
     }
 
     /// `role` is `checker` or `interactor`.
@@ -81,12 +92,11 @@ impl Manifest {
 
     fn for_groups(&mut self, groups: &ByGroup) {
         for (group, own) in groups {
-            let key = if group.is_ascii() { group.clone() } else { quoted(group) };
             if let Some(arguments) = &own.arguments {
-                self.line(&format!("groups.{key}.arguments"), list(arguments));
+                self.line(&group_key(group, "arguments"), list(arguments));
             }
             if let Some(points) = own.max_points {
-                self.line(&format!("groups.{key}.max_points"), points);
+                self.line(&group_key(group, "max_points"), points);
             }
         }
     }
@@ -104,6 +114,10 @@ pub(super) fn recipe<'a>(words: impl Iterator<Item = &'a str>) -> String {
             false => word.into(),
         };
     words.map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn group_key(group: &str, key: &str) -> String {
+    format!("groups.{}.{key}", if group.is_ascii() { group.into() } else { quoted(group) })
 }
 
 fn quoted(text: &str) -> String {

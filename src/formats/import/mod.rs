@@ -9,6 +9,8 @@ mod names;
 mod notes;
 mod polygon;
 mod programs;
+mod python2;
+mod scripts;
 mod tree;
 mod write;
 

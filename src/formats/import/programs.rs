@@ -8,8 +8,10 @@ use memchr::memmem;
 use super::draft::Draft;
 use super::names::{base, free_name, split_extension};
 use super::notes::Change;
+use super::python2::is_python2;
+use super::scripts::unusual_line;
 use crate::formats::package::Solution;
-use crate::formats::program::{Program, SourceFile};
+use crate::formats::program::{Language, Program, SourceFile};
 use crate::roles::Expected;
 
 /// Holds the programs that caseforge cannot run.
@@ -41,17 +43,19 @@ impl Draft<'_> {
                 }
                 _ => return Ok(Err("it is not clear which of its files is the main one".into())),
             };
-        let first_line = main.text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        if first_line.starts_with(b"#!") && memmem::find(first_line, b"python2").is_some() {
+        if main.language() == Language::Python && is_python2(&main.text) {
             return Ok(Err("it is in Python 2".into()));
         }
         if sources.len() > 1 && !main.is_c_family() && main.extension() != "py" {
             return Ok(Err("it has several source files".into()));
         }
-        if files.iter().any(|file| ["build", "run"].contains(&&*file.name)) {
-            let message = format!("{path} is built from {}, not by its scripts", main.name);
-            self.note(Change::Changed, message);
+        let unusual = files.iter().find_map(|file| Some((&file.name, unusual_line(file)?)));
+        if let Some((script, line)) = unusual.filter(|_| !self.is_export) {
+            return Ok(Err(format!(
+                "its script `{script}` does more than build or start it: {line}"
+            )));
         }
+        files.retain(|file| !["build", "run"].contains(&&*file.name));
         Ok(Ok(self.linked(path, Program { main, companions: files })))
     }
 
@@ -59,7 +63,7 @@ impl Draft<'_> {
     pub(super) fn needed_program(&mut self, path: &str) -> Result<Program> {
         self.program(path)?.map_err(|reason| {
             let error = self.tree.error(path, format!("cannot judge with this program: {reason}"));
-            error.help("add its language with --languages-file, or port it").into()
+            error.help("port it, or add its language with --languages-file").into()
         })
     }
 

@@ -24,10 +24,13 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
     if let Some(name) = &draft.reference {
         manifest.key("reference", &format!("solutions/accepted/{name}"));
     }
+    if let Some(limit) = draft.tool_time_limit {
+        manifest.key("tool_time_limit", &limit.to_string());
+    }
     manifest.about(&draft.about)?;
     match &package.checker {
         Check::BuiltIn(_) if package.interactor.is_some() => {}
-        Check::BuiltIn(checker) => manifest.key("checker", &checker.to_string()),
+        Check::BuiltIn(checker) => manifest.built_in(*checker, &draft.checker_by_group),
         Check::Program(jury) => {
             manifest.jury("checker", &out.program("checker", &jury.program)?, jury)
         }

@@ -88,11 +88,131 @@ fn what_cannot_be_judged_rightly_is_refused() {
         ("problem_format_version: 2031-01", "found \"2031-01\""),
         ("limits: {memory: lots}", "`limits.memory`"),
         ("name: [", "expected YAML"),
+        ("type: scoring\ngrading: {objective: min}", "less is better"),
     ] {
         let scratch = package(&["secret/1"], &[("problem.yaml", yaml)]);
         scratch.run("import package -o p").exits(2).complains(complaint);
         assert!(!scratch.path("p").exists());
     }
+}
+
+#[test]
+fn settings_that_would_be_lost_are_refused() {
+    let secret = "data/secret/testdata.yaml";
+    for (kind, file, text, complaint) in [
+        ("pass-fail", "include/cpp/grader.cpp", "", "such as a grader"),
+        ("pass-fail", "domjudge-problem.ini", "special_compare = float", "special_compare"),
+        (
+            "pass-fail",
+            "data/secret/1.yaml",
+            "output_validator_args: [case_sensitive]",
+            "single test",
+        ),
+        ("pass-fail", "data/secret/1.yaml", "args: [fast]", "`args`"),
+        ("pass-fail", "data/secret/1.files/words.txt", "", "files that a solution opens"),
+        ("pass-fail", secret, "grader_flags: accept_if_any_accepted", "with a failed test"),
+        ("scoring", secret, "grading: custom", "custom grader"),
+        ("scoring", secret, "reject_score: 1", "reject_score"),
+        ("scoring", secret, "grader_flags: max", "greatest of several"),
+        ("scoring", secret, "grader_flags: avg always_accept", "where judging stops"),
+        ("scoring", secret, "require_pass: secret/later", "an earlier group"),
+    ] {
+        let yaml = format!("type: {kind}");
+        let scratch = package(&["secret/1", "secret/2"], &[("problem.yaml", &yaml), (file, text)]);
+        scratch.run("import package -o p").exits(2).complains(complaint);
+    }
+}
+
+#[test]
+fn a_checkers_scripts_may_only_build_and_start_it() {
+    for (script, text, status) in [
+        ("build", "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\ng++ -O2 -o run v.cpp", 0),
+        ("run", "#!/bin/sh\nexec \"$(dirname \"$0\")/v\" \"$@\"", 0),
+        ("build", "g++ -DSTRICT -o run v.cpp", 2),
+        ("run", "./v \"$@\" strict", 2),
+        ("run", "./v $1 $3 $2", 2),
+    ] {
+        let files = [
+            ("output_validator/v.cpp", "int main() {}"),
+            (&format!("output_validator/{script}"), text),
+        ];
+        package(&["secret/1"], &files).run("import package -o p").exits(status);
+    }
+}
+
+/// A program in C that runs these statements on its input `n`.
+fn in_c(statements: &str) -> String {
+    format!("#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); {statements}; }}")
+}
+
+#[test]
+fn each_group_keeps_its_own_comparison() {
+    let scratch = with_package(&[
+        ("data/secret/a/testdata.yaml", "output_validator_flags: case_sensitive"),
+        ("data/secret/b/testdata.yaml", "output_validator_flags: float_tolerance 0.1"),
+    ]);
+    for (group, input) in [("a", "1\n"), ("b", "2\n"), ("c", "3\n")] {
+        scratch.write(format!("package/data/secret/{group}/1.in"), input);
+        scratch.write(format!("package/data/secret/{group}/1.ans"), "Yes 1.0\n");
+    }
+    for (name, outputs) in [
+        ("a", r#""yes 1.0", "Yes 1.0", "Yes 1.0""#),
+        ("c", r#""Yes 1.0", "Yes 1.0", "Yes 1.05""#),
+        ("right", r#""Yes 1.0", "yes 1.05", "YES 1.0""#),
+    ] {
+        scratch.write(
+            format!("s/{name}.c"),
+            in_c(&format!("char* all[] = {{{outputs}}}; puts(all[n - 1])")),
+        );
+    }
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p s").0, ["a.c WA 0", "c.c WA 0", "right.c AC 100"]);
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn spaces_may_count_where_case_does_not() {
+    let scratch = with_package(&[
+        ("problem.yaml", "validator_flags: space_change_sensitive float_tolerance 0.1"),
+        ("data/secret/1.in", "1\n"),
+        ("data/secret/1.ans", "Yes 1.0\n"),
+    ]);
+    for (name, output) in [("far", "Yes 1.2"), ("right", "yes 1.05"), ("wide", "Yes  1.0")] {
+        scratch.write(format!("s/{name}.c"), in_c(&format!("puts(\"{output}\")")));
+    }
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p s").0, ["far.c WA 0", "right.c AC 100", "wide.c WA 0"]);
+}
+
+#[test]
+fn nothing_is_earned_after_a_rejection_that_stops_the_judging() {
+    let scratch = package(
+        &["sample/1", "secret/a/2", "secret/a/3", "secret/a/4", "secret/b/5"],
+        &[("problem.yaml", "type: scoring"), ("data/secret/testdata.yaml", "accept_score: 10")],
+    );
+    for failed in [0, 1, 3, 5] {
+        scratch.write(
+            format!("s/{failed}.c"),
+            in_c(&format!("printf(\"%d\", n == {failed} ? 0 : 2 * n)")),
+        );
+    }
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p s").0, ["0.c AC 41", "1.c WA 0", "3.c WA 11", "5.c WA 31"]);
+}
+
+#[test]
+fn python2_is_never_the_reference() {
+    let scratch = package(
+        &["secret/1"],
+        &[
+            ("submissions/accepted/a.py", "print 2 * input()"),
+            ("submissions/accepted/b.py", "print(2 * int(raw_input()))"),
+            ("submissions/accepted/c.py", DOUBLE),
+        ],
+    );
+    assert_has(&import(&scratch), &["b.py is only copied to unused/: it is in Python 2"]);
+    assert_eq!(scratch.names("p/solutions"), ["accepted/c.py"]);
+    assert_has(&scratch.read("p/problem.toml"), &["reference = \"solutions/accepted/c.py\""]);
 }
 
 #[test]
@@ -125,11 +245,8 @@ fn legacy_groups_keep_their_points_and_their_validators_flags() {
             ("submissions/partially_accepted/small.py", SMALL_ONLY),
         ],
     );
-    assert_has(
-        &import(&scratch),
-        &["the groups in secret/c are one", "the samples earn no points"],
-    );
-    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 100", "small.py WA 40"]);
+    assert_has(&import(&scratch), &["the groups in secret/c are one", "the samples earn points"]);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 101", "small.py WA 41"]);
     scratch.write("t/a-01.in", "20\n");
     scratch.write("t/b-01.in", "20\n");
     let statuses = scratch.run("validate p t --json").exits(1).statuses();

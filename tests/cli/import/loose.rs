@@ -30,6 +30,59 @@ fn pairs_are_found_under_every_usual_name() {
 }
 
 #[test]
+fn sets_with_the_same_numbers_are_never_mixed() {
+    let scratch = with_package(&[
+        ("1.in", "1\n"),
+        ("1.out", "-1\n"),
+        ("input/1.txt", "2\n"),
+        ("answers/1.txt", "-2\n"),
+        ("2.in.txt", "3\n"),
+        ("2.out", "-3\n"),
+        ("samples/2.in.txt", "4\n"),
+        ("samples/2.out.txt", "-4\n"),
+    ]);
+    import(&scratch);
+    assert_eq!(
+        listed(&scratch),
+        ["sample-01 4 -4", "main-01 2 -2", "main-02 1 -1", "main-03 3 -3"]
+    );
+    scratch.write("package/in/1.txt", "5\n");
+    scratch.run("import package -o q").exits(2).complains("both the input of the test 1");
+}
+
+#[test]
+fn files_from_windows_give_the_clean_files_result() {
+    let utf16 =
+        |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [&dyn Fn(&str) -> Vec<u8>; 3] =
+        [&|text| text.into(), &|text| format!("\u{FEFF}{text}").into(), &utf16];
+    let scratch = with_package(&[]);
+    for (form, number) in forms.iter().zip(1..) {
+        scratch.write(format!("package/{number}.in"), form(&format!("ab{number}\r\n")));
+        scratch.write(format!("package/{number}.out"), form("4\r\n"));
+    }
+    let length = "int n = 0; while (getchar() != EOF) n++; printf(\"%d\", n);";
+    scratch.write("length.c", format!("#include <stdio.h>\nint main() {{ {length} }}"));
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p length.c").0, ["length.c AC 100"]);
+    scratch.run("export p --to hydro -o out").exits(0);
+    for (number, (name, pair)) in (1..).zip(super::pairs(&scratch, "p")) {
+        assert_eq!(pair, [format!("ab{number}\n"), "4\n".into()]);
+        assert_eq!(scratch.read(&format!("out/{name}.in")), pair[0]);
+    }
+}
+
+#[test]
+fn a_checker_among_the_pairs_is_taken_or_named() {
+    let scratch =
+        with_package(&[("1.in", "1\n"), ("1.out", "2\n"), ("checker.cpp", "int main() {}")]);
+    scratch.run("import package -o p").exits(2).complains("checker.cpp: this may decide verdicts");
+    scratch.write("package/checker.cpp", "#include \"testlib.h\"");
+    import(&scratch);
+    assert_has(&scratch.read("p/problem.toml"), &["checker/checker.cpp"]);
+}
+
+#[test]
 fn samples_and_folders_are_groups_and_strays_are_listed() {
     let scratch = with_package(&[
         ("sample1.in", "1 \r\n"),

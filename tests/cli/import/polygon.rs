@@ -17,7 +17,6 @@ const MANIFEST: &str = r#"<?xml version="1.0" encoding="utf-8"?>
       <test method="generated" cmd="make 20" group="1" points="10"/>
       <test method="manual" group="1" points="5"/>
       <test method="generated" cmd="make 4 {a,b}" group="2"/>
-      <test method="generated" cmd="make 5" from-file="6" group="2"/>
     </tests>
     <groups>
       <group name="1" points-policy="each-test"><dependencies><dependency group="0"/></dependencies></group>
@@ -55,7 +54,7 @@ fn package(manifest: &str) -> Scratch {
 #[test]
 fn limits_groups_and_commands_are_kept() {
     let scratch = package(MANIFEST);
-    assert_has(&import(&scratch), &["full package holds: tests/006", "stock checker rcmp4"]);
+    assert_has(&import(&scratch), &["stock checker rcmp4"]);
     let kept = [
         "name = \"Twice\"\ntime_limit = \"1.5s\"\nmemory_limit = \"64MiB\"",
         "reference = \"solutions/accepted/b.py\"",
@@ -64,6 +63,39 @@ fn limits_groups_and_commands_are_kept() {
         "points = 75\ndepends_on = [\"1\", \"1_2\"]\ncases = [\"generators/make.py 4 '{a,b}'\"]",
     ];
     assert_has(&scratch.read("p/problem.toml"), &kept);
+}
+
+#[test]
+fn what_would_be_judged_otherwise_is_refused() {
+    let grader = r#"<files><resources><file path="files/grader.cpp">
+        <assets><asset name="solution"/></assets></file></resources>"#;
+    for (old, new, complaint) in [
+        (r#"cmd="make 4 {a,b}""#, r#"cmd="make 5" from-file="5""#, "full package holds: tests/005"),
+        (r#"input-file="""#, r#"input-file="input.txt""#, "use input.txt"),
+        ("<files>", grader, "a grader, files/grader.cpp"),
+    ] {
+        let scratch = package(&MANIFEST.replace(old, new));
+        scratch.run("import package -o p").exits(2).complains(complaint);
+    }
+}
+
+#[test]
+fn a_checkers_points_are_the_tests_or_a_percentage() {
+    for (in_percent, score) in [(false, "s.c WA 80"), (true, "s.c WA 40")] {
+        let manifest = format!(
+            r#"<problem><judging treat-points-from-checker-as-percent="{in_percent}">
+            <testset name="tests"><tests><test points="50"/><test points="50"/></tests></testset>
+            </judging><assets><checker><source path="check.c"/></checker></assets></problem>"#
+        );
+        let checker = "#include <stdio.h>\nint main() { fputs(\"points 40\", stderr); return 7; }";
+        let scratch = with_package(&[("problem.xml", &manifest), ("check.c", checker)]);
+        for name in ["01", "01.a", "02", "02.a"] {
+            scratch.write(format!("package/tests/{name}"), format!("{name}\n"));
+        }
+        scratch.write("s.c", "int main() {}");
+        import(&scratch);
+        assert_eq!(grade(&scratch, "p s.c").0, [score]);
+    }
 }
 
 #[test]

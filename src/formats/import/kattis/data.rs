@@ -1,16 +1,16 @@
 //! The samples, the groups and the invalid inputs under `data/`.
 
-use anyhow::Result;
+use std::collections::HashSet;
 
-use super::MANIFEST;
+use anyhow::{Result, ensure};
+
 use super::flat::{Flat, merged};
-use super::folder::Folder;
-use super::settings::{self, Flags, Inherited, Rules};
+use super::folder::{Folder, Rejection};
+use super::settings::{self, Aggregate, Flags, Inherited, Rules};
 use crate::formats::import::draft::Draft;
 use crate::formats::import::notes::Change;
-use crate::formats::layout::MARK;
 use crate::formats::names::unnumbered;
-use crate::problem::groups::SAMPLE_GROUP;
+use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
 const USUAL_MAX_SCORE: f64 = 100.0;
 
@@ -20,18 +20,30 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
     let [sample, secret] = ["sample", "secret"].map(|path| Folder::read(draft, path, &root));
     let (sample, secret) = (sample?, secret?);
 
-    let (mut flags, mut flats) = (Vec::new(), Vec::new());
-    sample.flatten(draft, rules, 0.0, &mut flats);
-    let mut flats = Vec::from_iter(merged(flats, "sample"));
-    let has_samples = !flats.is_empty();
-    secret.flatten(draft, rules, USUAL_MAX_SCORE, &mut flats);
-    if let Some(mut sample) = has_samples.then(|| flats.remove(0)) {
-        let counts = !root.grader.iter().any(|flag| flag == "ignore_sample");
-        if let Some(points) = sample.group.points.filter(|&points| counts && points > 0.0) {
-            draft.note(Change::Changed, format!("the samples earn no points, not {points}"));
-        }
+    ensure!(
+        rules.has_points
+            || secret.rejection() == Rejection::OnAnyFailure && !root.forgives
+            || secret.is_empty(),
+        draft.unsupported("data", "`grader_flags` that accept a solution with a failed test")
+    );
+    let (mut flags, mut samples, mut scored, mut flats) =
+        <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
+    let rejection = sample.rejection();
+    sample.clone().flatten(draft, Rules { has_points: false, ..rules }, 0.0, &mut samples)?;
+    let samples = merged(draft, samples, "sample")?;
+    let count = rules.has_points && root.is_legacy && !root.has_flag("ignore_sample");
+    if count {
+        sample.flatten(draft, rules, 0.0, &mut scored)?;
+    }
+    secret.flatten(draft, rules, USUAL_MAX_SCORE, &mut flats)?;
+    if let Some(mut sample) = samples {
         draft.package.samples.append(&mut sample.group.cases);
+        // Samples earn nothing here, so whatever the checker accepts is wholly right.
+        sample.flags.case_points = rules.has_points.then_some(0.0);
         flags.push((SAMPLE_GROUP.to_owned(), sample.flags));
+        if rules.has_points && root.is_legacy {
+            add_part_of_samples(draft, &root, rejection, count.then_some(scored), &mut flats)?;
+        }
     }
     let mut names = vec![("sample".to_owned(), SAMPLE_GROUP.to_owned())];
     let wanted = group_names(draft, &flats);
@@ -41,13 +53,14 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
                 |(path, _): &&(String, _)| format!("{path}/").starts_with(&format!("{needed}/"));
             let before = group.depends_on.len();
             group.depends_on.extend(names.iter().filter(is_meant).map(|(_, name)| name.clone()));
-            if group.depends_on.len() == before {
-                draft.note(
-                    Change::LeftOut,
-                    format!("that {path} needs {needed}, which is no earlier group"),
-                );
-            }
+            let message = format!("expected an earlier group in `require_pass`, found {needed:?}");
+            ensure!(
+                group.depends_on.len() > before || !rules.has_points,
+                draft.tree.error(&format!("data/{path}"), message)
+            );
         }
+        let mut seen = HashSet::new();
+        group.depends_on.retain(|name| seen.insert(name.clone()));
         group.name = wanted;
         let name = draft.add_group(group);
         flags.push((name.clone(), own));
@@ -64,11 +77,58 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
     Ok(flags)
 }
 
+/// In the legacy format, the samples are a part of the score like `secret`, unless they are
+/// ignored. `scored` are then their groups, and `flats` those of `secret`.
+fn add_part_of_samples(
+    draft: &mut Draft<'_>,
+    root: &Inherited,
+    rejection: Rejection,
+    scored: Option<Vec<Flat>>,
+    flats: &mut Vec<Flat>,
+) -> Result<()> {
+    let total = |flats: &[Flat]| flats.iter().filter_map(|flat| flat.group.points).sum::<f64>();
+    let is_all_or_nothing =
+        |flats: &[Flat]| matches!(flats, [only] if only.group.scoring == Scoring::Min);
+    let aggregate = scored.as_ref().and(root.aggregate()).unwrap_or(Aggregate::Sum);
+    let mut scored = scored.unwrap_or_default();
+    let is_least =
+        aggregate == Aggregate::Min && is_all_or_nothing(&scored) && is_all_or_nothing(flats);
+    let is_carried = match aggregate {
+        Aggregate::Sum => !root.stops || rejection != Rejection::Otherwise,
+        Aggregate::Min => is_least && total(&scored) >= total(flats),
+        Aggregate::Max => total(&scored) == 0.0,
+        Aggregate::Mean => false,
+    };
+    ensure!(
+        is_carried,
+        draft.unsupported("data", "a score that depends on the samples in this way")
+            .help("add `ignore_sample` to the `grader_flags` of data/testdata.yaml, if they are not meant to count")
+    );
+    if is_least || root.stops && rejection == Rejection::OnAnyFailure {
+        flats.iter_mut().for_each(|flat| flat.group.depends_on.push("sample".into()));
+    }
+    if aggregate == Aggregate::Sum && total(&scored) > 0.0 {
+        let change = "the samples earn points in the package, so they are also cases of a group";
+        draft.note(Change::Changed, change);
+        // `sample` stays the name of all samples, which earn nothing.
+        let rename = |path: &mut String| path.insert("sample".len(), 's');
+        for flat in &mut scored {
+            rename(&mut flat.path);
+            flat.group
+                .depends_on
+                .iter_mut()
+                .filter(|it| it.starts_with("sample/"))
+                .for_each(rename);
+        }
+        flats.splice(..0, scored);
+    }
+    Ok(())
+}
+
 /// Their folders' names, without the numbers by which `export` keeps their order.
 fn group_names(draft: &Draft<'_>, flats: &[Flat]) -> Vec<String> {
     let folders: Vec<_> =
         flats.iter().map(|flat| flat.path.strip_prefix("secret/").unwrap_or(&flat.path)).collect();
-    let is_export = draft.tree.text(MANIFEST).is_ok_and(|file| file.text.starts_with(MARK));
-    let names = unnumbered(&folders).filter(|_| is_export).unwrap_or(folders);
+    let names = unnumbered(&folders).filter(|_| draft.is_export).unwrap_or(folders);
     names.into_iter().map(Into::into).collect()
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::settings::Flags;
+use anyhow::{Result, ensure};
+
+use super::settings::{Flags, Rules};
 use crate::files;
 use crate::formats::import::draft::Draft;
 use crate::formats::import::notes::Change;
@@ -19,14 +21,20 @@ pub(super) struct Flat {
 /// dependencies, so a part that is a copy of an `earlier` group stands for one.
 pub(super) fn joined(
     draft: &mut Draft<'_>,
+    rules: Rules,
     parts: Vec<Flat>,
     earlier: &[Flat],
     path: &str,
-) -> Option<Flat> {
+) -> Result<Option<Flat>> {
     let points = parts.iter().filter_map(|part| part.group.points).reduce(f64::min);
     let (mut own, mut needs, count) = (Vec::new(), Vec::new(), parts.len());
     for part in parts {
-        match earlier.iter().find(|it| are_copies(&it.group.cases, &part.group.cases)) {
+        // `export` tells a checker that gives scores the worth of each copy in its flags.
+        let is_original = |it: &&Flat| {
+            (rules.checker_scores || it.flags.output == part.flags.output)
+                && are_copies(&it.group.cases, &part.group.cases)
+        };
+        match earlier.iter().find(is_original) {
             Some(original) if needs.len() + 1 < count => needs.push(original.path.clone()),
             _ => own.push(part),
         }
@@ -37,21 +45,25 @@ pub(super) fn joined(
         &needs,
     );
     if own.len() > 1 {
+        let is_sum = |part: &Flat| part.group.scoring == Scoring::Sum && part.group.cases.len() > 1;
+        let is_uneven = rules.checker_scores && own.iter().any(|part| part.group.points != points);
+        ensure!(
+            points == Some(0.0) || !own.iter().any(is_sum) && !is_uneven,
+            draft.unsupported(
+                &format!("data/{path}"),
+                "a score that is the least of sums, or of unequal scores"
+            )
+        );
         draft.note(
             Change::Changed,
             format!("the groups in {path} are one, in which the worst case decides"),
         );
     }
-    if own.windows(2).any(|pair| pair[0].flags != pair[1].flags) {
-        draft.note(
-            Change::Changed,
-            format!("the groups in {path} differ in their flags, and all get those of the last"),
-        );
-    }
-    let mut whole = merged(own, path)?;
-    whole.group.points = points;
-    whole.group.depends_on.extend(needs);
-    Some(whole)
+    Ok(merged(draft, own, path)?.map(|mut whole| {
+        whole.group.points = points;
+        whole.group.depends_on.extend(needs);
+        whole
+    }))
 }
 
 fn are_copies(left: &[Case], right: &[Case]) -> bool {
@@ -65,8 +77,22 @@ fn are_copies(left: &[Case], right: &[Case]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(alike)
 }
 
-/// All the cases as one group, which has the least of their points and the last of their flags.
-pub(super) fn merged(flats: Vec<Flat>, path: &str) -> Option<Flat> {
+/// All the cases as one group, which has the least of their points.
+pub(super) fn merged(draft: &mut Draft<'_>, flats: Vec<Flat>, path: &str) -> Result<Option<Flat>> {
+    let differ = |in_this: fn(&Flags, &Flags) -> bool| {
+        flats.windows(2).any(|pair| in_this(&pair[0].flags, &pair[1].flags))
+    };
+    ensure!(
+        !differ(|left, right| left.output != right.output),
+        draft.unsupported(
+            &format!("data/{path}"),
+            "several flags of the output validator within one subtask"
+        )
+    );
+    if differ(|left, right| left.input != right.input) {
+        let change = format!("all inputs in {path} are validated with the flags of its last group");
+        draft.note(Change::Changed, change);
+    }
     let flats = flats.into_iter().map(|mut flat| {
         if let Some(prefix) = flat.path.get(path.len() + 1..) {
             flat.group
@@ -76,11 +102,12 @@ pub(super) fn merged(flats: Vec<Flat>, path: &str) -> Option<Flat> {
         }
         Flat { path: path.into(), ..flat }
     });
-    flats.reduce(|mut all, mut next| {
+    Ok(flats.reduce(|mut all, mut next| {
+        all.group.depends_on.append(&mut next.group.depends_on);
         all.group.cases.append(&mut next.group.cases);
         all.group.points =
             all.group.points.zip(next.group.points).map(|(left, right)| left.min(right));
         all.group.scoring = Scoring::Min;
         Flat { flags: next.flags, ..all }
-    })
+    }))
 }

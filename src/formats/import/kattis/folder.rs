@@ -3,22 +3,25 @@
 use anyhow::{Result, ensure};
 
 use super::flat::{Flat, joined};
-use super::settings::{self, Inherited, Rules};
+use super::settings::{self, Aggregate, Inherited, Rules};
 use crate::formats::import::draft::Draft;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{Case, Group};
 use crate::problem::groups::Scoring;
 
 const MAX_DEPTH: usize = 16;
+/// The most cases that become a group each. Each depends on all before it.
+const LONGEST_CHAIN: usize = 1000;
 
+/// When a legacy folder's own verdict is not AC.
 #[derive(Clone, Copy, PartialEq)]
-enum Aggregate {
-    Sum,
-    Mean,
-    Min,
-    Max,
+pub(super) enum Rejection {
+    OnAnyFailure,
+    Never,
+    Otherwise,
 }
 
+#[derive(Clone)]
 pub(super) struct Folder {
     /// Below `data/`.
     path: String,
@@ -38,41 +41,55 @@ impl Folder {
             tree.error(&whole, format!("expected groups at most {MAX_DEPTH} deep"))
         );
         let (settings, own) = settings::read(draft, &whole, above)?;
-        let named = |word: &String| match &**word {
-            "sum" => Some(Aggregate::Sum),
-            "avg" => Some(Aggregate::Mean),
-            "min" | "pass-fail" => Some(Aggregate::Min),
-            "max" => Some(Aggregate::Max),
-            _ => None,
-        };
         let usual =
             if settings.is_legacy || path == "secret" { Aggregate::Sum } else { Aggregate::Min };
-        let aggregate = own.aggregation.iter().chain(settings.grader.iter().rev()).find_map(named);
+        let aggregate = own.aggregation.as_deref().and_then(Aggregate::named);
         let (mut cases, mut folders) = (Vec::new(), Vec::new());
         for child in tree.children(&whole) {
             if !tree.has(child) {
+                let is_for_case = child
+                    .strip_suffix(".files")
+                    .is_some_and(|stem| tree.has(&format!("{stem}.in")));
+                ensure!(!is_for_case, draft.unsupported(child, "files that a solution opens"));
                 folders.push(Self::read(draft, &child["data/".len()..], &settings)?);
             } else if let Some(stem) = child.strip_suffix(".in") {
-                cases.push((
-                    stem,
-                    draft.case(&stem[whole.len() + 1..], child, &format!("{stem}.ans")),
-                ));
-                if tree.take(&format!("{stem}.yaml")).is_some() {
-                    draft.note(Change::LeftOut, format!("the settings of single tests in {whole}"));
-                }
+                settings::read_for_case(draft, stem, &settings.flags)?;
+                cases.push(draft.case(&stem[whole.len() + 1..], child, &format!("{stem}.ans")));
             }
         }
-        cases.sort_by_key(|(stem, _)| *stem);
-        folders.retain(|folder| !folder.cases.is_empty() || !folder.folders.is_empty());
+        cases.sort_by(|left, right| left.name.cmp(&right.name));
+        folders.retain(|folder| !folder.is_empty());
         Ok(Self {
             path: path.into(),
+            aggregate: aggregate.or(settings.aggregate()).unwrap_or(usual),
             settings,
             has_settings: own.exists,
-            aggregate: aggregate.unwrap_or(usual),
             max_score: own.max_score,
-            cases: cases.into_iter().map(|(_, case)| case).collect(),
+            cases,
             folders,
         })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.results() == 0
+    }
+
+    /// How many scores its own is made of.
+    fn results(&self) -> usize {
+        self.cases.len() + self.folders.len()
+    }
+
+    pub(super) fn rejection(&self) -> Rejection {
+        let of_cases = self.cases.first().map(|_| Rejection::OnAnyFailure);
+        let mut parts = of_cases.into_iter().chain(self.folders.iter().map(Self::rejection));
+        let first = parts.next().unwrap_or(Rejection::Never);
+        let needs_only_one = self.settings.has_flag("accept_if_any_accepted") && self.results() > 1;
+        match first {
+            _ if self.settings.has_flag("always_accept") => Rejection::Never,
+            _ if parts.any(|other| other != first) => Rejection::Otherwise,
+            Rejection::OnAnyFailure if needs_only_one => Rejection::Otherwise,
+            _ => first,
+        }
     }
 
     /// Adds its groups to `flats`. `share` is its points in the new format, if it names none.
@@ -82,10 +99,13 @@ impl Folder {
         rules: Rules,
         share: f64,
         flats: &mut Vec<Flat>,
-    ) {
-        let is_legacy = self.settings.is_legacy;
-        if rules.has_points && !is_legacy {
+    ) -> Result<()> {
+        if rules.has_points && !self.settings.is_legacy {
             self.absorb_plain_folders();
+        }
+        let is_chain = rules.has_points && self.is_chain(draft, rules)?;
+        if is_chain {
+            self.give_each_case_a_folder();
         }
         let points = self.max_score.unwrap_or(share);
         let named: f64 = self.folders.iter().filter_map(|folder| folder.max_score).sum();
@@ -96,26 +116,100 @@ impl Folder {
             }
             _ => points,
         };
-        let (results, has_folders) =
-            (self.cases.len() + self.folders.len(), !self.folders.is_empty());
-        let start = flats.len();
-        flats.extend(self.own_cases(draft, rules, each, results));
+        let (results, has_folders) = (self.results(), !self.folders.is_empty());
+        let (start, mut gate) = (flats.len(), None);
+        flats.extend(self.own_cases(rules, each, results));
+        let parts = flats.len() - start + self.folders.len();
         for folder in self.folders {
-            folder.flatten(draft, rules, each, flats);
+            let (first, path, rejection) = (flats.len(), folder.path.clone(), folder.rejection());
+            folder.flatten(draft, rules, each, flats)?;
+            flats[first..].iter_mut().for_each(|flat| flat.group.depends_on.extend(gate.clone()));
+            if is_chain && rejection == Rejection::OnAnyFailure {
+                gate = Some(path);
+            }
         }
+        let (whole, own) = (format!("data/{}", self.path), &mut flats[start..]);
+        let is_worthless = own.iter().all(|flat| flat.group.points.unwrap_or(0.0) == 0.0);
         match self.aggregate {
-            _ if !rules.has_points || !has_folders => {}
+            _ if is_worthless && !has_folders || !rules.has_points || results == 1 => {}
+            Aggregate::Max => ensure!(
+                is_worthless,
+                draft.unsupported(&whole, "a score that is the greatest of several")
+            ),
+            _ if !has_folders => {}
             Aggregate::Sum => {}
             Aggregate::Mean => {
-                let points =
-                    flats[start..].iter_mut().filter_map(|flat| flat.group.points.as_mut());
+                let points = own.iter_mut().filter_map(|flat| flat.group.points.as_mut());
                 points.for_each(|points| *points /= results as f64);
             }
-            Aggregate::Min | Aggregate::Max => {
+            Aggregate::Min => {
+                ensure!(
+                    is_worthless || own.len() == parts,
+                    draft.unsupported(&whole, "a score that is the least of sums")
+                );
                 let parts = flats.split_off(start);
-                flats.extend(joined(draft, parts, flats, &self.path));
+                flats.extend(joined(draft, rules, parts, flats, &self.path)?);
             }
         }
+        Ok(())
+    }
+
+    /// Under `on_reject: break`, what follows a rejection earns nothing. Tells whether
+    /// dependencies must say so.
+    fn is_chain(&self, draft: &mut Draft<'_>, rules: Rules) -> Result<bool> {
+        let (settings, path) = (&self.settings, &self.path);
+        let rejections: Vec<_> = self.folders.iter().map(Self::rejection).collect();
+        let may_stop =
+            !self.cases.is_empty() || rejections.iter().any(|&it| it != Rejection::Never);
+        let adds_up = matches!(self.aggregate, Aggregate::Sum | Aggregate::Mean);
+        if !(settings.is_legacy
+            && settings.stops
+            && may_stop
+            && adds_up
+            && self.results() > 1
+            && self.has_worth(rules))
+        {
+            return Ok(false);
+        }
+        // A dependency also holds a partly right case against later ones, which `break` does not.
+        let is_exact = self.aggregate == Aggregate::Sum
+            && !rules.checker_scores
+            && !rejections.contains(&Rejection::Otherwise)
+            && self.cases.len() <= LONGEST_CHAIN;
+        let stop = "a score that depends in this way on where judging stops (`on_reject: break`)";
+        ensure!(is_exact || !settings.forgives, draft.unsupported(&format!("data/{path}"), stop));
+        let change = match is_exact {
+            true => format!(
+                "each part of {path} is a group that depends on those before it, for `on_reject: break`"
+            ),
+            false => format!(
+                "a solution that {path} rejects gets the points of its other parts, where the judge gives it no score"
+            ),
+        };
+        draft.note(Change::Changed, change);
+        Ok(is_exact)
+    }
+
+    /// Whether any case of a legacy folder earns points.
+    fn has_worth(&self, rules: Rules) -> bool {
+        !self.cases.is_empty()
+            && self.settings.top_score(rules).unwrap_or(self.settings.accept_score) > 0.0
+            || self.folders.iter().any(|folder| folder.has_worth(rules))
+    }
+
+    fn give_each_case_a_folder(&mut self) {
+        let (cases, mut folders) =
+            (std::mem::take(&mut self.cases), std::mem::take(&mut self.folders));
+        let settings = Inherited { grader: Vec::new(), ..self.settings.clone() };
+        folders.extend(cases.into_iter().map(|case| Self {
+            path: format!("{}/{}", self.path, case.name),
+            settings: settings.clone(),
+            aggregate: Aggregate::Min,
+            cases: vec![case],
+            ..self.clone()
+        }));
+        folders.sort_by(|left, right| left.path.cmp(&right.path));
+        self.folders = folders;
     }
 
     /// In the new format, a folder without settings is no group.
@@ -133,20 +227,13 @@ impl Folder {
     }
 
     /// The group of the cases that lie directly in it, among its `results` cases and folders.
-    fn own_cases(
-        &mut self,
-        draft: &mut Draft<'_>,
-        rules: Rules,
-        each: f64,
-        results: usize,
-    ) -> Option<Flat> {
+    fn own_cases(&mut self, rules: Rules, each: f64, results: usize) -> Option<Flat> {
         let cases = Some(std::mem::take(&mut self.cases)).filter(|cases| !cases.is_empty())?;
         let (settings, path, count) = (&self.settings, self.path.clone(), cases.len() as f64);
         let mut group = Group { depends_on: settings.needs.clone(), ..Group::plain("", cases) };
         let mut flags = settings.flags.clone();
         if rules.has_points {
-            let ranged = settings.top_of_range.filter(|_| rules.checker_scores);
-            let each = match (settings.is_legacy, ranged) {
+            let each = match (settings.is_legacy, settings.top_score(rules)) {
                 (false, _) => each,
                 (true, Some(top)) if self.aggregate == Aggregate::Sum => top / results as f64,
                 (true, top) => top.unwrap_or(settings.accept_score),
@@ -157,13 +244,6 @@ impl Folder {
             group.scoring =
                 if self.aggregate == Aggregate::Min { Scoring::Min } else { Scoring::Sum };
             flags.case_points = Some(each);
-            let stops_early = settings.is_legacy && settings.stops && group.scoring == Scoring::Sum;
-            if each > 0.0 && count > 1.0 && (stops_early || self.aggregate == Aggregate::Max) {
-                draft.note(
-                    Change::Changed,
-                    format!("each case of {path} earns its share, whatever the others do"),
-                );
-            }
         }
         Some(Flat { path, group, flags })
     }

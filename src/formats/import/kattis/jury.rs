@@ -68,16 +68,30 @@ pub(super) fn jury_program(
     JuryProgram { program, protocol: Protocol::Kattis, arguments, max_points, groups }
 }
 
-/// The built-in checker that does what the default output validator does with these flags.
+/// Does what the default output validator does with each group's flags.
 pub(super) fn default_checker(
     draft: &mut Draft<'_>,
     common: &[String],
     flags: &[(String, Flags)],
 ) -> Result<Check> {
-    let (words, others) =
-        usual_and_others(flags, flags.last(), |own| [common, &own.output].concat());
-    let others: Vec<_> = others.map(|(group, _)| group).collect();
-    draft.note_all(Change::Changed, "the last group's output flags also hold for", &others);
+    let of_group = |(group, own): &(String, Flags)| {
+        Ok(built_in(draft, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
+    };
+    let checkers = flags.iter().map(of_group).collect::<Result<Vec<_>>>()?;
+    let Some(checkers) = checkers.into_iter().collect::<Option<Vec<_>>>() else {
+        let change = "the checker is a program, as no built-in one has these flags with space_change_sensitive";
+        draft.note(Change::Changed, change);
+        let program =
+            Program::alone("default_validator.cpp", include_str!("default_validator.cpp"));
+        return Ok(Check::Program(jury_program(program, common, flags, false)));
+    };
+    let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
+    draft.checker_by_group.extend(checkers.into_iter().filter(|(_, own)| *own != usual));
+    Ok(Check::BuiltIn(usual))
+}
+
+/// The built-in checker that these flags mean, if there is one.
+fn built_in(draft: &Draft<'_>, words: &[String]) -> Result<Option<Checker>> {
     let refused = |found: &str| {
         let message = format!("expected a flag of the default output validator, found {found:?}");
         anyhow::Error::from(draft.tree.error(super::MANIFEST, message))
@@ -103,19 +117,14 @@ pub(super) fn default_checker(
     let bounds: String =
         bounds.filter_map(|(kind, bound)| Some(format!("{kind}={} ", bound?))).collect();
     let name = match (bounds.is_empty(), caseless, spaces) {
+        (true, false, true) => "exact".into(),
+        (.., true) => return Ok(None),
         (false, true, _) => format!("floats {bounds}integers caseless"),
         (false, false, _) => format!("floats {bounds}integers"),
         (true, true, _) => "caseless".into(),
-        (true, false, false) => "tokens".into(),
-        (true, false, true) => "exact".into(),
+        (true, false, _) => "tokens".into(),
     };
-    if spaces && name != "exact" {
-        draft.note(
-            Change::LeftOut,
-            format!("the flag space_change_sensitive; the checker is `{name}`"),
-        );
-    }
-    Ok(Check::BuiltIn(name.parse::<Checker>()?))
+    Ok(Some(name.parse()?))
 }
 
 pub(super) fn read_input_validators(
@@ -159,15 +168,4 @@ pub(super) fn read_input_validators(
         }
     }
     Ok(())
-}
-
-/// Refuses the kinds of problem that no verdict of caseforge would be right for.
-pub(super) fn ensure_supported(draft: &Draft<'_>, kinds: &[String]) -> Result<()> {
-    match kinds.iter().find(|kind| ["multi-pass", "submit-answer"].contains(&kind.as_str())) {
-        Some(kind) => {
-            let message = format!("this is a {kind} problem, which caseforge cannot judge");
-            bail!(draft.tree.error(super::MANIFEST, message))
-        }
-        None => Ok(()),
-    }
 }

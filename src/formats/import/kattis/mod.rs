@@ -11,13 +11,15 @@ mod yaml;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::draft::Draft;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use super::tree::Tree;
+use crate::formats::layout::MARK;
 use crate::formats::package::Check;
+use crate::roles::Toolbox;
 use crate::units::{Size, Time};
 use settings::Rules;
 use yaml::{Yaml, text_of};
@@ -48,7 +50,8 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     );
     let kinds = ["type", "validation"].map(|key| yaml.words(key).unwrap_or_default()).concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind);
-    jury::ensure_supported(draft, &kinds)?;
+    ensure_supported(draft, &yaml, &kinds)?;
+    draft.is_export = tree.text(MANIFEST).is_ok_and(|file| file.text.starts_with(MARK));
     about::read(draft, &yaml);
     let mut ini = domjudge_settings(tree)?;
     read_limits(draft, &yaml, ini.remove("timelimit"))?;
@@ -64,6 +67,14 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
             "it asks for an output validator of its own, but the package holds none"
         )
     );
+    for (key, usual) in [("special_compare", "compare"), ("special_run", "run")] {
+        let named = ini.get(key).filter(|name| !["", usual].contains(&name.as_str()));
+        let elsewhere = format!("a `{key}`, a program that only its DOMjudge holds");
+        ensure!(
+            named.is_none() || program.is_some(),
+            draft.unsupported(DOMJUDGE_SETTINGS, &elsewhere)
+        );
+    }
     let has_points = is("scoring");
     let writes_scores =
         program.iter().flat_map(|it| it.files()).any(|file| file.mentions("score.txt"));
@@ -83,9 +94,6 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     }
     jury::read_input_validators(draft, &flags)?;
     submissions::read(draft)?;
-    if !tree.below("include").is_empty() {
-        draft.note(Change::Changed, "solutions are built without the files in include/");
-    }
     yaml.note_unasked(draft);
     draft.note_all(
         Change::LeftOut,
@@ -97,6 +105,28 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
         (false, true) => "kattis-legacy",
         (false, false) => "kattis-2025-09",
     })
+}
+
+/// Refuses the kinds of problem that no verdict of caseforge would be right for.
+fn ensure_supported(draft: &Draft<'_>, yaml: &Yaml, kinds: &[String]) -> Result<()> {
+    if let Some(kind) =
+        kinds.iter().find(|kind| ["multi-pass", "submit-answer"].contains(&kind.as_str()))
+    {
+        bail!(
+            draft
+                .tree
+                .error(MANIFEST, format!("this is a {kind} problem, which caseforge cannot judge"))
+        );
+    }
+    let is_least_best = ["grading", "scoring"]
+        .iter()
+        .any(|key| yaml.text(&format!("{key}.objective")).is_some_and(|it| it == "min"));
+    ensure!(!is_least_best, draft.unsupported(MANIFEST, "a score of which less is better"));
+    ensure!(
+        draft.tree.below("include").is_empty(),
+        draft.unsupported("include", "files that solutions are built with, such as a grader")
+    );
+    Ok(())
 }
 
 fn domjudge_settings(tree: &Tree) -> Result<BTreeMap<String, String>> {
@@ -126,6 +156,10 @@ fn read_limits(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) -> 
     });
     let memory = yaml.text("limits.memory").map(|mebibytes| format!("{mebibytes}MiB").parse());
     let memory = memory.transpose().map_err(|error: String| yaml.error("limits.memory", error))?;
+    let checking = yaml.text("limits.validation_time").map(|seconds| format!("{seconds}s").parse());
+    let checking: Option<Time> =
+        checking.transpose().map_err(|error| yaml.error("limits.validation_time", error))?;
+    draft.tool_time_limit = checking.filter(|limit| limit.0 > Toolbox::USUAL_TIME_LIMIT);
     draft.set_limits(time.transpose()?, memory, USUAL_MEMORY);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! What the settings files under `data/` say of their folders.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::yaml::{Yaml, words_of};
@@ -25,6 +25,26 @@ pub(super) struct Rules {
     pub(super) checker_scores: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aggregate {
+    Sum,
+    Mean,
+    Min,
+    Max,
+}
+
+impl Aggregate {
+    pub(super) fn named(word: &str) -> Option<Self> {
+        match word {
+            "sum" => Some(Self::Sum),
+            "avg" => Some(Self::Mean),
+            "min" | "pass-fail" => Some(Self::Min),
+            "max" => Some(Self::Max),
+            _ => None,
+        }
+    }
+}
+
 /// What a folder takes from the one above, unless it says otherwise.
 #[derive(Clone)]
 pub(super) struct Inherited {
@@ -32,6 +52,8 @@ pub(super) struct Inherited {
     pub(super) is_legacy: bool,
     pub(super) grader: Vec<String>,
     pub(super) stops: bool,
+    /// Whether this folder or one above may accept in spite of a rejection, so that its score counts.
+    pub(super) forgives: bool,
     pub(super) accept_score: f64,
     pub(super) top_of_range: Option<f64>,
     pub(super) needs: Vec<String>,
@@ -51,10 +73,24 @@ impl Inherited {
             is_legacy: rules.is_legacy,
             grader: Vec::new(),
             stops: true,
+            forgives: false,
             accept_score: 1.0,
             top_of_range: None,
             needs: Vec::new(),
         }
+    }
+
+    pub(super) fn has_flag(&self, flag: &str) -> bool {
+        self.grader.iter().any(|own| own == flag)
+    }
+
+    pub(super) fn aggregate(&self) -> Option<Aggregate> {
+        self.grader.iter().rev().find_map(|word| Aggregate::named(word))
+    }
+
+    /// The most that a legacy folder earns from a checker that gives scores.
+    pub(super) fn top_score(&self, rules: Rules) -> Option<f64> {
+        self.top_of_range.filter(|_| rules.checker_scores)
     }
 }
 
@@ -79,11 +115,15 @@ pub(super) fn read(
     if let Some(range) = yaml.words("range") {
         own.top_of_range = range.last().and_then(|top| points_in(top));
     }
-    for (key, usual) in [("grading", "default"), ("reject_score", "0")] {
-        if let Some(other) = yaml.text(key).filter(|other| other.trim_end_matches(".0") != usual) {
-            draft.note(Change::Changed, format!("`{key}` of {folder} is {usual}, not {other}"));
-        }
+    own.forgives |= own.has_flag("always_accept") || own.has_flag("accept_if_any_accepted");
+    for (is_used, what) in [
+        (yaml.text("grading").is_some_and(|it| it != "default"), "a custom grader"),
+        (yaml.text("reject_score").is_some_and(|it| it.parse() != Ok(0.0)), "a `reject_score`"),
+        (yaml.get("static_validation_score").is_some(), "static validation"),
+    ] {
+        ensure!(!is_used, draft.unsupported(&yaml.name, what));
     }
+    ensure_no_arguments(draft, &yaml)?;
     let needs = yaml.get("require_pass").or(yaml.get("scoring.require_pass"));
     own.needs.extend(needs.map(words_of).unwrap_or_default());
     let rest = Own {
@@ -93,4 +133,28 @@ pub(super) fn read(
     };
     yaml.note_unasked(draft);
     Ok((own, rest))
+}
+
+/// The settings of a single case can only be those of its `group`.
+pub(super) fn read_for_case(draft: &mut Draft<'_>, stem: &str, group: &Flags) -> Result<()> {
+    let yaml = Yaml::open(draft, &[&format!("{stem}.yaml")])?;
+    ensure_no_arguments(draft, &yaml)?;
+    let output = yaml.words("output_validator_args").or(yaml.words("output_validator_flags"));
+    ensure!(
+        output.is_none_or(|own| own == group.output),
+        draft
+            .unsupported(&yaml.name, "flags of the output validator for a single test")
+            .help("move that test to a group of its own, with those flags")
+    );
+    if yaml.entries().next().is_some() {
+        let folder = stem.rsplit_once('/').unwrap_or_default().0;
+        draft.note(Change::LeftOut, format!("the settings of single tests in {folder}"));
+    }
+    Ok(())
+}
+
+fn ensure_no_arguments(draft: &Draft<'_>, yaml: &Yaml) -> Result<()> {
+    let has_none = yaml.words("args").is_none_or(|words| words.is_empty());
+    ensure!(has_none, draft.unsupported(&yaml.name, "`args` for solutions"));
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! The checker, the interactor, the validators and the solutions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::MANIFEST;
 use super::cases::Test;
@@ -11,7 +11,8 @@ use crate::formats::import::draft::Draft;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{Check, JuryProgram, Validator};
-use crate::roles::{ForGroup, Protocol};
+use crate::formats::program::Program;
+use crate::roles::{ByGroup, ForGroup, Protocol};
 
 /// The stock checkers whose verdicts a built-in one gives too. The others stay programs.
 const STOCK_CHECKERS: [(&[&str], &str); 7] = [
@@ -39,31 +40,30 @@ pub(super) fn read_jury(
     tests: &[Test<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<()> {
+    let in_percent = all(root, "judging")
+        .iter()
+        .any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
     let jury_program = |draft: &mut Draft<'_>, asset| {
         let missing = || draft.tree.error(MANIFEST, "expected the <source> of each program");
-        let program = draft.needed_program(source(asset).ok_or_else(missing)?)?;
-        let mut groups = BTreeMap::new();
-        if program.main.mentions("quitp") {
-            for (name, &known_as) in names {
-                let own = draft.package.groups.iter().find(|group| group.name == *name);
-                let is_own = |test: &&Test<'_>| match own {
-                    Some(group) => group.cases[0].name == test.case.name,
-                    None => test.group == known_as,
-                };
-                let max_points = tests.iter().find(is_own).and_then(|test| test.points);
-                groups.extend(
-                    max_points
-                        .map(|_| (name.clone(), ForGroup { max_points, ..ForGroup::default() })),
-                );
+        let path = source(asset).ok_or_else(missing)?;
+        let old = "cannot judge with this program: it is in Python 2";
+        ensure!(!is_python2(asset), draft.tree.error(path, old).help("port it"));
+        let program = draft.needed_program(path)?;
+        // testlib prints the word for `quitp` and `_points`; any other checker does so itself.
+        let word = if program.main.mentions("testlib.h") { "_points" } else { "points" };
+        let may_give_points = program.main.mentions("quitp") || program.main.mentions(word);
+        let mut groups = match may_give_points && !in_percent {
+            true => points_of_tests(draft, &program, tests, names)?,
+            false => ByGroup::new(),
+        };
+        if asset.has_tag_name("checker") && program.main.mentions("checker.group(") {
+            for (name, own) in under_old_names(names) {
+                groups.entry(name).or_default().arguments = own.arguments;
             }
-            let message = format!(
-                "that {} gives at most a test's points, or else 1; see `max_points`",
-                program.main.name
-            );
-            draft.note(Change::Assumed, message);
         }
         let (protocol, arguments) = (Protocol::Testlib, Vec::new());
-        anyhow::Ok(JuryProgram { program, protocol, arguments, max_points: 1.0, groups })
+        let max_points = if in_percent { 100.0 } else { 1.0 };
+        anyhow::Ok(JuryProgram { program, protocol, arguments, max_points, groups })
     };
     if let Some(&interactor) = all(root, "assets/interactor").first() {
         draft.package.interactor = Some(jury_program(draft, interactor)?);
@@ -89,24 +89,66 @@ pub(super) fn read_jury(
     Ok(())
 }
 
+/// A checker's points are those of the test, so each group gets its tests' as `max_points`.
+fn points_of_tests(
+    draft: &mut Draft<'_>,
+    program: &Program,
+    tests: &[Test<'_>],
+    names: &BTreeMap<String, &str>,
+) -> Result<ByGroup> {
+    let mut groups = ByGroup::new();
+    for name in names.keys() {
+        let group = draft.package.groups.iter().find(|group| group.name == *name);
+        let cases = group.map_or(&draft.package.samples, |group| &group.cases);
+        let cases: HashSet<_> = cases.iter().map(|case| &case.name).collect();
+        let own = tests.iter().filter(|test| cases.contains(&test.case.name));
+        let worths: Vec<_> = own.filter_map(|test| test.points).collect();
+        let most = worths.iter().copied().reduce(f64::max).or(group.and_then(|it| it.points));
+        let is_uneven = worths.iter().any(|&points| points > 0.0 && Some(points) != most);
+        let uneven =
+            format!("a checker that gives points, and tests of unequal worth in the group {name}");
+        ensure!(
+            !is_uneven || !program.main.mentions("quitp"),
+            draft.unsupported(MANIFEST, &uneven)
+        );
+        groups.extend(
+            most.map(|_| (name.clone(), ForGroup { max_points: most, ..ForGroup::default() })),
+        );
+    }
+    let name = &program.main.name;
+    let assumed = format!("that {name} gives at most a test's points, or else 1; see `max_points`");
+    draft.note(Change::Assumed, assumed);
+    Ok(groups)
+}
+
+/// Tells a program Polygon's name for each group that has another here.
+fn under_old_names(names: &BTreeMap<String, &str>) -> ByGroup {
+    let has_groups = names.values().any(|name| !name.is_empty());
+    let renamed = names.iter().filter(|&(name, known_as)| has_groups && name != known_as);
+    let told = renamed.map(|(name, &known_as)| {
+        let arguments = Some(vec!["--group".into(), known_as.into()]);
+        (name.clone(), ForGroup { arguments, ..ForGroup::default() })
+    });
+    told.collect()
+}
+
+fn is_python2(asset: Element<'_>) -> bool {
+    let language = all(asset, "source").first().and_then(|source| source.attribute("type"));
+    matches!(language, Some("python.2" | "python.pypy2"))
+}
+
 pub(super) fn read_validators(
     draft: &mut Draft<'_>,
     root: Element<'_>,
     names: &BTreeMap<String, &str>,
 ) -> Result<()> {
-    let has_groups = names.values().any(|name| !name.is_empty());
-    let renamed = names.iter().filter(|&(name, known_as)| has_groups && name != known_as);
-    let groups: BTreeMap<_, _> = renamed
-        .map(|(name, &known_as)| {
-            let arguments = Some(vec!["--group".into(), known_as.into()]);
-            (name.clone(), ForGroup { arguments, ..ForGroup::default() })
-        })
-        .collect();
+    let groups = under_old_names(names);
     for validator in
         [all(root, "assets/validators/validator"), all(root, "assets/validator")].concat()
     {
         let Some(path) = source(validator) else { continue };
         match draft.program(path)? {
+            Ok(_) if is_python2(validator) => draft.set_aside(path, "it is in Python 2"),
             Ok(program) => draft.package.validators.push(Validator {
                 program,
                 protocol: Some(Protocol::Testlib),
@@ -135,10 +177,9 @@ pub(super) fn read_solutions(draft: &mut Draft<'_>, root: Element<'_>) -> Result
             continue;
         };
         draft.tree.take(&format!("{path}.desc"));
-        let language = all(solution, "source")[0].attribute("type").unwrap_or_default();
         if !draft.tree.has(path) {
             draft.note(Change::Missing, format!("the solution {path}"));
-        } else if ["python.2", "python.pypy2"].contains(&language) {
+        } else if is_python2(solution) {
             draft.set_aside(path, "it is in Python 2");
         } else if ["do-not-run", "failed"].contains(&tag) {
             draft.set_aside(path, &format!("its tag is {tag}"));

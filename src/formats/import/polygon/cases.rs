@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::MANIFEST;
 use super::xml::{Element, all, numbered, points, source, text};
@@ -54,7 +54,11 @@ pub(super) fn read_tests<'a>(
         tests.push(Test { case, group, points: points(draft, test)?, is_sample });
     }
     generators.into_iter().for_each(|(path, name)| draft.copy(path, name));
-    draft.note_all(Change::Missing, "tests that only a full package holds", &lacking);
+    let message = format!("it names tests that only a full package holds: {}", lacking.join(", "));
+    ensure!(
+        lacking.is_empty(),
+        draft.tree.error(MANIFEST, message).help("download the full package for Linux")
+    );
     Ok(tests)
 }
 

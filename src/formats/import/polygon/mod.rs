@@ -41,7 +41,15 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
         let files =
             ["input-file", "output-file"].into_iter().filter_map(|key| judging.attribute(key));
         let files: Vec<_> = files.filter(|name| !["", "stdin", "stdout"].contains(name)).collect();
-        draft.note_all(Change::Changed, "solutions must use the standard streams, not", &files);
+        let named = format!("solutions that use {}, not the standard streams", files.join(" and "));
+        ensure!(files.is_empty(), draft.unsupported(MANIFEST, &named));
+    }
+    for file in all(root, "files/resources/file") {
+        let is_linked =
+            all(file, "assets/asset").iter().any(|it| it.attribute("name") == Some("solution"));
+        let path = file.attribute("path").unwrap_or_default();
+        let grader = format!("a grader, {path}, that solutions are built with");
+        ensure!(!is_linked, draft.unsupported(MANIFEST, &grader));
     }
 
     let time = limit(draft, testset, "time-limit", "ms")?;
