@@ -257,7 +257,7 @@ impl Place<'_> {
         let others: Vec<_> = others.map(|name| shown(&self.given.join(name))).collect();
         if !others.is_empty() {
             let more = if foreign.len() > MOST_NAMED { " and more" } else { "" };
-            message += &format!("; so are {}{more}", others.join(", "));
+            message += &format!("; the same holds for {}{more}", others.join(", "));
         }
         Diagnostic::new(below(self.given, &foreign[0]), message).help(format!(
             "even --force replaces only what `{command}` wrote; move or delete the rest, or name another path"

@@ -173,7 +173,7 @@ fn force_spares_what_was_added_or_edited() {
     let scratch = with_package(&PAIR);
     scratch.write("p/a.txt", "");
     scratch.write("p/b/c.txt", "");
-    refused(&scratch, "import package -o p --force", "so are p/b/c.txt");
+    refused(&scratch, "import package -o p --force", "holds for p/b/c.txt");
     scratch.run("gen 9376 ring h=5 w=5 -o q/data").exits(0);
     refused(&scratch, "import package -o q --force", "q/data/dataset.json");
 }
