@@ -91,7 +91,6 @@ impl Problem {
         &self.manifest.name
     }
 
-    #[allow(dead_code, reason = "for `export`")]
     pub(crate) fn about(&self) -> &about::About {
         &self.manifest.about
     }

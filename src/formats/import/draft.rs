@@ -30,8 +30,6 @@ pub(super) struct Draft<'a> {
     /// A file of a case that the package lacks has an empty path.
     pub(super) package: Package,
     pub(super) about: About,
-    /// The groups that have another built-in checker than the rest.
-    pub(super) checker_by_group: BTreeMap<String, Checker>,
     pub(super) tool_time_limit: Option<Time>,
     /// Whether `export` wrote the package.
     pub(super) is_export: bool,
@@ -79,7 +77,6 @@ impl<'a> Draft<'a> {
             given,
             package,
             about: About::default(),
-            checker_by_group: BTreeMap::new(),
             tool_time_limit: None,
             is_export: false,
             recipes,

@@ -30,7 +30,7 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
     manifest.about(&draft.about)?;
     match &package.checker {
         Check::BuiltIn(_) if package.interactor.is_some() => {}
-        Check::BuiltIn(checker) => manifest.built_in(*checker, &draft.checker_by_group),
+        Check::BuiltIn(checker) => manifest.built_in(*checker, &package.built_in_by_group),
         Check::Program(jury) => {
             manifest.jury("checker", &out.program("checker", &jury.program)?, jury)
         }

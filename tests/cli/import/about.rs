@@ -47,6 +47,9 @@ fn the_new_format_keeps_its_keys_and_its_statements_their_meaning() {
         constants.wide = "18446744073709551615"
         constants.max_n = { value = 5000000, tex = '5\,000\,000' }"#;
     assert_eq!(about(&scratch.read("p/problem.toml")), about(expected));
+    scratch.run("export p --to kattis --kattis-version 2025-09 -o again").exits(0);
+    scratch.run("import again -o q").exits(0);
+    assert_eq!(about(&scratch.read("q/problem.toml")), about(expected));
     assert_eq!(scratch.read("p/statement/statement.md"), "n <= 5000000, {{other}}\n");
     assert_eq!(
         scratch.read("p/statement/problem.da.tex"),

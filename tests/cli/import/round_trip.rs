@@ -61,3 +61,28 @@ fn a_problem_with_subtasks() {
 fn an_interactive_problem() {
     survives("first-bad-commit", &PACKAGES[..3]);
 }
+
+#[test]
+fn dependencies_and_each_groups_checker() {
+    let groups = r#"format = 1
+name = "P"
+checker = { program = "caseless", groups.a.program = "tokens" }
+group = [
+  { name = "a", points = 40, cases = ["a/"], scoring = "sum", depends_on = ["sample"] },
+  { name = "b", points = 60, cases = ["b/"], depends_on = ["a"] },
+]"#;
+    let scratch = Scratch::with(&[("p/problem.toml", groups)]);
+    for (case, number) in ["samples/1", "a/1", "a/2", "b/1"].into_iter().zip(0..) {
+        scratch.write(format!("p/{case}.in"), format!("{number}\n"));
+        scratch.write(format!("p/{case}.ans"), "x\n");
+    }
+    scratch.run("export p --to kattis -o x").exits(0);
+    scratch.run("import x -o q").exits(0);
+    let kept = [
+        "program = \"caseless\"\ngroups.a.program = \"tokens\"",
+        "name = \"a\"\npoints = 40\nscoring = \"sum\"\ndepends_on = [\"sample\"]",
+        "name = \"b\"\npoints = 60\ndepends_on = [",
+    ];
+    super::assert_has(&scratch.read("q/problem.toml"), &kept);
+    assert!(contents(&scratch, "q") == contents(&scratch, "p"));
+}

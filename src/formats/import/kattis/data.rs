@@ -26,17 +26,18 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
             || secret.is_empty(),
         draft.unsupported("data", "`grader_flags` that accept a solution with a failed test")
     );
-    let (mut flags, mut samples, mut scored, mut flats) =
-        <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
+    let (mut flags, mut samples, mut scored) = (Vec::new(), Vec::new(), Vec::new());
     let rejection = sample.rejection();
     sample.clone().flatten(draft, Rules { has_points: false, ..rules }, 0.0, &mut samples)?;
-    let samples = merged(draft, samples, "sample")?;
+    // They come first for a while, since a group may hold a copy of them.
+    let mut flats = Vec::from_iter(merged(draft, samples, "sample")?);
+    let has_samples = !flats.is_empty();
     let count = rules.has_points && root.is_legacy && !root.has_flag("ignore_sample");
     if count {
         sample.flatten(draft, rules, 0.0, &mut scored)?;
     }
     secret.flatten(draft, rules, USUAL_MAX_SCORE, &mut flats)?;
-    if let Some(mut sample) = samples {
+    if let Some(mut sample) = has_samples.then(|| flats.remove(0)) {
         draft.package.samples.append(&mut sample.group.cases);
         // Samples earn nothing here, so whatever the checker accepts is wholly right.
         sample.flags.case_points = rules.has_points.then_some(0.0);

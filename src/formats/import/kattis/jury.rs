@@ -86,7 +86,7 @@ pub(super) fn default_checker(
         return Ok(Check::Program(jury_program(program, common, flags, false)));
     };
     let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
-    draft.checker_by_group.extend(checkers.into_iter().filter(|(_, own)| *own != usual));
+    draft.package.built_in_by_group.extend(checkers.into_iter().filter(|(_, own)| *own != usual));
     Ok(Check::BuiltIn(usual))
 }
 
