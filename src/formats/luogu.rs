@@ -86,7 +86,8 @@ pub(super) fn excess(layout: &Layout) -> Result<Option<String>> {
     };
     let unpacked =
         layout.files.values().map(|entry| entry.content.length()).sum::<Result<u64>>()?;
-    if unpacked < MAX_PACKED_MB * 990_000 || unpacked > MAX_UNPACKED_MB * 1_000_000 {
+    // Only in this range does it take a zip to tell. Its headers may add a little.
+    if !(MAX_PACKED_MB * 990_000..=MAX_UNPACKED_MB * 1_000_000).contains(&unpacked) {
         return Ok(past(unpacked, MAX_UNPACKED_MB, "unpacked (and 50 MB as a zip)"));
     }
     let mut zip = Cursor::new(Vec::new());

@@ -18,7 +18,7 @@ fn accepted_solutions_are_held_to_the_limit_that_the_judge_will_use() {
     }
     export(&scratch, "hydro");
     assert_has(&scratch.read("out/config.yaml"), &["time_limit_rate: {\"c\":10.0}\n"]);
-    assert_has(&export(&scratch, "dmoj"), &["200ms and 256MiB (c: 2s and 256MiB)"]);
+    assert_has(&export(&scratch, "dmoj"), &["0.2s and 256MiB (c: 2s and 256MiB)"]);
 }
 
 #[test]
