@@ -56,6 +56,7 @@ impl<'a> Checked<'a> {
         if self.knows(key(input.sha256)?) {
             return Ok(None);
         }
+        self.problem.settings().deadline.ensure_time()?;
         let valid = as_error(super::validate_file(self.problem, input.path, input.bytes, true))?;
         let is_clean = valid.forgiven.is_none();
         let key = key(if is_clean { input.sha256 } else { Digest::of(&valid.bytes) })?;

@@ -47,6 +47,7 @@ impl<'a> Maker<'a> {
     pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
         let path = self.installer.folder().join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
+        self.problem.settings().deadline.ensure_time().map_err(failed)?;
         let (seed, key) = (case.source.seed(), input_key(self.problem, case).map_err(failed)?);
         let made;
         let (input, input_sha256) = match key.and_then(|key| self.recall(key)) {

@@ -3,6 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, ensure};
+
+use super::Failure;
+
 /// Shared by all its clones. A run that it cuts short is an error, and has no verdict.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Deadline(Arc<Mutex<Option<Instant>>>);
@@ -15,6 +19,11 @@ impl Deadline {
 
     pub(crate) fn is_over(&self) -> bool {
         self.left() == Some(Duration::ZERO)
+    }
+
+    pub(crate) fn ensure_time(&self) -> Result<()> {
+        ensure!(!self.is_over(), Failure::OutOfTime);
+        Ok(())
     }
 
     pub(super) fn left(&self) -> Option<Duration> {

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
 use super::isolation::Policy;
 use super::scratch::{Scratch, ScratchRoot};
-use super::wire::{self, Failure, Reply, Request};
+use super::wire::{self, Reply, Request};
 use super::{Deadline, Job, Outcome, Pipes, Settings, Streams, inherited, supervisor};
 use crate::diagnostic::shown;
 
@@ -66,7 +66,7 @@ impl Runner {
     }
 
     fn start(&self, job: &Job, streams: Streams, pipes: Option<&Pipes>) -> Result<Supervisor> {
-        ensure!(!self.deadline.is_over(), Failure::OutOfTime);
+        self.deadline.ensure_time()?;
         let rules = self.policy.as_ref().map(|policy| policy.rules(job, streams)).transpose()?;
         let mut descriptors = vec![streams.stdin, streams.stdout, streams.stderr];
         descriptors.extend(rules.iter().chain(pipes.map(|pipes| &pipes.partner)).map(AsFd::as_fd));
