@@ -125,7 +125,15 @@ enum Exit {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        // It quotes the arguments, which may be the names of other people's files.
+        Err(error) if error.use_stderr() => {
+            console::eprint(|out| write!(out, "{}", error.render().ansi()));
+            return ExitCode::from(Exit::NotDone as u8);
+        }
+        Err(help) => help.exit(),
+    };
     let Cli { command, global } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match global.color {
