@@ -41,8 +41,13 @@ fn github_takes_no_outside_text_for_a_command() {
     scratch.write("s/##[group]f.c", "#error ##[error]g");
     scratch.write("t/##[error]h.in", PRISON);
     scratch.write("t/##[error]h.out", "2\n");
-    for line in ["validate p t", "grade t s", "import t -o ##[error]i --force", "check ##[error]j"]
-    {
+    for line in [
+        "validate p t",
+        "grade t s",
+        "import t -o ##[error]i --force",
+        "check ##[error]j",
+        "man ##[error]k",
+    ] {
         for options in ["", "--json", "--color always"] {
             let mut command = scratch.command(&format!("{line} {options}"));
             let run = Run::of(command.env("GITHUB_ACTIONS", "true"), "");
