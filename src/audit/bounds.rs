@@ -26,7 +26,7 @@ pub(super) fn check(
     cases: &Cases,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let (problem, workers) = (subject.problem, subject.workers);
+    let (problem, workers) = (subject.problem, subject.problem.workers());
     let Ok(spec) = problem.spec() else {
         return Ok(Check::skipped(NAME, "only an input.spec can tell what the bounds are"));
     };

@@ -99,7 +99,7 @@ fn offer(
     };
     let (mut misjudged, mut failed) = (Vec::new(), Vec::new());
     for (test, judged) in
-        tests.iter().zip(subject.workers.map("trying the checker", tests, judge)?)
+        tests.iter().zip(subject.problem.workers().map("trying the checker", tests, judge)?)
     {
         match judged? {
             Some(Ok(it)) if is_right && !it.is_accepted() || !is_right && it.score > 0.0 => {

@@ -22,10 +22,10 @@ const FIX_HELP: &str = "fix it, and audit again";
 
 /// Gives the cases too, unless they are unfit for the other checks.
 pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
-    let Subject { problem, workers, .. } = *subject;
+    let problem = subject.problem;
     let folder = problem.data_folder();
     let mut check = Check::new(NAME, "the dataset cannot be brought up to date");
-    let updated = generate::update(problem, workers)?;
+    let updated = generate::update(problem)?;
     if !updated.is_ok() {
         ensure_toolchains(subject)?;
     }
@@ -42,7 +42,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
             "move inputs out of the dataset and name them in a group's `cases`; delete the rest";
         check.add(Status::Warning, Diagnostic::new(&folder, message).help(help));
     }
-    let suite = match Suite::of_problem(problem, None, workers) {
+    let suite = match Suite::of_problem(problem, None) {
         Ok(suite) => suite,
         Err(error) => {
             add_faults(subject, error, &mut check)?;
@@ -65,7 +65,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Result<(Check, Option<Cases>)> {
 
 /// Grading stops at its `first` fault, and an audit lists them all.
 fn add_faults(subject: &Subject<'_>, first: anyhow::Error, check: &mut Check) -> Result<()> {
-    let Subject { problem, workers, .. } = *subject;
+    let problem = subject.problem;
     ensure_toolchains(subject)?;
     // What the system or the machine refuses is no fault of the data.
     let mut first = first.downcast::<Diagnostic>()?;
@@ -74,8 +74,8 @@ fn add_faults(subject: &Subject<'_>, first: anyhow::Error, check: &mut Check) ->
     }
     let paths = [problem.data_folder()];
     let checked = match problem.reference() {
-        Ok(_) => data::check::check(problem, &paths, workers),
-        Err(_) => validate(problem, &paths, Mode::Lenient, workers),
+        Ok(_) => data::check::check(problem, &paths),
+        Err(_) => validate(problem, &paths, Mode::Lenient),
     };
     let mut checked = checked.unwrap_or_default();
     checked.files.retain(|file| !file.status.is_ok());

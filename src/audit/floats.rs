@@ -6,7 +6,7 @@ use super::promises::ACCEPTED;
 use super::results::{Check, FloatError, Measured};
 use super::solutions::Solutions;
 use super::{Cases, Subject};
-use crate::cache::{Cache, Memo};
+use crate::cache::Memo;
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Test;
@@ -22,7 +22,7 @@ pub(super) fn check(
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let Subject { problem, settings, workers } = *subject;
+    let problem = subject.problem;
     if subject.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
@@ -36,14 +36,13 @@ pub(super) fn check(
         return Ok(Check::skipped(NAME, "no answer has a real number"));
     }
     // Grading keeps no output, so these run once more.
-    let (cache, toolbox) = (
-        Cache::open()?,
-        Toolbox::new(settings.clone(), solutions.on_disk.root(), Toolbox::USUAL_TIME_LIMIT),
-    );
+    let (context, root) = (problem.context(), solutions.on_disk.root());
+    let toolbox =
+        Toolbox::new(context, problem.allowances().clone(), root, Toolbox::USUAL_TIME_LIMIT);
     let mut largest: Option<FloatError> = None;
     for judged in solutions.in_folder(ACCEPTED).filter(|it| it.result.verdict == Verdict::Ac) {
         let program = Reference::Outside(toolbox.tool(&judged.file.to_string_lossy())?);
-        let memo: Memo<f64> = Memo::open(cache.entry(MEMO_KIND, program.key()?), settings.fresh);
+        let memo: Memo<f64> = context.memo(MEMO_KIND, program.key()?);
         let measure = |test: &&Test| -> Result<f64> {
             let key = Digest::of_parts([test.input.sha256, test.answer.sha256]);
             if let Some(&known) = memo.get(key) {
@@ -55,7 +54,9 @@ pub(super) fn check(
             memo.remember(key, &error);
             Ok(error)
         };
-        for (test, error) in tests.iter().zip(workers.map("comparing reals", &tests, measure)?) {
+        for (test, error) in
+            tests.iter().zip(problem.workers().map("comparing reals", &tests, measure)?)
+        {
             let error = error?;
             if largest.as_ref().is_none_or(|largest| error > largest.error) {
                 largest =

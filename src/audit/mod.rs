@@ -20,15 +20,11 @@ use anyhow::Result;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
-use crate::run::Settings;
-use crate::workers::Workers;
 use results::{Audit, Check, Measured};
 
 /// What every check looks at.
 struct Subject<'a> {
     problem: &'a Problem,
-    settings: &'a Settings,
-    workers: &'a Workers,
 }
 
 /// The dataset, once it is up to date.
@@ -38,8 +34,8 @@ struct Cases {
 }
 
 /// An error means that the audit could not be done. What is wrong with the problem is a finding.
-pub(crate) fn audit(problem: &Problem, settings: &Settings, workers: &Workers) -> Result<Audit> {
-    let subject = &Subject { problem, settings, workers };
+pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
+    let subject = &Subject { problem };
     let mut measured = Measured::default();
     let (data, cases) = data::check(subject)?;
     let mut checks = vec![data, validators::check(subject, cases.as_ref())?];

@@ -27,7 +27,7 @@ pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Result<Check> {
     let plan = problem.plan(seed)?;
     let mut check = Check::new(NAME, format!("{} made again", counted(plan.cases.len(), "case")));
     let elsewhere = tempfile::tempdir().context("cannot create a temporary folder")?;
-    let mut made = generate(problem, plan, elsewhere.path(), true, subject.workers)?;
+    let mut made = generate(problem, plan, elsewhere.path(), true)?;
     made.files.retain(|file| !file.status.is_ok());
     if !super::data::adopt(&mut check, made) {
         return Ok(check);

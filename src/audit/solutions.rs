@@ -42,8 +42,8 @@ pub(super) struct Judged {
 
 impl Solutions {
     pub(super) fn judge(subject: &Subject<'_>, cases: &Cases) -> Result<Self> {
-        let Subject { problem, settings, workers } = *subject;
-        let languages = settings.languages()?;
+        let problem = subject.problem;
+        let languages = problem.languages()?;
         let on_disk = problem.on_disk(Expected::ROOT)?;
         let (mut programs, mut unjudged) = (Vec::new(), Vec::new());
         for path in own_solutions(problem, &on_disk, &languages)? {
@@ -69,9 +69,8 @@ impl Solutions {
                 Setup {
                     suite: &cases.suite,
                     languages: &languages,
-                    settings,
+                    context: problem.context(),
                     all_cases: true,
-                    workers,
                 },
                 &paths,
             )?

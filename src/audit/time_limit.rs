@@ -27,7 +27,7 @@ pub(super) fn check(
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let languages = subject.settings.languages()?;
+    let languages = subject.problem.languages()?;
     // The problem's limit under which a solution's language is allowed `margin` times its time.
     let limit_with_allowance = |judged: &Judged, margin: f64| {
         let language = languages.iter().find(|it| it.name == judged.result.language);
@@ -37,7 +37,7 @@ pub(super) fn check(
         ((f64::from(judged.result.time_ms) * margin - extra) / factor).max(0.0).round() as u64
     };
     // The same on a judge that has no allowance but those of problem.toml, and here too.
-    let is_stated = |it: &Judged| subject.settings.allowances.states_time_of(&it.result.language);
+    let is_stated = |it: &Judged| subject.problem.allowances().states_time_of(&it.result.language);
     let needs = |judged: &Judged, margin: f64| {
         let plain = (f64::from(judged.result.time_ms) * margin).round() as u64;
         limit_with_allowance(judged, margin).max(if is_stated(judged) { 0 } else { plain })

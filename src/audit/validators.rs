@@ -74,7 +74,7 @@ pub(super) fn check(subject: &Subject<'_>, cases: Option<&Cases>) -> Result<Chec
 /// Gives those that the spec refuses, since no outside validator has then seen them.
 fn try_typed(subject: &Subject<'_>, typed: &[PathBuf], check: &mut Check) -> Result<Vec<Probe>> {
     let problem = subject.problem;
-    let tried = subject.workers.map("trying invalid/", typed, |file| {
+    let tried = subject.problem.workers().map("trying invalid/", typed, |file| {
         let (path, bytes) = problem.file(file)?;
         let verdict = problem.validator(group_of(file)).validate(&path, &bytes, false);
         let is_valid = verdict.map(|verdict| verdict.is_ok());
@@ -112,7 +112,7 @@ fn try_programs(
         let accepts = |probe: &Probe| {
             program.refusal(Path::new(&probe.about), &probe.bytes, None).map(|it| it.is_none())
         };
-        let verdicts = subject.workers.map("trying a validator", probes, accepts)?;
+        let verdicts = subject.problem.workers().map("trying a validator", probes, accepts)?;
         match verdicts.into_iter().collect::<Result<Vec<_>>>() {
             Ok(verdicts) => accepted.push((program, verdicts)),
             Err(error) => add_failure(check, program.path(), error),

@@ -16,14 +16,14 @@ use crate::files::Digest;
 const CHECKSUM_LENGTH: usize = 16;
 
 pub(crate) struct Memo<T> {
-    path: PathBuf,
+    path: Option<PathBuf>,
     known: HashMap<Digest, T>,
 }
 
 impl<T: Serialize + DeserializeOwned> Memo<T> {
     /// With `fresh`, earlier results are passed over, and new ones supersede them.
-    pub(crate) fn open(path: PathBuf, fresh: bool) -> Self {
-        let bytes = if fresh { Vec::new() } else { fs::read(&path).unwrap_or_default() };
+    pub(crate) fn open(path: Option<PathBuf>, fresh: bool) -> Self {
+        let bytes = path.iter().filter(|_| !fresh).flat_map(fs::read).next().unwrap_or_default();
         let entry = |line: &[u8]| {
             let (stated, json) = line.split_at_checked(CHECKSUM_LENGTH)?;
             (stated == checksum(json).as_bytes()).then(|| serde_json::from_slice(json).ok())?
@@ -45,10 +45,10 @@ impl<T: Serialize + DeserializeOwned> Memo<T> {
     }
 
     fn append(&self, key: Digest, result: &T) -> std::io::Result<()> {
+        let Some(path) = &self.path else { return Ok(()) };
         let json = serde_json::to_string(&(key, result))?;
-        let open = || File::options().create(true).append(true).open(&self.path);
-        let mut file =
-            open().or_else(|_| super::make_way_for_file(&self.path).and_then(|()| open()))?;
+        let open = || File::options().create(true).append(true).open(path);
+        let mut file = open().or_else(|_| super::make_way_for_file(path).and_then(|()| open()))?;
         // The newline comes first, to close a torn line.
         file.write_all(format!("\n{}{json}", checksum(json.as_bytes())).as_bytes())
     }

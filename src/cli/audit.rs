@@ -26,8 +26,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let problem = self.problem.open()?;
-        let mut audit = audit(&problem, problem.settings(), &global.workers())?;
+        let problem = self.problem.open(global)?;
+        let mut audit = audit(&problem)?;
         if self.strict {
             audit.make_warnings_errors();
         }

@@ -19,8 +19,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let (problem, paths) = self.inputs.open()?;
-        let findings = check(&problem, &paths, &global.workers())?;
+        let (problem, paths) = self.inputs.open(global)?;
+        let findings = check(&problem, &paths)?;
         self.reports.show(global, "check", &shown(problem.id()), &findings)
     }
 }

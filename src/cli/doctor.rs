@@ -3,10 +3,9 @@ use clap::Args;
 
 use super::options::{Junit, LanguageTable};
 use super::{Exit, Global};
-use crate::cache::Cache;
 use crate::report::doctor::{Checkup, LanguageCheck};
 use crate::report::{console, json};
-use crate::run::{Builder, Settings, isolation_layers};
+use crate::run::{ProblemAllowances, isolation_layers};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -23,18 +22,20 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let settings = self.table.settings();
-        let languages = settings.languages()?;
-        let cache = Cache::open()?;
+        let mut context = self.table.context(global);
+        let languages = context.languages(&ProblemAllowances::default())?;
+        let cache = context.cache()?.clone();
         // Only the table's own trivial programs are run, so they can do without isolation.
-        let (runner, refusal) = match settings.runner(&[]) {
-            Ok(runner) => (runner, None),
-            Err(refusal) => (Settings { isolate: false, ..settings }.runner(&[])?, Some(refusal)),
+        let (builder, refusal) = match context.builder(&[]) {
+            Ok(builder) => (builder, None),
+            Err(refusal) => {
+                context.isolate = false;
+                (context.builder(&[])?, Some(refusal))
+            }
         };
-        let builder = Builder::new(runner, cache.clone(), false);
         let mut languages: Vec<_> = languages.iter().collect();
         languages.sort_by_key(|language| &language.name);
-        let checks = global.workers().map("trying", &languages, |language| {
+        let checks = context.workers.map("trying", &languages, |language| {
             LanguageCheck::new(language, builder.prove(language))
         })?;
         let checkup = Checkup::new(checks, isolation_layers(), refusal, &cache);

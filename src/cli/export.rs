@@ -73,8 +73,8 @@ impl Arguments {
             pairs_only: self.pairs_only,
             raised_limits: self.raised_limits,
         };
-        let problem = self.problem.open()?;
-        let exported = export(&problem, &request, problem.settings(), &global.workers())?;
+        let problem = self.problem.open(global)?;
+        let exported = export(&problem, &request)?;
         global.warn(&exported.warnings);
         let path = shown(&self.output);
         if global.json {

@@ -22,8 +22,8 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub(super) fn open(self) -> Result<(Problem, Vec<PathBuf>)> {
-        let problem = self.problem.open()?;
+    pub(super) fn open(self, global: &Global) -> Result<(Problem, Vec<PathBuf>)> {
+        let problem = self.problem.open(global)?;
         if !self.paths.is_empty() {
             return Ok((problem, self.paths));
         }

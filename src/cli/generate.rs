@@ -43,7 +43,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let problem = self.problem.open()?;
+        let problem = self.problem.open(global)?;
         let seed = self.seed.unwrap_or(0);
         let plan = match &self.recipe[..] {
             [] => problem.plan(seed)?,
@@ -66,8 +66,7 @@ impl Arguments {
         {
             global.warn(&[format!("this dataset had --seed {old}, and now gets the seed 0")]);
         }
-        let findings =
-            generate(&problem, plan, &folder, problem.settings().fresh, &global.workers())?;
+        let findings = generate(&problem, plan, &folder, problem.context().fresh)?;
         let subject = match findings.is_ok() {
             true => format!(
                 "{} in {}",

@@ -1,5 +1,6 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -14,7 +15,7 @@ use crate::judge::shard::{MAX_SHARDS, Shard};
 use crate::judge::store::Destination;
 use crate::judge::suite::{Origin, Suite};
 use crate::roles::{Check, Protocol};
-use crate::run::Settings;
+use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
 
 #[derive(Args)]
@@ -106,38 +107,27 @@ enum Scheduler {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let (workers, settings, machines) =
-            (global.workers(), self.programs.settings()?, &self.machines);
+        let (context, machines) = (&self.programs.context(global)?, &self.machines);
         let slurm = machines
             .on
             .map(|Scheduler::Slurm| Slurm::find(&machines.sbatch, &machines.recheck_sbatch))
             .transpose()?;
-        let origin = Origin::find(&self.problem, self.tests.as_deref(), &settings)?;
-        let settings = match &origin {
-            Origin::Problem(problem, _) => problem.settings().clone(),
-            Origin::Pairs(_) => settings,
+        let origin = Origin::find(&self.problem, self.tests.as_deref(), context)?;
+        let mut languages = match &origin {
+            Origin::Problem(problem, _) => problem.languages()?,
+            Origin::Pairs(_) => context.languages(&ProblemAllowances::default())?,
         };
-        let mut languages = settings.languages()?;
         self.rules.language.iter().try_for_each(|name| languages.prefer(name))?;
         let before = self.reports.baseline()?;
         let suite = match &origin {
-            Origin::Problem(problem, tests) => {
-                Suite::of_problem(problem, tests.as_deref(), &workers)
-            }
-            Origin::Pairs(folder) => {
-                Suite::of_pairs(folder, self.rules.checker.is_some(), &workers)
-            }
+            Origin::Problem(problem, tests) => Suite::of_problem(problem, tests.as_deref()),
+            Origin::Pairs(folder) => Suite::of_pairs(folder, self.rules.checker.is_some(), context),
         };
-        let suite = self.rules.apply(suite?, &settings)?;
+        let suite = self.rules.apply(suite?, context)?;
         let warnings = suite.warnings();
         global.warn(&warnings);
-        let setup = Setup {
-            suite: &suite,
-            languages: &languages,
-            settings: &settings,
-            all_cases: self.all_cases,
-            workers: &workers,
-        };
+        let setup =
+            Setup { suite: &suite, languages: &languages, context, all_cases: self.all_cases };
         let grading = match &machines.roster {
             Some(file) => Grading::listed(setup, file)?,
             None => Grading::new(setup, &self.submissions)?,
@@ -158,9 +148,9 @@ impl Arguments {
                 slurm,
                 folder,
                 shards: machines.tasks,
-                options: self.options_of_a_task(&suite, &settings),
-                fresh: settings.fresh,
-                workers: &workers,
+                options: self.options_of_a_task(&suite, context),
+                fresh: context.fresh,
+                workers: &context.workers,
                 note: &|note| global.note(&note),
             };
             cluster::grade(&grading, &request, save)?
@@ -177,7 +167,7 @@ impl Arguments {
     }
 
     /// A task is given the dataset as it is now, so it generates nothing.
-    fn options_of_a_task(&self, suite: &Suite, settings: &Settings) -> Vec<OsString> {
+    fn options_of_a_task(&self, suite: &Suite, context: &Arc<Context>) -> Vec<OsString> {
         let Rules { time_limit, memory_limit, output_limit, checker, protocol, language } =
             &self.rules;
         let option = |name: &str, value: &dyn AsRef<OsStr>| {
@@ -192,9 +182,9 @@ impl Arguments {
         options.extend(checker.iter().map(|checker| option("checker", checker)));
         options.extend(protocol.map(|protocol| option("protocol", &protocol.name())));
         options.extend(language.iter().map(|name| option("language", name)));
-        options.extend(settings.languages.iter().map(|file| option("languages-file", file)));
+        options.extend(context.languages_file.iter().map(|file| option("languages-file", file)));
         let flags =
-            [("--all-cases", self.all_cases), ("--no-isolation", !settings.isolate), ("--", true)];
+            [("--all-cases", self.all_cases), ("--no-isolation", !context.isolate), ("--", true)];
         options
             .extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.into()));
         options.extend([&self.problem].into_iter().chain(&self.submissions).map(Into::into));
@@ -203,9 +193,9 @@ impl Arguments {
 }
 
 impl Rules {
-    fn apply(&self, mut suite: Suite, settings: &Settings) -> Result<Suite> {
+    fn apply(&self, mut suite: Suite, context: &Arc<Context>) -> Result<Suite> {
         if let Some(checker) = &self.checker {
-            suite.jury.check = Check::named(checker, self.protocol, settings)?;
+            suite.jury.check = Check::named(checker, self.protocol, context)?;
             suite.jury.built_in_by_group.clear();
         }
         Ok(Suite {

@@ -45,7 +45,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let terms = self.search.terms(self.budget);
-        let problem = self.problem.open()?;
+        let problem = self.problem.open(global)?;
         let options = Options {
             submissions: &self.submissions,
             tests: self.tests.as_deref(),
@@ -53,7 +53,7 @@ impl Arguments {
             max_cases: self.max_cases,
             max_mutants: self.max_mutants,
         };
-        let hardening = harden(&problem, &options, &terms, problem.settings(), &global.workers())?;
+        let hardening = harden(&problem, &options, &terms)?;
         global.warn(&hardening.warnings);
         let failure = hardening.reference_failure.as_ref();
         self.junit.write(|path| {

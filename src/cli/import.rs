@@ -47,7 +47,7 @@ impl Arguments {
             self;
         let limits = Limits { size: max_size, files: max_files };
         let options = Options { force, limits, time_limit, memory_limit };
-        let imported = import(&path, &output, &options, &table.settings())?;
+        let imported = import(&path, &output, &options, &table.context(global).into())?;
         if global.json {
             json::outcome(true, &imported)?;
         } else if !global.quiet {

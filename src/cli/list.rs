@@ -20,10 +20,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let settings = LanguageTable::default().settings();
+        let context = LanguageTable::default().context(global).into();
         match self.problem {
             None => {
-                let list = BuiltIns::load(&settings)?;
+                let list = BuiltIns::load(&context)?;
                 if global.json {
                     json::outcome(true, list)?
                 } else {
@@ -31,7 +31,7 @@ impl Arguments {
                 }
             }
             Some(name) => {
-                let problem = Problem::open(&name, &settings)?;
+                let problem = Problem::open(&name, &context)?;
                 let description = Description::of(&problem);
                 if global.json {
                     json::outcome(true, description)?

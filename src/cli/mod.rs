@@ -25,7 +25,6 @@ mod tests;
 mod validate;
 mod verdicts;
 
-use std::io::IsTerminal;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,7 +34,6 @@ use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser
 
 use crate::files;
 use crate::report::{console, github, json, junit, terminal};
-use crate::workers::Workers;
 
 /// Generate, validate, solve and check programming-contest test data.
 #[derive(Parser)]
@@ -212,9 +210,5 @@ impl Global {
         if !self.quiet {
             console::eprint(|out| terminal::line(out, annotate_snippets::Level::NOTE, note));
         }
-    }
-
-    fn workers(&self) -> Workers {
-        Workers { jobs: self.jobs, show_progress: !self.quiet && std::io::stderr().is_terminal() }
     }
 }

@@ -3,17 +3,20 @@
 //! clap would take a doc comment on one of these structs for the command's description.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use super::Global;
 use crate::files::is_stdin;
 use crate::files::pairs::has_extension;
 use crate::problem::Problem;
-use crate::run::Settings;
+use crate::run::{Context, user_settings};
+use crate::workers::Workers;
 
 const PROGRAMS: &str = "Running programs";
 /// The man page has no headings within a command, and these matter least.
@@ -31,8 +34,8 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn open(&self) -> Result<Problem> {
-        Problem::open(&self.name, &self.programs.settings()?)
+    pub(super) fn open(&self, global: &Global) -> Result<Problem> {
+        Problem::open(&self.name, &self.programs.context(global)?)
     }
 }
 
@@ -49,9 +52,11 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub(super) fn settings(&self) -> Result<Settings> {
-        let isolate = !self.no_isolation && Settings::user_wants_isolation()?;
-        Ok(Settings { isolate, fresh: self.fresh, ..self.table.settings() })
+    pub(super) fn context(&self, global: &Global) -> Result<Arc<Context>> {
+        let mut context = self.table.context(global);
+        context.isolate = !self.no_isolation && user_settings::wants_isolation()?;
+        context.fresh = self.fresh;
+        Ok(context.into())
     }
 }
 
@@ -63,10 +68,9 @@ pub(super) struct LanguageTable {
 }
 
 impl LanguageTable {
-    pub(super) fn settings(&self) -> Settings {
-        let (allowances, deadline) = Default::default();
-        let languages = self.languages_file.clone();
-        Settings { isolate: true, fresh: false, languages, allowances, deadline }
+    pub(super) fn context(&self, global: &Global) -> Context {
+        let show_progress = !global.quiet && std::io::stderr().is_terminal();
+        Context::new(Workers { jobs: global.jobs, show_progress }, self.languages_file.clone())
     }
 }
 

@@ -47,7 +47,7 @@ struct Body<'a> {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let problem = self.problem.open()?;
+        let problem = self.problem.open(global)?;
         problem.spec()?;
         let path = locate(&problem, &self.file)?;
         let (findings, record) = read_case(&problem, &path);

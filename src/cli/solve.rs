@@ -30,12 +30,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let (problem, paths) = self.inputs.open()?;
+        let (problem, paths) = self.inputs.open(global)?;
         if matches!(&paths[..], [path] if is_stdin(path)) && self.output.is_none() {
             return self.reports.pipe(global, "solve", solve_stdin(&problem));
         }
         let options = Options { output: self.output.as_deref(), force: self.force };
-        let findings = solve(&problem, &paths, &options, &global.workers())?;
+        let findings = solve(&problem, &paths, &options)?;
         self.reports.show(global, "solve", &counted(findings.files.len(), "input"), &findings)
     }
 }

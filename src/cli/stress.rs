@@ -74,16 +74,9 @@ pub(super) fn reference_result(
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let terms = self.search.terms(self.budget);
-        let problem = self.problem.open()?;
+        let problem = self.problem.open(global)?;
         let search = if self.slow { slowest } else { stress };
-        let result = search(
-            &problem,
-            &self.solution,
-            &terms,
-            self.output.as_deref(),
-            problem.settings(),
-            &global.workers(),
-        )?;
+        let result = search(&problem, &self.solution, &terms, self.output.as_deref())?;
         global.warn(&result.notes);
         self.junit
             .write(|path| junit::findings(path, "stress", &self.findings(&problem, &result)))?;

@@ -26,13 +26,13 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let (problem, paths) = self.inputs.open()?;
+        let (problem, paths) = self.inputs.open(global)?;
         let mode = match (self.fix, self.lenient) {
             (true, _) => Mode::Fix,
             (_, true) => Mode::Lenient,
             _ => Mode::Strict,
         };
-        let findings = validate(&problem, &paths, mode, &global.workers())?;
+        let findings = validate(&problem, &paths, mode)?;
         self.reports.show(global, "validate", &counted(findings.files.len(), "input"), &findings)
     }
 }

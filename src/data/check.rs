@@ -17,21 +17,21 @@ use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::group_of;
 use crate::roles::{Check, Input, Jury};
-use crate::workers::Workers;
 
-pub(crate) fn check(problem: &Problem, paths: &[PathBuf], workers: &Workers) -> Result<Findings> {
+pub(crate) fn check(problem: &Problem, paths: &[PathBuf]) -> Result<Findings> {
     ensure!(
         !paths.iter().any(|path| files::is_stdin(path)),
         "`-` has no answer file to check; try `caseforge validate`"
     );
-    let _turn = Turn::to_read(&problem.data_folder(), workers);
+    let _turn = Turn::to_read(&problem.data_folder(), problem.workers());
     let found = pairs::find(paths)?;
     let (recorded, mut results) = Recorded::load(problem, &found);
     for folder in found.records.iter().filter_map(|record| record.parent()) {
-        results.extend(outdated(problem, folder, workers)?);
+        results.extend(outdated(problem, folder)?);
     }
-    let checked =
-        workers.map("checking", &found.pairs, |pair| check_pair(problem, pair, &recorded))?;
+    let checked = problem
+        .workers()
+        .map("checking", &found.pairs, |pair| check_pair(problem, pair, &recorded))?;
     // A file has one result, and its own fault says more than that it is out of date.
     let checked: Vec<_> = checked.into_iter().flatten().collect();
     let at_fault = |files: &[FileResult]| -> HashSet<_> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::check::{AnswerKey, Recorded};
 use super::{FileResult, Step};
-use crate::cache::{Cache, Memo};
+use crate::cache::Memo;
 use crate::files::Digest;
 use crate::files::pairs::Found;
 use crate::problem::Problem;
@@ -17,8 +17,7 @@ const MEMO_KIND: &str = "checked-1";
 
 pub(crate) struct Checked<'a> {
     problem: &'a Problem,
-    /// Without a cache, every pair is checked each time.
-    memo: Option<Memo<()>>,
+    memo: Memo<()>,
     recorded: Recorded,
 }
 
@@ -32,8 +31,7 @@ pub(crate) struct Content<'a> {
 
 impl<'a> Checked<'a> {
     pub(super) fn open(problem: &'a Problem) -> Self {
-        let path = Cache::open().ok().map(|cache| cache.entry(MEMO_KIND, problem.place()));
-        let memo = path.map(|path| Memo::open(path, problem.settings().fresh));
+        let memo = problem.context().memo(MEMO_KIND, problem.place());
         Self { problem, memo, recorded: Recorded::default() }
     }
 
@@ -56,7 +54,7 @@ impl<'a> Checked<'a> {
         if self.knows(key(input.sha256)?) {
             return Ok(None);
         }
-        self.problem.settings().deadline.ensure_time()?;
+        self.problem.context().deadline.ensure_time()?;
         let valid = as_error(super::validate_file(self.problem, input.path, input.bytes, true))?;
         let is_clean = valid.forgiven.is_none();
         let key = key(if is_clean { input.sha256 } else { Digest::of(&valid.bytes) })?;
@@ -77,12 +75,12 @@ impl<'a> Checked<'a> {
     }
 
     fn knows(&self, key: Digest) -> bool {
-        self.memo.as_ref().is_some_and(|memo| memo.get(key).is_some())
+        self.memo.get(key).is_some()
     }
 
     fn remember(&self, key: Digest) {
-        if let Some(memo) = self.memo.as_ref().filter(|_| !self.knows(key)) {
-            memo.remember(key, &());
+        if !self.knows(key) {
+            self.memo.remember(key, &());
         }
     }
 }

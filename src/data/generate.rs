@@ -11,14 +11,12 @@ use super::checked::Checked;
 use super::install::Installer;
 use super::make::{self, Maker};
 use super::{FileResult, Findings, Status};
-use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files;
 use crate::files::pairs::{RECORD_NAME, has_extension};
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::{Case, Plan};
-use crate::workers::Workers;
 
 const TYPED_KIND: &str = "typed-cases-1";
 
@@ -31,11 +29,10 @@ pub(crate) fn generate(
     plan: Plan,
     folder: &Path,
     fresh: bool,
-    workers: &Workers,
 ) -> Result<Findings> {
-    let installer = Installer::open(folder, workers)?;
+    let installer = Installer::open(folder, problem.workers())?;
     ensure_own_folder(problem, &installer)?;
-    make_and_install(problem, plan, installer, fresh, workers)
+    make_and_install(problem, plan, installer, fresh)
 }
 
 /// In the problem's own dataset, another name is only an earlier one.
@@ -80,7 +77,6 @@ fn make_and_install(
     mut plan: Plan,
     installer: Installer<'_>,
     fresh: bool,
-    workers: &Workers,
 ) -> Result<Findings> {
     let (mut kept, mut warnings) = (installer.make_room(&mut plan)?, Vec::new());
     if !plan.extra {
@@ -103,7 +99,7 @@ fn make_and_install(
     let maker = Maker::new(problem, &plan, &installer, fresh)?;
     // One failure voids the run, and a broken program or a full disk would fail the rest too.
     let failed = AtomicBool::new(false);
-    let made = workers.map("generating", &plan.cases, |case| {
+    let made = problem.workers().map("generating", &plan.cases, |case| {
         (!failed.load(Relaxed)).then(|| {
             maker.case(case).inspect_err(|failure| {
                 failed.fetch_or(failure.status == Status::Error, Relaxed);
@@ -137,18 +133,18 @@ fn make_and_install(
 }
 
 /// Runs the plan on the problem's own dataset, with the seed that it has.
-pub(crate) fn update(problem: &Problem, workers: &Workers) -> Result<Findings> {
+pub(crate) fn update(problem: &Problem) -> Result<Findings> {
     if has_own_pairs(problem)? {
-        let (_, mut findings) = typed_cases(problem, workers)?;
+        let (_, mut findings) = typed_cases(problem)?;
         findings.files.retain(|file| !file.status.is_ok());
         return Ok(findings);
     }
     let folder = problem.data_folder();
     // The seed is read in this run's turn, so that a `gen --seed` just before it is not undone.
-    let open = || Installer::open(&folder, workers);
+    let open = || Installer::open(&folder, problem.workers());
     let installer = folder.exists().then(open).transpose()?;
     let plan = problem.plan(installer.as_ref().and_then(Installer::run_seed).unwrap_or(0))?;
-    make_and_install(problem, plan, installer.map_or_else(open, Ok)?, false, workers)
+    make_and_install(problem, plan, installer.map_or_else(open, Ok)?, false)
 }
 
 /// Whether its dataset is pairs that somebody put there, and no plan's.
@@ -162,17 +158,14 @@ pub(crate) fn has_own_pairs(problem: &Problem) -> Result<bool> {
 
 /// The samples and hardened cases of a problem with its own pairs, and the folder that holds them
 /// if there are any. That is in the cache, so the setter's folder stays the setter's.
-pub(crate) fn typed_cases(
-    problem: &Problem,
-    workers: &Workers,
-) -> Result<(Option<PathBuf>, Findings)> {
+pub(crate) fn typed_cases(problem: &Problem) -> Result<(Option<PathBuf>, Findings)> {
     let plan = problem.typed_plan()?;
     if plan.cases.is_empty() {
         return Ok((None, Findings::default()));
     }
-    let folder = Cache::open()?.entry(TYPED_KIND, problem.place());
-    let installer = Installer::open(&folder, workers)?;
-    let findings = make_and_install(problem, plan, installer, false, workers)?;
+    let folder = problem.context().cache()?.entry(TYPED_KIND, problem.place());
+    let installer = Installer::open(&folder, problem.workers())?;
+    let findings = make_and_install(problem, plan, installer, false)?;
     Ok((Some(folder), findings))
 }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::install::Installer;
 use super::{FileResult, Status, Step};
-use crate::cache::{Cache, Memo};
+use crate::cache::Memo;
 use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
 use crate::files::pairs::has_extension;
@@ -25,8 +25,7 @@ const MEMO_KIND: &str = "steps-2";
 pub(super) struct Maker<'a> {
     problem: &'a Problem,
     installer: &'a Installer<'a>,
-    /// Without a cache, everything is made each time.
-    memo: Option<Memo<Digest>>,
+    memo: Memo<Digest>,
 }
 
 impl<'a> Maker<'a> {
@@ -41,13 +40,13 @@ impl<'a> Maker<'a> {
         ) {
             problem.reference()?;
         }
-        Ok(Self { problem, installer, memo: steps(installer.folder(), fresh) })
+        Ok(Self { problem, installer, memo: steps(problem, installer.folder(), fresh) })
     }
 
     pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
         let path = self.installer.folder().join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
-        self.problem.settings().deadline.ensure_time().map_err(failed)?;
+        self.problem.context().deadline.ensure_time().map_err(failed)?;
         let (seed, key) = (case.source.seed(), input_key(self.problem, case).map_err(failed)?);
         let made;
         let (input, input_sha256) = match key.and_then(|key| self.recall(key)) {
@@ -127,25 +126,24 @@ impl<'a> Maker<'a> {
     }
 
     fn recall(&self, key: Digest) -> Option<(Vec<u8>, Digest)> {
-        let sum = *self.memo.as_ref()?.get(key)?;
+        let sum = *self.memo.get(key)?;
         Some((self.installer.find(sum)?, sum))
     }
 
     fn remember(&self, key: Option<Digest>, bytes: &[u8]) -> Digest {
         let sum = Digest::of(bytes);
-        if let Some((memo, key)) = self.memo.as_ref().zip(key) {
-            memo.remember(key, &sum);
+        if let Some(key) = key {
+            self.memo.remember(key, &sum);
         }
         sum
     }
 }
 
 /// What is known of the steps that made the cases of a folder.
-pub(super) fn steps(folder: &Path, fresh: bool) -> Option<Memo<Digest>> {
-    let folder = folder.canonicalize().ok()?;
+pub(super) fn steps(problem: &Problem, folder: &Path, fresh: bool) -> Memo<Digest> {
     let version = env!("CARGO_PKG_VERSION").as_bytes();
-    let name = Digest::of_parts([version, folder.as_os_str().as_encoded_bytes()]);
-    Some(Memo::open(Cache::open().ok()?.entry(MEMO_KIND, name), fresh))
+    let name = Digest::of_parts([version, Digest::of_place(folder).as_ref()]);
+    Memo::open(problem.context().cache().ok().map(|cache| cache.entry(MEMO_KIND, name)), fresh)
 }
 
 /// Covers all that a generated, valid input depends on.

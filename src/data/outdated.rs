@@ -12,14 +12,9 @@ use crate::files::Digest;
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::Case;
-use crate::workers::Workers;
 
 /// Nothing, unless the problem's plan was run in `folder`.
-pub(super) fn outdated(
-    problem: &Problem,
-    folder: &Path,
-    workers: &Workers,
-) -> Result<Vec<FileResult>> {
+pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResult>> {
     // The caller reports a record that is damaged or half written.
     let dataset = Dataset::load(folder).ok().flatten().filter(|it| it.pending.is_empty());
     let is_own =
@@ -31,22 +26,22 @@ pub(super) fn outdated(
     let planned = dataset.cases.iter().filter(|entry| !entry.extra);
     let mut entries: HashMap<_, _> = planned.map(|entry| (&entry.name, entry)).collect();
     let cases: Vec<_> = plan.cases.iter().map(|case| (case, entries.remove(&case.name))).collect();
-    let (memo, path) =
-        (make::steps(folder, problem.settings().fresh), |name| folder.join(format!("{name}.in")));
+    let (memo, path) = (make::steps(problem, folder, problem.context().fresh), |name| {
+        folder.join(format!("{name}.in"))
+    });
     let finding = |name, reason: String| {
         let help = format!("run `caseforge gen` on this folder again, with --seed {run_seed}");
         let detail = Diagnostic::new(path(name), format!("out of date: {reason}")).help(help);
         FileResult::of(Status::Outdated, detail)
     };
-    let changed = workers.map("comparing with the plan", &cases, |&(case, entry)| {
+    let changed = problem.workers().map("comparing with the plan", &cases, |&(case, entry)| {
         let source = case.source.describe();
         let reason = match entry {
             None => format!("the plan now has `{source}`, which the dataset lacks"),
             Some(entry) if entry.recipe != source => {
                 format!("it was made by `{}`, and the plan now has `{source}`", entry.recipe)
             }
-            Some(entry) => match is_current(problem, case, entry, &path(&case.name), memo.as_ref())
-            {
+            Some(entry) => match is_current(problem, case, entry, &path(&case.name), &memo) {
                 Ok(true) => return None,
                 Ok(false) => format!("`{source}` has changed since"),
                 Err(fault) => return Some(fault),
@@ -64,17 +59,17 @@ fn is_current(
     case: &Case,
     entry: &Entry,
     path: &Path,
-    memo: Option<&Memo<Digest>>,
+    memo: &Memo<Digest>,
 ) -> Step<bool> {
     let failed = |error| make::failure(case, path, error);
-    let known = memo.zip(make::input_key(problem, case).map_err(failed)?);
-    if let Some(sum) = known.and_then(|(memo, key)| memo.get(key)) {
+    let key = make::input_key(problem, case).map_err(failed)?;
+    if let Some(sum) = key.and_then(|key| memo.get(key)) {
         return Ok(*sum == entry.input_sha256);
     }
     let bytes = make::input_bytes(problem, case, path)?;
     let input = make::validated(problem, case, path, &bytes)?.bytes;
     let sum = Digest::of(&input);
-    known.inspect(|(memo, key)| memo.remember(*key, &sum));
+    key.inspect(|&key| memo.remember(key, &sum));
     let typed = make::typed_answer(problem, case, &input).map_err(failed)?;
     Ok(sum == entry.input_sha256
         && typed.is_none_or(|(_, answer)| Digest::of(&answer) == entry.answer_sha256))

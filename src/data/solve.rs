@@ -12,7 +12,6 @@ use crate::files::pairs::{self, Pair};
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::Check;
-use crate::workers::Workers;
 
 pub(crate) struct Options<'a> {
     /// Where the answers go; without it, beside the inputs.
@@ -25,7 +24,6 @@ pub(crate) fn solve(
     problem: &Problem,
     paths: &[PathBuf],
     options: &Options<'_>,
-    workers: &Workers,
 ) -> Result<Findings> {
     problem.reference()?;
     ensure!(
@@ -34,7 +32,7 @@ pub(crate) fn solve(
     );
     let found = pairs::find(paths)?;
     let tasks = targets(&found.pairs, paths, options.output)?;
-    let results = workers.map("solving", &tasks, |task| {
+    let results = problem.workers().map("solving", &tasks, |task| {
         solve_file(problem, task, options.force).unwrap_or_else(|failure| failure)
     })?;
     Ok(Findings::in_natural_order(results, found.unreadable))

@@ -8,7 +8,6 @@ use super::{FileResult, Findings, Status, Step};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, pairs};
 use crate::problem::Problem;
-use crate::workers::Workers;
 
 /// What to do about faults of whitespace and encoding.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,12 +17,7 @@ pub(crate) enum Mode {
     Fix,
 }
 
-pub(crate) fn validate(
-    problem: &Problem,
-    paths: &[PathBuf],
-    mode: Mode,
-    workers: &Workers,
-) -> Result<Findings> {
+pub(crate) fn validate(problem: &Problem, paths: &[PathBuf], mode: Mode) -> Result<Findings> {
     ensure!(
         mode == Mode::Fix || !problem.validator(None).is_empty(),
         Diagnostic::new(
@@ -39,7 +33,7 @@ pub(crate) fn validate(
     );
     let found = pairs::find(paths)?;
     let inputs: Vec<_> = found.inputs().collect();
-    let results = workers.map("validating", &inputs, |path| {
+    let results = problem.workers().map("validating", &inputs, |path| {
         judge_file(problem, path, mode).unwrap_or_else(|failure| failure)
     })?;
     let warnings = problem.validator(None).is_empty().then(|| super::NO_VALIDATOR.into());

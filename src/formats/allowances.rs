@@ -14,9 +14,8 @@ use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Expected;
-use crate::run::{Languages, ProblemAllowances, Settings};
+use crate::run::{Languages, ProblemAllowances};
 use crate::units::{Size, Time};
-use crate::workers::Workers;
 
 /// The limits of a language for which `problem.toml` states its own.
 pub(super) struct Allowance {
@@ -26,12 +25,11 @@ pub(super) struct Allowance {
 }
 
 pub(super) fn stated(problem: &Problem) -> Result<Vec<Allowance>> {
-    let (settings, base) = (problem.settings(), problem.memory_limit().0);
-    let usual = Settings { allowances: ProblemAllowances::default(), ..settings.clone() };
-    let (own, usual) = (settings.languages()?, usual.languages()?);
+    let (own, base) = (problem.languages()?, problem.memory_limit().0);
+    let usual = problem.context().languages(&ProblemAllowances::default())?;
     let all = own.iter().zip(usual.iter()).map(|(own, usual)| Allowance {
         language: own.name.clone(),
-        time: (settings.allowances.states_time_of(&own.name))
+        time: (problem.allowances().states_time_of(&own.name))
             .then(|| Time(own.time_limit(problem.time_limit().0))),
         memory: Some(Size(own.memory_limit(base))).filter(|it| it.0 != usual.memory_limit(base)),
     });
@@ -54,15 +52,15 @@ pub(super) fn hold_solutions(
     problem: &Problem,
     suite: &Suite,
     on_judge: &[Allowance],
-    workers: &Workers,
 ) -> Result<Vec<String>> {
-    let settings = settings_on_judge(problem, on_judge)?;
-    let (mut languages, folder) = (settings.languages()?, problem.on_disk(Expected::ROOT)?);
+    let context = problem.context();
+    let mut languages = context.languages(&allowances_on_judge(problem, on_judge)?)?;
+    let folder = problem.on_disk(Expected::ROOT)?;
     let files = solution_files(problem, &folder, &languages)?.into_iter();
     let accepted = files.filter(|file| file.is_program && file.kind == Expected::Accepted.folder());
     let paths: Vec<_> = accepted.map(|file| file.path).collect();
     let judge = |languages: &Languages, paths: &[PathBuf]| -> Result<Vec<Submission>> {
-        let setup = Setup { suite, languages, settings: &settings, all_cases: false, workers };
+        let setup = Setup { suite, languages, context, all_cases: false };
         Ok(Grading::new(setup, paths)?.whole()?.submissions)
     };
     let results = match (!paths.is_empty()).then(|| judge(&languages, &paths)).transpose() {
@@ -121,10 +119,10 @@ pub(super) fn hold_solutions(
     Ok(warnings)
 }
 
-fn settings_on_judge(problem: &Problem, on_judge: &[Allowance]) -> Result<Settings> {
+fn allowances_on_judge(problem: &Problem, on_judge: &[Allowance]) -> Result<ProblemAllowances> {
     let (time, memory) = (problem.time_limit().0, problem.memory_limit().0);
     let mut table = Map::new();
-    for language in problem.settings().languages()?.iter() {
+    for language in problem.languages()?.iter() {
         let own = on_judge.iter().find(|it| it.language == language.name);
         let time_factor = own.and_then(|it| it.time).map_or(1.0, |it| it.0.div_duration_f64(time));
         let mut entry = json!({ "time_factor": time_factor.min(1000.0) });
@@ -136,5 +134,5 @@ fn settings_on_judge(problem: &Problem, on_judge: &[Allowance]) -> Result<Settin
         }
         table.insert(language.name.clone(), entry);
     }
-    Ok(Settings { allowances: serde_json::from_value(table.into())?, ..problem.settings().clone() })
+    Ok(serde_json::from_value(table.into())?)
 }

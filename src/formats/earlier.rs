@@ -20,7 +20,7 @@ const DATA_FOLDER: &str = "data";
 pub(super) struct Earlier {
     looks_like_output: bool,
     /// The stamps of all that the command has written to this path.
-    memo: Option<Memo<()>>,
+    memo: Memo<()>,
     /// What `gen` has added to an imported problem, if it has run there.
     generated: Option<HashSet<(PathBuf, Digest)>>,
 }
@@ -29,7 +29,7 @@ impl Earlier {
     pub(super) fn at(place: &Place<'_>, looks_like_output: bool) -> Self {
         let kind = format!("{}s-1", place.command);
         let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
-        let memo = Cache::open().ok().map(|cache| Memo::open(cache.entry(&kind, key), false));
+        let memo = Memo::open(Cache::open().ok().map(|cache| cache.entry(&kind, key)), false);
         let data = place.real.join(DATA_FOLDER);
         let has_dataset = looks_like_output
             && matches!(place.shape, Shape::Project(_))
@@ -49,15 +49,15 @@ impl History for Earlier {
 
     fn knows(&self, name: &Path, content: &[u8], stamp: Digest) -> bool {
         let in_dataset = name.strip_prefix(DATA_FOLDER).ok().zip(self.generated.as_ref());
-        self.memo.as_ref().is_some_and(|memo| memo.get(stamp).is_some())
+        self.memo.get(stamp).is_some()
             || in_dataset.is_some_and(|(name, generated)| {
                 name == RECORD_NAME || generated.contains(&(name.into(), Digest::of(content)))
             })
     }
 
     fn add(&self, stamp: Digest) {
-        if let Some(memo) = self.memo.as_ref().filter(|memo| memo.get(stamp).is_none()) {
-            memo.remember(stamp, &());
+        if self.memo.get(stamp).is_none() {
+            self.memo.remember(stamp, &());
         }
     }
 }

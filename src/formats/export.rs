@@ -13,8 +13,6 @@ use crate::data::Turn;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
-use crate::run::Settings;
-use crate::workers::Workers;
 
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -69,12 +67,7 @@ pub(crate) struct Exported {
     pub(crate) warnings: Vec<String>,
 }
 
-pub(crate) fn export(
-    problem: &Problem,
-    request: &Request<'_>,
-    settings: &Settings,
-    workers: &Workers,
-) -> Result<Exported> {
+pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exported> {
     let protocol = match request.format {
         Format::ValidatorTestlib => Some(Protocol::Testlib),
         Format::ValidatorKattis => Some(Protocol::Kattis),
@@ -89,9 +82,9 @@ pub(crate) fn export(
         }
         return Ok(Exported { cases: 0, files: 1, warnings });
     }
-    let suite = Suite::of_problem(problem, None, workers)?;
-    let _turn = Turn::to_read(&problem.data_folder(), workers);
-    let package = gather(problem, &suite, &settings.languages()?, &mut warnings)?;
+    let suite = Suite::of_problem(problem, None)?;
+    let _turn = Turn::to_read(&problem.data_folder(), problem.workers());
+    let package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
     let kattis =
         |dialect| kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name);
@@ -109,7 +102,7 @@ pub(crate) fn export(
     if request.format != Format::Flat {
         let is_carried = matches!(request.format, Format::Hydro | Format::Dmoj);
         let on_judge = if is_carried { &stated[..] } else { &[] };
-        warnings.extend(allowances::hold_solutions(problem, &suite, on_judge, workers)?);
+        warnings.extend(allowances::hold_solutions(problem, &suite, on_judge)?);
     }
     destination.write(&layout)?;
     warnings.extend(layout.warnings);

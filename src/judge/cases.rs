@@ -16,7 +16,7 @@ use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{SAMPLE_GROUP, group_of};
 use crate::roles::Jury;
-use crate::workers::Workers;
+use crate::run::Context;
 
 pub(crate) struct Test {
     pub(crate) name: String,
@@ -32,7 +32,7 @@ pub(super) fn read(
     problem: Option<&Problem>,
     jury: &Jury,
     secrets: &mut Vec<PathBuf>,
-    workers: &Workers,
+    context: &Context,
 ) -> Result<Vec<Test>> {
     let mut found = pairs::find(&[folder.into()])?;
     if let Some(unreadable) = found.unreadable.drain(..).next() {
@@ -52,8 +52,8 @@ pub(super) fn read(
     // A link may lead out of its folder, so each answer is named too.
     secrets.extend(found.pairs.iter().flat_map(|pair| pair.answers.clone()).chain([folder.into()]));
     let checked = problem.map(|problem| Checked::for_pairs(problem, &found));
-    let read = |pair: &Pair| Test::of(folder, pair, jury, checked.as_ref());
-    let tests = workers.map("reading cases", &found.pairs, read)?;
+    let read = |pair: &Pair| Test::of(folder, pair, jury, checked.as_ref(), context);
+    let tests = context.workers.map("reading cases", &found.pairs, read)?;
     let mut tests: Vec<_> = tests.into_iter().collect::<Result<_>>()?;
     tests.sort_by_key(|test| order.get(&test.name).copied().unwrap_or(usize::MAX));
     Ok(tests)
@@ -74,7 +74,13 @@ pub(super) fn joined(typed: Vec<Test>, own: Vec<Test>) -> Vec<Test> {
 }
 
 impl Test {
-    fn of(folder: &Path, pair: &Pair, jury: &Jury, checked: Option<&Checked<'_>>) -> Result<Self> {
+    fn of(
+        folder: &Path,
+        pair: &Pair,
+        jury: &Jury,
+        checked: Option<&Checked<'_>>,
+        context: &Context,
+    ) -> Result<Self> {
         let incomplete = |path: &Path, wanted: &str| {
             Diagnostic::new(path, format!("expected {wanted} of the same name, found none"))
                 .help("complete the pair, or move this file away")
@@ -86,7 +92,7 @@ impl Test {
         let group = group_of(path);
         let (mut answer, mut answer_bytes) = Pinned::new(answer_path)?;
         if let Some(clean) = changed_by_normalizing(&answer_bytes) {
-            (answer, answer_bytes) = (Pinned::copy(&clean)?, clean);
+            (answer, answer_bytes) = (Pinned::copy(&clean, context.cache()?)?, clean);
         }
         let (mut input, bytes) = Pinned::new(path)?;
         for other in others {
@@ -101,7 +107,7 @@ impl Test {
             None => changed_by_normalizing(&bytes),
         };
         if let Some(clean) = clean {
-            input = Pinned::copy(&clean)?;
+            input = Pinned::copy(&clean, context.cache()?)?;
         }
         let inside = path.strip_prefix(folder).ok().filter(|inside| *inside != "");
         let name = shown(&inside.unwrap_or(path).with_extension(""));

@@ -13,10 +13,10 @@ use super::scoring::Scorer;
 use super::submissions::SourceFile;
 use super::suite::{Suite, Test};
 use super::trial::Judge;
-use crate::cache::{Cache, Memo};
+use crate::cache::Memo;
 use crate::diagnostic::stored_path;
 use crate::roles::source_with_companions;
-use crate::run::{Build, Builder, Languages, Settings, Source};
+use crate::run::{Build, Builder, Context, Languages, Source};
 use crate::workers::Workers;
 
 const MEMO_KIND: &str = "runs-2";
@@ -26,10 +26,9 @@ const MEMO_KIND: &str = "runs-2";
 pub(crate) struct Setup<'a> {
     pub(crate) suite: &'a Suite,
     pub(crate) languages: &'a Languages,
-    pub(crate) settings: &'a Settings,
+    pub(crate) context: &'a Context,
     /// Whether a submission also runs the cases that can no longer change its result.
     pub(crate) all_cases: bool,
-    pub(crate) workers: &'a Workers,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,10 +51,9 @@ pub(super) struct Grader<'a> {
     languages: &'a Languages,
     scorer: Scorer,
     all_cases: bool,
-    fresh: bool,
     /// Whether to believe what the speed of another machine may have decided.
     trusts_others: bool,
-    cache: &'a Cache,
+    context: &'a Context,
     builder: &'a Builder,
     judge: Judge<'a>,
     /// With fewer programs than threads, a program's cases run side by side.
@@ -75,15 +73,14 @@ struct Graded {
 impl Grader<'_> {
     /// None of the `sources` may read the `places` where submissions lie.
     pub(super) fn run(
-        Setup { suite, languages, settings, all_cases, workers }: Setup<'_>,
+        Setup { suite, languages, context, all_cases }: Setup<'_>,
         places: &[PathBuf],
         sources: &[&SourceFile<'_>],
         trusts_others: bool,
     ) -> Result<(Vec<Submission>, RunCounts)> {
         let scorer = Scorer::new(&suite.groups, &suite.tests)?;
-        let cache = Cache::open()?;
-        let secrets = [places, &suite.secrets, &[cache.root().into()]].concat();
-        let builder = Builder::new(settings.runner(&secrets)?, cache.clone(), settings.fresh);
+        let (builder, workers) =
+            (context.builder(&[places, &suite.secrets].concat())?, &context.workers);
 
         let mut programs = Vec::new();
         let mut numbers = HashMap::new();
@@ -103,9 +100,8 @@ impl Grader<'_> {
             languages,
             scorer,
             all_cases,
-            fresh: settings.fresh,
             trusts_others,
-            cache: &cache,
+            context,
             builder: &builder,
             judge: Judge::new(suite, builder.runner())?,
             threads_each: workers.threads() / programs.len().max(1),
@@ -130,8 +126,7 @@ impl Grader<'_> {
             Some((path, home)) => source_with_companions(&path, &home, self.languages)?,
             None => Source::new(file.language, file.file.read()?),
         };
-        let memo: Memo<Remembered> =
-            Memo::open(self.cache.entry(MEMO_KIND, self.builder.key(&source)?), self.fresh);
+        let memo: Memo<Remembered> = self.context.memo(MEMO_KIND, self.builder.key(&source)?);
         let (tests, allowed) = (&self.suite.tests, self.judge.allowed(file.language));
         let key = |case: usize| self.judge.key(&tests[case], allowed);
         let recall = |case: usize| {

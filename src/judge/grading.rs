@@ -24,7 +24,7 @@ pub(crate) struct Grading<'a> {
 impl<'a> Grading<'a> {
     /// Finds and reads the submissions. Nothing is compiled or run.
     pub(crate) fn new(setup: Setup<'a>, paths: &[PathBuf]) -> Result<Self> {
-        Self::of_roster(setup, Roster::find(paths, setup.languages, setup.workers)?)
+        Self::of_roster(setup, Roster::find(paths, setup.languages, &setup.context.workers)?)
     }
 
     /// Takes the submissions that another machine has listed, on the same terms.
@@ -34,7 +34,7 @@ impl<'a> Grading<'a> {
 
     fn of_roster(setup: Setup<'a>, roster: Roster<'a>) -> Result<Self> {
         let terms =
-            Terms::of(setup.suite, &roster.sources, setup.all_cases, setup.settings.isolate)?;
+            Terms::of(setup.suite, &roster.sources, setup.all_cases, setup.context.isolate)?;
         if let Some(differences) = roster.terms.as_ref().and_then(|first| terms.differences(first))
         {
             bail!("this machine finds other {differences}");
@@ -113,7 +113,7 @@ impl<'a> Grading<'a> {
             time_limit_ms: suite.time_limit.0.as_millis() as u64,
             memory_limit_kib: suite.memory_limit.0 / 1024,
             checker: suite.jury.name(),
-            isolated: self.setup.settings.isolate,
+            isolated: self.setup.context.isolate,
             cases: suite.tests.iter().map(Case::of).collect(),
             submissions: Vec::new(),
             skipped: Vec::new(),

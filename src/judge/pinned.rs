@@ -35,9 +35,9 @@ impl Pinned {
     }
 
     /// A file in the cache with these bytes. Once it is there, no run rewrites it.
-    pub(super) fn copy(bytes: &[u8]) -> Result<Self> {
+    pub(super) fn copy(bytes: &[u8], cache: &Cache) -> Result<Self> {
         let sha256 = Digest::of(bytes);
-        let path = Cache::open()?.entry(COPIES, sha256);
+        let path = cache.entry(COPIES, sha256);
         let present = || Self::new(&path).ok().map(|(it, _)| it).filter(|it| it.sha256 == sha256);
         if let Some(copy) = present() {
             return Ok(copy);

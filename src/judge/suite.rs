@@ -1,6 +1,7 @@
 //! What submissions are judged against: the cases, the limits and the checker.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -15,9 +16,8 @@ use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{Group, SAMPLE_GROUP};
 use crate::roles::{Check, Jury};
-use crate::run::Settings;
+use crate::run::Context;
 use crate::units::{Size, Time};
-use crate::workers::Workers;
 
 /// The output limit of a case, where none is given.
 pub(crate) fn usual_output_limit(answer_length: u64) -> u64 {
@@ -55,14 +55,14 @@ pub(crate) enum Origin {
 
 impl Origin {
     /// A folder within a problem is judged by that problem's rules.
-    pub(crate) fn find(name: &Path, tests: Option<&Path>, settings: &Settings) -> Result<Self> {
+    pub(crate) fn find(name: &Path, tests: Option<&Path>, context: &Arc<Context>) -> Result<Self> {
         if !name.is_dir() || Problem::is_named_by(name) {
-            let problem = Problem::open(name, settings)?;
+            let problem = Problem::open(name, context)?;
             return Ok(Self::Problem(problem.into(), tests.map(Into::into)));
         }
         let pairs = tests.unwrap_or(name).to_owned();
         Ok(match Problem::around(name)? {
-            Some(home) => Self::Problem(Problem::open(&home, settings)?.into(), Some(pairs)),
+            Some(home) => Self::Problem(Problem::open(&home, context)?.into(), Some(pairs)),
             None => Self::Pairs(pairs),
         })
     }
@@ -70,32 +70,28 @@ impl Origin {
 
 impl Suite {
     /// Every pair is checked against the problem. `tests` stands in for its dataset.
-    pub(crate) fn of_problem(
-        problem: &Problem,
-        tests: Option<&Path>,
-        workers: &Workers,
-    ) -> Result<Self> {
+    pub(crate) fn of_problem(problem: &Problem, tests: Option<&Path>) -> Result<Self> {
         if tests.is_none() {
-            update(problem, workers)?.ensure_ok()?;
+            update(problem)?.ensure_ok()?;
         }
         let folder = tests.map_or_else(|| problem.data_folder(), Into::into);
         let mut suite = Self { folder: folder.clone(), ..Self::without_tests(problem) };
         suite.secrets = vec![problem.id().into()];
-        suite.add_cases(&folder, Some(problem), workers)?;
+        suite.add_cases(&folder, Some(problem), problem.context())?;
         if problem.owns(&folder)
             && has_own_pairs(problem)?
-            && let (Some(typed), findings) = typed_cases(problem, workers)?
+            && let (Some(typed), findings) = typed_cases(problem)?
         {
             findings.ensure_ok()?;
             let own = std::mem::take(&mut suite.tests);
-            suite.add_cases(&typed, Some(problem), workers)?;
+            suite.add_cases(&typed, Some(problem), problem.context())?;
             suite.tests = cases::joined(suite.tests, own);
         }
         Ok(suite)
     }
 
     /// Unless the user `has_checker`, a folder that needs rules from elsewhere is refused.
-    pub(crate) fn of_pairs(folder: &Path, has_checker: bool, workers: &Workers) -> Result<Self> {
+    pub(crate) fn of_pairs(folder: &Path, has_checker: bool, context: &Context) -> Result<Self> {
         let dataset = folder.is_dir().then(|| Dataset::load(folder)).transpose()?.flatten();
         let Dataset { problem: title, rules, .. } = dataset.unwrap_or_default();
         let mut suite = Self {
@@ -128,7 +124,7 @@ impl Suite {
         } else if !has_checker {
             foreign::refuse_package(folder)?;
         }
-        suite.add_cases(folder, None, workers)?;
+        suite.add_cases(folder, None, context)?;
         Ok(suite)
     }
 
@@ -136,9 +132,9 @@ impl Suite {
         &mut self,
         folder: &Path,
         problem: Option<&Problem>,
-        workers: &Workers,
+        context: &Context,
     ) -> Result<()> {
-        self.tests.extend(cases::read(folder, problem, &self.jury, &mut self.secrets, workers)?);
+        self.tests.extend(cases::read(folder, problem, &self.jury, &mut self.secrets, context)?);
         Ok(())
     }
 

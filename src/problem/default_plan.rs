@@ -3,7 +3,6 @@
 use caseforge_generators::default_plan;
 
 use super::{Problem, no_spec};
-use crate::cache::{Cache, Memo};
 use crate::files::Digest;
 
 const MEMO_KIND: &str = "default-plans-2";
@@ -16,10 +15,9 @@ impl Problem {
     pub(super) fn default_plan(&self, group: Option<&str>) -> anyhow::Result<Lines> {
         let validator = self.validator(group);
         let spec = validator.spec.as_ref().ok_or_else(|| no_spec(&self.folder))?;
-        let Ok(cache) = Cache::open() else { return Ok(default_plan(spec)) };
         let key =
             Digest::of_parts([env!("CARGO_PKG_VERSION").as_bytes(), validator.spec_key.as_ref()]);
-        let memo = Memo::<Lines>::open(cache.entry(MEMO_KIND, key), self.settings().fresh);
+        let memo = self.context().memo::<Lines>(MEMO_KIND, key);
         Ok(memo.get(key).cloned().unwrap_or_else(|| {
             let lines = default_plan(spec);
             memo.remember(key, &lines);

@@ -16,7 +16,7 @@ use crate::roles::{
     ByGroup, Check, Jury, JuryProgram, OutsideValidator, Protocol, Reference, Tool, Toolbox,
     Validator,
 };
-use crate::run::Settings;
+use crate::run::Context;
 use crate::solvers;
 use crate::text_file::TextFile;
 
@@ -27,11 +27,11 @@ const MAX_MANIFEST_BYTES: usize = 4 << 20;
 /// Thousands of fields. The time to parse a spec grows faster than its length.
 const MAX_SPEC_BYTES: usize = 64 << 10;
 
-pub(super) fn load(folder: Folder, settings: &Settings) -> Result<Problem> {
+pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
     let source = folder.text(manifest::FILE_NAME, MAX_MANIFEST_BYTES)?;
     let manifest: Manifest = source.versioned_toml(manifest::FORMAT)?;
-    let settings = Settings { allowances: manifest.languages.clone(), ..settings.clone() };
-    let toolbox = Toolbox::new(settings, folder.path(), manifest.tool_time_limit.0);
+    let (allowances, time_limit) = (manifest.languages.clone(), manifest.tool_time_limit.0);
+    let toolbox = Toolbox::new(context, allowances, folder.path(), time_limit);
     let loader =
         Loader { folder: &folder, source: &source, manifest: &manifest, toolbox: &toolbox };
     let validator = loader.validator()?;

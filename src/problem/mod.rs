@@ -25,10 +25,11 @@ use caseforge_validators::Spec;
 use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
 use crate::roles::{Jury, Reference, Toolbox, Validator};
-use crate::run::Settings;
+use crate::run::{Context, Languages, ProblemAllowances};
 use crate::solvers;
 use crate::text_file::TextFile;
 use crate::units::{Size, Time};
+use crate::workers::Workers;
 pub(crate) use folder::BUILT_IN;
 use folder::{BuiltIn, Folder};
 use groups::Group;
@@ -55,8 +56,8 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// Loads what a PROBLEM argument names: a problem folder, or else a built-in problem.
-    pub(crate) fn open(name: &Path, settings: &Settings) -> Result<Self> {
-        load::load(Folder::find(name)?, settings)
+    pub(crate) fn open(name: &Path, context: &Arc<Context>) -> Result<Self> {
+        load::load(Folder::find(name)?, context)
     }
 
     /// Whether [`Problem::open`] would find a problem there, sound or not.
@@ -69,8 +70,8 @@ impl Problem {
         Folder::around(folder)
     }
 
-    pub(crate) fn built_in(built_in: &'static BuiltIn, settings: &Settings) -> Result<Self> {
-        load::load(Folder::Embedded(built_in), settings)
+    pub(crate) fn built_in(built_in: &'static BuiltIn, context: &Arc<Context>) -> Result<Self> {
+        load::load(Folder::Embedded(built_in), context)
     }
 
     /// The built-in name, or the folder as the user gave it.
@@ -82,9 +83,21 @@ impl Problem {
         solvers::route_of(self.manifest.reference.as_ref()?.get_ref().strip_prefix("builtin:")?)
     }
 
-    /// The command's settings, with the allowances of `problem.toml`.
-    pub(crate) fn settings(&self) -> &Settings {
-        self.toolbox.settings()
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.toolbox.context
+    }
+
+    pub(crate) fn workers(&self) -> &Workers {
+        &self.context().workers
+    }
+
+    pub(crate) fn allowances(&self) -> &ProblemAllowances {
+        &self.manifest.languages
+    }
+
+    /// With the allowances of `problem.toml`.
+    pub(crate) fn languages(&self) -> Result<Languages> {
+        self.context().languages(self.allowances())
     }
 
     pub(crate) fn title(&self) -> &str {

@@ -1,6 +1,7 @@
 //! What `list` shows: the problems, and a problem's generators.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::Result;
 use caseforge_generators::spec_fields;
@@ -10,7 +11,7 @@ use super::terminal::{BOLD, safe, table};
 use crate::diagnostic::shown;
 use crate::problem::plan::SPEC_GENERATOR;
 use crate::problem::{BUILT_IN, Problem};
-use crate::run::Settings;
+use crate::run::Context;
 
 #[derive(Serialize)]
 pub(crate) struct BuiltIns {
@@ -80,11 +81,11 @@ impl Heading {
 }
 
 impl BuiltIns {
-    pub(crate) fn load(settings: &Settings) -> Result<Self> {
+    pub(crate) fn load(context: &Arc<Context>) -> Result<Self> {
         let problems = BUILT_IN.iter().map(|built_in| {
             Ok(Aliased {
                 alias: built_in.alias,
-                problem: Heading::of(&Problem::built_in(built_in, settings)?),
+                problem: Heading::of(&Problem::built_in(built_in, context)?),
             })
         });
         Ok(Self { problems: problems.collect::<Result<_>>()? })

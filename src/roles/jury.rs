@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use caseforge_validators::Checker;
@@ -12,7 +13,7 @@ use super::jury_program::OUTPUT_FILE;
 use super::{ByGroup, ForGroup, Judgement, JuryProgram, Protocol, Tool, Toolbox};
 use crate::diagnostic::shown;
 use crate::files::Digest;
-use crate::run::Settings;
+use crate::run::Context;
 
 #[derive(Clone, Default)]
 pub(crate) struct Jury {
@@ -39,7 +40,7 @@ impl Check {
     pub(crate) fn named(
         name: &str,
         protocol: Option<Protocol>,
-        settings: &Settings,
+        context: &Arc<Context>,
     ) -> Result<Self> {
         match name.parse() {
             Ok(_) if protocol.is_some() => bail!(
@@ -50,8 +51,13 @@ impl Check {
                 bail!("{unknown}; nor is there a program of that name")
             }
             Err(_) => {
-                let tool = Toolbox::new(settings.clone(), Path::new(""), Toolbox::USUAL_TIME_LIMIT)
-                    .tool(name)?;
+                let tool = Toolbox::new(
+                    context,
+                    Default::default(),
+                    Path::new(""),
+                    Toolbox::USUAL_TIME_LIMIT,
+                )
+                .tool(name)?;
                 Ok(Self::Outside(JuryProgram {
                     tool,
                     protocol: protocol.unwrap_or(Protocol::Testlib),

@@ -10,18 +10,20 @@ use anyhow::{Result, bail};
 use super::bundle::Bundle;
 use super::call::Call;
 use super::once::Once;
-use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::normalized;
-use crate::run::{Build, Builder, Job, Languages, Limits, Profile, Program, Settings, Source};
+use crate::run::{
+    Build, Builder, Context, Job, Languages, Limits, ProblemAllowances, Profile, Program, Source,
+};
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 const OUTPUT_LIMIT: u64 = 1 << 30;
 
 /// What a problem's programs share. Nothing is set up unless one of them is used.
 pub(crate) struct Toolbox {
-    settings: Settings,
+    pub(crate) context: Arc<Context>,
+    allowances: ProblemAllowances,
     /// The problem's folder.
     root: PathBuf,
     time_limit: Duration,
@@ -42,12 +44,14 @@ pub(crate) struct Tool {
 impl Toolbox {
     pub(crate) const USUAL_TIME_LIMIT: Duration = Duration::from_secs(20);
 
-    pub(crate) fn new(settings: Settings, root: &Path, time_limit: Duration) -> Arc<Self> {
-        Arc::new(Self { settings, root: root.into(), time_limit, opened: Once::default() })
-    }
-
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.settings
+    pub(crate) fn new(
+        context: &Arc<Context>,
+        allowances: ProblemAllowances,
+        root: &Path,
+        time_limit: Duration,
+    ) -> Arc<Self> {
+        let (context, root, opened) = (context.clone(), root.into(), Once::default());
+        Arc::new(Self { context, allowances, root, time_limit, opened })
     }
 
     /// The program at `path`, which is relative to the problem's folder.
@@ -69,11 +73,8 @@ impl Toolbox {
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
-        self.opened.get(&self.root, || {
-            let cache = Cache::open()?;
-            let runner = self.settings.runner(&[cache.root().into()])?;
-            Ok((self.settings.languages()?, Builder::new(runner, cache, self.settings.fresh)))
-        })
+        let open = || Ok((self.context.languages(&self.allowances)?, self.context.builder(&[])?));
+        self.opened.get(&self.root, open)
     }
 
     fn limits(&self) -> Limits {

@@ -2,6 +2,7 @@
 
 mod build;
 mod capture;
+mod context;
 mod deadline;
 mod errno;
 pub(crate) mod inherited;
@@ -10,18 +11,18 @@ mod job;
 mod languages;
 mod runner;
 mod scratch;
-mod settings;
 mod supervisor;
+pub(crate) mod user_settings;
 mod wire;
 
 pub(crate) use build::{Build, Builder, Program};
 pub(crate) use capture::Capture;
+pub(crate) use context::Context;
 pub(crate) use deadline::Deadline;
 pub(crate) use isolation::{Layer, isolation_layers};
 pub(crate) use job::{Ending, Job, Limits, Outcome, Pipes, Profile, Side, Streams};
 pub(crate) use languages::{Language, Languages, ProblemAllowances, Source, readable_for};
 pub(crate) use runner::Runner;
 pub(crate) use scratch::Scratch;
-pub(crate) use settings::Settings;
 pub(crate) use supervisor::supervise_if_asked;
 pub(crate) use wire::Failure;

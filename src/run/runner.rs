@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use super::isolation::Policy;
 use super::scratch::{Scratch, ScratchRoot};
 use super::wire::{self, Reply, Request};
-use super::{Deadline, Job, Outcome, Pipes, Settings, Streams, inherited, supervisor};
+use super::{Deadline, Job, Outcome, Pipes, Streams, inherited, supervisor, user_settings};
 use crate::diagnostic::shown;
 
 const DIED: &str = "its supervisor has died";
@@ -37,7 +37,7 @@ impl Runner {
             anyhow!(
                 "cannot isolate programs here: {reason}; if you trust them with all your files, \
                  --no-isolation runs them without it, and so does `isolation = false` in {}",
-                shown(&Settings::user_file().unwrap_or_default())
+                shown(&user_settings::path().unwrap_or_default())
             )
         })?;
         Ok(Self { policy, idle: Mutex::default(), root: Arc::new(root), deadline })

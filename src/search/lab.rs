@@ -14,7 +14,6 @@ use tempfile::TempDir;
 use super::Budget;
 use super::probe::Probe;
 use super::reference::ReferenceLog;
-use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{self, Digest};
 use crate::judge::results::{Run, Verdict};
@@ -22,12 +21,12 @@ use crate::judge::suite::{Suite, Test};
 use crate::judge::trial::{Allowed, Judge};
 use crate::problem::Problem;
 use crate::roles::{Validator, source_with_companions};
-use crate::run::{Build, Builder, Languages, Program, Settings, Source};
+use crate::run::{Build, Builder, Context, Languages, Program, Source};
 
 pub(super) struct Lab<'a> {
     pub(super) problem: &'a Problem,
     pub(super) validator: &'a Validator,
-    pub(super) settings: &'a Settings,
+    pub(super) context: &'a Context,
     pub(super) builder: Builder,
     pub(super) languages: Languages,
     rules: Suite,
@@ -50,22 +49,20 @@ impl<'a> Lab<'a> {
         problem: &'a Problem,
         group: Option<&str>,
         secrets: &[PathBuf],
-        settings: &'a Settings,
     ) -> Result<Self> {
         problem.reference()?;
         let groups: Vec<_> = problem.groups.iter().map(|group| group.name.as_str()).collect();
         if let Some(unknown) = group.filter(|group| !groups.contains(group)) {
             bail!("there is no group `{unknown}`; {}", suggestion(unknown, &groups));
         }
-        let (cache, folder) = (Cache::open()?, TempDir::with_prefix("caseforge-search-")?);
-        let secrets =
-            [secrets, &[problem.id().into(), cache.root().into(), folder.path().into()]].concat();
+        let (context, folder) = (problem.context(), TempDir::with_prefix("caseforge-search-")?);
+        let secrets = [secrets, &[problem.id().into(), folder.path().into()]].concat();
         Ok(Self {
             problem,
-            settings,
+            context,
             validator: problem.validator(group),
-            builder: Builder::new(settings.runner(&secrets)?, cache, settings.fresh),
-            languages: settings.languages()?,
+            builder: context.builder(&secrets)?,
+            languages: problem.languages()?,
             rules: Suite::without_tests(problem),
             folder,
             probes: AtomicU64::new(0),
@@ -80,11 +77,11 @@ impl<'a> Lab<'a> {
 
     /// Gives the work that follows a share of what is left, and stops its programs after that.
     pub(super) fn allot(&self, budget: Budget, share: f64) -> Budget {
-        budget.share(share).enforce(&self.settings.deadline)
+        budget.share(share).enforce(&self.context.deadline)
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
-        self.settings.deadline.is_over()
+        self.context.deadline.is_over()
     }
 
     /// `None` for work that the deadline has cut short.
@@ -97,7 +94,7 @@ impl<'a> Lab<'a> {
 
     /// One that has not given up on a compiler because an earlier deadline cut its first run.
     pub(super) fn new_builder(&self) -> Result<Builder> {
-        Ok(Builder::new(self.settings.runner(&self.secrets)?, Cache::open()?, self.settings.fresh))
+        self.context.builder(&self.secrets)
     }
 
     pub(super) fn spec(&self) -> Option<&Arc<Spec>> {

@@ -143,7 +143,7 @@ impl Lab<'_> {
         let mut failure = locked(&self.log.failure).take()?;
         if let Some(spec) = self.spec() {
             let mut messages = HashMap::new();
-            budget.enforce(&self.settings.deadline);
+            budget.enforce(&self.context.deadline);
             let smallest = shrink(spec, &failure.input, |candidate| {
                 if budget.is_over() {
                     return ControlFlow::Break(());

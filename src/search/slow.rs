@@ -20,8 +20,6 @@ use super::target::{Stress, Target};
 use crate::judge::results::{Run, Verdict};
 use crate::problem::Problem;
 use crate::problem::plan::SPEC_GENERATOR;
-use crate::run::Settings;
-use crate::workers::Workers;
 
 /// How many of the slowest recipes are varied.
 const PARENTS: usize = 4;
@@ -36,10 +34,8 @@ pub(crate) fn slowest(
     solution: &Path,
     terms: &Terms,
     output: Option<&Path>,
-    settings: &Settings,
-    workers: &Workers,
 ) -> Result<Stress> {
-    let lab = Lab::new(problem, terms.group.as_deref(), &[], settings)?;
+    let lab = Lab::new(problem, terms.group.as_deref(), &[])?;
     let target = Target::new(&lab, solution, terms, output)?;
     let draws = &target.draws;
     ensure!(
@@ -47,7 +43,7 @@ pub(crate) fn slowest(
         "--slow needs an input.spec, or a generator in the plan"
     );
     let budget = lab.allot(terms.budget, SEARCH_SHARE);
-    let clock = workers.clock("searching", budget.length);
+    let clock = problem.workers().clock("searching", budget.length);
     // Plans end with their largest cases, so those are taken first.
     let defaults = lab.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
     let mut known: Vec<_> =

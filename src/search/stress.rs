@@ -15,8 +15,6 @@ use crate::diagnostic::shown;
 use crate::judge::results::{Run, Verdict};
 use crate::problem::Problem;
 use crate::roles::Expected;
-use crate::run::Settings;
-use crate::workers::Workers;
 
 /// A solution that times out on an input this short is taken to hang. On a longer one it may just
 /// be slow, and the search keeps below that length.
@@ -33,17 +31,16 @@ pub(crate) fn stress(
     solution: &Path,
     terms: &Terms,
     output: Option<&Path>,
-    settings: &Settings,
-    workers: &Workers,
 ) -> Result<Stress> {
-    let lab = Lab::new(problem, terms.group.as_deref(), &[], settings)?;
+    let lab = Lab::new(problem, terms.group.as_deref(), &[])?;
     let target = Target::new(&lab, solution, terms, output)?;
     let draws = &target.draws;
     let is_brute_force =
         solution.parent().is_some_and(|folder| folder.ends_with(Expected::BruteForce.folder()));
     let hang_bytes = if is_brute_force { 0 } else { HANG_BYTES };
     let budget = lab.allot(terms.budget, SEARCH_SHARE);
-    let (clock, quietly) = (workers.clock("searching", budget.length), workers.quietly());
+    let (clock, quietly) =
+        (problem.workers().clock("searching", budget.length), problem.workers().quietly());
     let (mut stress, mut last_new) = (Stress::default(), 0);
 
     for first in (0..).step_by(BATCH as usize) {

@@ -61,7 +61,7 @@ impl<'a> Target<'a> {
         terms: &'a Terms,
         output: Option<&'a Path>,
     ) -> Result<Self> {
-        let (budget, deadline) = (terms.budget, &lab.settings.deadline);
+        let (budget, deadline) = (terms.budget, &lab.context.deadline);
         budget.enforce(deadline);
         let subject = budget.explain(deadline, "while compiling", lab.subject(solution))?;
         let draws = Draws::new(lab, terms, lab.problem.data_folder())?;
@@ -74,7 +74,7 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn settle_on(&self, probe: &Probe, run: Run) -> Result<Find> {
-        self.budget.enforce(&self.lab.settings.deadline);
+        self.budget.enforce(&self.lab.context.deadline);
         let output = match run.verdict {
             Verdict::Tle => None,
             _ => self.lab.output(&self.subject, &probe.test)?,

@@ -15,6 +15,7 @@ mod tree;
 mod write;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -25,7 +26,7 @@ use crate::diagnostic::{Diagnostic, shown};
 use crate::files::publish::{Place, Shape, resolved};
 use crate::files::staging::remove_leftovers;
 use crate::problem::Problem;
-use crate::run::Settings;
+use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
 use draft::{Draft, Given};
 use notes::Note;
@@ -66,7 +67,7 @@ pub(crate) fn import(
     source: &Path,
     target: &Path,
     options: &Options,
-    settings: &Settings,
+    context: &Arc<Context>,
 ) -> Result<Imported> {
     // A killed run may have left an unpacked zip there.
     remove_leftovers(&std::env::temp_dir());
@@ -82,7 +83,7 @@ pub(crate) fn import(
         false => error,
     })?;
     let tree = Tree::open(source, options.limits)?;
-    let languages = settings.languages()?;
+    let languages = context.languages(&ProblemAllowances::default())?;
     let given = Given { time_limit: options.time_limit, memory_limit: options.memory_limit };
     let mut draft = Draft::new(&tree, &languages, given);
     let from = if tree.has(polygon::MANIFEST) {
@@ -98,7 +99,7 @@ pub(crate) fn import(
     place.publish(&earlier, |folder| {
         write::problem_folder(&draft, from, folder)?;
         // A folder that would not load is not left behind.
-        Problem::open(folder, settings)?.plan(0).map(drop)
+        Problem::open(folder, context)?.plan(0).map(drop)
     })?;
     let package = &draft.package;
     Ok(Imported {

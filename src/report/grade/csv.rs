@@ -24,7 +24,7 @@ const MEMO_KIND: &str = "tables-1";
 /// The sums of the tables that were written to a file. A CSV has no room for a checksum.
 fn written_to(path: &Path) -> Option<Memo<()>> {
     let cache = Cache::open().ok().filter(|_| path.is_file())?;
-    Some(Memo::open(cache.entry(MEMO_KIND, Digest::of_place(path)), false))
+    Some(Memo::open(Some(cache.entry(MEMO_KIND, Digest::of_place(path))), false))
 }
 
 /// Teachers add grades and remarks to the table, which the next grading must not wipe out.

@@ -45,7 +45,7 @@ struct Findings {
 
 impl Builder {
     /// With `fresh`, nothing that the cache holds is believed.
-    pub(crate) fn new(runner: Runner, cache: Cache, fresh: bool) -> Self {
+    pub(super) fn new(runner: Runner, cache: Cache, fresh: bool) -> Self {
         Self { runner, store: Store(cache), fresh, findings: Mutex::default() }
     }
 

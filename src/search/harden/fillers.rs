@@ -17,7 +17,6 @@ use crate::search::draws::{Draws, INSTANCES_PER_PACK};
 use crate::search::lab::Lab;
 use crate::search::recipes::{self, any_magnitude, dice};
 use crate::search::{Budget, Terms};
-use crate::workers::Workers;
 
 const PACKS: usize = 6;
 
@@ -106,17 +105,17 @@ pub(super) fn packs(
     draws: &Draws<'_>,
     terms: &Terms,
     budget: Budget,
-    workers: &Workers,
 ) -> Result<Vec<Candidate>> {
     let Some(spec) = lab.spec().filter(|_| draws.has_rounds()) else { return Ok(Vec::new()) };
     let batches: Vec<_> = (0..(PACKS * SURPLUS) as u64).collect();
     // The rest is for answering the packs.
     let drawing = budget.share(0.7);
-    let answered =
-        workers.map("drawing small instances", &batches, |&batch| match !drawing.is_over() {
+    let answered = lab.context.workers.map("drawing small instances", &batches, |&batch| {
+        match !drawing.is_over() {
             true => answered_instances(lab, draws, terms.seed, batch),
             false => Ok(Vec::new()),
-        })?;
+        }
+    })?;
     let (mut by_answer, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (answer, instance) in
         answered.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten()

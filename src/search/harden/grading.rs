@@ -14,7 +14,6 @@ use crate::roles::Expected;
 use crate::run::Source;
 use crate::search::Budget;
 use crate::search::lab::Lab;
-use crate::workers::Workers;
 
 /// The most programs of one batch, for each thread. Few programs get about as many batches.
 const BATCH: usize = 8;
@@ -42,10 +41,9 @@ pub(super) fn grade<'a>(
     suite: &Suite,
     paths: &'a [PathBuf],
     budget: Budget,
-    workers: &Workers,
 ) -> Result<Vec<(&'a PathBuf, Submission)>> {
-    let (languages, settings) = (&lab.languages, lab.settings);
-    let setup = Setup { suite, languages, settings, all_cases: false, workers };
+    let (languages, context, workers) = (&lab.languages, lab.context, &lab.context.workers);
+    let setup = Setup { suite, languages, context, all_cases: false };
     let size = workers.threads() * (paths.len() / BATCH / workers.threads()).clamp(1, BATCH);
     let (builder, mut graded) = (lab.new_builder()?, HashMap::new());
     for least_share in [LEAST_SHARE, 1.0] {
@@ -55,7 +53,7 @@ pub(super) fn grade<'a>(
         let still_to_come = (1..=batches.len()).rev();
         for (batch, count) in batches.zip(still_to_come).take_while(|_| !budget.is_over()) {
             // A compilation that is cut short starts anew, so it gets more than its batch's share.
-            if !settings.fresh {
+            if !context.fresh {
                 lab.allot(budget, COMPILING_SHARE);
                 let build = |path: &PathBuf| builder.build(&graded_source(lab, path)?).map(drop);
                 // Grading meets any error again, and reports it.

@@ -11,7 +11,6 @@ use crate::search::Budget;
 use crate::search::draws::{Draws, FRUITLESS_DRAWS};
 use crate::search::lab::Lab;
 use crate::search::probe::Probe;
-use crate::workers::Workers;
 
 /// Suspects that have passed this many inputs in a row are taken to be right.
 const ENOUGH_INPUTS: u64 = 5000;
@@ -29,7 +28,6 @@ const MOST_SHRINKING: Duration = Duration::from_secs(3);
 pub(super) struct Hunt<'a> {
     pub(super) lab: &'a Lab<'a>,
     pub(super) suspects: &'a Suspects,
-    workers: &'a Workers,
     /// The numbers of the suspects that nothing has caught yet.
     at_large: Vec<usize>,
     pub(super) finds: Vec<Find>,
@@ -56,11 +54,10 @@ pub(super) struct Find {
 }
 
 impl<'a> Hunt<'a> {
-    pub(super) fn new(lab: &'a Lab<'a>, suspects: &'a Suspects, workers: &'a Workers) -> Self {
+    pub(super) fn new(lab: &'a Lab<'a>, suspects: &'a Suspects) -> Self {
         Self {
             lab,
             suspects,
-            workers,
             at_large: (0..suspects.all.len()).collect(),
             finds: Vec::new(),
             tried: 0,
@@ -77,10 +74,10 @@ impl<'a> Hunt<'a> {
         tests_reference: bool,
         budget: Budget,
     ) -> Result<()> {
-        let clock = self.workers.clock("searching", budget.length);
+        let clock = self.lab.context.workers.clock("searching", budget.length);
         let (mut last_new, mut last_find) = (0, self.tried);
         // A slow reference must not spend the budget on answers that no suspect gets to see.
-        let batch = self.workers.threads() as u64;
+        let batch = self.lab.context.workers.threads() as u64;
         for first in (0..).step_by(batch as usize) {
             let reference = self.lab.reference_verdict();
             let wants_more =
@@ -95,7 +92,7 @@ impl<'a> Hunt<'a> {
             // With many suspects few inputs get tried, so every other one skips the tiniest.
             let numbers: Vec<_> =
                 (first..first + batch).map(|number| number / 2 + number % 2 * (1 << 32)).collect();
-            let probes = self.workers.quietly().map("", &numbers, |&number| {
+            let probes = self.lab.context.workers.quietly().map("", &numbers, |&number| {
                 let draw = draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
                 draw.map_or(Ok(None), |draw| draws.probe(&draw))
             })?;
@@ -179,14 +176,15 @@ impl<'a> Hunt<'a> {
         // If time runs out, it is the slow ones that go without.
         let mut numbers = numbers.to_vec();
         numbers.sort_by_key(|&number| self.tallies[number].time.as_secs());
-        let runs = self.workers.quietly().map("", &numbers, |&number| -> Result<_> {
-            let (suspect, start) = (&self.suspects.all[number], Instant::now());
-            let run = || anyhow::Ok(suspect.run(self.lab, &probe.test)?.map(|run| run.verdict));
-            let first = run()?;
-            // A case must catch a program every time, so a failure counts only if it comes again.
-            let second = if first.is_some_and(|it| it != Verdict::Ac) { run()? } else { first };
-            Ok((first, second, start.elapsed()))
-        })?;
+        let runs =
+            self.lab.context.workers.quietly().map("", &numbers, |&number| -> Result<_> {
+                let (suspect, start) = (&self.suspects.all[number], Instant::now());
+                let run = || anyhow::Ok(suspect.run(self.lab, &probe.test)?.map(|run| run.verdict));
+                let first = run()?;
+                // A case must catch a program every time, so a failure counts only if it comes again.
+                let second = if first.is_some_and(|it| it != Verdict::Ac) { run()? } else { first };
+                Ok((first, second, start.elapsed()))
+            })?;
         let mut caught = Vec::new();
         for (number, runs) in numbers.into_iter().zip(runs) {
             let ((first, second, time), tally) = (runs?, &mut self.tallies[number]);

@@ -27,8 +27,6 @@ use crate::judge::results::Verdict;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::plan::Source;
-use crate::run::Settings;
-use crate::workers::Workers;
 use suspects::Suspects;
 
 pub(crate) struct Options<'a> {
@@ -78,22 +76,17 @@ struct Candidate {
     reference_is_suspect: bool,
 }
 
-pub(crate) fn harden(
-    problem: &Problem,
-    options: &Options<'_>,
-    terms: &Terms,
-    settings: &Settings,
-    workers: &Workers,
-) -> Result<Hardening> {
-    let (budget, deadline) = (terms.budget.enforce(&settings.deadline), &settings.deadline);
+pub(crate) fn harden(problem: &Problem, options: &Options<'_>, terms: &Terms) -> Result<Hardening> {
+    let deadline = &problem.context().deadline;
+    let budget = terms.budget.enforce(deadline);
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
-    let lab = Lab::new(problem, terms.group.as_deref(), &secrets, settings)?;
+    let lab = Lab::new(problem, terms.group.as_deref(), &secrets)?;
     let draws =
         || Draws::new(&lab, terms, options.tests.map_or_else(|| problem.data_folder(), Into::into));
     let mut report = Hardening { warnings: lab.limitations(), ..Hardening::default() };
     let mut suite =
-        match Suite::of_problem(problem, options.tests, workers) {
+        match Suite::of_problem(problem, options.tests) {
             Ok(suite) => suite,
             Err(_) if deadline.is_over() => bail!(budget.ran_out(
                 "while the dataset was being made and checked, before any input was tried"
@@ -120,29 +113,15 @@ pub(crate) fn harden(
     // Each step takes at most its share of what is left, so that none starves the search.
     let allot = |share| lab.allot(budget, share);
     let mut fillers = fillers::for_bounds(&lab, &draws, &suite, allot(0.15), &mut report.warnings)?;
-    let packs = fillers::packs(&lab, &draws, terms, allot(0.12), workers)?;
+    let packs = fillers::packs(&lab, &draws, terms, allot(0.12))?;
     report.reference_failure = lab.reference_failure(budget.share(0.3), options.output);
     let mut suspects = Suspects::default();
     if !is_stopped(&report) {
-        suspects.add_programs(
-            &lab,
-            &suite,
-            options.submissions,
-            allot(0.5),
-            &mut report,
-            workers,
-        )?;
-        suspects.add_mutants(
-            &lab,
-            &suite,
-            options.max_mutants,
-            allot(0.45),
-            &mut report,
-            workers,
-        )?;
+        suspects.add_programs(&lab, &suite, options.submissions, allot(0.5), &mut report)?;
+        suspects.add_mutants(&lab, &suite, options.max_mutants, allot(0.45), &mut report)?;
     }
 
-    let mut hunt = hunt::Hunt::new(&lab, &suspects, workers);
+    let mut hunt = hunt::Hunt::new(&lab, &suspects);
     hunt.offer(fillers.iter().chain(&packs).map(|filler| &filler.probe), allot(0.4))?;
     if !is_stopped(&report) {
         hunt.search(&draws, report.reference_failure.is_none(), allot(0.8))?;

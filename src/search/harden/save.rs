@@ -34,7 +34,7 @@ pub(super) fn save_all(
     let mut known: HashSet<_> = suite.tests.iter().map(|test| test.input.sha256).collect();
     known.extend(earlier.flat_map(|file| files::read(&file)).map(|input| Digest::of(&input)));
 
-    let deadline = &lab.settings.deadline;
+    let deadline = &lab.context.deadline;
     Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
     let mut cases = Vec::new();
     for Candidate { probe, reasons, reference_is_suspect } in candidates {

@@ -21,7 +21,6 @@ use crate::problem::OnDisk;
 use crate::roles::Expected;
 use crate::search::lab::{Lab, Subject};
 use crate::search::{Budget, mutants};
-use crate::workers::Workers;
 
 /// A mutant that takes this many times as long as its original, and a little more, is taken to
 /// hang. Waiting out the time limit for each would use up any budget.
@@ -112,12 +111,12 @@ impl Suspects {
         given: &[PathBuf],
         budget: Budget,
         report: &mut Hardening,
-        workers: &Workers,
     ) -> Result<()> {
         let solutions = lab.problem.on_disk(Expected::ROOT)?;
         let mut paths = Vec::new();
         if !given.is_empty() {
-            let (sources, skipped) = submissions::find(given, &lab.languages, workers)?;
+            let (sources, skipped) =
+                submissions::find(given, &lab.languages, &lab.context.workers)?;
             paths.extend(sources.into_iter().map(|source| source.file.path));
             report.warnings.extend(skipped.first().map(|first| {
                 let files = counted(skipped.len(), "file");
@@ -158,7 +157,7 @@ impl Suspects {
 
         // For each source that has passed, the suspect that it is.
         let mut passed: HashMap<Digest, usize> = HashMap::new();
-        let graded = grade(lab, suite, &paths, budget, workers)?;
+        let graded = grade(lab, suite, &paths, budget)?;
         report.programs.left_out += paths.len() - graded.len();
         for (path, graded) in graded {
             if graded.verdict != Verdict::Ac {
@@ -192,7 +191,6 @@ impl Suspects {
         most: usize,
         budget: Budget,
         report: &mut Hardening,
-        workers: &Workers,
     ) -> Result<()> {
         let Some(solutions) = self.solutions.as_ref().filter(|_| most > 0) else { return Ok(()) };
         let accepted = self.accepted.iter().cloned();
@@ -209,7 +207,7 @@ impl Suspects {
         lab.allot(budget, 0.7);
         let builder = lab.new_builder()?;
         for path in &originals {
-            let built = workers.waiting("building mutants".into(), || {
+            let built = lab.context.workers.waiting("building mutants".into(), || {
                 let built = mutants::build(&builder, &lab.source(path)?, most / originals.len())?;
                 Ok((lab.subject(path)?, built))
             });
@@ -230,7 +228,7 @@ impl Suspects {
         lab.allot(budget, 1.0);
         let mut tests: Vec<_> = suite.tests.iter().collect();
         tests.sort_by_key(|test| test.input.length);
-        let passes = workers.map(
+        let passes = lab.context.workers.map(
             "trying mutants on the dataset",
             &candidates,
             |mutant| -> Result<Option<bool>> {
