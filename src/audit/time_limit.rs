@@ -120,7 +120,8 @@ pub(super) fn check(
         let may = time(near.result.time_limit_ms);
         let message = format!("{}, less than 1.5 times the {may} that it may", took(near));
         check.add(Status::Warning, subject.about_manifest(message).help(&help));
-    } else if suggested_ms.is_none() {
+    }
+    if suggested_ms.is_none() {
         let message = format!("no limit fits: {}, and {other_side}", took(slowest));
         check.add(Status::Error, subject.about_manifest(message).help(&help));
     }

@@ -198,11 +198,9 @@ impl Rules {
             suite.jury.check = Check::named(checker, self.protocol, context)?;
             suite.jury.built_in_by_group.clear();
         }
-        Ok(Suite {
-            time_limit: self.time_limit.unwrap_or(suite.time_limit),
-            memory_limit: self.memory_limit.unwrap_or(suite.memory_limit),
-            output_limit: self.output_limit.or(suite.output_limit),
-            ..suite
-        })
+        suite.time_limit = self.time_limit.unwrap_or(suite.time_limit);
+        suite.memory_limit = self.memory_limit.unwrap_or(suite.memory_limit);
+        suite.output_limit = self.output_limit;
+        Ok(suite)
     }
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::generate::{has_own_pairs, typed_cases};
 use super::make::must_be_output;
 use super::outdated::outdated;
 use super::{FileResult, Findings, Status, Step, Turn};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Found, Pair, RECORD_NAME};
-use crate::files::text::normalized;
+use crate::files::text::changed_by_normalizing;
 use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
@@ -28,6 +29,9 @@ pub(crate) fn check(problem: &Problem, paths: &[PathBuf]) -> Result<Findings> {
     let (recorded, mut results) = Recorded::load(problem, &found);
     for folder in found.records.iter().filter_map(|record| record.parent()) {
         results.extend(outdated(problem, folder)?);
+    }
+    if paths.iter().any(|path| problem.owns(path)) && has_own_pairs(problem)? {
+        results.extend(typed_cases(problem)?.1.files.into_iter().filter(|it| !it.status.is_ok()));
     }
     let checked = problem
         .workers()
@@ -107,6 +111,7 @@ impl<'a> AnswerKey<'a> {
 
     pub(super) fn verify(&self, path: &Path, stored: &[u8], recorded: &Recorded) -> Step<()> {
         let Self { problem, input, jury, output } = self;
+        let stored = &*recorded.as_answer(path, stored);
         let may_be_hint = matches!(jury.check, Check::Outside(_))
             && (pairs::has_extension(path, "ans") || recorded.typed.contains(path));
         match output {
@@ -118,9 +123,9 @@ impl<'a> AnswerKey<'a> {
                 let help = "delete it; `caseforge solve` then writes the right answer";
                 super::compare(jury, path, &input.bytes, output, stored, help)
             }
-            None if problem.reference().is_err() => Ok(()),
+            None if problem.reference().is_err() => recorded.verify(path, stored),
             // Such an answer is for the interactor, and right if the reference passes with it.
-            None => super::answer(problem, path, input, &normalized(stored)).map(drop),
+            None => super::answer(problem, path, input, stored).map(drop),
         }
     }
 }
@@ -208,6 +213,14 @@ impl Recorded {
             format!("differs from {RECORD_NAME}: expected the SHA-256 {expected}, found {found}");
         let help = "delete the file and repeat the `caseforge gen` that made it; to keep an edited case, give it a name of its own";
         Err(FileResult::of(Status::Edited, Diagnostic::new(path, message).help(help)))
+    }
+
+    /// What `gen` wrote is the reference's own output, CRLF or not. Any other answer is cleaned.
+    fn as_answer<'b>(&self, path: &Path, bytes: &'b [u8]) -> Cow<'b, [u8]> {
+        match changed_by_normalizing(bytes) {
+            Some(clean) if self.sums.get(path) != Some(&Digest::of(bytes)) => clean.into(),
+            _ => bytes.into(),
+        }
     }
 
     fn unlisted(&self, input: &Path) -> Option<Diagnostic> {

@@ -11,13 +11,14 @@ use super::checked::Checked;
 use super::install::Installer;
 use super::make::{self, Maker};
 use super::{FileResult, Findings, Status};
-use crate::diagnostic::{Diagnostic, shown};
-use crate::files;
+use crate::diagnostic::{Diagnostic, shown, stored_path};
 use crate::files::pairs::{RECORD_NAME, has_extension};
+use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::{Case, Plan};
 
+const OWNER_KIND: &str = "dataset-owners-1";
 const TYPED_KIND: &str = "typed-cases-1";
 
 /// Writes the plan's cases into `folder`. Unless every case succeeds, the folder stays as it was.
@@ -45,7 +46,20 @@ fn ensure_own_folder(problem: &Problem, installer: &Installer<'_>) -> Result<()>
     let neighbour =
         parent.filter(|parent| folder.ends_with("data") && Problem::is_named_by(parent));
     let recorded = installer.old().problem.clone().filter(|name| name != problem.title());
-    let Some(other) = recorded.or(neighbour.map(|parent| shown(&parent))) else { return Ok(()) };
+    // Copies of a template share their name, and a record must not hold a path of this machine.
+    let (owners, key) =
+        (problem.context().memo::<String>(OWNER_KIND, Digest::of_place(folder)), Digest::of(b""));
+    let own = problem.folder_on_disk().and_then(|home| home.canonicalize().ok());
+    let own = stored_path(own.as_deref().unwrap_or(problem.id()));
+    let is_other = |owner: &&String| **owner != own && Problem::is_named_by(owner.as_ref());
+    let namesake = owners.get(key).filter(is_other).filter(|_| installer.old().problem.is_some());
+    let Some(other) = recorded.or(neighbour.map(|parent| shown(&parent))).or(namesake.cloned())
+    else {
+        if owners.get(key) != Some(&own) {
+            owners.remember(key, &own);
+        }
+        return Ok(());
+    };
     let message = format!("this is the dataset of another problem, `{other}`");
     let help = format!(
         "use another folder; if the problem was only renamed, change `problem` in {RECORD_NAME}"
@@ -53,10 +67,10 @@ fn ensure_own_folder(problem: &Problem, installer: &Installer<'_>) -> Result<()>
     bail!(Diagnostic::new(folder, message).help(help))
 }
 
-/// Where nothing says which solution made the old answers, another must not rewrite them.
+/// Only the key `reference` lets another solution rewrite the answers.
 fn ensure_same_reference(problem: &Problem, old: &Dataset, entries: &[Entry]) -> Result<()> {
     let Some(default) = &problem.default_reference else { return Ok(()) };
-    if !default.has_rivals || old.reference.as_ref() == Some(&default.path) {
+    if old.reference.as_ref().map_or(!default.has_rivals, |recorded| *recorded == default.path) {
         return Ok(());
     }
     let answers: HashMap<_, _> =
@@ -123,10 +137,10 @@ fn make_and_install(
         return Ok(Findings { files: failures, ..Findings::default() });
     }
     ensure_same_reference(problem, installer.old(), &entries)?;
-    Checked::open(problem).remember_made(&entries);
     warnings.extend(duplicates(&entries));
     warnings.extend(super::unverified(problem));
     drop(maker);
+    Checked::open(problem).remember_made(&entries);
     let mut findings = Findings { files: results, warnings };
     installer.commit(problem, entries, kept, &mut findings)?;
     Ok(findings)

@@ -166,8 +166,9 @@ impl<'a> Installer<'a> {
         let extra_name = |entry: &Entry| PathBuf::from(if entry.extra { &entry.name } else { "" });
         new.cases.sort_by(|left, right| natural_order(&extra_name(left), &extra_name(right)));
         self.remove_stale(&new, findings)?;
-        // A record of the first release, which may be read-only, lacks two keys until its cases change.
-        if self.old.rules.is_none() && new.cases == self.old.cases {
+        // Within its problem's folder, which may be read-only, a record can do without these.
+        let is_at_home = problem.folder_on_disk().is_some() && problem.owns(self.folder);
+        if is_at_home && self.old.rules.is_none() && new.cases == self.old.cases {
             (new.rules, new.reference) = (None, None);
         }
         if new != self.old || !staged.is_empty() {

@@ -117,14 +117,15 @@ impl Findings {
     }
 }
 
+pub(crate) const NO_REFERENCE: &str =
+    "there is no reference solution, so the answers are taken as they are";
 const NO_VALIDATOR: &str = "there is no input.spec and no validator, so any input passes";
 
 /// A warning for each thing that a problem has no means to verify.
 fn unverified(problem: &Problem) -> Vec<String> {
-    let answers = "there is no reference solution, so the answers are taken as they are";
     let lacks = [
         (problem.validator(None).is_empty(), NO_VALIDATOR),
-        (problem.reference().is_err(), answers),
+        (problem.reference().is_err(), NO_REFERENCE),
     ];
     lacks.into_iter().filter(|(lacks, _)| *lacks).map(|(_, warning)| warning.into()).collect()
 }
@@ -192,7 +193,7 @@ fn compare(
     output: &[u8],
     help: &str,
 ) -> Step<()> {
-    let judgement = jury.check(|| Ok(input), &normalized(answer), &normalized(output));
+    let judgement = jury.check(|| Ok(input), answer, &caseforge_validators::decode(output));
     let judgement =
         judgement.map_err(|error| FileResult::error(path, anyhow::anyhow!("{error:#}")))?;
     if judgement.is_accepted() {

@@ -67,15 +67,29 @@ fn is_answer(path: &Path) -> bool {
     has_extension(path, "out") || has_extension(path, "ans")
 }
 
-/// The error for `1.in.txt`, which looks like `1.in` where Windows hides extensions.
-pub(crate) fn hidden_extension(file: &Path) -> Option<Diagnostic> {
+/// The error for a file that is meant as part of a case, but would be passed over.
+pub(crate) fn misnamed(file: &Path) -> Option<Diagnostic> {
     let meant = file.with_extension("");
-    let is_misnamed = has_extension(file, "txt") && (is_input(&meant) || is_answer(&meant));
-    (is_misnamed && !meant.exists()).then(|| {
-        let name = shown(meant.file_name().unwrap_or_default().as_ref());
-        Diagnostic::new(file, format!("expected the name {name}, found an extra `.txt` after it"))
-            .help("rename it; Notepad adds `.txt`, and Windows hides it")
-    })
+    let stem = meant.file_name()?.to_str()?;
+    let is_text = has_extension(file, "txt");
+    if is_text && (is_input(&meant) || is_answer(&meant)) && !meant.exists() {
+        let message =
+            format!("expected the name {}, found an extra `.txt` after it", shown(stem.as_ref()));
+        return Some(
+            Diagnostic::new(file, message)
+                .help("rename it; Notepad adds `.txt`, and Windows hides it"),
+        );
+    }
+    let word = stem.trim_matches(|symbol: char| !symbol.is_alphabetic()).to_lowercase();
+    let is_numbered = stem.contains(|symbol: char| symbol.is_ascii_digit());
+    let input = match is_text {
+        true => ["input", "in"].contains(&&*word).then_some(file),
+        false => (has_extension(file, "a") && meant.is_file()).then_some(&*meant),
+    };
+    let help = "name the pair NAME.in and NAME.out; `caseforge import` takes other names";
+    let misnamed =
+        |input| Diagnostic::new(input, "expected an input's name to end in `.in`").help(help);
+    input.filter(|_| is_numbered).map(misnamed)
 }
 
 impl Pair {
@@ -160,12 +174,12 @@ impl Found {
 
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let mut listing = walk_cases(folder);
-        listing.unreadable.extend(listing.files.iter().filter_map(|file| hidden_extension(file)));
         ensure!(
             listing.files.iter().any(|file| is_input(file)) || !listing.unreadable.is_empty(),
             "expected `.in` files in {}, found none; check the path, or use `caseforge import` if they have other names",
             shown(folder)
         );
+        listing.unreadable.extend(listing.files.iter().filter_map(|file| misnamed(file)));
         self.records
             .extend(listing.files.iter().filter(|file| file.ends_with(RECORD_NAME)).cloned());
         self.unreadable.append(&mut listing.unreadable);

@@ -6,19 +6,37 @@ use caseforge_validators::decode;
 
 /// UTF-16 becomes UTF-8, a byte order mark goes, and lines end in LF. Binary data stays as it is.
 pub(crate) fn normalized(saved: &[u8]) -> Cow<'_, [u8]> {
-    let text = match decode(saved) {
-        Cow::Borrowed(bytes) => with_lf(bytes),
-        Cow::Owned(bytes) => with_lf(&bytes).into_owned().into(),
-    };
-    let is_same = matches!(text, Cow::Borrowed(bytes) if bytes.len() == saved.len());
-    if is_same || text.contains(&0) { saved.into() } else { text }
+    let decoded = decode(saved);
+    if decoded.len() == saved.len() && memchr::memchr(b'\r', saved).is_none() || is_binary(&decoded)
+    {
+        return saved.into();
+    }
+    // Among lines that end in LF, a CR within a line is data.
+    if !decoded.contains(&b'\n') {
+        return with_lf(&decoded).into_owned().into();
+    }
+    let lines = decoded.split_inclusive(|&byte| byte == b'\n').flat_map(|line| {
+        let Some(mut content) = line.strip_suffix(b"\n") else { return [line, b""] };
+        while let Some(rest) = content.strip_suffix(b"\r") {
+            content = rest;
+        }
+        [content, b"\n"]
+    });
+    lines.flatten().copied().collect::<Vec<_>>().into()
+}
+
+/// Text has no control characters but blanks, Ctrl-Z and Esc. Bytes that only start like UTF-16
+/// decode to no ASCII at all.
+fn is_binary(decoded: &[u8]) -> bool {
+    decoded.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31))
+        || !decoded.is_empty() && !decoded.iter().any(u8::is_ascii)
 }
 
 /// [`normalized`], unless that changes nothing.
 pub(crate) fn changed_by_normalizing(saved: &[u8]) -> Option<Vec<u8>> {
     match normalized(saved) {
-        Cow::Borrowed(bytes) if bytes.len() == saved.len() => None,
-        text => Some(text.into_owned()),
+        Cow::Owned(text) if text != saved => Some(text),
+        _ => None,
     }
 }
 
@@ -52,6 +70,8 @@ mod tests {
         ] {
             assert_eq!(*normalized(saved), *b"a \n\nb");
         }
-        assert_eq!(changed_by_normalizing(b"\x01\0\0\r\n"), None);
+        for data in [&b"\x01\0\r\n"[..], b"\x03\r\n", b"a\rb\n", b"\xFF\xFEA\r\n\xC8\r\x07"] {
+            assert_eq!(changed_by_normalizing(data), None);
+        }
     }
 }

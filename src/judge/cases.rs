@@ -1,6 +1,6 @@
 //! Reads a folder of pairs as the cases to judge on: complete, clean, and checked if there is a problem.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -38,13 +38,14 @@ pub(super) fn read(
     if let Some(unreadable) = found.unreadable.drain(..).next() {
         return Err(unreadable.into());
     }
-    let mut order = HashMap::new();
+    let (mut order, mut generated) = (HashMap::new(), HashSet::new());
     for home in found.records.iter().filter_map(|record| record.parent()) {
         let dataset = Dataset::load(home)?.unwrap_or_default();
         dataset.ensure_whole(home).map_err(|cut_short| *cut_short)?;
         if let Some(missing) = dataset.missing(home).next() {
             return Err(missing.into());
         }
+        generated.extend(dataset.cases.iter().map(|entry| entry.answer_sha256));
         if home == folder {
             order = dataset.cases.into_iter().map(|entry| entry.name).zip(0..).collect();
         }
@@ -52,7 +53,7 @@ pub(super) fn read(
     // A link may lead out of its folder, so each answer is named too.
     secrets.extend(found.pairs.iter().flat_map(|pair| pair.answers.clone()).chain([folder.into()]));
     let checked = problem.map(|problem| Checked::for_pairs(problem, &found));
-    let read = |pair: &Pair| Test::of(folder, pair, jury, checked.as_ref(), context);
+    let read = |pair: &Pair| Test::of(folder, pair, jury, checked.as_ref(), &generated, context);
     let tests = context.workers.map("reading cases", &found.pairs, read)?;
     let mut tests: Vec<_> = tests.into_iter().collect::<Result<_>>()?;
     tests.sort_by_key(|test| order.get(&test.name).copied().unwrap_or(usize::MAX));
@@ -79,6 +80,7 @@ impl Test {
         pair: &Pair,
         jury: &Jury,
         checked: Option<&Checked<'_>>,
+        generated: &HashSet<Digest>,
         context: &Context,
     ) -> Result<Self> {
         let incomplete = |path: &Path, wanted: &str| {
@@ -91,7 +93,10 @@ impl Test {
         };
         let group = group_of(path);
         let (mut answer, mut answer_bytes) = Pinned::new(answer_path)?;
-        if let Some(clean) = changed_by_normalizing(&answer_bytes) {
+        // What `gen` wrote is the reference's own output, CRLF or not.
+        if !generated.contains(&answer.sha256)
+            && let Some(clean) = changed_by_normalizing(&answer_bytes)
+        {
             (answer, answer_bytes) = (Pinned::copy(&clean, context.cache()?)?, clean);
         }
         let (mut input, bytes) = Pinned::new(path)?;

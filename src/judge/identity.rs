@@ -31,8 +31,8 @@ fn is_same(old: &Results, new: &Results) -> bool {
     let same_place = old.place.zip(new.place).map(|(old, new)| old == new);
     match old.title.as_ref().zip(new.title.as_ref()) {
         Some((old_title, new_title)) if old_title != new_title => is_most(pairs),
-        Some(_) => same_place == Some(true) || old.problem == new.problem || pairs > 0,
-        None => same_place.unwrap_or(old.problem == new.problem) || pairs > 0 || is_most(inputs),
+        Some(_) => same_place == Some(true) || old.problem == new.problem || is_most(pairs),
+        None => same_place.unwrap_or(old.problem == new.problem) || is_most(inputs),
     }
 }
 

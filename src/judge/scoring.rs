@@ -63,7 +63,7 @@ impl Scorer {
         part_of.iter().enumerate().for_each(|(case, &part)| parts[part].cases.push(case));
         if let Some(empty) = parts.iter().find(|part| part.points > 0.0 && part.cases.is_empty()) {
             bail!(
-                "the group `{0}` has points, but the tests have no case named {0}-NN; name the files for their groups, or move them out of the problem's folder and give theirs as PROBLEM to grade without groups",
+                "the group `{0}` has points, but the tests have no case named {0}-NN; name the files for their groups, or copy the pairs to a plain folder and give that as PROBLEM to grade without groups",
                 empty.name
             );
         }

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 pub(crate) use super::cases::Test;
 use super::{cases, foreign};
+use crate::data::NO_REFERENCE;
 use crate::data::generate::{has_own_pairs, typed_cases, update};
 use crate::diagnostic::{Diagnostic, counted, shown};
-use crate::files::Digest;
 use crate::files::pairs::RECORD_NAME;
+use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{Group, SAMPLE_GROUP};
@@ -43,6 +44,8 @@ pub(crate) struct Suite {
     pub(crate) output_limit: Option<Size>,
     pub(crate) jury: Jury,
     pub(crate) groups: Vec<Group>,
+    /// Whether the problem has no reference for pairs that `gen` did not make.
+    is_unverified: bool,
 }
 
 /// What the PROBLEM of `grade` names.
@@ -76,6 +79,8 @@ impl Suite {
         }
         let folder = tests.map_or_else(|| problem.data_folder(), Into::into);
         let mut suite = Self { folder: folder.clone(), ..Self::without_tests(problem) };
+        suite.is_unverified =
+            problem.reference().is_err() && (tests.is_some() || has_own_pairs(problem)?);
         suite.secrets = vec![problem.id().into()];
         suite.add_cases(&folder, Some(problem), problem.context())?;
         if problem.owns(&folder)
@@ -92,8 +97,24 @@ impl Suite {
 
     /// Unless the user `has_checker`, a folder that needs rules from elsewhere is refused.
     pub(crate) fn of_pairs(folder: &Path, has_checker: bool, context: &Context) -> Result<Self> {
-        let dataset = folder.is_dir().then(|| Dataset::load(folder)).transpose()?.flatten();
-        let Dataset { problem: title, rules, .. } = dataset.unwrap_or_default();
+        let files = files::walk(folder).files;
+        let homes =
+            files.iter().filter(|file| file.ends_with(RECORD_NAME)).filter_map(|it| it.parent());
+        let mut recorded = Vec::new();
+        for home in homes {
+            recorded.extend(Dataset::load(home)?.map(|dataset| (dataset.problem, dataset.rules)));
+        }
+        recorded.dedup();
+        let have_rules = recorded.iter().any(|(_, rules)| rules.is_some());
+        let mixed = Diagnostic::new(
+            folder,
+            "expected the cases of one problem, found datasets with different rules",
+        );
+        ensure!(
+            has_checker || recorded.len() <= 1 || !have_rules,
+            mixed.help("grade each folder by itself")
+        );
+        let (title, rules) = recorded.pop().filter(|_| recorded.is_empty()).unwrap_or_default();
         let mut suite = Self {
             name: shown(folder),
             title,
@@ -107,6 +128,7 @@ impl Suite {
             output_limit: None,
             jury: Jury::default(),
             groups: Vec::new(),
+            is_unverified: false,
         };
         if let Some(rules) = rules {
             suite.time_limit = Time(Duration::from_millis(rules.time_limit_ms.into()));
@@ -115,10 +137,10 @@ impl Suite {
                 Some(checker) => suite.jury.check = Check::BuiltIn(checker),
                 None if has_checker => {}
                 None => {
-                    let message = "these cases need their problem's own checker or interactor";
+                    let message = "these cases need their problem's checker, interactor, points or allowances";
                     let help =
                         format!("use `caseforge grade PROBLEM SUBMISSION --tests {}`", suite.name);
-                    bail!(Diagnostic::new(folder.join(RECORD_NAME), message).help(help));
+                    bail!(Diagnostic::new(folder, message).help(help));
                 }
             }
         } else if !has_checker {
@@ -153,6 +175,7 @@ impl Suite {
             output_limit: None,
             jury: problem.jury.clone(),
             groups: problem.groups.clone(),
+            is_unverified: false,
         }
     }
 
@@ -163,10 +186,11 @@ impl Suite {
         let is_scored = self.groups.iter().any(|group| group.points.is_some());
         let is_stray = |test: &&Test| is_scored && !test.group.as_deref().is_some_and(has_group);
         let strays: Vec<_> = self.tests.iter().filter(is_stray).collect();
-        Vec::from_iter(strays.first().map(|first| {
+        let stray = strays.first().map(|first| {
             let count = counted(strays.len(), "case");
             format!("failing a case that is named for no group costs no points: {count}, the first being {}", first.name)
-        }))
+        });
+        stray.into_iter().chain(self.is_unverified.then(|| NO_REFERENCE.into())).collect()
     }
 
     pub(super) fn output_limit(&self, test: &Test) -> u64 {

@@ -195,9 +195,10 @@ impl<'a> Judge<'a> {
                 judgement.as_ref().map(|judgement| judgement.score).filter(|&score| score > 0.0);
             let is_out_of_memory =
                 run.partial.is_none() && program.ran_out_of_memory(ending, &text);
+            let lost_thread = ending == Ending::Exited(0) && program.has_crashed(ending, &text);
             let has_failed = ending != Ending::Exited(0) && judgement.is_none()
                 || is_out_of_memory
-                || ending == Ending::Exited(0) && program.has_crashed(ending, &text);
+                || lost_thread;
             let is_in_time = outcome.cpu <= allowed.time;
             run.killed = ending.is_kill() && judgement.is_none() && is_in_time;
             let limit = inherited::suspect(limits, ending).filter(|_| has_failed && is_in_time);
@@ -213,7 +214,9 @@ impl<'a> Judge<'a> {
                     Verdict::Mle,
                     said.after(&format!("ran out of its {} of memory", Size(allowed.memory))),
                 ),
-                (_, Some(judgement)) => (Verdict::Wa, wrong_answer(judgement, &said)),
+                (_, Some(judgement)) => {
+                    (Verdict::Wa, wrong_answer(judgement, lost_thread.then_some(&said)))
+                }
                 (_, None) => allowed.failure(&outcome, limits, &said),
             };
             (run.verdict, run.message) = (verdict, Some(message.into()));
@@ -222,14 +225,13 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn wrong_answer(judgement: Judgement, said: &LastWords) -> String {
+/// A thread that dies leaves the exit status 0, and its report in `crash`.
+fn wrong_answer(judgement: Judgement, crash: Option<&LastWords>) -> String {
     let message = match judgement.location {
         Some(location) => format!("{location}: {}", judgement.message),
         None => judgement.message,
     };
-    // A thread that dies leaves the exit status 0.
-    let has_crashed = said.statements().any(|line| line.starts_with("Exception in thread"));
-    if has_crashed { said.after(&format!("{message}; a thread failed")) } else { message }
+    crash.map_or(message.clone(), |report| report.after(&format!("{message}; a thread failed")))
 }
 
 impl Allowed {

@@ -36,7 +36,8 @@ pub(crate) struct Dataset {
 pub(crate) struct Rules {
     pub(crate) time_limit_ms: u32,
     pub(crate) memory_limit_kib: u32,
-    /// The built-in checker of all cases. Without one, judging needs the problem.
+    /// The built-in checker of all cases. Without one, judging needs the problem: its programs,
+    /// points or allowances.
     pub(crate) checker: Option<String>,
 }
 
@@ -64,7 +65,10 @@ impl Dataset {
     /// What `problem` says of itself, with no case yet.
     pub(crate) fn of(problem: &Problem) -> Self {
         let jury = &problem.jury;
-        let is_plain = jury.interactor.is_none() && jury.built_in_by_group.is_empty();
+        let is_plain = jury.interactor.is_none()
+            && jury.built_in_by_group.is_empty()
+            && problem.allowances().is_empty()
+            && problem.groups.iter().all(|group| group.points.is_none());
         let checker = match &jury.check {
             Check::BuiltIn(checker) if is_plain => Some(checker.to_string()),
             _ => None,

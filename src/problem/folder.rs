@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::manifest;
 use crate::diagnostic::{Diagnostic, shown, suggestion};
+use crate::files::text::normalized;
 use crate::files::{self, natural_order, pairs};
 use crate::text_file::TextFile;
 
@@ -61,7 +62,9 @@ impl Folder {
                 folder.ancestors().nth(depth).map(|it| if it == "" { Path::new(".") } else { it });
             let above =
                 typed.filter(|it| it.canonicalize().is_ok_and(|it| it == above)).unwrap_or(above);
-            if above.join(manifest::FILE_NAME).exists() {
+            // Other tools have a file of that name too.
+            let text = files::read(&above.join(manifest::FILE_NAME)).unwrap_or_default();
+            if memchr::memmem::find(&normalized(&text), b"format").is_some() {
                 return Ok(Some(above.into()));
             }
             if depth <= 1 {
@@ -142,7 +145,9 @@ fn refuse_misnamed_manifest(folder: &Path) -> Result<()> {
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let found = entry.file_name().to_string_lossy().to_lowercase();
         let ending = found.trim().strip_prefix(manifest::FILE_NAME);
-        if ending.is_some_and(|ending| ["", ".txt", ".toml"].contains(&ending)) {
+        if entry.file_name() != manifest::FILE_NAME
+            && ending.is_some_and(|ending| ["", ".txt", ".toml"].contains(&ending))
+        {
             let message = format!("expected exactly the name {}", manifest::FILE_NAME);
             bail!(Diagnostic::new(entry.path(), message).help("rename it"));
         }

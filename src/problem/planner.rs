@@ -156,7 +156,7 @@ impl<'a> Planner<'a> {
 
     fn typed(&self, files: Vec<PathBuf>) -> Result<Vec<Source>> {
         if let Some(misnamed) =
-            files.iter().find_map(|file| misnamed(&self.problem.id().join(file)))
+            files.iter().find_map(|file| pairs::misnamed(&self.problem.id().join(file)))
         {
             return Err(misnamed.into());
         }
@@ -169,15 +169,4 @@ impl<'a> Planner<'a> {
         };
         pairs::pair_up(files).into_iter().map(typed).collect()
     }
-}
-
-/// The error for a typed file that is meant as a case, but would be passed over.
-fn misnamed(file: &Path) -> Option<Diagnostic> {
-    let stem = file.file_stem()?.to_str()?.to_lowercase();
-    let is_loose = pairs::has_extension(file, "txt")
-        && ["input", "in"].contains(&stem.trim_matches(|it: char| !it.is_alphabetic()));
-    pairs::hidden_extension(file).or_else(|| {
-        let message = "expected an input's name to end in `.in`, found `.txt`";
-        is_loose.then(|| Diagnostic::new(file, message).help("name the pair NAME.in and NAME.out"))
-    })
 }

@@ -32,8 +32,8 @@ pub(super) struct Ran {
     pub(super) stdout: Vec<u8>,
     /// The end of standard error.
     pub(super) stderr: String,
-    /// Its start, where testlib puts the verdict.
-    pub(super) opening: String,
+    /// All of it that is searched for a verdict.
+    pub(super) log: String,
     /// Whether an error that nothing caught has ended it.
     pub(super) crashed: bool,
     limits: Limits,
@@ -85,7 +85,7 @@ impl Call<'_> {
     }
 
     fn ran(&self, outcome: Outcome, stderr: &Capture) -> Result<Ran> {
-        let text = String::from_utf8_lossy(&stderr.tail(64 * STDERR_BYTES)?).into_owned();
+        let text = String::from_utf8_lossy(&stderr.ends(32 * STDERR_BYTES)?).into_owned();
         let crashed = self.program.is_some_and(|it| it.has_crashed(outcome.ending, &text));
         let text = self.program.map_or(text.clone(), |program| program.without_paths(&text));
         let excerpt = &text[text.ceil_char_boundary(text.len().saturating_sub(STDERR_BYTES))..];
@@ -93,7 +93,7 @@ impl Call<'_> {
             outcome,
             stdout: Vec::new(),
             stderr: excerpt.trim().into(),
-            opening: String::from_utf8_lossy(&stderr.head(STDERR_BYTES)?).into(),
+            log: text,
             crashed,
             limits: self.job.limits,
         })

@@ -100,19 +100,20 @@ impl Generator {
         let ran = call.run(b"")?;
         ensure!(ran.status() == Some(0), "the generator {}", ran.failure());
         // A generator that writes its cases prints nothing, or only its progress.
-        let is_case = |name: &PathBuf| {
+        let written = call.written();
+        let is_case = |name: &&PathBuf| {
             let name = name.to_string_lossy();
             let looks_so = name
                 .to_lowercase()
                 .split(['.', '/'])
                 .any(|part| part == "in" || part.starts_with("input"));
             ran.stdout.trim_ascii().is_empty()
-                || looks_so && call.left(&name).as_ref() != Some(&ran.stdout)
+                || (looks_so || written.len() > 1) && call.left(&name).as_ref() != Some(&ran.stdout)
         };
-        if let Some(file) = call.written().into_iter().find(is_case) {
+        if let Some(file) = written.iter().find(is_case) {
             bail!(
                 "expected the input on the generator's standard output, found that it wrote the file {}; print one input per run, or run it yourself and name the files in `cases`",
-                shown(&file)
+                shown(file)
             );
         }
         // Python's `csv`, for one, ends lines with CRLF.

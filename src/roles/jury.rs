@@ -13,7 +13,7 @@ use super::jury_program::OUTPUT_FILE;
 use super::{ByGroup, ForGroup, Judgement, JuryProgram, Protocol, Tool, Toolbox};
 use crate::diagnostic::shown;
 use crate::files::Digest;
-use crate::run::Context;
+use crate::run::{Context, Ending};
 
 #[derive(Clone, Default)]
 pub(crate) struct Jury {
@@ -159,13 +159,16 @@ impl Jury {
                 call.file(OUTPUT_FILE, output).and_then(|_| call.run(b""))?
             }
         };
-        // The JVM's report of a crash names nothing that an output could not have made up.
-        ran.crashed &=
-            !(ran.stderr.contains("\n\tat ") && memmem::find(output, b"\tat ").is_some());
+        // The JVM's report of a crash has nothing that a refused output could not have made up.
+        let quotes = |line: &str| {
+            line.starts_with("\tat ") && memmem::find(output, line.as_bytes()).is_some()
+        };
+        ran.crashed &= ran.outcome.ending == Ending::Exited(0) || !ran.log.lines().any(quotes);
         // Such a checker exits with 0 whatever it thinks, unless it is only quoting a right output.
         let printed = ran.stdout.trim_ascii();
-        let is_share = str::from_utf8(printed)
-            .is_ok_and(|text| text.parse().is_ok_and(|share: f64| (0.0..=1.0).contains(&share)));
+        let first_line =
+            String::from_utf8_lossy(printed).lines().next().map(|it| it.trim().parse());
+        let is_share = matches!(first_line, Some(Ok(0.0..=1.0f64)));
         let is_quote = printed == output.trim_ascii() && printed == answer.trim_ascii();
         if program.protocol == Protocol::Testlib && ran.status() == Some(0) && is_share && !is_quote
         {

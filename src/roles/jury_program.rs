@@ -91,7 +91,7 @@ impl JuryProgram {
             (_, None) => None,
             (Protocol::Testlib, Some(status)) => {
                 let is_testlib = self.tool.mentions("testlib.h")?;
-                match testlib::outcome(status, &ran.opening, &ran.stderr, is_testlib) {
+                match testlib::outcome(status, &ran.log, is_testlib) {
                     Some(Outcome::Share(share)) => Some(share),
                     Some(Outcome::Points(points)) => Some(share_of(points)),
                     None if matches!(status, KATTIS_ACCEPTED | KATTIS_REFUSED) => {

@@ -105,10 +105,6 @@ impl Validator {
         let (clean, fault) = match (refusal, from_windows) {
             (None, None) => return Ok(Ok(Input::unread(bytes))),
             (None, Some(fault)) => (text.to_vec(), fault),
-            // The problem may be about such bytes.
-            (Some(_), Some(_)) if self.refusal(path, bytes)?.is_none() => {
-                return Ok(Ok(Input::unread(bytes)));
-            }
             (Some(refusal), _) if !lenient => return Ok(Err(refusal.into())),
             (Some(refusal), from_windows) => match self.least_fix(path, text)? {
                 Some(clean) => (clean, from_windows.unwrap_or_else(|| refusal.help(FIX_HELP))),

@@ -20,12 +20,17 @@ impl Capture {
         self.tail(usize::MAX)
     }
 
-    /// The first `count` bytes, or all if there are fewer.
-    pub(crate) fn head(&self, count: usize) -> Result<Vec<u8>> {
-        self.part(count, |_| 0)
+    /// The first and the last `count` bytes, on lines of their own if more lie between.
+    pub(crate) fn ends(&self, count: usize) -> Result<Vec<u8>> {
+        let mut bytes = self.part(2 * count + 1, |_| 0)?;
+        if bytes.len() > 2 * count {
+            bytes.truncate(count);
+            bytes.extend(b"\n...".iter().chain(&self.tail(count)?));
+        }
+        Ok(bytes)
     }
 
-    /// The last `count` bytes, likewise.
+    /// The last `count` bytes, or all if there are fewer.
     pub(crate) fn tail(&self, count: usize) -> Result<Vec<u8>> {
         self.part(count, |rest| rest)
     }

@@ -129,9 +129,7 @@ fn cpp_old_and_new() {
     ] {
         contest.add(name, format!("{head}{rest}"));
     }
-    // Its last byte is that of a backslash.
-    let comment = encoding_rs::SHIFT_JIS.encode("// これは距離の表\n").0;
-    contest.add("AC-shift-jis.cpp", [&comment, C.as_bytes()].concat());
+    contest.add("AC-shift-jis.cpp", [b"// \x95\x5c\n", C.as_bytes()].concat());
     let graded = contest.grade("");
     assert_says(&graded["CE-20.cpp"], "typo");
     assert!(!graded["CE-20.cpp"]["message"].as_str().unwrap().contains("does not name a type"));

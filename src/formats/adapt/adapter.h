@@ -136,23 +136,43 @@ double partial_share(int status, const std::string& text) {
     return agrees || status == 0 ? percent / 100 : NAN;
 }
 
+// The one number that the lines state. testlib's own line is the first, unless there was debugging.
+template <class Read>
+double stated(const std::string& message, Read read) {
+    double first = is_testlib ? read(message) : NAN;
+    if (!std::isnan(first)) return first;
+    for (const std::string& line : lines_of(message)) {
+        double number = read(line);
+        if (std::isnan(first)) first = number;
+        if (!std::isnan(number) && number != first) return NAN;
+    }
+    return first;
+}
+
 // The exit status decides, since the message may quote the output.
 double testlib_share(int status, const std::string& message) {
-    double number = partial_share(status, message);
-    if ((is_testlib || status == 0) && !std::isnan(number)) return number;
-    if (status == 0) return 1;
-    if (status == 1 || status == 2 || status == 4 || status == 8) return 0;
-    if (status == 3) return NO_VERDICT;
-    number = status == 7 ? number_after("", message) : NAN;
-    for (const std::string& line : lines_of(message)) {
-        if (std::isnan(number)) number = status == 7 ? number_after("points ", line) : partial_share(status, line);
+    auto partial = [&](const std::string& line) { return partial_share(status, line); };
+    auto points = [](const std::string& line) { return number_after("points ", line); };
+    auto has_line = [&](const std::string& start) { return ("\n" + message).find("\n" + start) != std::string::npos; };
+    bool opens_partial = !std::isnan(partial(message)), is_partial = false;
+    for (const std::string& line : lines_of(message)) is_partial |= is_testlib && !std::isnan(partial(line));
+    if (status == 0) {
+        if (opens_partial) return partial(message);
+        if (!is_partial || message.rfind("ok ", 0) == 0) return 1;
+        if (has_line("ok ")) return NO_VERDICT;
+    } else if (status == 1 || status == 2 || status == 4 || status == 8) {
+        if (!is_partial || has_line("wrong ")) return 0;
+    } else if ((status == 3 || status == 7) && !(is_testlib && opens_partial)) {
+        if (status == 3) return NO_VERDICT;
+        return share_of_points(has_line("points ") ? stated(message, points) : number_after("", message));
     }
-    return status == 7 ? share_of_points(number) : number;
+    double share = stated(message, partial);
+    return std::isnan(share) ? NO_VERDICT : share;
 }
 
 // Such a checker exits with 0 whatever it thinks, unless it is only quoting a right output.
 bool speaks_cms(const std::string& printed) {
-    double share = number_of(printed);
+    double share = number_of(trimmed(printed.substr(0, printed.find('\n'))));
     return 0 <= share && share <= 1 &&
            !(printed == trimmed(read_file(output_path)) && printed == trimmed(read_file(answer_path)));
 }

@@ -143,10 +143,6 @@ def number_after(prefix: str, text: str) -> float:
     return number_of(re.split(r"[\s)]", text[len(prefix) :].lstrip())[0] if text.startswith(prefix) else "")
 
 
-def first_number(numbers: list[float]) -> float:
-    return next((number for number in numbers if not math.isnan(number)), NO_VERDICT)
-
-
 def share_of_points(points: float) -> float:
     if math.isnan(points):
         return NO_VERDICT
@@ -159,22 +155,42 @@ def partial_share(status: int, text: str) -> float:
     return percent / 100 if status in (0, percent // 1 % 256, (percent // 1 + 50) % 256) else math.nan
 
 
+def stated(numbers: list[float]) -> float:
+    """The one number that the lines state. testlib's own line is the first, unless there was debugging."""
+    found = {number for number in numbers if not math.isnan(number)}
+    if IS_TESTLIB and not math.isnan(numbers[0]):
+        return numbers[0]
+    return found.pop() if len(found) == 1 else math.nan
+
+
 def testlib_share(status: int, message: str) -> float:
     """The exit status decides, since the message may quote the output."""
-    if (IS_TESTLIB or status == 0) and not math.isnan(partial_share(status, message)):
-        return partial_share(status, message)
-    if status in (0, 1, 2, 4, 8):
-        return status == 0
     lines = message.split("\n")
-    if status == 7:
-        points = [number_after("points ", line) for line in lines]
-        return share_of_points(first_number([number_after("", message), *points]))
-    return NO_VERDICT if status == 3 else first_number([partial_share(status, line) for line in lines])
+    shares = [partial_share(status, line) for line in lines]
+    opens_partial = not math.isnan(shares[0])
+    is_partial = IS_TESTLIB and not all(map(math.isnan, shares))
+    if status == 0:
+        if opens_partial:
+            return shares[0]
+        if not is_partial or message.startswith("ok "):
+            return 1
+        if "\nok " in message:
+            return NO_VERDICT
+    elif status in (1, 2, 4, 8):
+        if not is_partial or "\nwrong " in "\n" + message:
+            return 0
+    elif status in (3, 7) and not (IS_TESTLIB and opens_partial):
+        if status == 3:
+            return NO_VERDICT
+        if "\npoints " not in "\n" + message:
+            return share_of_points(number_after("", message))
+        return share_of_points(stated([number_after("points ", line) for line in lines]))
+    return NO_VERDICT if math.isnan(stated(shares)) else stated(shares)
 
 
 def speaks_cms(printed: str) -> bool:
     """Such a checker exits with 0 whatever it thinks, unless it is only quoting a right output."""
-    return 0 <= number_of(printed) <= 1 and any(
+    return 0 <= number_of(printed.split("\n")[0].strip()) <= 1 and any(
         read_file(path).strip() != printed.encode() for path in files[1:]
     )
 

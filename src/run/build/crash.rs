@@ -31,9 +31,14 @@ impl Program {
                 self.has_crashed(ending, stderr) && error.is_some_and(has_sign)
             }
             // Without memory, the JVM may print no stack frames.
+            Syntax::Java if ending == Ending::Exited(0) => {
+                lines.any(|line| line.starts_with("Exception") && has_sign(line))
+            }
             Syntax::Java => lines.any(|line| {
-                let is_report = ["Exception in thread ", "Exception: ", "Caused by: ", "Too small"];
-                has_sign(line) && is_report.iter().any(|start| line.starts_with(start))
+                has_sign(line)
+                    && ["Exception", "Caused by: ", "Too small"]
+                        .iter()
+                        .any(|it| line.starts_with(it))
             }),
             Syntax::Plain if self.commands.aborts => {
                 ending == Ending::Signalled(libc::SIGABRT) && lines.any(has_sign)

@@ -66,7 +66,7 @@ impl Builder {
             &[self.runner.is_isolated().into()],
             &source.bytes,
             Digest::of_parts(companions).as_ref(),
-            format!("{:?}", source.user_library()?).as_bytes(),
+            source.user_library()?.map_or(&[], |library| library.stamp.as_ref()),
         ]))
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::run::languages::{Commands, Toolchain, Values};
+use crate::run::languages::{Commands, Library, Toolchain, Values};
 use crate::run::{Job, Limits, Profile, Source};
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub(crate) struct Program {
     /// The part of a memory limit that is meant for the language's runtime.
     extra_memory: u64,
     variables: Vec<(OsString, OsString)>,
-    user_library: Option<(String, PathBuf)>,
+    user_library: Option<Library>,
 }
 
 impl Program {
@@ -50,7 +50,7 @@ impl Program {
         let values = values.with("scratch", scratch);
         let mut job = self.job_of(&values, limits, Profile::Run);
         job.readable.push(self.folder.clone());
-        if let Some((variable, folder)) = &self.user_library {
+        if let Some(Library { variable, folder, .. }) = &self.user_library {
             job.readable.push(folder.clone());
             job.environment.push((variable.into(), folder.into()));
         }

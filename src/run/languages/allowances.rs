@@ -22,6 +22,10 @@ pub(crate) struct Allowances {
 pub(crate) struct ProblemAllowances(pub(super) BTreeMap<String, Stated>);
 
 impl ProblemAllowances {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether the setter has said how much time the judge gives this language.
     pub(crate) fn states_time_of(&self, language: &str) -> bool {
         self.0.get(language).is_some_and(Stated::speaks_of_time)

@@ -22,6 +22,7 @@ pub(crate) use source::Source;
 use table::Table;
 pub(super) use table::{Commands, Syntax};
 pub(super) use template::Values;
+pub(super) use toolchain::Library;
 pub(crate) use toolchain::{Toolchain, readable_for};
 
 const VARIABLE: &str = "CASEFORGE_LANGUAGES";

@@ -1,13 +1,11 @@
 //! A program's text, as every compiler can read it.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use caseforge_validators::decode;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::table::Syntax;
-use super::{Language, Toolchain, Values, java};
+use super::{Language, Library, Toolchain, Values, java};
 use crate::files::text::with_lf;
 
 /// A file's name plays no part, so identical sources are one program.
@@ -40,7 +38,7 @@ impl<'a> Source<'a> {
         Self { companions, is_own: true, ..Self::new(language, main) }
     }
 
-    pub(in crate::run) fn user_library(&self) -> Result<Option<&'a (String, PathBuf)>> {
+    pub(in crate::run) fn user_library(&self) -> Result<Option<&'a Library>> {
         let toolchain = self.language.toolchain()?;
         Ok(self.is_own.then(|| toolchain.user_library(&self.language.commands)).flatten())
     }
@@ -85,7 +83,14 @@ fn compilable(syntax: Syntax, saved: &[u8]) -> Vec<u8> {
 fn as_utf8(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode_without_bom_handling(bytes).0.into()
+    // A comment of one kanji is too short to tell, yet must not swallow the next line.
+    let hint =
+        bytes.array_windows().any(|&[lead, trail, end]| lead >= 0x80 && [trail, end] == *b"\\\n");
+    detector
+        .guess(hint.then_some(b"jp"), Utf8Detection::Allow)
+        .decode_without_bom_handling(bytes)
+        .0
+        .into()
 }
 
 /// Python itself obeys a comment such as `# coding: gbk` in the first two lines (PEP 263).
@@ -141,8 +146,7 @@ mod tests {
 
     #[test]
     fn a_second_byte_is_no_backslash_and_a_lone_byte_takes_no_quote() {
-        let text = "// これは距離の表\nint a;";
-        assert_eq!(text_of(&encoding_rs::SHIFT_JIS.encode(text).0), text);
+        assert_eq!(text_of(b"// \x95\x5c\nint a;"), "// 表\nint a;");
         assert_eq!(text_of(b"\"caf\xe9\";"), "\"café\";");
     }
 

@@ -12,6 +12,8 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use walkdir::WalkDir;
+
 use super::table::{Commands, Locate};
 use super::template::Values;
 use crate::diagnostic::shown;
@@ -31,7 +33,17 @@ pub(crate) struct Toolchain {
     /// A job's `PATH`, where a compiler finds its assembler and linker.
     pub(in crate::run) path: OsString,
     pub(super) values: Values,
-    user_library: OnceLock<Option<(String, PathBuf)>>,
+    user_library: OnceLock<Option<Library>>,
+}
+
+/// The folder of the user's own libraries.
+#[derive(Clone, Debug)]
+pub(in crate::run) struct Library {
+    /// The environment variable that names it to a program.
+    pub(in crate::run) variable: String,
+    pub(in crate::run) folder: PathBuf,
+    /// Changes when a library is installed, upgraded or edited near its top.
+    pub(in crate::run) stamp: Digest,
 }
 
 impl Toolchain {
@@ -103,12 +115,20 @@ impl Toolchain {
         })
     }
 
-    /// A variable, and the folder of the user's own libraries that it should name.
-    pub(in crate::run) fn user_library(&self, commands: &Commands) -> Option<&(String, PathBuf)> {
+    pub(in crate::run) fn user_library(&self, commands: &Commands) -> Option<&Library> {
         let find = || {
             let library = commands.user_library.as_ref()?;
             let folders = paths_in(&ask(&self.values.words(&library.command)).ok()?, "");
-            Some((library.variable.clone(), folders.into_iter().find(|path| path.is_dir())?))
+            let folder = folders.into_iter().find(|path| path.is_dir())?;
+            let entries = WalkDir::new(&folder).max_depth(3).sort_by_file_name().into_iter();
+            let entries =
+                entries.filter_entry(|entry| entry.file_name() != "__pycache__").flatten();
+            let stamps = entries.filter_map(|entry| {
+                let file = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file)?;
+                Some(format!("{:?} {} {:?}", entry.path(), file.len(), file.modified()))
+            });
+            let stamp = Digest::of_parts(stamps);
+            Some(Library { variable: library.variable.clone(), folder, stamp })
         };
         self.user_library.get_or_init(find).as_ref()
     }

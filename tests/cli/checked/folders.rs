@@ -12,7 +12,8 @@ fn a_dataset_is_judged_by_its_problem_s_rules() {
     scratch.write("real.c", program(REAL));
     scratch.run("gen p").exits(0);
     scratch.run("gen p -o elsewhere").exits(0);
-    for folder in ["p/data", "p/data/../data/", "elsewhere"] {
+    scratch.run("gen p -o above/inner").exits(0);
+    for folder in ["p/data", "p/data/../data/", "elsewhere", "above"] {
         let json = scratch.run(&format!("grade {folder} real.c --json")).exits(0).json();
         assert!(
             json["time_limit_ms"] == 7000 && json["submissions"][0]["verdict"] == "AC",
@@ -76,6 +77,13 @@ fn another_problem_s_dataset_and_results_are_left_alone() {
         scratch.run(line).exits(2).complains("another problem");
     }
     assert_eq!(["t", "r", "p"].map(|folder| scratch.tree(folder)), before);
+
+    // The same name and one common case do not make it the same problem.
+    scratch.run("new twin --from p").exits(0);
+    scratch.write("twin/solutions/accepted/main.c", program("n *= n"));
+    for line in ["gen twin -o t", "grade twin right.c --results r"] {
+        scratch.run(line).exits(2).complains("another problem");
+    }
 
     // A problem stays itself when it is moved and renamed.
     std::fs::rename(scratch.path("p"), scratch.path("moved")).unwrap();

@@ -69,6 +69,8 @@ fn a_problem_with_its_own_pairs_uses_its_samples_and_hardened_cases_too() {
         ["10\n", "2\n", "1800\n"]
     );
     assert_eq!(scratch.names("p/data"), ["1.in", "1.out"]);
+    scratch.write("p/samples/a.out", "11\n");
+    scratch.run("check p").exits(1).prints("samples/a.out");
 }
 
 #[test]
@@ -89,9 +91,22 @@ fn a_case_that_would_be_passed_over_is_an_error() {
 fn a_generator_that_writes_files_is_refused() {
     let scratch = problem("[[group]]\nname = \"g\"\ncases = [\"g.c\"]");
     scratch.remove("p/input.spec");
-    for rest in ["", "puts(\"1 written\");"] {
-        let write = r#"fputs("5\n", fopen("sum1.in", "w"));"#;
+    let more = r#"fputs("6\n", fopen("z", "w")); puts("done");"#;
+    for (name, rest) in [("1", ""), ("sum1.in", "puts(\"1 written\");"), ("1", more)] {
+        let write = format!(r#"fputs("5\n", fopen("{name}", "w"));"#);
         scratch.write("p/g.c", format!("#include <stdio.h>\nint main(void) {{ {write} {rest} }}"));
-        scratch.run("gen p").exits(2).prints("it wrote the file sum1.in");
+        scratch.run("gen p").exits(2).prints(&format!("it wrote the file {name}"));
     }
+}
+
+#[test]
+fn without_a_reference_an_edited_answer_is_refused() {
+    let scratch = problem("[[group]]\nname = \"g\"\ncases = [\"t/\"]");
+    scratch.remove("p/solutions/accepted/main.c");
+    scratch.write("p/t/1.in", "1\n");
+    scratch.write("p/t/1.ans", "2\n");
+    scratch.run("gen p -o t").exits(0);
+    scratch.run("grade p right.c --tests t").exits(0).complains("no reference solution");
+    scratch.write("t/g-01.out", "3\n");
+    scratch.run("grade p right.c --tests t").exits(2).complains("differs from dataset.json");
 }

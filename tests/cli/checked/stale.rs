@@ -48,6 +48,10 @@ fn adding_a_solution_never_changes_the_reference() {
     scratch.run("check p").exits(0);
     assert_eq!(scratch.tree("p/data"), before);
 
+    scratch.remove("p/solutions/accepted/main.c");
+    scratch.run("gen p").exits(2).complains("would change the answer of g-01");
+    scratch.write("p/solutions/accepted/main.c", program(""));
+
     // The first release did not record which solution it took.
     let record = scratch.read("p/data/dataset.json");
     let lines: Vec<_> = record.lines().filter(|line| !line.contains("\"reference\"")).collect();

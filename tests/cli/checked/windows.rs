@@ -64,3 +64,15 @@ fn the_fix_is_the_least_change_that_the_validator_accepts() {
     scratch.run("validate p p/1.in --fix").exits(0);
     assert_eq!(["p/data/g-01.in", "p/1.in"].map(|it| scratch.read(it)), ["ab  \n   \ncd\n"; 2]);
 }
+
+#[test]
+fn a_reference_that_prints_crlf_passes_a_checker_that_compares_bytes() {
+    let scratch = without_spec("checker = \"c.c\"\n[[group]]\nname = \"g\"\ncases = [\"1.in\"]");
+    let compare = "FILE *a = fopen(v[2], \"r\"), *b = fopen(v[3], \"r\"); \
+        do if ((c = getc(a)) != getc(b)) return 1; while (c != EOF);";
+    scratch
+        .write("p/c.c", format!("#include <stdio.h>\nint main(int c, char **v) {{ {compare} }}"));
+    scratch.write("p/1.in", "a\n");
+    scratch.write("p/solutions/accepted/count.c", COUNT_BYTES.replace("%d", "%d\\r"));
+    assert_eq!(case_names(&scratch, "grade p p/solutions --fresh"), ["g-01"]);
+}

@@ -33,6 +33,15 @@ fn quoted_text_never_decides() {
         String text = java.nio.file.Files.readString(java.nio.file.Path.of(words[1]));
         System.err.print(text); System.exit(text.equals("6\n") ? 0 : 1); } }"#;
     assert_forgeries_are_wrong("c.java", java);
+
+    let scratch = problem("checker = \"c.java\"");
+    let crash = "new Thread(() -> Integer.parseInt(\"x\")).start();";
+    scratch.write(
+        "p/c.java",
+        format!("class Main {{ public static void main(String[] w) {{ {crash} }} }}"),
+    );
+    scratch.write("a.c", main_of(&format!("puts({:?})", FORGERIES[3])));
+    assert_eq!(verdicts(&scratch.run("grade p a.c --json").exits(2)), ["a.c JE g-01"]);
 }
 
 #[test]
@@ -55,7 +64,7 @@ fn with_empty_program(settings: &str, checker: &str) -> Scratch {
 #[ignore = "needs gcc"]
 fn a_cms_checker_is_obeyed_or_named() {
     let checker = r#"int a = 0, b = 0; fscanf(fopen(argv[2], "r"), "%d", &a); fscanf(fopen(argv[3], "r"), "%d", &b);
-        puts(a == b ? "1.0" : b == a + 2 ? "0.25" : "0.0"); fputs("translate:wrong", stderr)"#;
+        puts(a == b ? "1.0" : b == a + 2 ? "0.25" : "0.0\nwrong"); fputs("translate:wrong", stderr)"#;
     let scratch = with_empty_program("checker = \"c.c\"", checker);
     let run = scratch.run("grade p s --json").exits(2).prints("as in the CMS protocol");
     assert_eq!(verdicts(&run), ["s/empty.c JE g-01", "s/right.c JE g-01"]);

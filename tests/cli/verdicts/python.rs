@@ -38,6 +38,9 @@ fn the_problem_s_programs_find_their_modules_and_the_user_s_libraries() {
     scratch.write(format!("{}/installed.py", site.trim()), "def read(): return int(input())");
     let graded = run("caseforge grade p p/solutions/accepted/a.py3 s/outsider.py --json").exits(0);
     assert_eq!(verdicts(&graded), ["p/solutions/accepted/a.py3 AC -", "s/outsider.py RE g-01"]);
+
+    scratch.write(format!("{}/installed.py", site.trim()), "def read(): return 1 + int(input())");
+    run("caseforge gen p").exits(1);
 }
 
 #[test]
