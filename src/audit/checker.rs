@@ -10,7 +10,7 @@ use super::{Cases, Subject, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
-use crate::roles::{self, Judgement};
+use crate::roles::Judgement;
 use crate::run::Failure;
 
 pub(super) const NAME: &str = "checker";
@@ -58,17 +58,17 @@ fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
 }
 
 pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Result<Check> {
-    let jury = &subject.problem.jury;
+    let task = &subject.problem.task;
     if subject.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
     }
-    jury.key()?;
+    task.key()?;
     let (all, mut answers) = (cases.smallest_first(), HashSet::new());
     let varied = all.iter().copied().filter(|test| answers.insert(test.answer.sha256));
     let few: Vec<_> = varied.take(CASES_WITH_JUNK).collect();
     let summary = format!(
         "{} on {}, and on {} kinds of wrong output",
-        jury.name(),
+        task.name(),
         counted(all.len(), "answer"),
         WRONG.len()
     );
@@ -94,8 +94,8 @@ fn offer(
         let (answer, input) = (decode(&answer), || files::read(&test.input.path));
         let output = (offer.output)(&answer);
         let is_fair = is_right || output.trim_ascii() != answer.trim_ascii();
-        let jury = subject.problem.jury.for_group(test.group.as_deref());
-        Ok(is_fair.then(|| jury.check(input, &answer, &output)))
+        let task = subject.problem.task.for_group(test.group.as_deref());
+        Ok(is_fair.then(|| task.check(input, &answer, &output)))
     };
     let (mut misjudged, mut failed) = (Vec::new(), Vec::new());
     for (test, judged) in
@@ -126,11 +126,9 @@ fn offer(
         let names = listed(cases.iter().map(|(name, _)| name));
         let said = if verb == "accepts" { "" } else { said };
         let message = format!("the checker {verb} {} for {names}\n{said}", offer.name);
-        let detail = match &subject.problem.jury.check {
-            roles::Check::Outside(program) => {
-                Diagnostic::new(&program.tool.path, message.trim_end())
-            }
-            roles::Check::BuiltIn(_) => subject.about_manifest(message.trim_end()),
+        let detail = match subject.problem.task.checker_program() {
+            Some(checker) => Diagnostic::new(&checker.program.path, message.trim_end()),
+            None => subject.about_manifest(message.trim_end()),
         };
         check.add(severity, detail.help(help));
     }

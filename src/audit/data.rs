@@ -89,7 +89,7 @@ fn add_faults(subject: &Subject<'_>, first: anyhow::Error, check: &mut Check) ->
 /// A program that fails is a finding, but one that this machine cannot build is not.
 fn ensure_toolchains(&Subject { problem, .. }: &Subject<'_>) -> Result<()> {
     problem.validator(None).key()?;
-    problem.jury.key()?;
+    problem.task.key()?;
     if let Ok(reference) = problem.reference() {
         reference.key()?;
     }

@@ -49,7 +49,7 @@ pub(super) fn check(
                 return Ok(known);
             }
             let input = Input::unread(files::read(&test.input.path)?);
-            let output = program.answer(&input, &problem.jury, b"")?;
+            let output = program.answer(&input, &problem.task, b"")?;
             let error = largest_error(&files::read(&test.answer.path)?, &output);
             memo.remember(key, &error);
             Ok(error)

@@ -78,7 +78,7 @@ impl Subject<'_> {
     }
 
     fn is_interactive(&self) -> bool {
-        self.problem.jury.interactor.is_some()
+        self.problem.task.is_interactive()
     }
 }
 

@@ -74,14 +74,11 @@ impl Promise {
             (severity, subject.about(file, message.trim_end()).help(help))
         };
         let said = result.message.as_deref().unwrap_or_default();
-        let jury = &subject.problem.jury;
-        let checker = match &jury.check {
-            roles::Check::Outside(checker) => Some(checker),
-            roles::Check::BuiltIn(_) => None,
-        };
+        let task = &subject.problem.task;
         // Any other judge error, as of a starved run, is the machine's.
-        let names = |program: &roles::JuryProgram| said.starts_with(&shown(&program.tool.path));
-        let jury_failed = checker.into_iter().chain(&jury.interactor).any(names);
+        let names =
+            |program: &roles::OutputValidator| said.starts_with(&shown(&program.program.path));
+        let jury_failed = task.programs().any(names);
         match (result.verdict, &result.case) {
             (Ce, _) => {
                 return vec![fault(
@@ -91,7 +88,7 @@ impl Promise {
                 )];
             }
             (Je, Some(case)) if jury_failed => {
-                let message = format!("{} fails on its output for {case}\n{said}", jury.name());
+                let message = format!("{} fails on its output for {case}\n{said}", task.name());
                 return vec![fault(
                     Status::Error,
                     message,

@@ -14,7 +14,7 @@ use crate::judge::results::Results;
 use crate::judge::shard::{MAX_SHARDS, Shard};
 use crate::judge::store::Destination;
 use crate::judge::suite::{Origin, Suite};
-use crate::roles::{Check, Protocol};
+use crate::roles::{Checker, Protocol};
 use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
 
@@ -195,8 +195,7 @@ impl Arguments {
 impl Rules {
     fn apply(&self, mut suite: Suite, context: &Arc<Context>) -> Result<Suite> {
         if let Some(checker) = &self.checker {
-            suite.jury.check = Check::named(checker, self.protocol, context)?;
-            suite.jury.built_in_by_group.clear();
+            suite.task.set_checker(Checker::named(checker, self.protocol, context)?);
         }
         suite.time_limit = self.time_limit.unwrap_or(suite.time_limit);
         suite.memory_limit = self.memory_limit.unwrap_or(suite.memory_limit);

@@ -17,7 +17,7 @@ use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::group_of;
-use crate::roles::{Check, Input, Jury};
+use crate::roles::{Input, Task};
 
 pub(crate) fn check(problem: &Problem, paths: &[PathBuf]) -> Result<Findings> {
     ensure!(
@@ -96,32 +96,32 @@ fn find_faults(
 pub(super) struct AnswerKey<'a> {
     problem: &'a Problem,
     input: &'a Input<'a>,
-    jury: Cow<'a, Jury>,
+    task: Cow<'a, Task>,
     /// The reference's output, unless there is no reference or it talks with an interactor.
     output: Option<Vec<u8>>,
 }
 
 impl<'a> AnswerKey<'a> {
     pub(super) fn new(problem: &'a Problem, path: &Path, input: &'a Input<'a>) -> Step<Self> {
-        let jury = problem.jury.for_group(group_of(path));
-        let has_output = problem.reference().is_ok() && jury.interactor.is_none();
+        let task = problem.task.for_group(group_of(path));
+        let has_output = problem.reference().is_ok() && !task.is_interactive();
         let output = has_output.then(|| super::answer(problem, path, input, b"")).transpose()?;
-        Ok(Self { problem, input, jury, output })
+        Ok(Self { problem, input, task, output })
     }
 
     pub(super) fn verify(&self, path: &Path, stored: &[u8], recorded: &Recorded) -> Step<()> {
-        let Self { problem, input, jury, output } = self;
+        let Self { problem, input, task, output } = self;
         let stored = &*recorded.as_answer(path, stored);
-        let may_be_hint = matches!(jury.check, Check::Outside(_))
+        let may_be_hint = task.checker_program().is_some()
             && (pairs::has_extension(path, "ans") || recorded.typed.contains(path));
         match output {
             Some(output) if may_be_hint => {
                 let help = "this file or the reference solution is wrong";
-                super::compare(jury, path, &input.bytes, stored, output, help)
+                super::compare(task, path, &input.bytes, stored, output, help)
             }
             Some(output) => {
                 let help = "delete it; `caseforge solve` then writes the right answer";
-                super::compare(jury, path, &input.bytes, output, stored, help)
+                super::compare(task, path, &input.bytes, output, stored, help)
             }
             None if problem.reference().is_err() => recorded.verify(path, stored),
             // Such an answer is for the interactor, and right if the reference passes with it.
@@ -193,7 +193,7 @@ impl Recorded {
             for entry in &dataset.cases {
                 let files = entry.files().map(|(name, sum)| (folder.join(name), sum));
                 if (problem.typed_answer(entry.recipe.as_ref()))
-                    .is_some_and(|typed| !must_be_output(&problem.jury, &entry.group, &typed))
+                    .is_some_and(|typed| !must_be_output(&problem.task, &entry.group, &typed))
                 {
                     recorded.typed.insert(files[1].0.clone());
                 }

@@ -69,7 +69,7 @@ impl<'a> Checked<'a> {
     fn key(&self, group: Option<&str>, input: Digest, answer: Digest) -> Result<Digest> {
         let problem = self.problem;
         let reference = problem.reference().ok().map(|reference| reference.key()).transpose()?;
-        let rules = [problem.validator(group).key()?, problem.jury.for_group(group).source_key()?];
+        let rules = [problem.validator(group).key()?, problem.task.for_group(group).source_key()?];
         let version = Digest::of(env!("CARGO_PKG_VERSION").as_bytes());
         Ok(Digest::of_parts([version, input, answer].into_iter().chain(rules).chain(reference)))
     }

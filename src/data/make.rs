@@ -18,7 +18,7 @@ use crate::problem::Problem;
 use crate::problem::dataset::Entry;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::problem::plan::{Case, Plan, Source};
-use crate::roles::{Check, Input, Jury};
+use crate::roles::{Input, Task};
 
 const MEMO_KIND: &str = "steps-2";
 
@@ -89,9 +89,9 @@ impl<'a> Maker<'a> {
         let Ok(reference) = self.problem.reference() else {
             return Ok((known.into(), Digest::of(known)));
         };
-        let jury = &*self.problem.jury.for_group(Some(&case.group));
-        let is_judged = typed.is_some() || jury.interactor.is_some();
-        let jury_key = is_judged.then(|| jury.key()).transpose().map_err(failed)?;
+        let task = &*self.problem.task.for_group(Some(&case.group));
+        let is_judged = typed.is_some() || task.is_interactive();
+        let jury_key = is_judged.then(|| task.key()).transpose().map_err(failed)?;
         let keys = [
             Some(reference.key().map_err(failed)?),
             Some(input_sha256),
@@ -102,17 +102,17 @@ impl<'a> Maker<'a> {
         if let Some(recalled) = self.recall(key) {
             return Ok(recalled);
         }
-        let computed = reference.answer(input, jury, known).map_err(failed)?;
+        let computed = reference.answer(input, task, known).map_err(failed)?;
         let Some((typed_path, typed)) = typed else {
             let sum = self.remember(Some(key), &computed);
             return Ok((computed, sum));
         };
-        if jury.interactor.is_none() {
-            let is_output = must_be_output(jury, &case.group, &typed_path);
+        if !task.is_interactive() {
+            let is_output = must_be_output(task, &case.group, &typed_path);
             let (answer, output) =
                 if is_output { (&computed, &typed) } else { (&typed, &computed) };
             let help = "this file or the reference solution is wrong";
-            super::compare(jury, &typed_path, &input.bytes, answer, output, help).map_err(
+            super::compare(task, &typed_path, &input.bytes, answer, output, help).map_err(
                 |wrong| match wrong.detail {
                     Some(detail) if !is_output => {
                         FileResult::of(wrong.status, Diagnostic { location: None, ..*detail })
@@ -164,8 +164,8 @@ pub(super) fn typed_answer(
     let (path, bytes) = problem.file(first)?;
     for other in others {
         let (other_path, other) = problem.file(other)?;
-        let jury = problem.jury.for_group(Some(&case.group));
-        super::ensure_answers_agree(&jury, input, [(&path, &bytes), (&other_path, &other)])?;
+        let task = problem.task.for_group(Some(&case.group));
+        super::ensure_answers_agree(&task, input, [(&path, &bytes), (&other_path, &other)])?;
     }
     let mut text = normalized(&bytes).into_owned();
     text.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
@@ -174,8 +174,8 @@ pub(super) fn typed_answer(
 
 /// A sample's answer is shown to contestants, so it must itself be a right output. Any other typed
 /// answer, and a `.ans` for an outside checker, may be no more than a hint for the checker.
-pub(super) fn must_be_output(jury: &Jury, group: &str, typed: &Path) -> bool {
-    let may_be_hint = matches!(jury.check, Check::Outside(_)) && has_extension(typed, "ans");
+pub(super) fn must_be_output(task: &Task, group: &str, typed: &Path) -> bool {
+    let may_be_hint = task.checker_program().is_some() && has_extension(typed, "ans");
     group == SAMPLE_GROUP && !may_be_hint
 }
 

@@ -21,7 +21,7 @@ use crate::files::natural_order;
 use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
-use crate::roles::{Input, Jury, Validator};
+use crate::roles::{Input, Task, Validator};
 pub(crate) use turns::Turn;
 
 /// What became of one file.
@@ -157,24 +157,24 @@ fn validate_file<'a>(
 
 /// The reference answer to a valid input. An interactor is shown the `known` one.
 fn answer(problem: &Problem, path: &Path, input: &Input<'_>, known: &[u8]) -> Step<Vec<u8>> {
-    let jury = problem.jury.for_group(group_of(path));
-    let answer = problem.reference().and_then(|reference| reference.answer(input, &jury, known));
+    let task = problem.task.for_group(group_of(path));
+    let answer = problem.reference().and_then(|reference| reference.answer(input, &task, known));
     answer.map_err(|error| FileResult::error(path, error))
 }
 
 /// Fails unless the second answer of a case is right by the first.
 pub(crate) fn ensure_answers_agree(
-    jury: &Jury,
+    task: &Task,
     input: &[u8],
     [(first_path, first), (second_path, second)]: [(&Path, &[u8]); 2],
 ) -> anyhow::Result<()> {
     let (first, second) = (normalized(first), normalized(second));
-    let tokens = Jury::default();
-    let jury = if jury.interactor.is_some() { &tokens } else { jury };
+    let tokens = Task::default();
+    let task = if task.is_interactive() { &tokens } else { task };
     if first == second {
         return Ok(());
     }
-    let judgement = jury.check(|| Ok(input), &first, &second)?;
+    let judgement = task.check(|| Ok(input), &first, &second)?;
     let message = format!("this answer differs from {}: {}", shown(first_path), judgement.message);
     let differs = Diagnostic::new(second_path, message).help("delete the one that is wrong");
     anyhow::ensure!(
@@ -186,14 +186,14 @@ pub(crate) fn ensure_answers_agree(
 
 /// Lets the checker hold `output` against `answer`, and blames the file at `path`.
 fn compare(
-    jury: &Jury,
+    task: &Task,
     path: &Path,
     input: &[u8],
     answer: &[u8],
     output: &[u8],
     help: &str,
 ) -> Step<()> {
-    let judgement = jury.check(|| Ok(input), answer, &caseforge_validators::decode(output));
+    let judgement = task.check(|| Ok(input), answer, &caseforge_validators::decode(output));
     let judgement =
         judgement.map_err(|error| FileResult::error(path, anyhow::anyhow!("{error:#}")))?;
     if judgement.is_accepted() {

@@ -11,7 +11,6 @@ use crate::files;
 use crate::files::pairs::{self, Pair};
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
-use crate::roles::Check;
 
 pub(crate) struct Options<'a> {
     /// Where the answers go; without it, beside the inputs.
@@ -31,9 +30,9 @@ pub(crate) fn solve(
         "the answer to `-` goes to standard output, so give `-` alone and without -o"
     );
     let found = pairs::find(paths)?;
-    let tasks = targets(&found.pairs, paths, options.output)?;
-    let results = problem.workers().map("solving", &tasks, |task| {
-        solve_file(problem, task, options.force).unwrap_or_else(|failure| failure)
+    let jobs = targets(&found.pairs, paths, options.output)?;
+    let results = problem.workers().map("solving", &jobs, |job| {
+        solve_file(problem, job, options.force).unwrap_or_else(|failure| failure)
     })?;
     Ok(Findings::in_natural_order(results, found.unreadable))
 }
@@ -54,7 +53,7 @@ pub(crate) fn solve_stdin(problem: &Problem) -> (Findings, Option<Vec<u8>>) {
     (Findings { files: vec![result], ..Findings::default() }, answer)
 }
 
-struct Task<'a> {
+struct Answering<'a> {
     input: &'a Path,
     /// The file that the answer goes to.
     target: PathBuf,
@@ -62,16 +61,16 @@ struct Task<'a> {
     rival: Option<&'a PathBuf>,
 }
 
-fn solve_file(problem: &Problem, task: &Task<'_>, force: bool) -> Step<FileResult> {
-    let bytes = super::read(task.input)?;
-    let input = super::validate_file(problem, task.input, &bytes, true)?;
-    let answer = super::answer(problem, task.input, &input, b"")?;
-    let mut result = store(problem, &task.target, &input.bytes, &answer, force)?;
+fn solve_file(problem: &Problem, job: &Answering<'_>, force: bool) -> Step<FileResult> {
+    let bytes = super::read(job.input)?;
+    let input = super::validate_file(problem, job.input, &bytes, true)?;
+    let answer = super::answer(problem, job.input, &input, b"")?;
+    let mut result = store(problem, &job.target, &input.bytes, &answer, force)?;
     // For the problem's own checker or interactor, an `.ans` may be a hint and no output.
-    let jury = problem.jury.for_group(group_of(task.input));
-    let is_output = matches!(jury.check, Check::BuiltIn(_)) && jury.interactor.is_none();
-    if let Some(rival) = task.rival.filter(|_| is_output)
-        && super::compare(&jury, rival, &input.bytes, &answer, &super::read(rival)?, "").is_err()
+    let task = problem.task.for_group(group_of(job.input));
+    let is_output = task.programs().next().is_none();
+    if let Some(rival) = job.rival.filter(|_| is_output)
+        && super::compare(&task, rival, &input.bytes, &answer, &super::read(rival)?, "").is_err()
     {
         result = store(problem, rival, &input.bytes, &answer, force)?;
     }
@@ -96,8 +95,8 @@ fn store(
                 target,
                 "the answer is right, but its bytes differ from the reference's",
             );
-            let jury = problem.jury.for_group(group_of(target));
-            let wrong = super::compare(&jury, target, input, answer, &old, help).err();
+            let task = problem.task.for_group(group_of(target));
+            let wrong = super::compare(&task, target, input, answer, &old, help).err();
             let right = || FileResult::of(Status::DifferentAnswer, same.help(help));
             return Err(FileResult {
                 status: Status::DifferentAnswer,
@@ -115,9 +114,9 @@ fn targets<'a>(
     pairs: &'a [Pair],
     paths: &[PathBuf],
     output: Option<&Path>,
-) -> Result<Vec<Task<'a>>> {
+) -> Result<Vec<Answering<'a>>> {
     let tree = output.map(|output| Tree::new(paths, output)).transpose()?;
-    let mut tasks = Vec::new();
+    let mut jobs = Vec::new();
     for pair in pairs {
         let Some(input) = pair.input.as_deref() else { continue };
         let existing = |ending| pair.answers.iter().find(|it| pairs::has_extension(it, ending));
@@ -126,10 +125,10 @@ fn targets<'a>(
             (None, Some(existing)) => existing.clone(),
             (None, None) => pairs::sibling(input, "out"),
         };
-        tasks.push(Task { input, target, rival: existing("ans").filter(|_| tree.is_none()) });
+        jobs.push(Answering { input, target, rival: existing("ans").filter(|_| tree.is_none()) });
     }
     let mut taken = HashMap::new();
-    for Task { input, target, .. } in &tasks {
+    for Answering { input, target, .. } in &jobs {
         if let Some(other) = taken.insert(target, input) {
             bail!(
                 "{} and {} would both be answered in {}; rename one",
@@ -139,7 +138,7 @@ fn targets<'a>(
             );
         }
     }
-    Ok(tasks)
+    Ok(jobs)
 }
 
 /// Mirrors the inputs' tree, from the deepest folder that holds every PATH.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::layout::MARK;
+use super::export::layout::MARK;
 use crate::cache::{Cache, Memo};
 use crate::files::pairs::RECORD_NAME;
 use crate::files::publish::{History, Place, Shape};

@@ -1,19 +1,17 @@
 //! The one model of a problem, which every format is written from and read into.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use caseforge_validators::Checker;
 
-use super::program::Program;
 use crate::files::{self, io_error};
 use crate::judge::suite::usual_output_limit;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
-use crate::roles::{ByGroup, Expected, Protocol};
+use crate::roles::{ByGroup, Checker, Expected, OutputValidator, Protocol, Task};
+use crate::run::Sources;
 use crate::units::{Size, Time};
 
 /// The kinds of file that a statement's text may be.
@@ -32,14 +30,11 @@ pub(super) struct Package {
     pub(super) groups: Vec<Group>,
     /// Inputs that must be refused.
     pub(super) invalid: Vec<NamedFile>,
-    pub(super) checker: Check,
-    /// The groups that have another built-in checker.
-    pub(super) built_in_by_group: BTreeMap<String, Checker>,
-    pub(super) interactor: Option<JuryProgram>,
+    pub(super) task: Task<Sources>,
     pub(super) validators: Vec<Validator>,
     pub(super) solutions: Vec<Solution>,
     /// Solutions that fail in any way.
-    pub(super) rejected: Vec<Program>,
+    pub(super) rejected: Vec<Sources>,
 }
 
 pub(super) struct Group {
@@ -72,25 +67,11 @@ pub(crate) enum Content {
     OnDisk(PathBuf),
 }
 
-#[derive(Clone)]
-pub(super) enum Check {
-    BuiltIn(Checker),
-    Program(JuryProgram),
-}
-
 /// A checker or an interactor.
-#[derive(Clone)]
-pub(super) struct JuryProgram {
-    pub(super) program: Program,
-    pub(super) protocol: Protocol,
-    pub(super) arguments: Vec<String>,
-    /// The points that it gives for a wholly right output.
-    pub(super) max_points: f64,
-    pub(super) groups: ByGroup,
-}
+pub(super) type PackagedChecker = OutputValidator<Sources>;
 
 pub(super) struct Validator {
-    pub(super) program: Program,
+    pub(super) program: Sources,
     /// Without one, the success of either protocol counts.
     pub(super) protocol: Option<Protocol>,
     pub(super) arguments: Vec<String>,
@@ -100,7 +81,7 @@ pub(super) struct Validator {
 }
 
 pub(super) struct Solution {
-    pub(super) program: Program,
+    pub(super) program: Sources,
     pub(super) expected: Expected,
 }
 
@@ -123,16 +104,16 @@ impl Package {
         group.map_or(&self.samples, |group| &group.cases)
     }
 
-    pub(super) fn solutions_by_folder(&self) -> impl Iterator<Item = (&'static str, &Program)> {
+    pub(super) fn solutions_by_folder(&self) -> impl Iterator<Item = (&'static str, &Sources)> {
         let known = self.solutions.iter().map(|it| (it.expected.folder(), &it.program));
         known.chain(self.rejected.iter().map(|program| ("rejected", program)))
     }
 
     /// The different names of the built-in checkers, if they decide alone.
     pub(super) fn built_in_checkers(&self) -> Option<Vec<String>> {
-        let (Check::BuiltIn(usual), None) = (&self.checker, &self.interactor) else { return None };
-        let all = self.built_in_by_group.values().chain([usual]);
-        let mut names: Vec<_> = all.map(Checker::to_string).collect();
+        let Task::Batch(Checker::BuiltIn { usual, by_group }) = &self.task else { return None };
+        let all = by_group.values().chain([usual]);
+        let mut names: Vec<_> = all.map(ToString::to_string).collect();
         names.sort_unstable();
         names.dedup();
         Some(names)

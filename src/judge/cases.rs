@@ -15,7 +15,7 @@ use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{SAMPLE_GROUP, group_of};
-use crate::roles::Jury;
+use crate::roles::Task;
 use crate::run::Context;
 
 pub(crate) struct Test {
@@ -30,7 +30,7 @@ pub(crate) struct Test {
 pub(super) fn read(
     folder: &Path,
     problem: Option<&Problem>,
-    jury: &Jury,
+    task: &Task,
     secrets: &mut Vec<PathBuf>,
     context: &Context,
 ) -> Result<Vec<Test>> {
@@ -53,7 +53,7 @@ pub(super) fn read(
     // A link may lead out of its folder, so each answer is named too.
     secrets.extend(found.pairs.iter().flat_map(|pair| pair.answers.clone()).chain([folder.into()]));
     let checked = problem.map(|problem| Checked::for_pairs(problem, &found));
-    let read = |pair: &Pair| Test::of(folder, pair, jury, checked.as_ref(), &generated, context);
+    let read = |pair: &Pair| Test::of(folder, pair, task, checked.as_ref(), &generated, context);
     let tests = context.workers.map("reading cases", &found.pairs, read)?;
     let mut tests: Vec<_> = tests.into_iter().collect::<Result<_>>()?;
     tests.sort_by_key(|test| order.get(&test.name).copied().unwrap_or(usize::MAX));
@@ -78,7 +78,7 @@ impl Test {
     fn of(
         folder: &Path,
         pair: &Pair,
-        jury: &Jury,
+        task: &Task,
         checked: Option<&Checked<'_>>,
         generated: &HashSet<Digest>,
         context: &Context,
@@ -102,7 +102,7 @@ impl Test {
         let (mut input, bytes) = Pinned::new(path)?;
         for other in others {
             let answers = [(&**answer_path, &*answer_bytes), (other, &files::read(other)?)];
-            ensure_answers_agree(&jury.for_group(group), &normalized(&bytes), answers)?;
+            ensure_answers_agree(&task.for_group(group), &normalized(&bytes), answers)?;
         }
         let clean = match checked {
             Some(checked) => checked.pair(

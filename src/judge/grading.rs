@@ -112,7 +112,7 @@ impl<'a> Grading<'a> {
             terms: self.terms.clone(),
             time_limit_ms: suite.time_limit.0.as_millis() as u64,
             memory_limit_kib: suite.memory_limit.0 / 1024,
-            checker: suite.jury.name(),
+            checker: suite.task.name(),
             isolated: self.setup.context.isolate,
             cases: suite.tests.iter().map(Case::of).collect(),
             submissions: Vec::new(),

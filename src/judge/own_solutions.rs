@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::tokens::{self, Syntax};
+use super::tokens::{self};
 use crate::files;
 use crate::problem::{OnDisk, Problem};
-use crate::roles::{self, Bundle};
-use crate::run::Languages;
+use crate::roles;
+use crate::run::Syntax;
+use crate::run::{Language, Languages, Sources};
 
 /// The files of `folder`, which is the problem's `solutions/`, in natural order and without helpers.
 ///
@@ -29,9 +30,10 @@ pub(crate) fn own_solutions(
     let mut solutions = Vec::new();
     for path in folder.files() {
         let is_used = path.canonicalize().is_ok_and(|real| used.contains(&real));
-        let is_helper = match languages.identify(&path, &files::read(&path)?).map(Syntax::of) {
-            Ok(Some(syntax)) if is_used => {
-                !is_program(&Bundle::gather(&path, folder.root())?, syntax)
+        let is_helper = match languages.identify(&path, &files::read(&path)?).map(Language::syntax)
+        {
+            Ok(syntax) if is_used && tokens::knows(syntax) => {
+                !is_program(&roles::gather(&path, folder.root())?, syntax)
             }
             Ok(_) => false,
             Err(_) => is_used || roles::is_header(&path),
@@ -43,9 +45,8 @@ pub(crate) fn own_solutions(
     Ok(solutions)
 }
 
-fn is_program(bundle: &Bundle, syntax: Syntax) -> bool {
-    let sources = [&bundle.main].into_iter().chain(bundle.companions.iter().map(|(_, text)| text));
-    let texts: Vec<_> = sources.map(|bytes| String::from_utf8_lossy(bytes)).collect();
+fn is_program(sources: &Sources, syntax: Syntax) -> bool {
+    let texts: Vec<_> = sources.files().map(|file| String::from_utf8_lossy(&file.text)).collect();
     if syntax == Syntax::Python {
         return runs_as_script(&texts);
     }
@@ -130,8 +131,8 @@ mod tests {
     use super::*;
 
     fn is_program_of(syntax: Syntax, main: &str, companion: &str) -> bool {
-        let companions = vec![("companion".into(), companion.into())];
-        is_program(&Bundle { main: main.into(), companions }, syntax)
+        let companions = vec![Sources::alone("companion", companion).main];
+        is_program(&Sources { companions, ..Sources::alone("main", main) }, syntax)
     }
 
     #[test]

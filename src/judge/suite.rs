@@ -16,7 +16,7 @@ use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{Group, SAMPLE_GROUP};
-use crate::roles::{Check, Jury};
+use crate::roles::{Comparison, Task};
 use crate::run::Context;
 use crate::units::{Size, Time};
 
@@ -42,7 +42,7 @@ pub(crate) struct Suite {
     pub(crate) time_limit: Time,
     pub(crate) memory_limit: Size,
     pub(crate) output_limit: Option<Size>,
-    pub(crate) jury: Jury,
+    pub(crate) task: Task,
     pub(crate) groups: Vec<Group>,
     /// Whether the problem has no reference for pairs that `gen` did not make.
     is_unverified: bool,
@@ -126,15 +126,15 @@ impl Suite {
             time_limit: Time::default_limit(),
             memory_limit: Size::default_limit(),
             output_limit: None,
-            jury: Jury::default(),
+            task: Task::default(),
             groups: Vec::new(),
             is_unverified: false,
         };
         if let Some(rules) = rules {
             suite.time_limit = Time(Duration::from_millis(rules.time_limit_ms.into()));
             suite.memory_limit = Size(u64::from(rules.memory_limit_kib) * 1024);
-            match rules.checker.and_then(|checker| checker.parse().ok()) {
-                Some(checker) => suite.jury.check = Check::BuiltIn(checker),
+            match rules.checker.and_then(|checker| checker.parse::<Comparison>().ok()) {
+                Some(checker) => suite.task.set_checker(checker.into()),
                 None if has_checker => {}
                 None => {
                     let message = "these cases need their problem's checker, interactor, points or allowances";
@@ -156,7 +156,7 @@ impl Suite {
         problem: Option<&Problem>,
         context: &Context,
     ) -> Result<()> {
-        self.tests.extend(cases::read(folder, problem, &self.jury, &mut self.secrets, context)?);
+        self.tests.extend(cases::read(folder, problem, &self.task, &mut self.secrets, context)?);
         Ok(())
     }
 
@@ -173,7 +173,7 @@ impl Suite {
             time_limit: problem.time_limit(),
             memory_limit: problem.memory_limit(),
             output_limit: None,
-            jury: problem.jury.clone(),
+            task: problem.task.clone(),
             groups: problem.groups.clone(),
             is_unverified: false,
         }

@@ -45,7 +45,7 @@ impl Terms {
             ("time_limit", suite.time_limit.to_string()),
             ("memory_limit", suite.memory_limit.to_string()),
             ("output_limit", suite.output_limit.map_or("default".into(), |size| size.to_string())),
-            ("checker", short(suite.jury.source_key()?)),
+            ("checker", short(suite.task.source_key()?)),
             ("languages", summed(languages.len(), languages)),
             ("groups", summed(groups.len(), groups)),
             ("all_cases", all_cases.to_string()),

@@ -2,24 +2,11 @@
 
 use std::ops::Range;
 
-use crate::run::Language;
+use crate::run::Syntax;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Syntax {
-    C,
-    Cpp,
-    Python,
-}
-
-impl Syntax {
-    pub(crate) fn of(language: &Language) -> Option<Self> {
-        language.extensions.iter().find_map(|extension| match extension.as_str() {
-            "c" => Some(Self::C),
-            "cpp" | "cc" => Some(Self::Cpp),
-            "py" | "pypy" => Some(Self::Python),
-            _ => None,
-        })
-    }
+/// Whether sources of this family can be split.
+pub(crate) fn knows(syntax: Syntax) -> bool {
+    matches!(syntax, Syntax::C | Syntax::Cpp | Syntax::Python)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

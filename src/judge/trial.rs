@@ -1,7 +1,6 @@
 //! Runs one program on one case, and gives the verdict.
 
 use std::borrow::Cow;
-use std::os::fd::AsFd;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
@@ -11,9 +10,9 @@ use super::last_words::LastWords;
 use super::results::{Run, Verdict};
 use super::suite::{Suite, Test};
 use crate::files::Digest;
-use crate::roles::{Judgement, Jury};
+use crate::roles::{Execution, Judgement, Task};
 use crate::run::{
-    Capture, Ending, Failure, Language, Limits, Outcome, Program, Runner, Streams, inherited,
+    Capture, Ending, Failure, Job, Language, Limits, Outcome, Program, Runner, inherited,
 };
 use crate::units::{Size, Time};
 
@@ -49,7 +48,7 @@ impl<'a> Judge<'a> {
             runner.is_isolated(),
             inherited::memory_ceilings()
         );
-        let key = Digest::of_parts([machine.as_bytes(), suite.jury.key()?.as_ref()]);
+        let key = Digest::of_parts([machine.as_bytes(), suite.task.key()?.as_ref()]);
         Ok(Self { suite, runner, key, machine: RwLock::new(()) })
     }
 
@@ -64,7 +63,7 @@ impl<'a> Judge<'a> {
     pub(super) fn key(&self, test: &Test, allowed: Allowed) -> Digest {
         let limits =
             format!("{:?} {:?}", allowed.time, allowed.limits(self.suite.output_limit(test)));
-        let has_own_jury = matches!(self.jury(test), Cow::Owned(_));
+        let has_own_jury = matches!(self.task(test), Cow::Owned(_));
         let group = test.group.as_deref().filter(|_| has_own_jury).unwrap_or_default();
         Digest::of_parts([
             self.key.as_ref(),
@@ -75,8 +74,8 @@ impl<'a> Judge<'a> {
         ])
     }
 
-    fn jury(&self, test: &Test) -> Cow<'a, Jury> {
-        self.suite.jury.for_group(test.group.as_deref())
+    fn task(&self, test: &Test) -> Cow<'a, Task> {
+        self.suite.task.for_group(test.group.as_deref())
     }
 
     /// Does work that must pause while a run is repeated alone.
@@ -129,14 +128,13 @@ impl<'a> Judge<'a> {
         test: &Test,
         allowed: Allowed,
     ) -> Result<Vec<u8>> {
-        let (scratch, input, stdout, stderr) =
-            (self.runner.scratch()?, test.input.open()?, Capture::new()?, Capture::new()?);
+        let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
         let job = program.job(scratch.path(), allowed.limits(self.suite.output_limit(test)));
-        self.runner.run(
-            &job,
-            Streams { stdin: input.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() },
-        )?;
-        stdout.bytes()
+        self.execute(&job, test, &stderr)?.output()
+    }
+
+    fn execute(&self, job: &Job, test: &Test, stderr: &Capture) -> Result<Execution> {
+        self.task(test).run(self.runner, job, test.input.open()?, || test.answer.read(), stderr)
     }
 
     /// One run, which is not repeated. An error is the judge's.
@@ -153,32 +151,13 @@ impl<'a> Judge<'a> {
 
     fn run_once(&self, program: &Program, test: &Test, allowed: Allowed) -> Result<(Run, Outcome)> {
         let limits = allowed.limits(self.suite.output_limit(test));
-        let jury = self.jury(test);
         let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
-        let job = program.job(scratch.path(), limits);
-        let ended_well =
-            |outcome: &Outcome| outcome.ending == Ending::Exited(0) && outcome.cpu <= allowed.time;
+        let execution = self.execute(&program.job(scratch.path(), limits), test, &stderr)?;
+        let outcome = execution.outcome;
+        let ended_well = outcome.ending == Ending::Exited(0) && outcome.cpu <= allowed.time;
         // There is a judgement only where it decides, and not the way in which the program ended.
-        let (outcome, judgement) = if let Some(interactor) = &jury.interactor {
-            let (input, answer) = (test.input.read()?, test.answer.read()?);
-            let talk = interactor.interact(&input, &answer, limits.wall, |pipes| {
-                self.runner.talk(&job, pipes, stderr.as_fd()).map(|outcome| (outcome, outcome))
-            })?;
-            let decides = talk.refused_first || ended_well(&talk.solution);
-            (
-                talk.solution,
-                decides.then(|| {
-                    jury.after_interaction(&input, &answer, &talk.written, talk.judgement)
-                }),
-            )
-        } else {
-            let (stdin, stdout) = (test.input.open()?, Capture::new()?);
-            let streams =
-                Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
-            let outcome = self.runner.run(&job, streams)?;
-            let check = || jury.check(|| test.input.read(), &test.answer.read()?, &stdout.bytes()?);
-            (outcome, ended_well(&outcome).then(check))
-        };
+        let judgement = (ended_well || execution.was_refused_first())
+            .then(|| self.task(test).judge(execution, || test.input.read(), &test.answer.read()?));
 
         let mut run = Run {
             time_ms: outcome.cpu.as_millis().try_into().unwrap_or(u32::MAX),

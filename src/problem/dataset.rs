@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::versioned::{self, Versioned};
 use crate::files::{self, Digest};
-use crate::roles::Check;
+use crate::roles::{Checker, Task};
 
 const FORMAT: u32 = 1;
 
@@ -64,13 +64,14 @@ pub(crate) struct Entry {
 impl Dataset {
     /// What `problem` says of itself, with no case yet.
     pub(crate) fn of(problem: &Problem) -> Self {
-        let jury = &problem.jury;
-        let is_plain = jury.interactor.is_none()
-            && jury.built_in_by_group.is_empty()
-            && problem.allowances().is_empty()
+        let is_plain = problem.allowances().is_empty()
             && problem.groups.iter().all(|group| group.points.is_none());
-        let checker = match &jury.check {
-            Check::BuiltIn(checker) if is_plain => Some(checker.to_string()),
+        let checker = match &problem.task {
+            Task::Batch(Checker::BuiltIn { usual, by_group })
+                if is_plain && by_group.is_empty() =>
+            {
+                Some(usual.to_string())
+            }
             _ => None,
         };
         let rules = Rules {

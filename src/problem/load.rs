@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use caseforge_validators::{Checker, Spec};
+use caseforge_validators::Spec;
 use toml::Spanned;
 
 use super::folder::Folder;
@@ -13,8 +13,8 @@ use super::{BUILT_IN, Problem, SPEC_NAME, default_reference, groups, no_spec};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
 use crate::roles::{
-    ByGroup, Check, Jury, JuryProgram, OutsideValidator, Protocol, Reference, Tool, Toolbox,
-    Validator,
+    ByGroup, Checker, Comparison, OutputValidator, OutsideValidator, Protocol, Reference, Task,
+    Tool, Toolbox, Validator,
 };
 use crate::run::Context;
 use crate::solvers;
@@ -43,7 +43,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         Some(default) => Some(Reference::Outside(toolbox.tool(&default.path)?)),
         None => loader.reference(&validator)?,
     };
-    let jury = loader.jury()?;
+    let task = loader.task()?;
     let families = manifest
         .generators
         .as_ref()
@@ -60,7 +60,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         validator,
         reference,
         default_reference,
-        jury,
+        task,
         families,
         groups,
     })
@@ -115,20 +115,20 @@ impl Loader<'_> {
         }))
     }
 
-    fn jury(&self) -> Result<Jury> {
-        let mut built_in_by_group = BTreeMap::new();
+    fn task(&self) -> Result<Task> {
         let check = match &self.manifest.checker {
-            None => Check::default(),
-            Some(setting) => match setting.get_ref().program.parse::<Checker>() {
+            None => Comparison::default().into(),
+            Some(setting) => match setting.get_ref().program.parse::<Comparison>() {
                 Ok(checker) => {
+                    let mut by_group = BTreeMap::new();
                     for (group, own) in self.groups_of(setting)? {
                         let own = own.program.as_ref().map_or(Ok(checker), |name| name.parse());
                         let own = own.map_err(|unknown| {
                             self.source.error(setting.span(), unknown.to_string())
                         })?;
-                        built_in_by_group.extend((own != checker).then(|| (group.clone(), own)));
+                        by_group.extend((own != checker).then(|| (group.clone(), own)));
                     }
-                    Check::BuiltIn(checker)
+                    Checker::BuiltIn { usual: checker, by_group }
                 }
                 Err(unknown) if !self.folder.has(&setting.get_ref().program) => {
                     let error = self.source.error(setting.span(), unknown.to_string());
@@ -136,13 +136,13 @@ impl Loader<'_> {
                         .help("it may also be the path of a program, but there is no such file")
                         .into());
                 }
-                Err(_) => Check::Outside(self.jury_program(setting)?),
+                Err(_) => Checker::Program(self.jury_program(setting)?),
             },
         };
         self.manifest.interactor.iter().try_for_each(|setting| self.refuse_cms(setting))?;
         let interactor =
             self.manifest.interactor.as_ref().map(|setting| self.jury_program(setting));
-        Ok(Jury { check, built_in_by_group, interactor: interactor.transpose()? })
+        Ok(Task::new(check, interactor.transpose()?))
     }
 
     fn refuse_cms(&self, setting: &Spanned<ProgramSetting>) -> Result<()> {
@@ -155,7 +155,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn jury_program(&self, setting: &Spanned<ProgramSetting>) -> Result<JuryProgram> {
+    fn jury_program(&self, setting: &Spanned<ProgramSetting>) -> Result<OutputValidator> {
         let ProgramSetting { protocol, arguments, max_points, .. } = setting.get_ref();
         let max_points = max_points.unwrap_or(1.0);
         if !(max_points > 0.0 && max_points.is_finite()) {
@@ -165,8 +165,8 @@ impl Loader<'_> {
                 .into());
         }
         let protocol = protocol.unwrap_or(Protocol::Testlib);
-        Ok(JuryProgram {
-            tool: self.program(setting)?,
+        Ok(OutputValidator {
+            program: self.program(setting)?,
             protocol,
             arguments: arguments.clone(),
             max_points,

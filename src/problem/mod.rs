@@ -24,7 +24,7 @@ use caseforge_validators::Spec;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
-use crate::roles::{Jury, Reference, Toolbox, Validator};
+use crate::roles::{Reference, Task, Toolbox, Validator};
 use crate::run::{Context, Languages, ProblemAllowances};
 use crate::solvers;
 use crate::text_file::TextFile;
@@ -49,7 +49,7 @@ pub(crate) struct Problem {
     validator: Validator,
     reference: Option<Reference>,
     pub(crate) default_reference: Option<default_reference::DefaultReference>,
-    pub(crate) jury: Jury,
+    pub(crate) task: Task,
     pub(crate) families: &'static [Family],
     pub(crate) groups: Vec<Group>,
 }

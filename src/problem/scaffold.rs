@@ -5,14 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use toml_edit::{DocumentMut, value};
 
 use super::folder::{Folder, STARTER};
 use super::manifest;
 use crate::files::io_error;
 use crate::files::publish::{Place, Shape, resolved};
-
-/// The line of the starter's `problem.toml` that gets the folder's name.
-const STARTER_NAME: &str = "name = \"Starter\"";
 
 /// Fills `target`, whole or not at all, and gives the files' paths within it.
 pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>> {
@@ -26,8 +24,9 @@ pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>>
         for file in &files {
             let mut bytes = source.read(file)?;
             if from.is_none() && file == manifest::FILE_NAME {
-                let line = format!("name = {}", serde_json::to_string(&title(target))?);
-                bytes = Cow::Owned(str::from_utf8(&bytes)?.replacen(STARTER_NAME, &line, 1).into());
+                let mut manifest: DocumentMut = str::from_utf8(&bytes)?.parse()?;
+                manifest["name"] = value(title(target));
+                bytes = Cow::Owned(manifest.to_string().into());
             }
             let path = folder.join(file);
             fs::create_dir_all(path.parent().unwrap_or(folder))
@@ -39,7 +38,7 @@ pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>>
     Ok(files)
 }
 
-/// The folder's own name. It has no control characters, so JSON and TOML quote it alike.
+/// The folder's own name.
 fn title(target: &Path) -> String {
     let whole = target.file_name().map_or_else(|| target.canonicalize(), |name| Ok(name.into()));
     let name = whole.ok().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));

@@ -70,8 +70,12 @@ impl Call<'_> {
         names.filter(|name: &PathBuf| name != STDIN_FILE).collect()
     }
 
+    pub(super) fn stdin(&self, content: &[u8]) -> Result<File> {
+        Ok(File::open(self.file(STDIN_FILE, content)?)?)
+    }
+
     pub(super) fn run(&self, stdin: &[u8]) -> Result<Ran> {
-        let stdin = File::open(self.file(STDIN_FILE, stdin)?)?;
+        let stdin = self.stdin(stdin)?;
         let (stdout, stderr) = (Capture::new()?, Capture::new()?);
         let streams =
             Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
@@ -84,7 +88,7 @@ impl Call<'_> {
         self.ran(self.runner.talk(&self.job, pipes, stderr.as_fd())?, &stderr)
     }
 
-    fn ran(&self, outcome: Outcome, stderr: &Capture) -> Result<Ran> {
+    pub(super) fn ran(&self, outcome: Outcome, stderr: &Capture) -> Result<Ran> {
         let text = String::from_utf8_lossy(&stderr.ends(32 * STDERR_BYTES)?).into_owned();
         let crashed = self.program.is_some_and(|it| it.has_crashed(outcome.ending, &text));
         let text = self.program.map_or(text.clone(), |program| program.without_paths(&text));

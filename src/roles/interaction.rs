@@ -10,28 +10,25 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::jury_program::OUTPUT_FILE;
-use super::{Judgement, JuryProgram};
+use super::output_validator::OUTPUT_FILE;
+use super::{Judgement, OutputValidator};
 use crate::run::{Ending, Outcome, Pipes, Side};
 
-pub(crate) struct Talk<T> {
-    pub(crate) solution: T,
-    pub(crate) judgement: Judgement,
-    /// Whether the interactor refused for what it had read, and not because the solution was gone.
-    pub(crate) refused_first: bool,
+pub(super) struct Interaction {
+    pub(super) judgement: Judgement,
     /// The file that a testlib interactor writes for the checker.
-    pub(crate) written: Vec<u8>,
+    pub(super) written: Vec<u8>,
 }
 
-impl JuryProgram {
+impl OutputValidator {
     /// `solution` runs with the pipes that it is given, under the limit `wall`.
-    pub(crate) fn interact<T>(
+    pub(super) fn interact(
         &self,
         input: &[u8],
         answer: &[u8],
         wall: Duration,
-        solution: impl FnOnce(Pipes<'_>) -> Result<(Outcome, T)>,
-    ) -> Result<Talk<T>> {
+        solution: impl FnOnce(Pipes<'_>) -> Result<Outcome>,
+    ) -> Result<(Outcome, Interaction)> {
         let mut call = self.call(input, answer)?;
         call.job.limits.wall += wall;
         let (questions, solution_out) = io::pipe()?;
@@ -51,7 +48,7 @@ impl JuryProgram {
             drain(replies);
             (interactor.join().expect("running a program does not panic"), solved)
         });
-        let (outcome, solution) = solved?;
+        let outcome = solved?;
         let judgement = match self.judgement("interactor", &call, &ran?) {
             // Few interactors are written for a solution that vanishes.
             Err(_) if !outcome.outlived_partner && outcome.ending != Ending::Exited(0) => {
@@ -59,13 +56,10 @@ impl JuryProgram {
             }
             judgement => judgement?,
         };
-        let refused_first = outcome.outlived_partner && judgement.score == 0.0;
-        Ok(Talk {
-            solution,
-            judgement,
-            refused_first,
-            written: call.left(OUTPUT_FILE).unwrap_or_default(),
-        })
+        Ok((
+            outcome,
+            Interaction { judgement, written: call.left(OUTPUT_FILE).unwrap_or_default() },
+        ))
     }
 }
 

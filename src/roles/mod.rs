@@ -3,16 +3,17 @@
 //! Each is native or an outside program, and no caller can tell which. All take and give bytes in
 //! memory, and each has a key that covers what its results depend on.
 
-mod bundle;
 mod call;
+mod checker;
+mod companions;
 mod expected;
 mod generator;
 mod interaction;
-mod jury;
-mod jury_program;
 mod once;
+mod output_validator;
 mod outside_validator;
 mod reference;
+mod task;
 mod testlib;
 mod tool;
 mod validator;
@@ -21,13 +22,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-pub(crate) use bundle::{Bundle, companions, is_header, source_with_companions};
+pub(crate) use checker::{Checker, Comparison};
+pub(crate) use companions::{companions, gather, is_header, source_with_companions};
 pub(crate) use expected::Expected;
 pub(crate) use generator::Generator;
-pub(crate) use jury::{Check, Jury};
-pub(crate) use jury_program::{Judgement, JuryProgram};
+pub(crate) use output_validator::{Judgement, OutputValidator};
 pub(crate) use outside_validator::{OutsideValidator, ctd_interpreter};
 pub(crate) use reference::Reference;
+pub(crate) use task::{Execution, Task};
 pub(crate) use tool::{Tool, Toolbox};
 pub(crate) use validator::{Input, Validator};
 

@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::bundle::Bundle;
 use super::call::Call;
+use super::companions::{as_source, gather};
 use super::once::Once;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::normalized;
 use crate::run::{
     Build, Builder, Context, Job, Languages, Limits, ProblemAllowances, Profile, Program, Source,
+    Sources,
 };
 
 const MEMORY_LIMIT: u64 = 4 << 30;
@@ -33,7 +34,7 @@ pub(crate) struct Toolbox {
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
     toolbox: Arc<Toolbox>,
-    bundle: Once<Bundle>,
+    sources: Once<Sources>,
     key: Once<Digest>,
     source_key: Once<Digest>,
     program: Once<Program>,
@@ -60,11 +61,11 @@ impl Toolbox {
         if !path.is_file() {
             bail!("expected a program at {}, found no such file", shown(&path));
         }
-        let (bundle, key, source_key, program, mentions) = Default::default();
+        let (sources, key, source_key, program, mentions) = Default::default();
         Ok(Arc::new(Tool {
             path,
             toolbox: self.clone(),
-            bundle,
+            sources,
             key,
             source_key,
             program,
@@ -91,16 +92,16 @@ impl Tool {
 
     /// Covers the source and its headers.
     pub(super) fn source_key(&self) -> Result<Digest> {
-        let Bundle { main, companions } = self.bundle()?;
-        let files = companions.iter().map(|(_, bytes)| bytes).chain([main]);
+        let Sources { main, companions } = self.sources()?;
+        let files = companions.iter().chain([main]).map(|file| &file.text);
         self.source_key.get(&self.path, || Ok(Digest::of_parts(files))).copied()
     }
 
     /// Whether its source or a header has the text.
     pub(super) fn mentions(&self, text: &'static str) -> Result<bool> {
-        let bundle = self.bundle()?;
+        let sources = self.sources()?;
         let mut known = self.mentions.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(*known.entry(text).or_insert_with(|| bundle.mentions(text)))
+        Ok(*known.entry(text).or_insert_with(|| sources.files().any(|file| file.mentions(text))))
     }
 
     pub(super) fn call(&self) -> Result<Call<'_>> {
@@ -139,7 +140,7 @@ impl Tool {
             limits: self.toolbox.limits(),
         };
         let mut call = Call { runner, program: None, scratch, job };
-        let copy = call.file("validator.ctd", &normalized(&self.bundle()?.main))?;
+        let copy = call.file("validator.ctd", &normalized(&self.sources()?.main.text))?;
         call.arguments([copy]);
         Ok(call)
     }
@@ -149,11 +150,11 @@ impl Tool {
         Diagnostic::new(&self.path, message).into()
     }
 
-    fn bundle(&self) -> Result<&Bundle> {
-        self.bundle.get(&self.path, || Bundle::gather(&self.path, &self.toolbox.root))
+    fn sources(&self) -> Result<&Sources> {
+        self.sources.get(&self.path, || gather(&self.path, &self.toolbox.root))
     }
 
     fn source(&self) -> Result<Source<'_>> {
-        self.bundle()?.source(&self.path, &self.toolbox.open()?.0)
+        as_source(self.sources()?.clone(), &self.path, &self.toolbox.open()?.0)
     }
 }

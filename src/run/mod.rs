@@ -21,7 +21,9 @@ pub(crate) use context::Context;
 pub(crate) use deadline::Deadline;
 pub(crate) use isolation::{Layer, isolation_layers};
 pub(crate) use job::{Ending, Job, Limits, Outcome, Pipes, Profile, Side, Streams};
-pub(crate) use languages::{Language, Languages, ProblemAllowances, Source, readable_for};
+pub(crate) use languages::{
+    Language, Languages, ProblemAllowances, Source, SourceFile, Sources, Syntax, readable_for,
+};
 pub(crate) use runner::Runner;
 pub(crate) use scratch::Scratch;
 pub(crate) use supervisor::supervise_if_asked;

@@ -107,7 +107,7 @@ impl<'a> Lab<'a> {
         let interactive = "the problem is interactive, so the interactor's word decides and there are no outputs to compare";
         let notes = [
             self.spec().is_none().then_some(no_spec),
-            self.problem.jury.interactor.as_ref().map(|_| interactive),
+            self.problem.task.is_interactive().then_some(interactive),
         ];
         notes.into_iter().flatten().map(Into::into).collect()
     }
@@ -172,7 +172,7 @@ impl<'a> Lab<'a> {
 
     /// What the program prints, unless it talks with an interactor or time is up.
     pub(super) fn output(&self, subject: &Subject, test: &Test) -> Result<Option<Vec<u8>>> {
-        if self.problem.jury.interactor.is_some() {
+        if self.problem.task.is_interactive() {
             return Ok(None);
         }
         self.in_time(self.judge()?.output(&subject.program, test, subject.allowed))

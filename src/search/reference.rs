@@ -16,7 +16,7 @@ use super::probe::save_new;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
-use crate::roles::{Check, Expected, Input};
+use crate::roles::{Checker, Expected, Input, Task};
 use crate::run::Failure;
 use crate::units::Time;
 
@@ -75,8 +75,8 @@ impl Lab<'_> {
 
     /// The outer error is the machine's, or a program's that cannot be built.
     fn try_answer(&self, input: &Input<'_>, origin: &str) -> Result<Answer> {
-        let (jury, start) = (self.problem.jury.for_group(self.group()), Instant::now());
-        let answer = match self.problem.reference()?.answer(input, &jury, b"") {
+        let (task, start) = (self.problem.task.for_group(self.group()), Instant::now());
+        let answer = match self.problem.reference()?.answer(input, &task, b"") {
             Ok(answer) => answer,
             Err(error) if self.is_out_of_time() => {
                 // A build that was cut is a diagnostic, and says nothing of this input.
@@ -87,10 +87,10 @@ impl Lab<'_> {
             }
             Err(error) => return self.blame(input, error, start.elapsed()),
         };
-        let (Check::Outside(checker), None) = (&jury.check, &jury.interactor) else {
+        let Task::Batch(Checker::Program(checker)) = &*task else {
             return Ok(Ok(answer));
         };
-        let judged = jury.check(|| Ok(&*input.bytes), &decode(&answer), &decode(&answer));
+        let judged = task.check(|| Ok(&*input.bytes), &decode(&answer), &decode(&answer));
         Ok(match judged {
             Ok(judgement) if judgement.is_accepted() => Ok(answer),
             Ok(judgement) => Err((
@@ -100,7 +100,7 @@ impl Lab<'_> {
             Err(error) if !error.is::<Diagnostic>() => return Err(error),
             Err(error) => {
                 // It is no finding about this input if the checker does not compile.
-                self.subject(&checker.tool.path)?;
+                self.subject(&checker.program.path)?;
                 Err((Verdict::Je, format!("on the reference's answer, {error}")))
             }
         })
@@ -110,8 +110,7 @@ impl Lab<'_> {
     fn blame(&self, input: &Input<'_>, error: anyhow::Error, took: Duration) -> Result<Answer> {
         // Without an answer to compare with, WA means something only from an interactor.
         let is_well = |verdict| {
-            verdict == Verdict::Ac
-                || verdict == Verdict::Wa && self.problem.jury.interactor.is_none()
+            verdict == Verdict::Ac || verdict == Verdict::Wa && !self.problem.task.is_interactive()
         };
         let verdict = match self.problem.reference_path() {
             _ if error.is::<Diagnostic>() || error.is::<Failure>() => return Err(error),

@@ -5,18 +5,17 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use caseforge_validators::Checker;
 
 use super::names::{base, free_name, split_extension};
 use super::notes::{Change, Note};
 use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, counted};
-use crate::formats::package::{Case, Check, Content, Group, NamedFile, Package};
-use crate::formats::program::{Program, SourceFile};
+use crate::formats::package::{Case, Content, Group, NamedFile, Package};
 use crate::problem::about::About;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::Expected;
 use crate::run::Languages;
+use crate::run::{SourceFile, Sources};
 use crate::units::{Size, Time};
 
 /// What a statement may show or include.
@@ -36,7 +35,7 @@ pub(super) struct Draft<'a> {
     /// By a case's name, the recipe of an input that the package lacks.
     pub(super) recipes: HashMap<String, String>,
     /// Solutions with an expectation that the model lacks, by their folder under `solutions/`.
-    pub(super) other_solutions: Vec<(String, Program)>,
+    pub(super) other_solutions: Vec<(String, Sources)>,
     /// The file name of the accepted solution that makes the answers.
     pub(super) reference: Option<String>,
     /// Generators, shared headers and what cannot be run, by their paths in the new folder.
@@ -63,9 +62,7 @@ impl<'a> Draft<'a> {
             samples: Vec::new(),
             groups: Vec::new(),
             invalid: Vec::new(),
-            checker: Check::BuiltIn(Checker::default()),
-            built_in_by_group: BTreeMap::new(),
-            interactor: None,
+            task: Default::default(),
             validators: Vec::new(),
             solutions: Vec::new(),
             rejected: Vec::new(),
@@ -210,7 +207,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Every solution that can be run, with its folder under `solutions/`.
-    pub(super) fn solutions(&self) -> impl Iterator<Item = (&str, &Program)> {
+    pub(super) fn solutions(&self) -> impl Iterator<Item = (&str, &Sources)> {
         let known = self.package.solutions.iter();
         let others = self.other_solutions.iter().map(|(folder, program)| (&**folder, program));
         known.map(|solution| (solution.expected.folder(), &solution.program)).chain(others)

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use caseforge_validators::Checker;
 
 use super::draft::Draft;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
-use crate::formats::package::{Case, Check, Group, JuryProgram, USUAL_GROUP};
+use crate::formats::package::{Case, Group, PackagedChecker, USUAL_GROUP};
 use crate::problem::groups::group_of;
-use crate::roles::{ByGroup, Protocol};
+use crate::roles::Protocol;
+use crate::roles::{Checker, Comparison, Task};
 use crate::units::Size;
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
@@ -86,8 +86,7 @@ fn read_jury(draft: &mut Draft<'_>, programs: &[&str]) -> Result<()> {
                 .help("import the pairs without it, and then name it in problem.toml")
         );
         draft.note(Change::Assumed, format!("that {path} is called as testlib's are"));
-        let (protocol, arguments, groups) = (Protocol::Testlib, Vec::new(), ByGroup::new());
-        Ok(Some(JuryProgram { program, protocol, arguments, max_points: 1.0, groups }))
+        Ok(Some(PackagedChecker::new(program, Protocol::Testlib)))
     };
     let (checker, interactor) = (named(&CHECKER_NAMES)?, named(&[INTERACTOR_NAME])?);
     if checker.is_none() && interactor.is_none() {
@@ -96,8 +95,8 @@ fn read_jury(draft: &mut Draft<'_>, programs: &[&str]) -> Result<()> {
     {
         draft.copy(header, "testlib.h".into());
     }
-    draft.package.checker = checker.map_or(Check::BuiltIn(Checker::default()), Check::Program);
-    draft.package.interactor = interactor;
+    draft.package.task =
+        Task::new(checker.map_or(Comparison::default().into(), Checker::Program), interactor);
     Ok(())
 }
 

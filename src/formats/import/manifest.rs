@@ -3,107 +3,116 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use caseforge_validators::Checker;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::formats::package::{Group, JuryProgram, Validator};
+use crate::formats::package::{Group, PackagedChecker, Validator};
 use crate::problem::about::About;
 use crate::problem::groups::Scoring;
-use crate::roles::{ByGroup, Protocol};
+use crate::roles::{ByGroup, Comparison, Protocol};
 
-/// The plain keys, and the tables that must follow them.
-#[derive(Default)]
-pub(super) struct Manifest {
-    keys: String,
-    tables: String,
-}
+pub(super) struct Manifest(DocumentMut);
 
 impl Manifest {
+    pub(super) fn new() -> Self {
+        Self(Table::from_iter([("format", 1)]).into())
+    }
+
     pub(super) fn key(&mut self, key: &str, text: &str) {
-        self.keys += &format!("{key} = {}\n", quoted(text));
+        self.0[key] = value(text);
     }
 
     pub(super) fn about(&mut self, about: &About) -> Result<()> {
         if *about != About::default() {
-            self.tables += &format!("\n{}", toml::to_string(&BTreeMap::from([("about", about)]))?);
+            let text = toml::to_string(&BTreeMap::from([("about", about)]))?;
+            self.0.extend(text.parse::<DocumentMut>()?.into_table());
         }
         Ok(())
     }
 
-    pub(super) fn built_in(&mut self, checker: Checker, by_group: &BTreeMap<String, Checker>) {
+    pub(super) fn built_in(&mut self, usual: Comparison, by_group: &BTreeMap<String, Comparison>) {
         if by_group.is_empty() {
-            return self.key("checker", &checker.to_string());
+            return self.key("checker", &usual.to_string());
         }
-        self.program("[checker]", &checker.to_string(), None, &[]);
+        let mut table = program(&usual.to_string(), None, &[]);
         for (group, own) in by_group {
-            self.line(&group_key(group, "program"), quoted(&own.to_string()));
+            of_group(&mut table, group)["program"] = value(own.to_string());
         }
+        self.0["checker"] = table.into();
     }
 
     /// `role` is `checker` or `interactor`.
-    pub(super) fn jury(&mut self, role: &str, path: &str, jury: &JuryProgram) {
-        self.program(&format!("[{role}]"), path, Some(jury.protocol), &jury.arguments);
-        if jury.max_points != 1.0 {
-            self.line("max_points", jury.max_points);
+    pub(super) fn output_validator(&mut self, role: &str, path: &str, own: &PackagedChecker) {
+        let mut table = program(path, Some(own.protocol), &own.arguments);
+        if own.max_points != 1.0 {
+            table["max_points"] = number(own.max_points);
         }
-        self.for_groups(&jury.groups);
+        self.0[role] = with_groups(table, &own.groups).into();
     }
 
     pub(super) fn validator(&mut self, path: &str, validator: &Validator) {
-        self.program("[[validators]]", path, validator.protocol, &validator.arguments);
-        self.for_groups(&validator.groups);
+        let table = program(path, validator.protocol, &validator.arguments);
+        self.push("validators", with_groups(table, &validator.groups));
     }
 
     pub(super) fn group(&mut self, group: &Group, recipes: &[String]) {
-        self.tables += "\n[[group]]\n";
-        self.line("name", quoted(&group.name));
+        let mut table = Table::from_iter([("name", &group.name)]);
         if let Some(points) = group.points {
-            self.line("points", (points * 1e9).round() / 1e9);
+            table["points"] = number((points * 1e9).round() / 1e9);
             if group.scoring == Scoring::Sum {
-                self.line("scoring", quoted("sum"));
+                table["scoring"] = value("sum");
             }
         }
         if !group.depends_on.is_empty() {
-            self.line("depends_on", list(&group.depends_on));
+            table["depends_on"] = value(Array::from_iter(&group.depends_on));
         }
-        let lines: String = recipes.iter().map(|line| format!("  {},\n", quoted(line))).collect();
-        self.line("cases", if recipes.len() > 1 { format!("[\n{lines}]") } else { list(recipes) });
+        let mut cases = Array::from_iter(recipes);
+        if recipes.len() > 1 {
+            cases.iter_mut().for_each(|case| case.decor_mut().set_prefix("\n  "));
+            cases.set_trailing_comma(true);
+            cases.set_trailing("\n");
+        }
+        table["cases"] = value(cases);
+        self.push("group", table);
     }
 
     pub(super) fn text(&self) -> String {
-        format!("format = 1\n{}{}", self.keys, self.tables)
+        self.0.to_string()
     }
 
-    fn program(
-        &mut self,
-        table: &str,
-        path: &str,
-        protocol: Option<Protocol>,
-        arguments: &[String],
-    ) {
-        self.tables += &format!("\n{table}\n");
-        self.line("program", quoted(path));
-        if let Some(protocol) = protocol {
-            self.line("protocol", quoted(protocol.name()));
-        }
-        if !arguments.is_empty() {
-            self.line("arguments", list(arguments));
-        }
+    fn push(&mut self, key: &str, table: Table) {
+        let tables = self.0.entry(key).or_insert(ArrayOfTables::new().into());
+        tables.as_array_of_tables_mut().expect("only this adds the key").push(table);
     }
+}
 
-    fn for_groups(&mut self, groups: &ByGroup) {
-        for (group, own) in groups {
-            if let Some(arguments) = &own.arguments {
-                self.line(&group_key(group, "arguments"), list(arguments));
-            }
-            if let Some(points) = own.max_points {
-                self.line(&group_key(group, "max_points"), points);
-            }
+fn program(path: &str, protocol: Option<Protocol>, arguments: &[String]) -> Table {
+    let mut table = Table::from_iter([("program", path)]);
+    table.extend(protocol.map(|protocol| ("protocol", protocol.name())));
+    table.extend((!arguments.is_empty()).then(|| ("arguments", Array::from_iter(arguments))));
+    table
+}
+
+fn with_groups(mut table: Table, groups: &ByGroup) -> Table {
+    for (group, own) in groups {
+        if let Some(arguments) = &own.arguments {
+            of_group(&mut table, group)["arguments"] = value(Array::from_iter(arguments));
+        }
+        if let Some(points) = own.max_points {
+            of_group(&mut table, group)["max_points"] = number(points);
         }
     }
+    table
+}
 
-    fn line(&mut self, key: &str, value: impl std::fmt::Display) {
-        self.tables += &format!("{key} = {value}\n");
-    }
+/// The keys `groups.NAME.…` of a program.
+fn of_group<'a>(table: &'a mut Table, group: &str) -> &'a mut Item {
+    let mut dotted = Table::new();
+    dotted.set_dotted(true);
+    table.entry("groups").or_insert(dotted.clone().into())[group].or_insert(dotted.into())
+}
+
+fn number(points: f64) -> Item {
+    if points.fract() == 0.0 { value(points as i64) } else { value(points) }
 }
 
 /// A line that gives these very words back: no brace in them sweeps.
@@ -114,21 +123,4 @@ pub(super) fn recipe<'a>(words: impl Iterator<Item = &'a str>) -> String {
             false => word.into(),
         };
     words.map(word).collect::<Vec<_>>().join(" ")
-}
-
-fn group_key(group: &str, key: &str) -> String {
-    format!("groups.{}.{key}", if group.is_ascii() { group.into() } else { quoted(group) })
-}
-
-fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|symbol| match symbol {
-        '"' | '\\' => format!("\\{symbol}"),
-        _ if symbol.is_control() => format!("\\u{:04X}", u32::from(symbol)),
-        _ => symbol.into(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
-}
-
-fn list(texts: &[String]) -> String {
-    format!("[{}]", texts.iter().map(|text| quoted(text)).collect::<Vec<_>>().join(", "))
 }

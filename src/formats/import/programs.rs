@@ -11,15 +11,15 @@ use super::notes::Change;
 use super::python2::is_python2;
 use super::scripts::unusual_line;
 use crate::formats::package::Solution;
-use crate::formats::program::{Language, Program, SourceFile};
 use crate::roles::Expected;
+use crate::run::{SourceFile, Sources, Syntax};
 
 /// Holds the programs that caseforge cannot run.
 const UNUSED_FOLDER: &str = "unused";
 
 impl Draft<'_> {
     /// The program in a file or a folder, or why it cannot be run.
-    pub(super) fn program(&mut self, path: &str) -> Result<Result<Program, String>> {
+    pub(super) fn program(&mut self, path: &str) -> Result<Result<Sources, String>> {
         let mut files = Vec::new();
         for (file, name) in self.files_of(path) {
             files.push(SourceFile { name, text: self.with_constants(self.tree.bytes(&file)?) });
@@ -43,7 +43,7 @@ impl Draft<'_> {
                 }
                 _ => return Ok(Err("it is not clear which of its files is the main one".into())),
             };
-        if main.language() == Language::Python && is_python2(&main.text) {
+        if main.syntax() == Syntax::Python && is_python2(&main.text) {
             return Ok(Err("it is in Python 2".into()));
         }
         if sources.len() > 1 && !main.is_c_family() && main.extension() != "py" {
@@ -56,11 +56,11 @@ impl Draft<'_> {
             )));
         }
         files.retain(|file| !["build", "run"].contains(&&*file.name));
-        Ok(Ok(self.linked(path, Program { main, companions: files })))
+        Ok(Ok(self.linked(path, Sources { main, companions: files })))
     }
 
     /// A checker or an interactor, without which no verdict would be the package's.
-    pub(super) fn needed_program(&mut self, path: &str) -> Result<Program> {
+    pub(super) fn needed_program(&mut self, path: &str) -> Result<Sources> {
         self.program(path)?.map_err(|reason| {
             let error = self.tree.error(path, format!("cannot judge with this program: {reason}"));
             error.help("port it, or add its language with --languages-file").into()
@@ -78,7 +78,7 @@ impl Draft<'_> {
     }
 
     /// One file is compiled, so a new one includes those that would have been linked.
-    fn linked(&mut self, path: &str, mut program: Program) -> Program {
+    fn linked(&mut self, path: &str, mut program: Sources) -> Sources {
         let is_included = |file: &SourceFile| {
             program.files().any(|other| other.mentions(&format!("include \"{}\"", file.name)))
         };
@@ -137,7 +137,7 @@ impl Draft<'_> {
     /// Adds a solution to a folder of `solutions/`, and gives its main file's path there.
     pub(super) fn add_solution(&mut self, path: &str, folder: &str) -> Result<Option<String>> {
         // `grade` would take each source file for a solution.
-        let has_one_source = |program: Program| {
+        let has_one_source = |program: Sources| {
             let is_source =
                 |file: &SourceFile| self.languages.identify(file.name.as_ref(), b"").is_ok();
             match program.companions.iter().any(is_source) {

@@ -1,7 +1,7 @@
 //! The `build` and `run` scripts of a Kattis program. caseforge runs neither, so it takes only a
 //! program whose scripts do what it would do itself.
 
-use crate::formats::program::SourceFile;
+use crate::run::SourceFile;
 
 /// Commands that make no difference to what a program does.
 const CHORES: [&str; 7] = ["set", "cd", "chmod", "exit", "mv", "cp", "ln"];

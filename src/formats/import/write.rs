@@ -11,13 +11,14 @@ use super::manifest::Manifest;
 use super::names::{free_name, split_extension};
 use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
-use crate::formats::package::{Case, Check, Content};
-use crate::formats::program::Program;
+use crate::formats::package::{Case, Content};
+use crate::roles::{Checker, Task};
+use crate::run::Sources;
 
 /// `folder` is new and empty.
 pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Result<()> {
     let (package, out) = (&draft.package, Out(folder));
-    let mut manifest = Manifest::default();
+    let mut manifest = Manifest::new();
     manifest.key("name", &package.title);
     manifest.key("time_limit", &package.time_limit.to_string());
     manifest.key("memory_limit", &package.memory_limit.to_string());
@@ -28,15 +29,15 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
         manifest.key("tool_time_limit", &limit.to_string());
     }
     manifest.about(&draft.about)?;
-    match &package.checker {
-        Check::BuiltIn(_) if package.interactor.is_some() => {}
-        Check::BuiltIn(checker) => manifest.built_in(*checker, &package.built_in_by_group),
-        Check::Program(jury) => {
-            manifest.jury("checker", &out.program("checker", &jury.program)?, jury)
-        }
+    if let Task::Batch(Checker::BuiltIn { usual, by_group }) = &package.task {
+        manifest.built_in(*usual, by_group);
     }
-    if let Some(jury) = &package.interactor {
-        manifest.jury("interactor", &out.program("interactor", &jury.program)?, jury);
+    for (role, own) in
+        [("checker", package.task.checker_program()), ("interactor", package.task.interactor())]
+    {
+        if let Some(own) = own {
+            manifest.output_validator(role, &out.program(role, &own.program)?, own);
+        }
     }
     for validator in &package.validators {
         let stem = split_extension(&validator.program.main.name).0;
@@ -84,7 +85,7 @@ impl Out<'_> {
     }
 
     /// Gives the path of the main file.
-    fn program(&self, folder: &str, program: &Program) -> Result<String> {
+    fn program(&self, folder: &str, program: &Sources) -> Result<String> {
         for file in program.files() {
             self.file(&format!("{folder}/{}", file.name), &Content::Bytes(file.text.clone()))?;
         }

@@ -63,9 +63,9 @@ impl Builder {
     pub(super) fn compile(&self, source: &Source, attempt: Attempt) -> Result<Compiled> {
         let scratch = self.runner.scratch()?;
         let program = Program::new(source, scratch.path().into())?;
-        files::write(&scratch.path().join(program.source_name()), &source.bytes)?;
-        for (name, bytes) in &source.companions {
-            files::write(&scratch.path().join(name), bytes)?;
+        files::write(&scratch.path().join(program.source_name()), &source.files.main.text)?;
+        for file in &source.files.companions {
+            files::write(&scratch.path().join(&file.name), &file.text)?;
         }
         let built = || Ok(Compiled::Done(Record::Built(self.store.install(scratch.path())?)));
         if source.language.commands.compile.is_empty() {
@@ -86,7 +86,8 @@ impl Builder {
         };
         // A compiler quotes the source, which may hold any words.
         let is_fault = |sign: &&&str| {
-            said.contains(**sign) && memmem::find(&source.bytes, sign.as_bytes()).is_none()
+            said.contains(**sign)
+                && memmem::find(&source.files.main.text, sign.as_bytes()).is_none()
         };
         if ending != Ending::Exited(0)
             && let Some(limit) = inherited::suspect(LIMITS, ending)

@@ -16,7 +16,7 @@ impl Program {
             // No other program knows the folder that a real traceback names.
             Syntax::Python => stderr.contains(&format!("\n  File \"{}/", self.folder.display())),
             Syntax::Java => in_thread.is_some_and(|report| report.contains("\n\tat ")),
-            Syntax::Plain => false,
+            Syntax::Plain | Syntax::C | Syntax::Cpp => false,
         }
     }
 
@@ -40,10 +40,10 @@ impl Program {
                         .iter()
                         .any(|it| line.starts_with(it))
             }),
-            Syntax::Plain if self.commands.aborts => {
+            _ if self.commands.aborts => {
                 ending == Ending::Signalled(libc::SIGABRT) && lines.any(has_sign)
             }
-            Syntax::Plain => ending != Ending::Exited(0) && lines.any(has_sign),
+            _ => ending != Ending::Exited(0) && lines.any(has_sign),
         }
     }
 }

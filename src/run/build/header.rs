@@ -30,7 +30,7 @@ impl Header {
     /// The folder to put on the include path, if the source can gain by it.
     pub(super) fn folder(&self, builder: &Builder, source: &Source) -> Option<PathBuf> {
         let name = source.language.commands.precompiled_header.as_ref()?;
-        memmem::find(&source.bytes, name.as_bytes())?;
+        memmem::find(&source.files.main.text, name.as_bytes())?;
         let identity = source.language.toolchain().ok()?.identity;
         let key = Digest::of_parts([b"header", identity.as_ref()]);
         let found = self.found.get_or_init(|| match builder.load(key)? {

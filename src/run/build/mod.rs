@@ -57,14 +57,14 @@ impl Builder {
     pub(crate) fn key(&self, source: &Source) -> Result<Digest> {
         let language = source.language;
         let companions =
-            source.companions.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
+            source.files.companions.iter().flat_map(|file| [file.name.as_bytes(), &file.text]);
         Ok(Digest::of_parts([
             env!("CARGO_PKG_VERSION").as_bytes(),
             language.toolchain()?.identity.as_ref(),
             &language.allowances.extra_memory.to_le_bytes(),
             // A compiler that is not isolated may have included any file.
             &[self.runner.is_isolated().into()],
-            &source.bytes,
+            &source.files.main.text,
             Digest::of_parts(companions).as_ref(),
             source.user_library()?.map_or(&[], |library| library.stamp.as_ref()),
         ]))
@@ -144,7 +144,7 @@ impl Builder {
         let Some(hello) = &language.commands.hello else { return Ok(false) };
         let mut dialects = findings.dialects.lock().unwrap_or_else(PoisonError::into_inner);
         if !dialects.contains_key(attempt.dialect) {
-            let compiled = self.compile(&Source::new(language, hello), attempt)?;
+            let compiled = self.compile(&Source::new(language, hello.as_str()), attempt)?;
             dialects.insert(attempt.dialect.into(), matches!(compiled, Compiled::Done(_)));
         }
         Ok(dialects[attempt.dialect])
@@ -152,7 +152,7 @@ impl Builder {
 
     fn say_hello(&self, language: &Language, flags: &[String]) -> Result<()> {
         let Some(hello) = &language.commands.hello else { return Ok(()) };
-        let source = Source::new(language, hello);
+        let source = Source::new(language, hello.as_str());
         let attempt = Attempt { dialect: &language.commands.dialects[0], flags, headers: None };
         let program = match self.compile(&source, attempt)? {
             Compiled::Done(Record::Built(files)) => {

@@ -3,6 +3,7 @@
 mod allowances;
 mod java;
 mod source;
+mod sources;
 mod table;
 mod template;
 mod toolchain;
@@ -19,8 +20,10 @@ use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
 pub(crate) use source::Source;
+pub(crate) use sources::{SourceFile, Sources};
+pub(super) use table::Commands;
+pub(crate) use table::Syntax;
 use table::Table;
-pub(super) use table::{Commands, Syntax};
 pub(super) use template::Values;
 pub(super) use toolchain::Library;
 pub(crate) use toolchain::{Toolchain, readable_for};
@@ -103,6 +106,10 @@ fn named_file() -> Option<PathBuf> {
 }
 
 impl Language {
+    pub(crate) fn syntax(&self) -> Syntax {
+        self.commands.syntax
+    }
+
     /// What a problem's time limit comes to in this language.
     pub(crate) fn time_limit(&self, base: Duration) -> Duration {
         base.mul_f64(self.allowances.time_factor) + self.allowances.extra_time

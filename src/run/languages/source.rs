@@ -5,37 +5,30 @@ use caseforge_validators::decode;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::table::Syntax;
-use super::{Language, Library, Toolchain, Values, java};
+use super::{Language, Library, Sources, Toolchain, Values, java};
 use crate::files::text::with_lf;
 
-/// A file's name plays no part, so identical sources are one program.
+/// A program's files in a known language. The name of the main one plays no part, so identical
+/// sources are one program.
 pub(crate) struct Source<'a> {
     pub(crate) language: &'a Language,
-    /// With plain line ends, and in UTF-8 unless it declares another encoding.
-    pub(crate) bytes: Vec<u8>,
-    /// Headers or modules to put beside it, by their plain file names.
-    pub(crate) companions: Vec<(String, Vec<u8>)>,
+    /// With plain line ends, and in UTF-8 unless one declares another encoding.
+    pub(crate) files: Sources,
     /// Whether it is a setter's program, which may use the libraries that the user has installed.
     pub(crate) is_own: bool,
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn new(language: &'a Language, bytes: impl AsRef<[u8]>) -> Self {
-        let bytes = compilable(language.commands.syntax, bytes.as_ref());
-        Self { language, bytes, companions: Vec::new(), is_own: false }
+    pub(crate) fn new(language: &'a Language, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { is_own: false, ..Self::own(language, Sources::alone("", bytes)) }
     }
 
     /// A setter's program.
-    pub(crate) fn own(
-        language: &'a Language,
-        main: &[u8],
-        companions: &[(String, Vec<u8>)],
-    ) -> Self {
-        let companion = |(name, bytes): &(String, Vec<u8>)| {
-            (name.clone(), compilable(language.commands.syntax, bytes))
-        };
-        let companions = companions.iter().map(companion).collect();
-        Self { companions, is_own: true, ..Self::new(language, main) }
+    pub(crate) fn own(language: &'a Language, mut files: Sources) -> Self {
+        for file in [&mut files.main].into_iter().chain(&mut files.companions) {
+            file.text = compilable(language.syntax(), &file.text);
+        }
+        Self { language, files, is_own: true }
     }
 
     pub(in crate::run) fn user_library(&self) -> Result<Option<&'a Library>> {
@@ -47,8 +40,8 @@ impl<'a> Source<'a> {
     pub(in crate::run) fn values(&self, toolchain: &Toolchain) -> Values {
         let commands = &self.language.commands;
         let java::Names { file, class } = match commands.syntax {
-            Syntax::Java => java::names(&String::from_utf8_lossy(&self.bytes)),
-            Syntax::Plain | Syntax::Python => java::Names::default(),
+            Syntax::Java => java::names(&String::from_utf8_lossy(&self.files.main.text)),
+            Syntax::Plain | Syntax::C | Syntax::Cpp | Syntax::Python => java::Names::default(),
         };
         let values = toolchain.values.clone().with("name", file).with("class", class);
         let source = values.word(&commands.source);

@@ -1,7 +1,8 @@
 //! Reads language tables, and lays one over another.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
@@ -57,13 +58,35 @@ pub(super) struct UserLibrary {
     pub(super) variable: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+/// The family of a language: what caseforge knows about its sources.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::run) enum Syntax {
+pub(crate) enum Syntax {
     #[default]
     Plain,
+    C,
+    Cpp,
     Java,
     Python,
+}
+
+impl Syntax {
+    /// By the built-in table, which is what other judges go by too.
+    pub(crate) fn of_path(path: &Path) -> Self {
+        Self::of_extension(path.extension().and_then(|it| it.to_str()).unwrap_or_default())
+    }
+
+    fn of_extension(extension: &str) -> Self {
+        static BUILT_IN: LazyLock<Table> =
+            LazyLock::new(|| Table::built_in().expect("the built-in table is well formed"));
+        let lists = |extension: &str| {
+            let mut entries = BUILT_IN.0.iter().map(|(_, entry)| entry);
+            entries.find(|entry| entry.extensions.iter().flatten().any(|it| it == extension))
+        };
+        // To GCC, `.C` is C++ and `.c` is C.
+        let entry = lists(extension).or_else(|| lists(&extension.to_lowercase()));
+        entry.and_then(|entry| entry.syntax).unwrap_or_default()
+    }
 }
 
 /// Declares the keys of an entry once, for reading and for overriding.
@@ -199,6 +222,8 @@ impl Entry {
         let extensions: Vec<String> =
             extensions.map(|extension| extension.trim_start_matches('.').into()).collect();
         let usual_source = || format!("main.{}", extensions.first().map_or("txt", String::as_str));
+        let usual_syntax =
+            || extensions.iter().map(|it| Syntax::of_extension(it)).find(|&it| it != Syntax::Plain);
         let dialects = self.dialects.filter(|dialects| !dialects.is_empty());
         let commands = Commands {
             tools: self.tools.unwrap_or_default(),
@@ -206,7 +231,7 @@ impl Entry {
             version: self.version,
             readable: self.readable.unwrap_or_default(),
             user_library: self.user_library.filter(|library| !library.command.is_empty()),
-            syntax: self.syntax.unwrap_or_default(),
+            syntax: self.syntax.or_else(usual_syntax).unwrap_or_default(),
             source: self.source.unwrap_or_else(|| Template::literal(usual_source())),
             compile: self.compile.unwrap_or_default(),
             dialects: dialects.unwrap_or_else(|| vec![String::new()]),

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::code::{COMPARISON, Code};
 use super::edit::{Edit, Kind, Switch};
 use super::numbers::{neighbours, number_at};
-use crate::judge::tokens::{Class, Syntax};
+use crate::judge::tokens::Class;
+use crate::run::Syntax;
 
 const AS_TRUTH: Switch = Switch::Guard("!!");
 
@@ -164,7 +165,7 @@ impl Finder<'_> {
         let (first, second) = (code.slice(&left), code.slice(&right));
         let replacement = match code.syntax {
             Syntax::Cpp => format!("caseforge_{helper}(({first}), ({second}), 0)"),
-            Syntax::C | Syntax::Python => format!("{first} {new} {second}"),
+            _ => format!("{first} {new} {second}"),
         };
         self.swap(Kind::Operator, at, &scope, new, replacement);
         Some(())

@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::types::follows_type;
-use crate::judge::tokens::Syntax;
+use crate::run::Syntax;
 
 /// Calls whose arguments have nothing to do with the answer.
 const HOUSEKEEPING: &[&str] = &[

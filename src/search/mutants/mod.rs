@@ -17,8 +17,9 @@ mod widths;
 
 use anyhow::Result;
 
-use crate::judge::tokens::Syntax;
+use crate::judge::tokens;
 use crate::run::{Build, Builder, Program, Source};
+use crate::run::{SourceFile, Syntax};
 use code::Code;
 use edit::Edit;
 
@@ -35,17 +36,18 @@ pub(super) struct Mutant {
 /// Up to `most` mutants of a C, C++ or Python source, in an order of which any prefix is varied.
 /// Those that do not compile are left out. An error is the fault of the toolchain or the machine.
 pub(super) fn build(builder: &Builder, source: &Source, most: usize) -> Result<Vec<Mutant>> {
-    let Some(syntax) = Syntax::of(source.language) else {
+    let syntax = source.language.syntax();
+    if !tokens::knows(syntax) {
         return Ok(Vec::new());
-    };
-    let text = String::from_utf8_lossy(&source.bytes);
-    let mut companions = source.companions.clone();
+    }
+    let text = String::from_utf8_lossy(&source.files.main.text);
+    let mut files = source.files.clone();
     if syntax == Syntax::Python {
-        companions.push((python::ORIGINAL.into(), source.bytes.clone()));
+        files.companions.push(SourceFile { name: python::ORIGINAL.into(), ..files.main.clone() });
     }
     let compile = |text: &str| {
-        let companions = companions.clone();
-        let source = Source { bytes: text.into(), companions, ..*source };
+        let mut source = Source { files: files.clone(), ..*source };
+        source.files.main.text = text.into();
         Ok(match builder.build(&source)? {
             Build::Ready(program) => Ok(program),
             Build::Failed(message) => Err(message),

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::edit::{Edit, Switch};
 use super::{Compiler, SELECTOR};
-use crate::judge::tokens::Syntax;
+use crate::run::Syntax;
 
 /// How often the shared program is tried, each time without the guards that were refused.
 const ATTEMPTS: usize = 4;

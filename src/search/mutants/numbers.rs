@@ -64,7 +64,7 @@ fn literal(word: &str) -> Option<i128> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::tokens::Syntax;
+    use crate::run::Syntax;
 
     #[test]
     fn a_cast_of_a_variable_called_inf_is_no_infinity() {

@@ -85,7 +85,7 @@ fn kinds_that_matter(text: &str, syntax: Syntax) -> HashSet<Kind> {
         let (compiler, language) = match syntax {
             Syntax::Python => return Ok(Ok(vec!["python3".into(), source])),
             Syntax::C => ("gcc", "-xc"),
-            Syntax::Cpp => ("g++", "-xc++"),
+            _ => ("g++", "-xc++"),
         };
         let mut command = Command::new(compiler);
         command.args(["-w", language, "-o"]).args([&program, &source]);

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::code::Code;
 use super::edit::{Edit, Kind, Switch};
 use super::types::declared_type;
-use crate::judge::tokens::{Syntax, is_in_word};
+use crate::judge::tokens::is_in_word;
+use crate::run::Syntax;
 
 pub(super) fn edits(code: &Code) -> Vec<Edit> {
     let widths = widths(code);

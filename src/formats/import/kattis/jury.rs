@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use caseforge_validators::Checker;
 use serde_json::Value;
 
 use super::settings::Flags;
@@ -11,13 +10,14 @@ use super::yaml::words_of;
 use crate::formats::import::draft::Draft;
 use crate::formats::import::names::{base, is_header, split_extension};
 use crate::formats::import::notes::Change;
-use crate::formats::package::{Check, JuryProgram, Validator};
-use crate::formats::program::Program;
+use crate::formats::package::{PackagedChecker, Validator};
 use crate::problem::groups::SAMPLE_GROUP;
+use crate::roles::{Checker, Comparison, Task};
 use crate::roles::{ForGroup, Protocol, ctd_interpreter};
+use crate::run::Sources;
 
 /// The checker or the interactor, if the package holds one.
-pub(super) fn output_validator(draft: &mut Draft<'_>) -> Result<Option<Program>> {
+pub(super) fn output_validator(draft: &mut Draft<'_>) -> Result<Option<Sources>> {
     let tree = draft.tree;
     for folder in ["output_validator", "output_validators"] {
         let children = tree.children(folder);
@@ -50,11 +50,11 @@ fn usual_and_others<T: PartialEq + Default>(
 
 /// `common` are the flags of the whole problem. A program that `scores` writes `score.txt`.
 pub(super) fn jury_program(
-    program: Program,
+    program: Sources,
     common: &[String],
     flags: &[(String, Flags)],
     scores: bool,
-) -> JuryProgram {
+) -> PackagedChecker {
     let mut groups = BTreeMap::<_, ForGroup>::new();
     let (arguments, others) =
         usual_and_others(flags, flags.last(), |own| [common, &own.output].concat());
@@ -65,7 +65,7 @@ pub(super) fn jury_program(
     for (group, own) in flags.iter().filter(|(_, own)| points(own) != max_points) {
         groups.entry(group.clone()).or_default().max_points = Some(points(own));
     }
-    JuryProgram { program, protocol: Protocol::Kattis, arguments, max_points, groups }
+    PackagedChecker { program, protocol: Protocol::Kattis, arguments, max_points, groups }
 }
 
 /// Does what the default output validator does with each group's flags.
@@ -73,7 +73,7 @@ pub(super) fn default_checker(
     draft: &mut Draft<'_>,
     common: &[String],
     flags: &[(String, Flags)],
-) -> Result<Check> {
+) -> Result<Task<Sources>> {
     let of_group = |(group, own): &(String, Flags)| {
         Ok(built_in(draft, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
     };
@@ -82,16 +82,16 @@ pub(super) fn default_checker(
         let change = "the checker is a program, as no built-in one has these flags with space_change_sensitive";
         draft.note(Change::Changed, change);
         let program =
-            Program::alone("default_validator.cpp", include_str!("default_validator.cpp"));
-        return Ok(Check::Program(jury_program(program, common, flags, false)));
+            Sources::alone("default_validator.cpp", include_str!("default_validator.cpp"));
+        return Ok(Task::Batch(Checker::Program(jury_program(program, common, flags, false))));
     };
     let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
-    draft.package.built_in_by_group.extend(checkers.into_iter().filter(|(_, own)| *own != usual));
-    Ok(Check::BuiltIn(usual))
+    let by_group = checkers.into_iter().filter(|(_, own)| *own != usual).collect();
+    Ok(Task::Batch(Checker::BuiltIn { usual, by_group }))
 }
 
 /// The built-in checker that these flags mean, if there is one.
-fn built_in(draft: &Draft<'_>, words: &[String]) -> Result<Option<Checker>> {
+fn built_in(draft: &Draft<'_>, words: &[String]) -> Result<Option<Comparison>> {
     let refused = |found: &str| {
         let message = format!("expected a flag of the default output validator, found {found:?}");
         anyhow::Error::from(draft.tree.error(super::MANIFEST, message))
@@ -143,7 +143,7 @@ pub(super) fn read_input_validators(
         }
         let is_ctd = extension == "ctd";
         let program = match is_ctd.then(ctd_interpreter) {
-            Some(Ok(_)) => Ok(Program::alone(base(path), draft.with_constants(tree.bytes(path)?))),
+            Some(Ok(_)) => Ok(Sources::alone(base(path), draft.with_constants(tree.bytes(path)?))),
             Some(Err(missing)) => Err(missing.to_string()),
             None => draft.program(path)?,
         };

@@ -17,9 +17,9 @@ use super::draft::Draft;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use super::tree::Tree;
-use crate::formats::layout::MARK;
-use crate::formats::package::Check;
+use crate::formats::export::layout::MARK;
 use crate::roles::Toolbox;
+use crate::roles::{Checker, Task};
 use crate::units::{Size, Time};
 use settings::Rules;
 use yaml::{Yaml, text_of};
@@ -87,11 +87,13 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
         );
     }
     let common = yaml.words("validator_flags").unwrap_or_default();
-    match program.map(|program| jury::jury_program(program, &common, &flags, checker_scores)) {
-        Some(program) if is("interactive") => draft.package.interactor = Some(program),
-        Some(program) => draft.package.checker = Check::Program(program),
-        None => draft.package.checker = jury::default_checker(draft, &common, &flags)?,
-    }
+    draft.package.task = match program
+        .map(|program| jury::jury_program(program, &common, &flags, checker_scores))
+    {
+        Some(interactor) if is("interactive") => Task::Interactive { interactor, checker: None },
+        Some(checker) => Task::Batch(Checker::Program(checker)),
+        None => jury::default_checker(draft, &common, &flags)?,
+    };
     jury::read_input_validators(draft, &flags)?;
     submissions::read(draft)?;
     yaml.note_unasked(draft);

@@ -10,9 +10,10 @@ use super::xml::{Element, all, numbered, source, text};
 use crate::formats::import::draft::Draft;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
-use crate::formats::package::{Check, JuryProgram, Validator};
-use crate::formats::program::Program;
+use crate::formats::package::{PackagedChecker, Validator};
 use crate::roles::{ByGroup, ForGroup, Protocol};
+use crate::roles::{Checker, Comparison, Task};
+use crate::run::Sources;
 
 /// The stock checkers whose verdicts a built-in one gives too. The others stay programs.
 const STOCK_CHECKERS: [(&[&str], &str); 7] = [
@@ -63,10 +64,11 @@ pub(super) fn read_jury(
         }
         let (protocol, arguments) = (Protocol::Testlib, Vec::new());
         let max_points = if in_percent { 100.0 } else { 1.0 };
-        anyhow::Ok(JuryProgram { program, protocol, arguments, max_points, groups })
+        anyhow::Ok(PackagedChecker { program, protocol, arguments, max_points, groups })
     };
     if let Some(&interactor) = all(root, "assets/interactor").first() {
-        draft.package.interactor = Some(jury_program(draft, interactor)?);
+        draft.package.task =
+            Task::Interactive { interactor: jury_program(draft, interactor)?, checker: None };
     }
     let Some(&checker) = all(root, "assets/checker").first() else {
         draft.note(Change::Assumed, "the checker `tokens`");
@@ -79,12 +81,15 @@ pub(super) fn read_jury(
     let stock = stock.map_or("", |name| split_extension(name).0);
     match STOCK_CHECKERS.iter().find(|(names, _)| names.contains(&stock)) {
         // Only a program reads what an interactor leaves.
-        Some((_, built_in)) if draft.package.interactor.is_none() => {
+        Some((_, built_in)) if !draft.package.task.is_interactive() => {
             source(checker).and_then(|path| draft.tree.take(path));
-            draft.package.checker = Check::BuiltIn(built_in.parse()?);
+            draft.package.task.set_checker(built_in.parse::<Comparison>()?.into());
             draft.note(Change::Changed, format!("the stock checker {stock} is `{built_in}`"));
         }
-        _ => draft.package.checker = Check::Program(jury_program(draft, checker)?),
+        _ => {
+            let checker = jury_program(draft, checker)?;
+            draft.package.task.set_checker(Checker::Program(checker));
+        }
     }
     Ok(())
 }
@@ -92,7 +97,7 @@ pub(super) fn read_jury(
 /// A checker's points are those of the test, so each group gets its tests' as `max_points`.
 fn points_of_tests(
     draft: &mut Draft<'_>,
-    program: &Program,
+    program: &Sources,
     tests: &[Test<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<ByGroup> {

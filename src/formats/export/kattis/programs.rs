@@ -4,12 +4,12 @@ use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::{Dialect, Writer};
-use crate::formats::adapt::{Judge, Role};
+use crate::formats::export::adapt::{Judge, Role};
 use crate::formats::names::{distinct_names, portable};
-use crate::formats::package::{Check, JuryProgram};
-use crate::formats::program::{Language, SourceFile};
 use crate::problem::groups::SAMPLE_GROUP;
+use crate::roles::{Checker, Task};
 use crate::roles::{Expected, Protocol};
+use crate::run::{SourceFile, Syntax};
 
 /// The entry point of a Python program of several files, in version 2025-09.
 const PYTHON_MAIN: &str = "__main__.py";
@@ -24,14 +24,6 @@ impl Writer<'_> {
         })
     }
 
-    fn jury_programs(&self) -> impl Iterator<Item = &JuryProgram> {
-        let checker = match &self.package.checker {
-            Check::Program(checker) => Some(checker),
-            Check::BuiltIn(_) => None,
-        };
-        self.package.interactor.iter().chain(checker)
-    }
-
     /// For every group.
     pub(super) fn validator_flags(&self) -> Vec<String> {
         if self.has_default_validator() {
@@ -40,17 +32,16 @@ impl Writer<'_> {
         }
         // `run` has these too. They are for a tool that builds the source itself, as `import` does.
         let is_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
-        let scripted = self.jury_programs().find(|jury| !jury.program.takes_adapter());
+        let scripted = self.package.task.programs().find(|jury| !jury.program.takes_adapter());
         let plain = scripted.filter(|it| it.groups.is_empty() && it.arguments.iter().all(is_word));
         plain.map(|jury| jury.arguments.clone()).unwrap_or_default()
     }
 
     /// For one group, after those for all.
     pub(super) fn group_flags(&self, group: &str) -> Vec<String> {
-        let by_group = &self.package.built_in_by_group;
-        let words: &[&str] = match &self.package.checker {
+        let words: &[&str] = match &self.package.task {
             _ if self.dialect == Dialect::Domjudge => &[],
-            Check::BuiltIn(usual) if self.has_default_validator() => {
+            Task::Batch(Checker::BuiltIn { usual, by_group }) if self.has_default_validator() => {
                 let is_tokens = by_group.get(group).unwrap_or(usual).to_string() == "tokens";
                 if is_tokens && self.validator_flags().is_empty() {
                     &["case_sensitive"]
@@ -58,11 +49,10 @@ impl Writer<'_> {
                     &[]
                 }
             }
-            _ if by_group.contains_key(group)
-                || self.jury_programs().any(|jury| jury.groups.contains_key(group)) =>
-            {
+            Task::Batch(Checker::BuiltIn { by_group, .. }) if by_group.contains_key(group) => {
                 &["--group", group]
             }
+            task if task.programs().any(|it| it.groups.contains_key(group)) => &["--group", group],
             _ => &[],
         };
         words.iter().map(|&word| word.into()).collect()
@@ -80,7 +70,7 @@ impl Writer<'_> {
 
     pub(super) fn add_output_validator(&mut self) -> Result<()> {
         let package = self.package;
-        let role = if package.interactor.is_some() { Role::Interactor } else { Role::Checker };
+        let role = if package.task.is_interactive() { Role::Interactor } else { Role::Checker };
         let folder = match self.dialect {
             Dialect::Modern => "output_validator".into(),
             _ => format!("output_validators/{}", role.name()),
@@ -93,9 +83,9 @@ impl Writer<'_> {
         };
         // Even a program of the Kattis protocol is adapted: to the judge, its partial points would
         // be no wrong answer, or not be out of `max_points`.
-        let files = match (&package.interactor, &package.checker) {
+        let files = match &package.task {
             _ if self.has_default_validator() => Vec::new(),
-            (Some(interactor), Check::Program(checker)) => in_turn([
+            Task::Interactive { interactor, checker: Some(checker) } => in_turn([
                 interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
                 checker.adapted(package, Role::Checker, judge)?.source()?,
             ]),
@@ -189,7 +179,7 @@ fn in_turn(sources: [SourceFile; 2]) -> Vec<SourceFile> {
     let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned();
     let [interactor, checker] = sources.each_ref().map(|source| {
         let (name, stem) = (&source.name, source.stem());
-        if source.language() == Language::Python {
+        if source.syntax() == Syntax::Python {
             return format!("python3 \"$here/{name}\"");
         }
         build += &format!("c++ -std=gnu++17 -O2 -o {stem} {name}\n");

@@ -7,7 +7,7 @@ use std::collections::btree_map::Entry;
 use anyhow::{Result, ensure};
 
 use crate::files;
-use crate::formats::package::{JuryProgram, Package, Validator};
+use crate::formats::package::{Package, PackagedChecker, Validator};
 use crate::units::Size;
 
 /// Compilers slow down on more text than this.
@@ -24,7 +24,7 @@ pub(super) struct Call {
     pub(super) answer: Vec<u8>,
 }
 
-impl JuryProgram {
+impl PackagedChecker {
     fn call(&self, group: &str) -> Call {
         let own = self.groups.get(group).cloned().unwrap_or_default();
         Call {

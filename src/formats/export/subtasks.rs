@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::package::Package;
+use crate::formats::package::Package;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
 #[derive(Clone)]

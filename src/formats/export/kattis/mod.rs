@@ -11,8 +11,8 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 
 use super::layout::{Layout, MARK, quoted};
-use super::names::portable;
-use super::package::{Content, Package, STATEMENT_EXTENSIONS};
+use crate::formats::names::portable;
+use crate::formats::package::{Content, Package, STATEMENT_EXTENSIONS};
 use crate::problem::about::About;
 pub(super) use about::about;
 
@@ -75,7 +75,7 @@ pub(super) fn lay_out(
 impl Writer<'_> {
     fn add_settings(&mut self) -> Result<()> {
         let (package, seconds) = (self.package, self.package.seconds());
-        let is_interactive = package.interactor.is_some();
+        let is_interactive = package.task.is_interactive();
         let kind = if self.is_scored { "scoring" } else { "pass-fail" };
         let mut text = format!("{MARK}name: {}\n{}", quoted(&package.title), self.about_keys()?);
         if self.dialect == Dialect::Modern {

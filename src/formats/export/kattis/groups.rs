@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Writer;
+use crate::formats::export::subtasks::ensure_no_capped_sum;
 use crate::formats::names::{distinct_names, ordered_names};
 use crate::formats::package::Group;
-use crate::formats::subtasks::ensure_no_capped_sum;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
 impl Writer<'_> {

@@ -6,19 +6,19 @@ use std::io::Cursor;
 use anyhow::{Result, bail, ensure};
 
 use super::adapt::Judge;
-use super::archive;
 use super::layout::{Layout, MARK};
-use super::package::Package;
-use super::program::Language;
 use super::subtasks::subtasks;
+use crate::formats::archive;
+use crate::formats::package::Package;
 use crate::problem::groups::Scoring;
+use crate::run::Syntax;
 
 const MAX_PACKED_MB: u64 = 50;
 const MAX_UNPACKED_MB: u64 = 100;
 
 pub(super) fn lay_out(package: &Package, raised_limits: bool) -> Result<Layout> {
     ensure!(
-        package.interactor.is_none(),
+        !package.task.is_interactive(),
         "Luogu's interactors are linked with the solution; export to another format"
     );
     let mut layout = Layout::default();
@@ -26,7 +26,7 @@ pub(super) fn lay_out(package: &Package, raised_limits: bool) -> Result<Layout> 
         let (role, jury) = package.lone_jury("Luogu")?;
         let source = jury.adapted(package, role, Judge::Luogu)?.source()?;
         ensure!(
-            source.language() == Language::Cpp,
+            source.syntax() == Syntax::Cpp,
             "Luogu takes a checker only in C++, found {}; rewrite it",
             jury.program.main.name
         );

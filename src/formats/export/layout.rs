@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::archive::Entry;
-use super::names::{distinct_names, portable};
-use super::package::{Case, Content, Package};
-use super::program::{Language, Program};
+use crate::formats::archive::Entry;
+use crate::formats::names::{distinct_names, portable};
+use crate::formats::package::{Case, Content, Package};
+use crate::run::{Sources, Syntax};
 
 /// The first line of each format's main file, by which an earlier export is known.
-pub(super) const MARK: &str = "# Written by `caseforge export`.\n";
+pub(in crate::formats) const MARK: &str = "# Written by `caseforge export`.\n";
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -50,14 +50,14 @@ impl Layout {
         &mut self,
         folder: &str,
         prefix: &str,
-        program: &Program,
+        program: &Sources,
         entry: &str,
     ) {
         let main = &program.main;
-        let (language, extension) = (main.language(), portable(main.extension()));
+        let (language, extension) = (main.syntax(), portable(main.extension()));
         let extension = match language {
-            Language::Cpp => "cpp",
-            Language::Python => "py",
+            Syntax::Cpp => "cpp",
+            Syntax::Python => "py",
             _ => &extension,
         };
         let stem = format!("{folder}/{prefix}{}", portable(main.stem()));
@@ -71,15 +71,15 @@ impl Layout {
         let stem = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         let path = format!("{stem}.{extension}");
         match language {
-            Language::C | Language::Cpp => self.add(path, program.with_headers_inside()),
-            Language::Python if !program.companions.is_empty() => {
+            Syntax::C | Syntax::Cpp => self.add(path, program.with_headers_inside()),
+            Syntax::Python if !program.companions.is_empty() => {
                 self.add(format!("{stem}/{entry}"), main.text.clone());
                 for module in &program.companions {
                     self.add(format!("{stem}/{}", module.name), module.text.clone());
                 }
             }
             // Java ties a class to the name of its file.
-            Language::Other if !path.ends_with(&format!("/{}", main.name)) => {
+            Syntax::Java | Syntax::Plain if !path.ends_with(&format!("/{}", main.name)) => {
                 self.add(format!("{stem}/{}", portable(&main.name)), main.text.clone());
             }
             _ => self.add(path, main.text.clone()),

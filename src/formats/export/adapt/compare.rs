@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use caseforge_validators::Checker;
 
-use crate::formats::package::JuryProgram;
-use crate::formats::program::Program;
+use crate::formats::package::PackagedChecker;
 use crate::roles::{ForGroup, Protocol};
+use crate::run::Sources;
 
-pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> JuryProgram {
+pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> PackagedChecker {
     // The name that a checker prints as spells out every one of its settings.
     let words = |checker: &Checker| checker.to_string().split(' ').map(Into::into).collect();
     let own = |checker| ForGroup { arguments: Some(words(checker)), ..ForGroup::default() };
-    JuryProgram {
-        program: Program::alone("compare.cpp", include_str!("compare.cpp")),
+    PackagedChecker {
+        program: Sources::alone("compare.cpp", include_str!("compare.cpp")),
         protocol: Protocol::Testlib,
         arguments: words(&usual),
         max_points: 1.0,

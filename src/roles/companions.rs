@@ -1,61 +1,41 @@
-//! A program's source, with the headers or modules that it takes from beside it.
+//! Finds the headers or modules that a setter's program takes from beside it.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memchr::memmem;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, pairs::has_extension};
-use crate::run::{Languages, Source};
+use crate::run::{Languages, Source, SourceFile, Sources, Syntax};
 
 const HEADER_EXTENSIONS: [&str; 10] =
     ["h", "hh", "hpp", "hxx", "inc", "cpp", "cc", "cxx", "c++", "c"];
 
-/// Files for one flat folder. Includes are rewritten to match.
-pub(crate) struct Bundle {
-    pub(crate) main: Vec<u8>,
-    pub(crate) companions: Vec<(String, Vec<u8>)>,
+/// A program with its companions, for one flat folder: includes are rewritten to match. A file is
+/// looked for beside the one that names it, and then in each folder up to `root`.
+pub(crate) fn gather(path: &Path, root: &Path) -> Result<Sources> {
+    Found::new(path, root).gather(path)
 }
 
-/// A setter's program with what it takes from beside it, or from above it within `root`.
+/// The same, ready to compile.
 pub(crate) fn source_with_companions<'a>(
     path: &Path,
     root: &Path,
     languages: &'a Languages,
 ) -> Result<Source<'a>> {
-    Bundle::gather(path, root)?.source(path, languages)
+    as_source(gather(path, root)?, path, languages)
 }
 
-impl Bundle {
-    /// A file is looked for beside the one that names it, and then in each folder up to `root`.
-    pub(crate) fn gather(path: &Path, root: &Path) -> Result<Self> {
-        Self::gather_into(path, &mut Found::new(path, root))
-    }
-
-    fn gather_into(path: &Path, found: &mut Found<'_>) -> Result<Self> {
-        let main = found.scan(path)?;
-        let mut companions = Vec::new();
-        while let Some((path, name)) = found.files.get(companions.len()).cloned() {
-            companions.push((name, found.scan(&path)?));
-        }
-        Ok(Self { main, companions })
-    }
-
-    /// `path` is that of the main file.
-    pub(super) fn source<'a>(&self, path: &Path, languages: &'a Languages) -> Result<Source<'a>> {
-        let language = languages.identify(path, &self.main).map_err(|reason| {
-            Diagnostic::new(path, format!("expected a program in a known language: {reason}"))
-        })?;
-        Ok(Source::own(language, &self.main, &self.companions))
-    }
-
-    /// In any of its files.
-    pub(super) fn mentions(&self, text: &str) -> bool {
-        let mut files = self.companions.iter().map(|(_, bytes)| bytes).chain([&self.main]);
-        files.any(|file| memmem::find(file, text.as_bytes()).is_some())
-    }
+pub(super) fn as_source<'a>(
+    files: Sources,
+    path: &Path,
+    languages: &'a Languages,
+) -> Result<Source<'a>> {
+    let language = languages.identify(path, &files.main.text).map_err(|reason| {
+        Diagnostic::new(path, format!("expected a program in a known language: {reason}"))
+    })?;
+    Ok(Source::own(language, files))
 }
 
 /// The real paths of the files that some other of `programs` includes or imports.
@@ -63,7 +43,7 @@ pub(crate) fn companions(programs: impl Iterator<Item = PathBuf>, root: &Path) -
     let of = |path: PathBuf| {
         let (mut found, own) = (Found::new(&path, root), path.canonicalize().ok());
         // A program that cannot be read has none.
-        let _ = Bundle::gather_into(&path, &mut found);
+        let _ = found.gather(&path);
         let real = found.files.into_iter().filter_map(|(file, _)| file.canonicalize().ok());
         real.filter(move |file| Some(file) != own.as_ref())
     };
@@ -73,14 +53,25 @@ pub(crate) fn companions(programs: impl Iterator<Item = PathBuf>, root: &Path) -
 struct Found<'a> {
     root: &'a Path,
     is_python: bool,
-    /// Each companion's path, and its name in the bundle.
+    /// Each companion's path, and its name in the flat folder.
     files: Vec<(PathBuf, String)>,
 }
 
 impl<'a> Found<'a> {
     fn new(program: &Path, root: &'a Path) -> Self {
-        let is_python = ["py", "py3", "pypy"].iter().any(|it| has_extension(program, it));
+        let is_python = Syntax::of_path(program) == Syntax::Python;
         Self { root, is_python, files: Vec::new() }
+    }
+
+    fn gather(&mut self, path: &Path) -> Result<Sources> {
+        let mut files = Sources::alone(
+            path.file_name().unwrap_or_default().to_string_lossy(),
+            self.scan(path)?,
+        );
+        while let Some((path, name)) = self.files.get(files.companions.len()).cloned() {
+            files.companions.push(SourceFile { name, text: self.scan(&path)? });
+        }
+        Ok(files)
     }
 
     /// The text of a file, whose companions are noted.
@@ -103,7 +94,7 @@ impl<'a> Found<'a> {
         Ok(text)
     }
 
-    /// The name in the bundle of what `from` calls `wanted`, if that is a file of the problem's.
+    /// The name in the flat folder of what `from` calls `wanted`, if that is a file of the problem's.
     fn note(&mut self, from: &Path, wanted: &str) -> Option<String> {
         let own_folder = from.parent()?;
         let above = own_folder.ancestors().take_while(|folder| folder.starts_with(self.root));

@@ -10,9 +10,10 @@ mod sources;
 
 use anyhow::{Result, bail, ensure};
 
-use super::package::{Check, JuryProgram, Package, Validator};
-use super::program::{Language, Program, SourceFile};
+use crate::formats::package::{Package, PackagedChecker, Validator};
 use crate::roles::Protocol;
+use crate::roles::{Checker, Task};
+use crate::run::{SourceFile, Sources, Syntax};
 use calls::Calls;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +49,7 @@ pub(super) enum Judge {
 
 /// A program and all that its adapter must know.
 pub(super) struct Adaptation<'a> {
-    program: &'a Program,
+    program: &'a Sources,
     role: Role,
     /// Without one, the success of either protocol counts.
     protocol: Option<Protocol>,
@@ -88,14 +89,16 @@ impl Judge {
 
 impl Package {
     /// The one program that decides, for a judge that runs no checker after an interactor.
-    pub(super) fn lone_jury(&self, judge: &str) -> Result<(Role, JuryProgram)> {
-        match (&self.interactor, &self.checker) {
-            (None, Check::Program(checker)) => Ok((Role::Checker, checker.clone())),
-            (None, Check::BuiltIn(checker)) => {
-                Ok((Role::Checker, compare::program(*checker, &self.built_in_by_group)))
+    pub(super) fn lone_jury(&self, judge: &str) -> Result<(Role, PackagedChecker)> {
+        match &self.task {
+            Task::Batch(Checker::Program(checker)) => Ok((Role::Checker, checker.clone())),
+            Task::Batch(Checker::BuiltIn { usual, by_group }) => {
+                Ok((Role::Checker, compare::program(*usual, by_group)))
             }
-            (Some(interactor), Check::BuiltIn(_)) => Ok((Role::Interactor, interactor.clone())),
-            (Some(_), Check::Program(_)) => bail!(
+            Task::Interactive { interactor, checker: None } => {
+                Ok((Role::Interactor, interactor.clone()))
+            }
+            Task::Interactive { checker: Some(_), .. } => bail!(
                 "{judge} runs no checker after an interactor; let the interactor decide alone, \
                  or export to kattis or domjudge"
             ),
@@ -104,11 +107,11 @@ impl Package {
 
     /// Every protocol has partial points, and no source shows whether a program uses them.
     pub(super) fn can_give_part(&self) -> bool {
-        matches!(self.checker, Check::Program(_)) || self.interactor.is_some()
+        self.task.programs().next().is_some()
     }
 }
 
-impl JuryProgram {
+impl PackagedChecker {
     pub(super) fn adapted(
         &self,
         package: &Package,
@@ -138,12 +141,12 @@ impl Validator {
     }
 }
 
-impl Program {
+impl Sources {
     /// Two C++ adapters, as `import` and another `export` would stack them, cannot share a file.
     pub(super) fn takes_adapter(&self) -> bool {
-        match self.main.language() {
-            Language::Cpp => !self.main.mentions(sources::CPP_START),
-            language => language == Language::Python,
+        match self.main.syntax() {
+            Syntax::Cpp => !self.main.mentions(sources::CPP_START),
+            language => language == Syntax::Python,
         }
     }
 }
@@ -158,10 +161,10 @@ impl Adaptation<'_> {
              export the problem that it came from, or export to kattis",
             main.name
         );
-        let (extension, text) = match main.language() {
-            Language::Cpp => ("cpp", self.behind_cpp_adapter()),
-            Language::Python => ("py", self.inside_python_adapter().into()),
-            Language::C | Language::Other => bail!(self.unadaptable()),
+        let (extension, text) = match main.syntax() {
+            Syntax::Cpp => ("cpp", self.behind_cpp_adapter()),
+            Syntax::Python => ("py", self.inside_python_adapter().into()),
+            Syntax::C | Syntax::Java | Syntax::Plain => bail!(self.unadaptable()),
         };
         Ok(SourceFile { name: format!("{role}.{extension}"), text })
     }

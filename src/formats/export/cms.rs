@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::adapt::{Judge, Role};
 use super::layout::{Layout, MARK, quoted};
-use super::names::portable;
-use super::package::Package;
-use super::program::Language;
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
+use crate::formats::names::portable;
+use crate::formats::package::Package;
+use crate::run::Syntax;
 
 /// The decimals to which `grade` rounds a score. CMS would round to whole points.
 const SCORE_PRECISION: u32 = 6;
@@ -36,7 +36,7 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
         package.cases().count(),
         samples.join(","),
     );
-    if package.interactor.is_some() {
+    if package.task.is_interactive() {
         task += "user_io: std_io\n";
         // The loader lists this folder, and an archive or Git would drop an empty one.
         layout.add("sol/README", "CMS looks here for stubs, and this task has none.\n".to_owned());
@@ -64,7 +64,7 @@ fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
     let source = jury.adapted(package, role, Judge::Cms)?.source()?;
     let (name, old_name) =
         if role == Role::Interactor { ("manager", "manager") } else { ("checker", "correttore") };
-    if source.language() == Language::Python {
+    if source.syntax() == Syntax::Python {
         layout.add_executable(format!("check/{name}"), source.text);
         return Ok(());
     }

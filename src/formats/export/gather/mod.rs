@@ -8,15 +8,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::cpp_validator;
-use super::package::{
-    Case, Check, Content, Group, JuryProgram, NamedFile, Package, USUAL_GROUP, Validator,
+use crate::formats::cpp_validator;
+use crate::formats::package::{
+    Case, Content, Group, NamedFile, Package, PackagedChecker, USUAL_GROUP, Validator,
 };
-use super::program::{Program, SourceFile};
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{self, Bundle, ByGroup, ForGroup, Jury, Protocol};
+use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
+use crate::run::Sources;
 use crate::run::{Languages, Source};
 pub(super) use solutions::solution_files;
 
@@ -31,10 +31,12 @@ pub(super) fn gather(
 ) -> Result<Package> {
     let (samples, groups) = grouped(problem, suite)?;
     let jury_program = |role| jury_program(problem, suite, languages, role);
-    let checker = jury_program(|jury| match &jury.check {
-        roles::Check::Outside(checker) => Some(checker),
-        roles::Check::BuiltIn(_) => None,
-    })?;
+    let checker = match (&problem.task, jury_program(Task::checker_program)?) {
+        (Task::Batch(Checker::BuiltIn { usual, by_group }), _) => {
+            Checker::BuiltIn { usual: *usual, by_group: by_group.clone() }
+        }
+        (_, program) => program.map_or(Comparison::default().into(), Checker::Program),
+    };
     let mut package = Package {
         title: problem.title().into(),
         time_limit: problem.time_limit(),
@@ -43,12 +45,7 @@ pub(super) fn gather(
         samples,
         groups,
         invalid: files_below(problem, "invalid")?,
-        checker: match &problem.jury.check {
-            roles::Check::BuiltIn(checker) => Check::BuiltIn(*checker),
-            roles::Check::Outside(_) => Check::Program(checker.expect("it is a program")),
-        },
-        built_in_by_group: problem.jury.built_in_by_group.clone(),
-        interactor: jury_program(|jury| jury.interactor.as_ref())?,
+        task: Task::new(checker, jury_program(Task::interactor)?),
         validators: validators(problem, languages)?,
         solutions: Vec::new(),
         rejected: Vec::new(),
@@ -62,19 +59,19 @@ fn jury_program(
     problem: &Problem,
     suite: &Suite,
     languages: &Languages,
-    role: fn(&Jury) -> Option<&roles::JuryProgram>,
-) -> Result<Option<JuryProgram>> {
-    let Some(usual) = role(&problem.jury) else { return Ok(None) };
+    role: fn(&Task) -> Option<&roles::OutputValidator>,
+) -> Result<Option<PackagedChecker>> {
+    let Some(usual) = role(&problem.task) else { return Ok(None) };
     let names: BTreeSet<_> = suite.tests.iter().filter_map(|test| test.group.as_deref()).collect();
     let groups = names.into_iter().filter_map(|name| {
-        let jury = problem.jury.for_group(Some(name));
-        let own = role(&jury)?;
+        let task = problem.task.for_group(Some(name));
+        let own = role(&task)?;
         let (arguments, max_points) = (Some(own.arguments.clone()), Some(own.max_points));
         (own.arguments != usual.arguments || own.max_points != usual.max_points)
             .then(|| (name.into(), ForGroup { arguments, max_points, ..ForGroup::default() }))
     });
-    Ok(Some(JuryProgram {
-        program: program(&usual.tool.path, problem.id(), languages)?,
+    Ok(Some(PackagedChecker {
+        program: program(&usual.program.path, problem.id(), languages)?,
         protocol: usual.protocol,
         arguments: usual.arguments.clone(),
         max_points: usual.max_points,
@@ -125,15 +122,12 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
 }
 
 /// In the encoding and with the line ends in which it is compiled here.
-fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Program> {
-    let Bundle { main, companions } = Bundle::gather(path, root)?;
-    let language = languages.identify(path, &main).ok();
-    let file = |(name, text): (String, Vec<u8>)| SourceFile {
-        name,
-        text: language.map(|language| Source::new(language, &text).bytes).unwrap_or(text),
-    };
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Program { main: file((name, main)), companions: companions.into_iter().map(file).collect() })
+fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Sources> {
+    let files = roles::gather(path, root)?;
+    Ok(match languages.identify(path, &files.main.text) {
+        Ok(language) => Source::own(language, files).files,
+        Err(_) => files,
+    })
 }
 
 fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>> {
@@ -141,7 +135,7 @@ fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>
     let mut validators = Vec::new();
     if rules.spec.is_some() {
         validators.push(Validator {
-            program: Program::alone("input_spec.cpp", cpp_validator(problem, Protocol::Kattis)?),
+            program: Sources::alone("input_spec.cpp", cpp_validator(problem, Protocol::Kattis)?),
             protocol: Some(Protocol::Kattis),
             arguments: Vec::new(),
             takes_group: true,

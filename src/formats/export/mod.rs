@@ -1,18 +1,31 @@
-//! Writes a problem for a judge.
+//! Writes a problem for a judge: `gather` fills the model, and a module per format lays it out.
+
+mod adapt;
+mod allowances;
+mod cms;
+mod destination;
+mod dmoj;
+mod flat;
+mod gather;
+mod hydro;
+mod kattis;
+pub(super) mod layout;
+mod luogu;
+mod subtasks;
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::destination::Destination;
-use super::gather::gather;
-use super::kattis::{self, Dialect};
-use super::{allowances, cms, cpp_validator, dmoj, flat, hydro, luogu};
+use super::cpp_validator;
 use crate::data::Turn;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
+use destination::Destination;
+use gather::gather;
+use kattis::Dialect;
 
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::adapt::{Judge, Role};
 use super::allowances::Allowance;
 use super::layout::{Layout, MARK};
-use super::package::Package;
-use super::program::Language;
 use super::subtasks::{ensure_no_capped_sum, subtasks};
+use crate::formats::package::Package;
 use crate::problem::groups::Scoring;
+use crate::run::Syntax;
 
 /// Past any of these, a judge with its default settings cancels every submission.
 const MAX_CASES: usize = 100;
@@ -44,7 +44,7 @@ pub(super) fn lay_out(
     // Its own comparison refuses a last line of blanks, as no built-in checker does.
     let source = jury.adapted(package, role, Judge::Hydro)?.source()?;
     // The extensions name a language. Plain `cc` is C++14 without -O2, and `py` may be Python 2.
-    let language = if source.language() == Language::Cpp { "cc.cc17o2" } else { "py.py3" };
+    let language = if source.syntax() == Syntax::Cpp { "cc.cc17o2" } else { "py.py3" };
     let name = format!("{}.{language}", role.name());
     match role {
         Role::Interactor => writeln!(config, "type: interactive\ninteractor: {name}")?,

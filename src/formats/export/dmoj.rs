@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::adapt::{Judge, Role};
 use super::allowances::{Allowance, described};
 use super::layout::{Layout, MARK};
-use super::package::Package;
-use super::program::Language;
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
+use crate::formats::package::Package;
+use crate::run::Syntax;
 
 pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Layout> {
     let mut layout = Layout::default();
@@ -27,7 +27,7 @@ pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Lay
     };
     // No checker of DMOJ's own means what a built-in one does.
     let source = jury.adapted(package, role, judge)?.source()?;
-    let language = if source.language() == Language::Cpp { "CPP17" } else { "PY3" };
+    let language = if source.syntax() == Syntax::Cpp { "CPP17" } else { "PY3" };
     let program = format!("files: {}, lang: {language}, type: {kind}", source.name);
     // Without `binary_data`, DMOJ would change line ends and add a last one.
     let mut init = format!(

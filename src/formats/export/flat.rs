@@ -5,9 +5,9 @@ use anyhow::{Result, ensure};
 use super::allowances::{Allowance, described};
 use super::layout::Layout;
 use super::luogu;
-use super::package::{Check, Package};
 use super::subtasks::subtasks;
 use crate::diagnostic::counted;
+use crate::formats::package::Package;
 use crate::problem::groups::Scoring;
 
 /// Numbers are filled with zeros up to `width` digits. With `pairs_only`, the user has undertaken
@@ -19,7 +19,7 @@ pub(super) fn lay_out(
     pairs_only: bool,
 ) -> Result<Layout> {
     ensure!(
-        package.interactor.is_none(),
+        !package.task.is_interactive(),
         "plain pairs cannot describe an interactive problem; export to another format"
     );
     let mut layout = Layout::default();
@@ -29,9 +29,9 @@ pub(super) fn lay_out(
     let limits = described(package, allowances);
     layout.warn(format!("only the pairs are carried; set the limits on the judge: {limits}"));
     let built_in = package.built_in_checkers().unwrap_or_default();
-    let checker = match &package.checker {
-        Check::BuiltIn(_) => format!("`{}`", built_in.join("` or `")),
-        Check::Program(checker) => checker.program.main.name.clone(),
+    let checker = match package.task.checker_program() {
+        None => format!("`{}`", built_in.join("` or `")),
+        Some(checker) => checker.program.main.name.clone(),
     };
     let lost =
         format!("the checker {checker} is not carried, and these judges compare line by line");

@@ -7,12 +7,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::archive;
-use super::earlier::{Earlier, is_flat_export, is_marked_export};
 use super::layout::Layout;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::has_extension;
 use crate::files::publish::{Place, Shape, resolved};
+use crate::formats::archive;
+use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
 
 /// What a problem's folder is read for.

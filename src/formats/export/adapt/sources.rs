@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::{Adaptation, Judge, Role};
 use crate::formats::names::portable;
-use crate::formats::program::{Language, SourceFile};
 use crate::roles::Protocol;
+use crate::run::{SourceFile, Syntax};
 
 /// The last line of an adapted C++ program.
 pub(super) const CPP_START: &str = "static bool caseforge_started = caseforge::start();";
@@ -86,9 +86,9 @@ impl Adaptation<'_> {
             false => SourceFile { name: portable(&main.name), ..main.clone() },
         };
         let (name, binary) = (&source.name, "\"$here/program\"".to_owned());
-        let (compile, program) = match (main.language(), main.extension()) {
-            (Language::C, _) => (format!("cc -std=gnu17 -O2 -o program {name} -lm"), binary),
-            (Language::Cpp, _) => (format!("c++ -std=gnu++17 -O2 -o program {name}"), binary),
+        let (compile, program) = match (main.syntax(), main.extension()) {
+            (Syntax::C, _) => (format!("cc -std=gnu17 -O2 -o program {name} -lm"), binary),
+            (Syntax::Cpp, _) => (format!("c++ -std=gnu++17 -O2 -o program {name}"), binary),
             (_, "rs") => (format!("rustc --edition=2021 -O --crate-name=program {name}"), binary),
             (_, "java") => (
                 format!("javac -encoding UTF-8 -d . {name}"),

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use serde_json::{Map, json};
 
 use super::gather::solution_files;
-use super::package::Package;
 use crate::diagnostic::{Diagnostic, stored_path};
+use crate::formats::package::Package;
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;

@@ -1,43 +1,37 @@
-//! The source files of a program, as a package holds them.
+//! The source files of a program, as they are compiled here and as a package holds them.
 
 use std::path::Path;
 
 use memchr::memmem;
 
+use super::Syntax;
+
 /// Source files for one flat folder. Extensions tell the language.
 #[derive(Clone)]
-pub(super) struct Program {
-    pub(super) main: SourceFile,
+pub(crate) struct Sources {
+    pub(crate) main: SourceFile,
     /// Headers and modules, under the names by which the sources ask for them.
-    pub(super) companions: Vec<SourceFile>,
+    pub(crate) companions: Vec<SourceFile>,
 }
 
 #[derive(Clone)]
-pub(super) struct SourceFile {
-    pub(super) name: String,
-    pub(super) text: Vec<u8>,
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    pub(crate) text: Vec<u8>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Language {
-    C,
-    Cpp,
-    Python,
-    Other,
-}
-
-impl Program {
-    pub(super) fn alone(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
+impl Sources {
+    pub(crate) fn alone(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
         Self { main: SourceFile { name: name.into(), text: text.into() }, companions: Vec::new() }
     }
 
     /// The main file, and then the others.
-    pub(super) fn files(&self) -> impl Iterator<Item = &SourceFile> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
         [&self.main].into_iter().chain(&self.companions)
     }
 
     /// A C or C++ program as one text, with each header in the place of its first `#include`.
-    pub(super) fn with_headers_inside(&self) -> Vec<u8> {
+    pub(crate) fn with_headers_inside(&self) -> Vec<u8> {
         fn expand(file: &SourceFile, waiting: &mut [(String, Option<&SourceFile>)]) -> Vec<u8> {
             let mut text = Vec::new();
             for line in file.text.split_inclusive(|&byte| byte == b'\n') {
@@ -62,28 +56,23 @@ impl Program {
 }
 
 impl SourceFile {
-    pub(super) fn extension(&self) -> &str {
+    pub(crate) fn extension(&self) -> &str {
         Path::new(&self.name).extension().and_then(|text| text.to_str()).unwrap_or_default()
     }
 
-    pub(super) fn stem(&self) -> &str {
+    pub(crate) fn stem(&self) -> &str {
         self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
     }
 
-    pub(super) fn language(&self) -> Language {
-        match self.extension() {
-            "c" => Language::C,
-            "cpp" | "cc" | "cxx" | "c++" | "C" => Language::Cpp,
-            "py" | "py3" | "pypy" => Language::Python,
-            _ => Language::Other,
-        }
+    pub(crate) fn syntax(&self) -> Syntax {
+        Syntax::of_path(self.name.as_ref())
     }
 
-    pub(super) fn is_c_family(&self) -> bool {
-        matches!(self.language(), Language::C | Language::Cpp)
+    pub(crate) fn is_c_family(&self) -> bool {
+        matches!(self.syntax(), Syntax::C | Syntax::Cpp)
     }
 
-    pub(super) fn mentions(&self, text: &str) -> bool {
+    pub(crate) fn mentions(&self, text: &str) -> bool {
         memmem::find(&self.text, text.as_bytes()).is_some()
     }
 }
