@@ -7,7 +7,7 @@ use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
 use caseforge_validators::Spec;
 
 use super::results::{Check, FieldRange, Measured, MissedBound, Status};
-use super::{Cases, Subject, listed};
+use super::{Audited, Cases, listed};
 use crate::diagnostic::counted;
 use crate::files;
 use crate::judge::suite::Test;
@@ -22,11 +22,11 @@ struct Scope<'a> {
 }
 
 pub(super) fn check(
-    subject: &Subject<'_>,
+    audited: &Audited<'_>,
     cases: &Cases,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let (problem, workers) = (subject.problem, subject.problem.workers());
+    let (problem, workers) = (audited.problem, audited.problem.workers());
     let Ok(spec) = problem.spec() else {
         return Ok(Check::skipped(NAME, "only an input.spec can tell what the bounds are"));
     };
@@ -94,10 +94,10 @@ pub(super) fn check(
                 listed(&undecided)
             );
             let help = "if a valid input can have that, add one from a generator of your own";
-            check.add(Status::Warning, subject.about_manifest(message).help(help));
+            check.add(Status::Warning, audited.about_manifest(message).help(help));
         }
         for unreached in missed {
-            report(subject, scope.group, &unreached, &mut check);
+            report(audited, scope.group, &unreached, &mut check);
             let Unreached { field, end, bound, nearest, recipe, .. } = unreached;
             let end = match end {
                 BoundEnd::Min => "min",
@@ -111,7 +111,7 @@ pub(super) fn check(
     Ok(check)
 }
 
-fn report(subject: &Subject<'_>, group: Option<&Group>, unreached: &Unreached, check: &mut Check) {
+fn report(audited: &Audited<'_>, group: Option<&Group>, unreached: &Unreached, check: &mut Check) {
     let place = group.map(|group| format!("in the group {}, ", group.name)).unwrap_or_default();
     let nearest = unreached.nearest.as_ref().map(|value| format!("; the nearest is {value}"));
     let message = format!("{place}{unreached}{}", nearest.unwrap_or_default());
@@ -119,7 +119,7 @@ fn report(subject: &Subject<'_>, group: Option<&Group>, unreached: &Unreached, c
     let recipe = serde_json::Value::from(unreached.recipe.to_string());
     let owner = if group.is_some() { "its" } else { "a group's" };
     let mut detail =
-        subject.about_manifest(message).help(format!("add {recipe} to {owner} `cases`"));
+        audited.about_manifest(message).help(format!("add {recipe} to {owner} `cases`"));
     detail.field = Some(unreached.field.clone());
 
     // A subtask stands or falls by the bounds that its own condition sets.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use caseforge_validators::decode;
 
 use super::results::{Check, Status};
-use super::{Cases, Subject, listed};
+use super::{Audited, Cases, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
@@ -57,9 +57,9 @@ fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
     text.trim().split('\n').map(line).collect::<String>().into()
 }
 
-pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Result<Check> {
-    let task = &subject.problem.task;
-    if subject.is_interactive() {
+pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
+    let task = &audited.problem.task;
+    if audited.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
     }
     task.key()?;
@@ -73,16 +73,16 @@ pub(super) fn check(subject: &Subject<'_>, cases: &Cases) -> Result<Check> {
         WRONG.len()
     );
     let mut check = Check::new(NAME, summary);
-    offer(subject, &ANSWER, true, &all, &mut check)?;
+    offer(audited, &ANSWER, true, &all, &mut check)?;
     // A checker that cannot even take the answers would only fail again.
     if check.findings.is_empty() {
-        WRONG.iter().try_for_each(|wrong| offer(subject, wrong, false, &few, &mut check))?;
+        WRONG.iter().try_for_each(|wrong| offer(audited, wrong, false, &few, &mut check))?;
     }
     Ok(check)
 }
 
 fn offer(
-    subject: &Subject<'_>,
+    audited: &Audited<'_>,
     offer: &Offer,
     is_right: bool,
     tests: &[&Test],
@@ -94,12 +94,12 @@ fn offer(
         let (answer, input) = (decode(&answer), || files::read(&test.input.path));
         let output = (offer.output)(&answer);
         let is_fair = is_right || output.trim_ascii() != answer.trim_ascii();
-        let task = subject.problem.task.for_group(test.group.as_deref());
+        let task = audited.problem.task.for_group(test.group.as_deref());
         Ok(is_fair.then(|| task.check(input, &answer, &output)))
     };
     let (mut misjudged, mut failed) = (Vec::new(), Vec::new());
     for (test, judged) in
-        tests.iter().zip(subject.problem.workers().map("trying the checker", tests, judge)?)
+        tests.iter().zip(audited.problem.workers().map("trying the checker", tests, judge)?)
     {
         match judged? {
             Some(Ok(it)) if is_right && !it.is_accepted() || !is_right && it.score > 0.0 => {
@@ -113,7 +113,7 @@ fn offer(
         }
     }
     let (verb, remedy) = match is_right {
-        true => ("refuses", "mend the checker, or the reference if its answer is wrong"),
+        true => ("refuses", "fix the checker, or the reference if its answer is wrong"),
         false => {
             ("accepts", "read the whole output, and refuse what is missing, malformed or left over")
         }
@@ -122,13 +122,13 @@ fn offer(
     let faults =
         [(misjudged, verb, offer.severity, remedy), (failed, "fails on", Status::Error, crash)];
     for (cases, verb, severity, help) in faults {
-        let Some((_, said)) = cases.first() else { continue };
+        let Some((_, printed)) = cases.first() else { continue };
         let names = listed(cases.iter().map(|(name, _)| name));
-        let said = if verb == "accepts" { "" } else { said };
-        let message = format!("the checker {verb} {} for {names}\n{said}", offer.name);
-        let detail = match subject.problem.task.checker_program() {
+        let printed = if verb == "accepts" { "" } else { printed };
+        let message = format!("the checker {verb} {} for {names}\n{printed}", offer.name);
+        let detail = match audited.problem.task.checker_program() {
             Some(checker) => Diagnostic::new(&checker.program.path, message.trim_end()),
-            None => subject.about_manifest(message.trim_end()),
+            None => audited.about_manifest(message.trim_end()),
         };
         check.add(severity, detail.help(help));
     }

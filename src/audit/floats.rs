@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::promises::ACCEPTED;
 use super::results::{Check, FloatError, Measured};
 use super::solutions::Solutions;
-use super::{Cases, Subject};
+use super::{Audited, Cases};
 use crate::cache::Memo;
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
@@ -17,13 +17,13 @@ pub(super) const NAME: &str = "floats";
 const MEMO_KIND: &str = "float-errors-1";
 
 pub(super) fn check(
-    subject: &Subject<'_>,
+    audited: &Audited<'_>,
     cases: &Cases,
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let problem = subject.problem;
-    if subject.is_interactive() {
+    let problem = audited.problem;
+    if audited.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let mut tests = Vec::new();

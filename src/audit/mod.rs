@@ -23,7 +23,7 @@ use crate::problem::Problem;
 use results::{Audit, Check, Measured};
 
 /// What every check looks at.
-struct Subject<'a> {
+struct Audited<'a> {
     problem: &'a Problem,
 }
 
@@ -35,21 +35,21 @@ struct Cases {
 
 /// An error means that the audit could not be done. What is wrong with the problem is a finding.
 pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
-    let subject = &Subject { problem };
+    let audited = &Audited { problem };
     let mut measured = Measured::default();
-    let (data, cases) = data::check(subject)?;
-    let mut checks = vec![data, validators::check(subject, cases.as_ref())?];
+    let (data, cases) = data::check(audited)?;
+    let mut checks = vec![data, validators::check(audited, cases.as_ref())?];
     if let Some(cases) = &cases {
-        let solutions = solutions::Solutions::judge(subject, cases)?;
+        let solutions = solutions::Solutions::judge(audited, cases)?;
         checks.extend([
-            reproducible::check(subject, cases)?,
-            duplicates::check(subject, cases),
-            answers::check(subject, cases)?,
-            bounds::check(subject, cases, &mut measured)?,
-            checker::check(subject, cases)?,
-            solutions.check(subject, &mut measured),
-            floats::check(subject, cases, &solutions, &mut measured)?,
-            time_limit::check(subject, &solutions, &mut measured)?,
+            reproducible::check(audited, cases)?,
+            duplicates::check(audited, cases),
+            answers::check(audited, cases)?,
+            bounds::check(audited, cases, &mut measured)?,
+            checker::check(audited, cases)?,
+            solutions.check(audited, &mut measured),
+            floats::check(audited, cases, &solutions, &mut measured)?,
+            time_limit::check(audited, &solutions, &mut measured)?,
         ]);
     } else {
         let waiting = [
@@ -67,7 +67,7 @@ pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
     Ok(Audit { problem: shown(problem.id()), title: problem.title().into(), checks, measured })
 }
 
-impl Subject<'_> {
+impl Audited<'_> {
     /// A message about a file or folder of the problem.
     fn about(&self, inside: impl AsRef<Path>, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.problem.id().join(inside), message)

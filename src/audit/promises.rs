@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::results::Status;
-use super::{Subject, listed};
+use super::{Audited, listed};
 use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::judge::results::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::judge::results::{Run, Submission};
@@ -65,30 +65,30 @@ impl Promise {
     /// How a solution's result falls short of it. `cases` names the runs.
     pub(super) fn faults(
         &self,
-        subject: &Subject<'_>,
+        audited: &Audited<'_>,
         file: &Path,
         result: &Submission,
         cases: &[String],
     ) -> Vec<(Status, Diagnostic)> {
         let fault = |severity, message: String, help: &str| {
-            (severity, subject.about(file, message.trim_end()).help(help))
+            (severity, audited.about(file, message.trim_end()).help(help))
         };
-        let said = result.message.as_deref().unwrap_or_default();
-        let task = &subject.problem.task;
+        let printed = result.message.as_deref().unwrap_or_default();
+        let task = &audited.problem.task;
         // Any other judge error, as of a starved run, is the machine's.
         let names =
-            |program: &roles::OutputValidator| said.starts_with(&shown(&program.program.path));
-        let jury_failed = task.programs().any(names);
+            |program: &roles::OutputValidator| printed.starts_with(&shown(&program.program.path));
+        let checker_failed = task.programs().any(names);
         match (result.verdict, &result.case) {
             (Ce, _) => {
                 return vec![fault(
                     Status::Error,
-                    format!("it does not compile\n{said}"),
-                    "mend it",
+                    format!("it does not compile\n{printed}"),
+                    "fix it",
                 )];
             }
-            (Je, Some(case)) if jury_failed => {
-                let message = format!("{} fails on its output for {case}\n{said}", task.name());
+            (Je, Some(case)) if checker_failed => {
+                let message = format!("{} fails on its output for {case}\n{printed}", task.name());
                 return vec![fault(
                     Status::Error,
                     message,
@@ -99,7 +99,7 @@ impl Promise {
                 let help = "`caseforge doctor` shows what this machine lacks";
                 return vec![fault(
                     Status::Incomplete,
-                    format!("it could not be judged: {said}"),
+                    format!("it could not be judged: {printed}"),
                     help,
                 )];
             }
@@ -143,7 +143,7 @@ impl Promise {
                     "it or the reference is wrong; `caseforge stress` finds a small case"
                 }
                 _ if self.required.is_empty() => {
-                    "mend it, raise the limit, or move it to the folder of its verdict"
+                    "fix it, raise the limit, or move it to the folder of its verdict"
                 }
                 _ => "leave it one kind of mistake, or move it to solutions/rejected/",
             };

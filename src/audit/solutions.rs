@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::promises::{ACCEPTED, Promise};
 use super::results::{Check, Measured, Solution, Status};
-use super::{Cases, Subject};
+use super::{Audited, Cases};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
@@ -41,8 +41,8 @@ pub(super) struct Judged {
 }
 
 impl Solutions {
-    pub(super) fn judge(subject: &Subject<'_>, cases: &Cases) -> Result<Self> {
-        let problem = subject.problem;
+    pub(super) fn judge(audited: &Audited<'_>, cases: &Cases) -> Result<Self> {
+        let problem = audited.problem;
         let languages = problem.languages()?;
         let on_disk = problem.on_disk(Expected::ROOT)?;
         let (mut programs, mut unjudged) = (Vec::new(), Vec::new());
@@ -95,18 +95,18 @@ impl Solutions {
         self.judged.iter().filter(move |judged| judged.promise.folder == folder)
     }
 
-    pub(super) fn check(&self, subject: &Subject<'_>, measured: &mut Measured) -> Check {
+    pub(super) fn check(&self, audited: &Audited<'_>, measured: &mut Measured) -> Check {
         let mut check =
             Check::new(NAME, format!("{} on every case", counted(self.judged.len(), "solution")));
         for judged in &self.judged {
-            let faults = judged.promise.faults(subject, &judged.file, &judged.result, &self.cases);
+            let faults = judged.promise.faults(audited, &judged.file, &judged.result, &self.cases);
             measured
                 .solutions
                 .push(judged.describe(faults.iter().all(|it| it.0 == Status::Warning)));
             faults.into_iter().for_each(|(severity, detail)| check.add(severity, detail));
         }
         for (file, reason, severity) in &self.unjudged {
-            let detail = subject.about(file, format!("it was not judged: {reason}"));
+            let detail = audited.about(file, format!("it was not judged: {reason}"));
             let help = match severity {
                 Status::Warning => "rename it, move it or delete it",
                 _ => "add its language to your languages.toml, or move it out of solutions/",
@@ -114,7 +114,7 @@ impl Solutions {
             check.add(*severity, detail.help(help));
         }
         if self.in_folder(ACCEPTED).next().is_none() {
-            let detail = subject
+            let detail = audited
                 .about(Expected::ROOT, "no solution shows that the problem can be solved in time");
             check.add(Status::Warning, detail.help("put one in solutions/accepted/"));
         }

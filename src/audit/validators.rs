@@ -7,7 +7,7 @@ use caseforge_generators::{Flaw, InvalidInput, damaged, invalid_inputs};
 use caseforge_validators::printable;
 
 use super::results::{Check, Status};
-use super::{Cases, Subject, listed};
+use super::{Audited, Cases, listed};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
 use crate::files::pairs::has_extension;
@@ -20,26 +20,26 @@ const NAME: &str = "validators";
 const MAX_BASE_BYTES: u64 = 4096;
 
 /// An input that the outside validators should refuse.
-struct Probe {
+struct BadInput {
     /// `None` for a file of `invalid/`.
     flaw: Option<Flaw>,
     about: String,
     bytes: Vec<u8>,
 }
 
-pub(super) fn check(subject: &Subject<'_>, cases: Option<&Cases>) -> Result<Check> {
-    let rules = subject.problem.validator(None);
+pub(super) fn check(audited: &Audited<'_>, cases: Option<&Cases>) -> Result<Check> {
+    let rules = audited.problem.validator(None);
     if rules.is_empty() {
         let mut check = Check::new(NAME, "there are none");
-        let detail = subject.about_manifest("nothing says which inputs are valid");
+        let detail = audited.about_manifest("nothing says which inputs are valid");
         check.add(Status::Warning, detail.help("write an input.spec, or name a `validator`"));
         return Ok(check);
     }
     rules.key()?;
-    let mut typed = subject.problem.files_in("invalid")?;
+    let mut typed = audited.problem.files_in("invalid")?;
     typed.retain(|file| !["out", "ans", "md", "yaml"].iter().any(|it| has_extension(file, it)));
     let mut check = Check::new(NAME, format!("{} in invalid/", counted(typed.len(), "input")));
-    let mut probes = try_typed(subject, &typed, &mut check)?;
+    let mut inputs = try_typed(audited, &typed, &mut check)?;
 
     if rules.programs.is_empty() {
         let reason = "input.spec is the only validator, and invalid/ has no input to try it on";
@@ -62,25 +62,26 @@ pub(super) fn check(subject: &Subject<'_>, cases: Option<&Cases>) -> Result<Chec
         }
     };
     check.summary += &format!(" and {} {note}", derived.len());
-    let probe = |InvalidInput { flaw, about, bytes, .. }| Probe { flaw: Some(flaw), about, bytes };
-    probes.extend(derived.into_iter().map(probe));
-    if typed.is_empty() && probes.is_empty() {
+    let input =
+        |InvalidInput { flaw, about, bytes, .. }| BadInput { flaw: Some(flaw), about, bytes };
+    inputs.extend(derived.into_iter().map(input));
+    if typed.is_empty() && inputs.is_empty() {
         return Ok(Check::skipped(NAME, "there is no invalid input to try them on"));
     }
-    try_programs(subject, rules, &probes, &mut check)?;
+    try_programs(audited, rules, &inputs, &mut check)?;
     Ok(check)
 }
 
 /// Gives those that the spec refuses, since no outside validator has then seen them.
-fn try_typed(subject: &Subject<'_>, typed: &[PathBuf], check: &mut Check) -> Result<Vec<Probe>> {
-    let problem = subject.problem;
-    let tried = subject.problem.workers().map("trying invalid/", typed, |file| {
+fn try_typed(audited: &Audited<'_>, typed: &[PathBuf], check: &mut Check) -> Result<Vec<BadInput>> {
+    let problem = audited.problem;
+    let tried = audited.problem.workers().map("trying invalid/", typed, |file| {
         let (path, bytes) = problem.file(file)?;
         let verdict = problem.validator(group_of(file)).validate(&path, &bytes, false);
         let is_valid = verdict.map(|verdict| verdict.is_ok());
         anyhow::Ok((path, bytes, is_valid))
     })?;
-    let mut probes = Vec::new();
+    let mut inputs = Vec::new();
     for (file, tried) in typed.iter().zip(tried) {
         let (path, bytes, is_valid) = tried?;
         match is_valid {
@@ -88,52 +89,52 @@ fn try_typed(subject: &Subject<'_>, typed: &[PathBuf], check: &mut Check) -> Res
                 let detail = Diagnostic::new(path, "expected it to be refused, but it is valid");
                 check.add(
                     Status::Error,
-                    detail.help("add the rule that it breaks, or mend the file"),
+                    detail.help("add the rule that it breaks, or fix the file"),
                 );
             }
             Ok(false) if problem.spec().is_ok_and(|spec| spec.read(&bytes).is_err()) => {
-                probes.push(Probe { flaw: None, about: shown(file), bytes: bytes.into() });
+                inputs.push(BadInput { flaw: None, about: shown(file), bytes: bytes.into() });
             }
             Ok(false) => {}
             Err(error) => add_failure(check, &path, error),
         }
     }
-    Ok(probes)
+    Ok(inputs)
 }
 
 fn try_programs(
-    subject: &Subject<'_>,
+    audited: &Audited<'_>,
     rules: &Validator,
-    probes: &[Probe],
+    inputs: &[BadInput],
     check: &mut Check,
 ) -> Result<()> {
     let mut accepted = Vec::new();
     for program in rules.programs.iter() {
-        let accepts = |probe: &Probe| {
-            program.refusal(Path::new(&probe.about), &probe.bytes, None).map(|it| it.is_none())
+        let accepts = |input: &BadInput| {
+            program.refusal(Path::new(&input.about), &input.bytes, None).map(|it| it.is_none())
         };
-        let verdicts = subject.problem.workers().map("trying a validator", probes, accepts)?;
+        let verdicts = audited.problem.workers().map("trying a validator", inputs, accepts)?;
         match verdicts.into_iter().collect::<Result<Vec<_>>>() {
             Ok(verdicts) => accepted.push((program, verdicts)),
             Err(error) => add_failure(check, program.path(), error),
         }
     }
     for (program, verdicts) in &accepted {
-        let passed: Vec<_> = (0..probes.len()).filter(|&at| verdicts[at]).collect();
-        for same in passed.chunk_by(|&left, &right| probes[left].flaw == probes[right].flaw) {
+        let passed: Vec<_> = (0..inputs.len()).filter(|&at| verdicts[at]).collect();
+        for same in passed.chunk_by(|&left, &right| inputs[left].flaw == inputs[right].flaw) {
             let passes_all = |&at: &usize| accepted.iter().all(|(_, verdicts)| verdicts[at]);
             // Without a spec, nothing proves that a damaged input is invalid.
             let is_error = rules.spec.is_some() && same.iter().any(passes_all);
-            let probes: Vec<_> = same.iter().map(|&at| &probes[at]).collect();
-            let detail = disagreement(program, &probes, rules.spec.is_some());
+            let inputs: Vec<_> = same.iter().map(|&at| &inputs[at]).collect();
+            let detail = disagreement(program, &inputs, rules.spec.is_some());
             check.add(if is_error { Status::Error } else { Status::Warning }, detail);
         }
     }
     Ok(())
 }
 
-fn disagreement(program: &OutsideValidator, probes: &[&Probe], has_spec: bool) -> Diagnostic {
-    let remedy = match probes[0].flaw {
+fn disagreement(program: &OutsideValidator, inputs: &[&BadInput], has_spec: bool) -> Diagnostic {
+    let remedy = match inputs[0].flaw {
         None => "make it refuse these files",
         Some(Flaw::Range) => "check each of these ranges",
         Some(Flaw::Requirement) => "check each of these conditions",
@@ -147,13 +148,13 @@ fn disagreement(program: &OutsideValidator, probes: &[&Probe], has_spec: bool) -
         true => ("invalid input", ": a judge that lacks input.spec relies on it"),
         false => ("damaged input", ", unless the format allows these"),
     };
-    let example = probes.iter().min_by_key(|probe| probe.bytes.len()).expect("there is one");
+    let example = inputs.iter().min_by_key(|input| input.bytes.len()).expect("there is one");
     let lines = example.bytes[..example.bytes.len().min(200)].split(|&byte| byte == b'\n');
     let text = lines.map(printable).collect::<Vec<_>>().join("\\n");
     let message = format!(
         "it accepts {}: {}\nwith {}: \"{text}\"{}",
-        counted(probes.len(), kind),
-        listed(probes.iter().map(|probe| &probe.about)),
+        counted(inputs.len(), kind),
+        listed(inputs.iter().map(|input| &input.about)),
         example.about,
         if example.bytes.len() > 200 { "…" } else { "" },
     );

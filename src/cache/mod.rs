@@ -1,6 +1,7 @@
 //! The cache folder. Everything in it is keyed by content, so deleting it loses only time.
 
 mod memo;
+pub(crate) mod stamps;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Html, Junit, Subject};
+use super::options::{Html, Junit, ProblemArgument};
 use super::{Exit, Global};
 use crate::audit::audit;
 use crate::audit::results::Status;
@@ -14,7 +14,7 @@ use crate::report::{console, github};
   caseforge audit my-problem --strict --junit audit.xml --html audit.html")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use serde::Serialize;
 
-use super::options::{Subject, output_path};
+use super::options::{ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
 use crate::formats::export::{Exported, Format, KattisVersion, Request, export};
@@ -17,7 +17,7 @@ use crate::report::{console, json};
   caseforge export my-problem --to validator-testlib -o validator.cpp")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// What to write
     #[arg(long, value_name = "FORMAT")]
     to: Format,

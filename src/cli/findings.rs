@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::options::{Junit, Subject};
+use super::options::{Junit, ProblemArgument};
 use super::{Exit, Global};
 use crate::data::{Findings, Status};
 use crate::diagnostic::shown;
@@ -15,7 +15,7 @@ use crate::report::{console, github, json, junit, terminal};
 #[derive(Args)]
 pub(super) struct Inputs {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// Input files, or folders to search for `.in` files [default: the problem's dataset]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -98,7 +98,7 @@ pub(super) fn aside(global: &Global, findings: &Findings, stdout_is_data: bool) 
     if !global.quiet {
         console::eprint(|out| terminal::warnings(out, findings));
     }
-    let unmended = findings.files.iter().filter(|file| file.status != Status::Fixed);
-    let details = unmended.filter_map(|file| Some((file.detail.as_deref()?, file.status.is_ok())));
+    let unfixed = findings.files.iter().filter(|file| file.status != Status::Fixed);
+    let details = unfixed.filter_map(|file| Some((file.detail.as_deref()?, file.status.is_ok())));
     github::annotate(stdout_is_data, details)
 }

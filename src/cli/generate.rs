@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::findings::Reports;
-use super::options::{Subject, output_path};
+use super::options::{ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::data::Status;
 use crate::data::generate::{generate, generate_one};
@@ -20,7 +20,7 @@ use crate::problem::dataset::Dataset;
   caseforge gen rectangle-escape random 'n={10,100}' --count 5 -o grids/")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// A generator and its KEY=VALUE parameters, as `caseforge list PROBLEM` shows them;
     /// or a program of the problem and its arguments
     #[arg(value_name = "RECIPE")]

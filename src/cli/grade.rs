@@ -97,7 +97,7 @@ struct Machines {
     recheck_sbatch: Vec<String>,
     /// What `--on` hands its tasks in place of a search for the submissions
     #[arg(long, hide = true)]
-    roster: Option<PathBuf>,
+    submission_list: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -128,7 +128,7 @@ impl Arguments {
         global.warn(&warnings);
         let setup =
             Setup { suite: &suite, languages: &languages, context, all_cases: self.all_cases };
-        let grading = match &machines.roster {
+        let grading = match &machines.submission_list {
             Some(file) => Grading::listed(setup, file)?,
             None => Grading::new(setup, &self.submissions)?,
         };

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Junit, Subject, output_path};
+use super::options::{Junit, ProblemArgument, output_path};
 use super::stress::{Search, reference_result};
 use super::{Exit, Global};
 use crate::data::Findings;
@@ -17,7 +17,7 @@ use crate::units::Time;
   caseforge harden prison-break submissions/ --tests tests/ -o more/ --budget 1m")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// Source files, or folders to search for them
     #[arg(value_name = "SUBMISSION")]
     submissions: Vec<PathBuf>,
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let terms = self.search.terms(self.budget);
+        let search_options = self.search.search_options(self.budget);
         let problem = self.problem.open(global)?;
         let options = Options {
             submissions: &self.submissions,
@@ -53,7 +53,7 @@ impl Arguments {
             max_cases: self.max_cases,
             max_mutants: self.max_mutants,
         };
-        let hardening = harden(&problem, &options, &terms)?;
+        let hardening = harden(&problem, &options, &search_options)?;
         global.warn(&hardening.warnings);
         let failure = hardening.reference_failure.as_ref();
         self.junit.write(|path| {

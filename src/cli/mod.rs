@@ -63,13 +63,13 @@ enum Command {
     List(list::Arguments),
     /// Generate, validate and solve the problem's plan, or one recipe
     Gen(generate::Arguments),
-    /// Hold every input against the problem's format and constraints
+    /// Check every input against the problem's format and constraints
     Validate(validate::Arguments),
     /// Write the reference answer for every input
     Solve(solve::Arguments),
     /// Verify that inputs are valid, pairs complete and answers right; write nothing
     Check(check::Arguments),
-    /// Hold one output against an answer
+    /// Compare one output with an answer
     Compare(compare::Arguments),
     /// Tell whether a problem is ready: data, bounds, checker, solutions, time limit
     Audit(audit::Arguments),
@@ -143,6 +143,7 @@ pub(crate) fn run() -> ExitCode {
         report_failure(error, &global, &matches);
         Exit::NotDone
     });
+    matches.subcommand().inspect(|(_, own)| options::stamp_reports(own));
     ExitCode::from(exit as u8)
 }
 

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{ArgMatches, Args};
 
 use super::Global;
+use crate::cache::stamps;
 use crate::files::is_stdin;
 use crate::files::pairs::has_extension;
 use crate::problem::Problem;
@@ -25,7 +26,7 @@ pub(super) const REPORTS: &str = "Reports";
 
 // A problem whose programs the command may run.
 #[derive(Args)]
-pub(super) struct Subject {
+pub(super) struct ProblemArgument {
     /// A problem folder, or a built-in problem's name
     #[arg(value_name = "PROBLEM")]
     pub(super) name: PathBuf,
@@ -33,7 +34,7 @@ pub(super) struct Subject {
     programs: Programs,
 }
 
-impl Subject {
+impl ProblemArgument {
     pub(super) fn open(&self, global: &Global) -> Result<Problem> {
         Problem::open(&self.name, &self.programs.context(global)?)
     }
@@ -118,6 +119,12 @@ const MARKS: [(&str, &str); 4] = [
     ("xml", "<testsuites name=\"caseforge\""),
 ];
 
+/// Once a command has ended, its reports are what it left there.
+pub(super) fn stamp_reports(options: &ArgMatches) {
+    let paths = ["csv", "html", "junit", "svg"].map(|name| options.try_get_one::<PathBuf>(name));
+    paths.into_iter().flatten().flatten().for_each(|path| stamps::stamp(path));
+}
+
 /// Takes the path of a report, which may replace only an earlier one. With the name left out,
 /// `--junit tests/*.in` would replace an input, and a `roster.csv` has the right extension too.
 pub(super) fn report_path(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
@@ -134,6 +141,9 @@ pub(super) fn report_path(extension: &'static str) -> impl TypedValueParser<Valu
             kind == extension && memchr::memmem::find(&start, mark.as_bytes()).is_some()
         });
         match (is_report, has_extension(&path, extension)) {
+            (true, _) if stamps::is_edited(&path) => {
+                Err("that report was edited; name another file, or delete it".into())
+            }
             (true, _) => Ok(path),
             (false, true) => Err("that file exists, and is no earlier report".into()),
             (false, false) => {

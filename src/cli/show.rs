@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::findings::{Reports, aside};
-use super::options::{Subject, report_path};
+use super::options::{ProblemArgument, report_path};
 use super::{Exit, Global};
 use crate::data::FileResult;
 use crate::data::show::{locate, read_case};
@@ -22,7 +22,7 @@ use crate::report::{console, json};
   caseforge show 16973 - < 1.in")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
+    problem: ProblemArgument,
     /// An input file, `-`, or the name of a case in the problem's dataset
     file: PathBuf,
     /// Write the picture to an SVG file instead

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Junit, Subject, output_path};
+use super::options::{Junit, ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::data::{FileResult, Findings, Status};
 use crate::diagnostic::{Diagnostic, shown};
@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::report::{junit, search};
 use crate::search::slow::slowest;
 use crate::search::stress::{Stress, stress};
-use crate::search::{Budget, ReferenceFailure, Terms};
+use crate::search::{Budget, ReferenceFailure, SearchOptions};
 use crate::units::Time;
 
 #[derive(Args)]
@@ -21,8 +21,8 @@ use crate::units::Time;
   caseforge stress rectangle-escape mine.cpp --slow")]
 pub(super) struct Arguments {
     #[command(flatten)]
-    problem: Subject,
-    /// The source to hold against the reference
+    problem: ProblemArgument,
+    /// The source to compare with the reference
     solution: PathBuf,
     /// Write the input and its answer here
     #[arg(short, long, value_name = "DIR", value_parser = output_path())]
@@ -51,8 +51,12 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn terms(&self, budget: Time) -> Terms {
-        Terms { seed: self.seed, group: self.group.clone(), budget: Budget::from_now(budget.0) }
+    pub(super) fn search_options(&self, budget: Time) -> SearchOptions {
+        SearchOptions {
+            seed: self.seed,
+            group: self.group.clone(),
+            budget: Budget::from_now(budget.0),
+        }
     }
 }
 
@@ -73,10 +77,10 @@ pub(super) fn reference_result(
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let terms = self.search.terms(self.budget);
+        let search_options = self.search.search_options(self.budget);
         let problem = self.problem.open(global)?;
         let search = if self.slow { slowest } else { stress };
-        let result = search(&problem, &self.solution, &terms, self.output.as_deref())?;
+        let result = search(&problem, &self.solution, &search_options, self.output.as_deref())?;
         global.warn(&result.notes);
         self.junit
             .write(|path| junit::findings(path, "stress", &self.findings(&problem, &result)))?;

@@ -11,7 +11,7 @@ use crate::judge::identity::ensure_same_problem;
 use crate::judge::results::Results;
 use crate::judge::{baseline, store};
 use crate::report::console;
-use crate::report::grade::{Report, ensure_unedited};
+use crate::report::grade::Report;
 
 #[derive(Args)]
 pub(super) struct Reports {
@@ -35,7 +35,6 @@ impl Reports {
 
     /// Refuses before the work what could not be done after it.
     pub(super) fn prepare(&self, before: Option<&Results>, new: &Results) -> Result<()> {
-        self.csv.as_deref().map_or(Ok(()), ensure_unedited)?;
         let baseline = self.baseline.as_deref().zip(before);
         baseline.map_or(Ok(()), |(path, before)| ensure_same_problem(path, before, new))
     }

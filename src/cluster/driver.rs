@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 
 use super::Request;
 use super::interrupt::Interrupt;
+use super::job_folder::{JobFolder, Stage, State};
 use super::slurm::{self, FIRST_PAUSE, LONGEST_PAUSE, MOST_RETRIES};
-use super::workshop::{Stage, State, Workshop};
 use crate::diagnostic::{counted, shown};
 use crate::judge::shard;
 use crate::workers::Bar;
@@ -17,7 +17,7 @@ const ATTEMPTS: u32 = 3;
 
 pub(super) struct Driver<'a> {
     request: &'a Request<'a>,
-    workshop: &'a Workshop,
+    job_folder: &'a JobFolder,
     interrupt: Interrupt,
     largest_array: usize,
     /// The nodes on which a task has failed, and those on which one has succeeded.
@@ -26,15 +26,16 @@ pub(super) struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub(super) fn new(request: &'a Request<'a>, workshop: &'a Workshop) -> Result<Self> {
+    pub(super) fn new(request: &'a Request<'a>, job_folder: &'a JobFolder) -> Result<Self> {
         let (interrupt, largest_array) = (Interrupt::catch()?, request.slurm.largest_array);
         let (failed_on, succeeded_on) = Default::default();
-        Ok(Self { request, workshop, interrupt, largest_array, failed_on, succeeded_on })
+        Ok(Self { request, job_folder, interrupt, largest_array, failed_on, succeeded_on })
     }
 
     /// Sees to the jobs of an earlier run, which go on if it was killed.
     pub(super) fn take_over(&mut self, are_wanted: bool) -> Result<()> {
-        let (Request { slurm, note, workers, .. }, name) = (self.request, self.workshop.job_name());
+        let (Request { slurm, note, workers, .. }, name) =
+            (self.request, self.job_folder.job_name());
         let left = slurm::with_retries(|| slurm.queue(&name))?.unfinished();
         if left > 0 {
             let tasks = counted(left, "task");
@@ -51,9 +52,9 @@ impl<'a> Driver<'a> {
 
     /// Returns once every task has results. A shard's judge errors are tried again, but may remain.
     pub(super) fn finish(&mut self, stage: Stage<'_>, mut tasks: Vec<u32>) -> Result<()> {
-        let (Request { note, workers, .. }, workshop, all) =
-            (self.request, self.workshop, tasks.len());
-        let is_open = |task: &u32| match workshop.state(stage, *task) {
+        let (Request { note, workers, .. }, job_folder, all) =
+            (self.request, self.job_folder, tasks.len());
+        let is_open = |task: &u32| match job_folder.state(stage, *task) {
             State::Done => false,
             State::JudgeErrors => matches!(stage, Stage::Shard),
             State::Failed(_) => true,
@@ -92,7 +93,7 @@ impl<'a> Driver<'a> {
             }
             tasks.retain(is_open);
         }
-        let failure = |&task: &u32| match workshop.state(stage, task) {
+        let failure = |&task: &u32| match job_folder.state(stage, task) {
             State::Failed(why) => Some((task, why)),
             State::Done | State::JudgeErrors => None,
         };
@@ -122,8 +123,8 @@ impl<'a> Driver<'a> {
                 Stage::Shard => slurm.avoiding(&suspects),
                 Stage::Recheck { node, .. } => slurm.for_recheck(node),
             };
-            let array = self.workshop.prepare(stage, &tasks[..size])?;
-            match slurm.submit(&self.workshop.job_name(), &options, &array) {
+            let array = self.job_folder.prepare(stage, &tasks[..size])?;
+            match slurm.submit(&self.job_folder.job_name(), &options, &array) {
                 Ok(job) => return Ok(Ok((job, size))),
                 Err(error) if slurm::is_over_quota(&error) => {
                     if size == 1 {
@@ -136,7 +137,7 @@ impl<'a> Driver<'a> {
                 Err(error) if slurm::is_passing(&error) => return Ok(Err(error)),
                 Err(_) if !suspects.is_empty() => suspects.clear(),
                 Err(error) => {
-                    bail!("{error:#}; mend --sbatch if it is at fault; {}", self.what_is_kept())
+                    bail!("{error:#}; fix --sbatch if it is at fault; {}", self.what_is_kept())
                 }
             }
         }
@@ -144,7 +145,7 @@ impl<'a> Driver<'a> {
 
     /// Waits until none of our jobs is left, by when `ended` tasks will have ended.
     fn wait(&mut self, bar: &Bar, ended: usize) -> Result<()> {
-        let (Request { slurm, note, .. }, name) = (self.request, self.workshop.job_name());
+        let (Request { slurm, note, .. }, name) = (self.request, self.job_folder.job_name());
         let (mut pause, mut failed_looks) = (FIRST_PAUSE, 0);
         let mut told = HashSet::new();
         loop {
@@ -176,7 +177,7 @@ impl<'a> Driver<'a> {
     }
 
     fn what_is_kept(&self) -> String {
-        let folder = shown(self.workshop.folder());
+        let folder = shown(self.job_folder.folder());
         format!("finished work is kept in {folder}, and the same command resumes")
     }
 }

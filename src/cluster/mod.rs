@@ -6,9 +6,9 @@
 
 mod driver;
 mod interrupt;
-mod referee;
+mod job_folder;
+mod recheck_node;
 mod slurm;
-mod workshop;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,8 +21,8 @@ use crate::judge::results::Results;
 use crate::judge::store::{self, Destination};
 use crate::workers::Workers;
 use driver::Driver;
+use job_folder::{JobFolder, Stage};
 pub(crate) use slurm::Slurm;
-use workshop::{Stage, Workshop};
 
 /// Unless the user says otherwise, a shard has this many sources, up to that many shards.
 const SOURCES_PER_SHARD: usize = 50;
@@ -51,29 +51,30 @@ pub(crate) fn grade(
     let sources = grading.distinct_sources();
     let usual = sources.div_ceil(SOURCES_PER_SHARD).min(USUAL_MOST_SHARDS);
     let shards = request.shards.map_or(usual, |count| sources.min(count as usize)) as u32;
-    let workshop = Workshop::open(request, &grading.terms, shards)?;
-    let mut driver = Driver::new(request, &workshop)?;
-    driver.take_over(workshop.is_ours())?;
-    workshop.furnish(grading)?;
+    let job_folder = JobFolder::open(request, &grading.terms, shards)?;
+    let mut driver = Driver::new(request, &job_folder)?;
+    driver.take_over(job_folder.is_ours())?;
+    job_folder.furnish(grading)?;
 
     driver.finish(Stage::Shard, (1..=shards).collect())?;
-    let folders: Vec<_> = (1..=shards).map(|index| workshop.results(Stage::Shard, index)).collect();
+    let folders: Vec<_> =
+        (1..=shards).map(|index| job_folder.results(Stage::Shard, index)).collect();
     let mut results = merge(&folders)?;
     let submissions = results.submissions.iter().filter(|it| it.is_doubtful()).count();
-    if let Some(node) = referee::choose(&results.submissions).filter(|_| submissions > 0) {
+    if let Some(node) = recheck_node::choose(&results.submissions).filter(|_| submissions > 0) {
         let stage = Stage::Recheck { node: &String::from(node), submissions };
-        Destination::prepare(&workshop.merged(), &results, None)?.save(&results)?;
+        Destination::prepare(&job_folder.merged(), &results, None)?.save(&results)?;
         drop(results);
         driver.finish(stage, vec![1])?;
-        results = store::load(&workshop.results(stage, 1))?;
+        results = store::load(&job_folder.results(stage, 1))?;
     }
     drop(driver);
     save(&results)?;
     // With judge errors, the next run tries their shards again.
     if results.are_complete() {
-        workshop.remove()
+        job_folder.remove()
     } else {
-        workshop.forget_recheck()
+        job_folder.forget_recheck()
     }
     Ok(results)
 }

@@ -125,10 +125,10 @@ impl Slurm {
         // Relative to the folder, so that a `%` in its path is not taken for a pattern.
         sbatch.args(["--output=job-%A-%a.log", "--error=job-%A-%a.log", "--chdir"]);
         sbatch.args([&array.folder, &array.script]).args(&array.arguments);
-        let said = ask(&mut sbatch)?;
-        let number = said.lines().filter_map(|line| line.split(';').next()).next_back();
+        let printed = ask(&mut sbatch)?;
+        let number = printed.lines().filter_map(|line| line.split(';').next()).next_back();
         let number = number.filter(|number| number.parse::<u64>().is_ok()).map(Into::into);
-        number.with_context(|| format!("expected a job's number from sbatch, found {said:?}"))
+        number.with_context(|| format!("expected a job's number from sbatch, found {printed:?}"))
     }
 
     pub(super) fn queue(&self, name: &str) -> Result<Queue> {
@@ -256,9 +256,9 @@ fn own_jobs(program: &str, name: &str) -> Command {
 fn ask(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output = command.output().with_context(|| format!("cannot run {name}"))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    let said: Vec<_> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    ensure!(output.status.success(), "{name} refused ({})", said.join("; "));
+    let printed = String::from_utf8_lossy(&output.stderr);
+    let printed: Vec<_> = printed.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    ensure!(output.status.success(), "{name} refused ({})", printed.join("; "));
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 

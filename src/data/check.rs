@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::generate::{has_own_pairs, typed_cases};
 use super::make::must_be_output;
 use super::outdated::outdated;
-use super::{FileResult, Findings, Status, Step, Turn};
+use super::{DatasetLock, FileResult, Findings, Status, Step};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Found, Pair, RECORD_NAME};
 use crate::files::text::changed_by_normalizing;
@@ -24,7 +24,7 @@ pub(crate) fn check(problem: &Problem, paths: &[PathBuf]) -> Result<Findings> {
         !paths.iter().any(|path| files::is_stdin(path)),
         "`-` has no answer file to check; try `caseforge validate`"
     );
-    let _turn = Turn::to_read(&problem.data_folder(), problem.workers());
+    let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
     let found = pairs::find(paths)?;
     let (recorded, mut results) = Recorded::load(problem, &found);
     for folder in found.records.iter().filter_map(|record| record.parent()) {
@@ -166,7 +166,7 @@ impl Recorded {
     pub(super) fn load(problem: &Problem, found: &Found) -> (Self, Vec<FileResult>) {
         let searched: HashSet<_> =
             found.records.iter().filter_map(|record| record.parent()).collect();
-        // A file that was named by itself is held against its folder's record too.
+        // A file that was named by itself is checked against its folder's record too.
         let mut folders: HashSet<_> = found.inputs().filter_map(|input| input.parent()).collect();
         folders.extend(&searched);
         let (mut recorded, mut faults) = (Self::default(), Vec::new());

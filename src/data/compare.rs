@@ -1,4 +1,4 @@
-//! Holds one output against one answer, with no problem at hand.
+//! Compares one output with one answer, with no problem at hand.
 
 use std::path::Path;
 

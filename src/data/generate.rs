@@ -154,7 +154,7 @@ pub(crate) fn update(problem: &Problem) -> Result<Findings> {
         return Ok(findings);
     }
     let folder = problem.data_folder();
-    // The seed is read in this run's turn, so that a `gen --seed` just before it is not undone.
+    // The seed is read under the lock, so that a `gen --seed` just before it is not undone.
     let open = || Installer::open(&folder, problem.workers());
     let installer = folder.exists().then(open).transpose()?;
     let plan = problem.plan(installer.as_ref().and_then(Installer::run_seed).unwrap_or(0))?;
@@ -188,7 +188,7 @@ pub(crate) fn generate_one(problem: &Problem, case: &Case) -> (Findings, Option<
     let path = Path::new("-");
     let made = make::input_bytes(problem, case, path).and_then(|bytes| {
         Ok(match make::validated(problem, case, path, &bytes)?.bytes {
-            Cow::Owned(mended) => mended,
+            Cow::Owned(fixed) => fixed,
             Cow::Borrowed(_) => bytes,
         })
     });

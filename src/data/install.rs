@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use anyhow::{Result, bail};
 
-use super::{FileResult, Findings, Status, Turn};
+use super::{DatasetLock, FileResult, Findings, Status};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::staging::{self, Staging};
 use crate::files::{self, Digest, io_error, natural_order};
@@ -30,13 +30,13 @@ pub(super) struct Installer<'a> {
     holders: HashMap<Digest, String>,
     /// Made when first needed, so that a dataset that is up to date may be read-only.
     staging: OnceLock<io::Result<Staging>>,
-    _turn: Turn,
+    _lock: DatasetLock,
 }
 
 impl<'a> Installer<'a> {
     pub(super) fn open(folder: &'a Path, workers: &Workers) -> Result<Self> {
         files::create_folder(folder)?;
-        let turn = Turn::to_write(folder, workers);
+        let lock = DatasetLock::to_write(folder, workers);
         staging::remove_leftovers(folder);
         let old = Dataset::load(folder)?.unwrap_or_default();
         let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -44,7 +44,7 @@ impl<'a> Installer<'a> {
             own.entry(name).or_default().push(sum);
         }
         let holders = old.entries().flat_map(Entry::files).map(|(name, sum)| (sum, name)).collect();
-        Ok(Self { folder, old, own, holders, staging: OnceLock::new(), _turn: turn })
+        Ok(Self { folder, old, own, holders, staging: OnceLock::new(), _lock: lock })
     }
 
     pub(super) fn folder(&self) -> &Path {

@@ -91,11 +91,11 @@ impl<'a> Maker<'a> {
         };
         let task = &*self.problem.task.for_group(Some(&case.group));
         let is_judged = typed.is_some() || task.is_interactive();
-        let jury_key = is_judged.then(|| task.key()).transpose().map_err(failed)?;
+        let task_key = is_judged.then(|| task.key()).transpose().map_err(failed)?;
         let keys = [
             Some(reference.key().map_err(failed)?),
             Some(input_sha256),
-            jury_key,
+            task_key,
             typed.as_ref().map(|_| Digest::of(known)),
         ];
         let key = Digest::of_parts(keys.iter().flatten());

@@ -5,11 +5,11 @@ pub(crate) mod checked;
 pub(crate) mod compare;
 pub(crate) mod generate;
 mod install;
+mod lock;
 mod make;
 mod outdated;
 pub(crate) mod show;
 pub(crate) mod solve;
-mod turns;
 pub(crate) mod validate;
 
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::{Input, Task, Validator};
-pub(crate) use turns::Turn;
+pub(crate) use lock::DatasetLock;
 
 /// What became of one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -145,7 +145,7 @@ fn validate<'a>(
     verdict.map_err(|fault| FileResult::of(Status::Invalid, *fault))
 }
 
-/// A file that is named for a group is held to that group's rules too.
+/// A file that is named for a group must meet that group's rules too.
 fn validate_file<'a>(
     problem: &Problem,
     path: &Path,
@@ -184,7 +184,7 @@ pub(crate) fn ensure_answers_agree(
     Ok(())
 }
 
-/// Lets the checker hold `output` against `answer`, and blames the file at `path`.
+/// Lets the checker compare `output` with `answer`, and blames the file at `path`.
 fn compare(
     task: &Task,
     path: &Path,

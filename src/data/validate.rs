@@ -1,4 +1,4 @@
-//! Holds inputs against the spec, and mends their whitespace on request.
+//! Checks inputs against the spec, and fixes their whitespace on request.
 
 use std::path::{Path, PathBuf};
 

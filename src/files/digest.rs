@@ -1,4 +1,6 @@
 use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,18 @@ pub(crate) struct Digest([u8; 32]);
 impl Digest {
     pub(crate) fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// Piece by piece, since results may run to gigabytes.
+    pub(crate) fn of_file(path: &Path) -> io::Result<Self> {
+        let (mut file, mut hasher) =
+            (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+        while let piece @ [_, ..] = file.fill_buf()? {
+            let length = piece.len();
+            hasher.update(piece);
+            file.consume(length);
+        }
+        Ok(Self(hasher.finalize().into()))
     }
 
     /// A key for where a file or folder really is.

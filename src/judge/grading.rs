@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::grader::Grader;
-pub(crate) use super::grader::Setup;
 use super::results::{Case, Results, RunCounts};
-use super::roster::Roster;
 use super::shard::Shard;
+pub(crate) use super::submission_judge::Setup;
+use super::submission_judge::SubmissionJudge;
+use super::submission_list::SubmissionList;
 use super::submissions::SourceFile;
 use super::terms::Terms;
 use super::{host, store};
@@ -17,48 +17,46 @@ use crate::diagnostic::Diagnostic;
 
 pub(crate) struct Grading<'a> {
     setup: Setup<'a>,
-    roster: Roster<'a>,
+    list: SubmissionList<'a>,
     pub(crate) terms: Terms,
 }
 
 impl<'a> Grading<'a> {
     /// Finds and reads the submissions. Nothing is compiled or run.
     pub(crate) fn new(setup: Setup<'a>, paths: &[PathBuf]) -> Result<Self> {
-        Self::of_roster(setup, Roster::find(paths, setup.languages, &setup.context.workers)?)
+        Self::of_list(setup, SubmissionList::find(paths, setup.languages, &setup.context.workers)?)
     }
 
     /// Takes the submissions that another machine has listed, on the same terms.
     pub(crate) fn listed(setup: Setup<'a>, file: &Path) -> Result<Self> {
-        Self::of_roster(setup, Roster::load(file, setup.languages)?)
+        Self::of_list(setup, SubmissionList::load(file, setup.languages)?)
     }
 
-    fn of_roster(setup: Setup<'a>, roster: Roster<'a>) -> Result<Self> {
-        let terms =
-            Terms::of(setup.suite, &roster.sources, setup.all_cases, setup.context.isolate)?;
-        if let Some(differences) = roster.terms.as_ref().and_then(|first| terms.differences(first))
-        {
+    fn of_list(setup: Setup<'a>, list: SubmissionList<'a>) -> Result<Self> {
+        let terms = Terms::of(setup.suite, &list.sources, setup.all_cases, setup.context.isolate)?;
+        if let Some(differences) = list.terms.as_ref().and_then(|first| terms.differences(first)) {
             bail!("this machine finds other {differences}");
         }
-        Ok(Self { setup, roster, terms })
+        Ok(Self { setup, list, terms })
     }
 
-    pub(crate) fn save_roster(&self, path: &Path) -> Result<()> {
-        self.roster.save(path, &self.terms)
+    pub(crate) fn save_list(&self, path: &Path) -> Result<()> {
+        self.list.save(path, &self.terms)
     }
 
     pub(crate) fn distinct_sources(&self) -> usize {
-        self.roster.sources.iter().map(|source| source.file.sha256).collect::<HashSet<_>>().len()
+        self.list.sources.iter().map(|source| source.file.sha256).collect::<HashSet<_>>().len()
     }
 
     pub(crate) fn whole(&self) -> Result<Results> {
-        self.judge(self.roster.sources.iter().collect(), None)
+        self.judge(self.list.sources.iter().collect(), None)
     }
 
     pub(crate) fn shard(&self, shard: Shard) -> Result<Results> {
         let all =
-            self.roster.sources.iter().map(|source| (source.file.sha256, &*source.language.name));
+            self.list.sources.iter().map(|source| (source.file.sha256, &*source.language.name));
         let share = shard.deal(all);
-        let own = self.roster.sources.iter().filter(|source| share.contains(&source.file.sha256));
+        let own = self.list.sources.iter().filter(|source| share.contains(&source.file.sha256));
         self.judge(own.collect(), Some(shard))
     }
 
@@ -76,8 +74,7 @@ impl<'a> Grading<'a> {
         }
         let doubted = results.submissions.iter().filter(|it| it.is_doubtful());
         let doubted: HashSet<_> = doubted.map(|submission| submission.sha256).collect();
-        let again =
-            self.roster.sources.iter().filter(|source| doubted.contains(&source.file.sha256));
+        let again = self.list.sources.iter().filter(|source| doubted.contains(&source.file.sha256));
         let again = self.judge(again.collect(), None)?;
         results.submissions.retain(|submission| !doubted.contains(&submission.sha256));
         results.absorb(again.submissions, again.runs);
@@ -87,15 +84,15 @@ impl<'a> Grading<'a> {
     }
 
     fn judge(&self, sources: Vec<&SourceFile<'_>>, shard: Option<Shard>) -> Result<Results> {
-        if self.roster.terms.is_some() {
+        if self.list.terms.is_some() {
             // What another machine found must be here too, as it was.
             sources.iter().try_for_each(|source| source.file.open().map(drop))?;
         }
         // A shard is one machine among several anyway.
         let (submissions, runs) =
-            Grader::run(self.setup, &self.roster.places, &sources, shard.is_some())?;
+            SubmissionJudge::run(self.setup, &self.list.places, &sources, shard.is_some())?;
         let has_skipped = shard.is_none_or(|shard| shard.index == 1);
-        let skipped = if has_skipped { self.roster.skipped.clone() } else { Vec::new() };
+        let skipped = if has_skipped { self.list.skipped.clone() } else { Vec::new() };
         Ok(Results { shard, submissions, skipped, runs, ..self.blank() })
     }
 

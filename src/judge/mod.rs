@@ -1,25 +1,25 @@
 //! Verdicts, stored results, and the grading that yields them.
 
 pub(crate) mod baseline;
+pub(crate) mod case_judge;
 mod cases;
 mod foreign;
-mod grader;
 pub(crate) mod grading;
 pub(crate) mod identity;
-mod last_words;
 pub(crate) mod merge;
 pub(crate) mod own_solutions;
 mod pinned;
 pub(crate) mod results;
-mod roster;
 mod scoring;
 pub(crate) mod shard;
+mod stderr_excerpt;
 pub(crate) mod store;
+mod submission_judge;
+mod submission_list;
 pub(crate) mod submissions;
 pub(crate) mod suite;
 pub(crate) mod terms;
 pub(crate) mod tokens;
-pub(crate) mod trial;
 
 use std::sync::LazyLock;
 

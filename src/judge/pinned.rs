@@ -45,8 +45,8 @@ impl Pinned {
         let failed = |error| io_error("write", &path, &error);
         cache::make_way_for_file(&path).map_err(failed)?;
         // Where the file system has no locks, two runs at worst tell of a changed file.
-        let turn = File::open(path.parent().unwrap_or(&path)).map_err(failed)?;
-        let _ = turn.lock();
+        let lock = File::open(path.parent().unwrap_or(&path)).map_err(failed)?;
+        let _ = lock.lock();
         present()
             .map_or_else(|| files::write(&path, bytes).and_then(|()| Ok(Self::new(&path)?.0)), Ok)
     }

@@ -9,6 +9,7 @@ use super::baseline;
 use super::identity::ensure_same_problem;
 use super::results::Results;
 use super::shard::{self, Shard};
+use crate::cache::stamps;
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::{self, versioned};
 
@@ -81,7 +82,12 @@ impl Destination {
             if earlier.are_complete() && !results.are_complete() {
                 return Ok(Some(format!("{path} is kept as it was, because of the judge errors")));
             }
-            if let dropped @ 1.. = baseline::compare(earlier, results).removed.len() {
+            if stamps::is_edited(&self.path) {
+                warning = Some(format!(
+                    "{path} was edited, so it is kept as {}",
+                    shown(&self.set_aside()?)
+                ));
+            } else if let dropped @ 1.. = baseline::compare(earlier, results).removed.len() {
                 let (dropped, copy) = (counted(dropped, "submission"), shown(&self.set_aside()?));
                 warning = Some(format!(
                     "{path} had {dropped} that these results lack, so it is kept as {copy}"
@@ -93,6 +99,9 @@ impl Destination {
             serde_json::to_writer(&mut *file, &record)?;
             writeln!(file)
         })?;
+        if results.shard.is_none() {
+            stamps::stamp(&self.path);
+        }
         Ok(warning)
     }
 

@@ -136,12 +136,12 @@ impl Loader<'_> {
                         .help("it may also be the path of a program, but there is no such file")
                         .into());
                 }
-                Err(_) => Checker::Program(self.jury_program(setting)?),
+                Err(_) => Checker::Program(self.output_validator(setting)?),
             },
         };
         self.manifest.interactor.iter().try_for_each(|setting| self.refuse_cms(setting))?;
         let interactor =
-            self.manifest.interactor.as_ref().map(|setting| self.jury_program(setting));
+            self.manifest.interactor.as_ref().map(|setting| self.output_validator(setting));
         Ok(Task::new(check, interactor.transpose()?))
     }
 
@@ -155,7 +155,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn jury_program(&self, setting: &Spanned<ProgramSetting>) -> Result<OutputValidator> {
+    fn output_validator(&self, setting: &Spanned<ProgramSetting>) -> Result<OutputValidator> {
         let ProgramSetting { protocol, arguments, max_points, .. } = setting.get_ref();
         let max_points = max_points.unwrap_or(1.0);
         if !(max_points > 0.0 && max_points.is_finite()) {

@@ -8,18 +8,103 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use caseforge_generators::Recipe;
 
+use super::dataset::Entry;
 use super::manifest::GroupSetting;
-use super::plan::{Case, HARDENED_FOLDER, Source};
+use super::plan::{Case, HARDENED_FOLDER, Plan, Source};
 use super::{Problem, groups};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
 
 const MAX_CASES: usize = 100_000;
 
-pub(super) struct Planner<'a> {
+impl Problem {
+    /// The samples and the cases from `harden` alone, for a problem that brings its own pairs.
+    pub(crate) fn typed_plan(&self) -> Result<Plan> {
+        Ok(Plan { cases: Planner::with_samples(self, 0)?.finish(), extra: false })
+    }
+
+    /// The samples and every group. Any recipe that cannot work is refused here.
+    pub(crate) fn plan(&self, run_seed: u64) -> Result<Plan> {
+        let mut planner = Planner::with_samples(self, run_seed)?;
+        for group in &self.manifest.groups {
+            let sources = planner.group(group)?;
+            planner.add(group.name.get_ref(), sources);
+        }
+        if self.validator.spec.is_some() && self.manifest.groups.is_empty() {
+            for (group, lines) in self.default_plan(None)? {
+                let sources = planner.default_lines(&group, lines)?;
+                planner.add(&group, sources);
+            }
+        }
+        let cases = planner.finish();
+        ensure!(
+            !cases.is_empty(),
+            "{} has no cases; add a [[group]] with `cases`, or an input.spec",
+            shown(&self.source.path)
+        );
+        Ok(Plan { cases, extra: false })
+    }
+
+    /// The case that a recipe from the command line once made.
+    pub(crate) fn case_again(&self, entry: &Entry) -> Result<Case> {
+        let recipe = Recipe::expand(&entry.recipe)?.pop().context("its recipe is empty")?;
+        let source = match Planner::new(self, entry.run_seed)
+            .sources(&entry.group, vec![recipe], None)?
+            .pop()
+        {
+            Some(Source::Generated { generator, .. }) => {
+                Source::Generated { generator, seed: entry.seed }
+            }
+            typed => typed.context("its file is gone")?,
+        };
+        Ok(Case {
+            name: entry.name.clone(),
+            group: entry.group.clone(),
+            source,
+            run_seed: entry.run_seed,
+            extra: true,
+        })
+    }
+
+    /// The answer beside a typed input, if that is what a case's recipe names.
+    pub(crate) fn typed_answer(&self, recipe: &Path) -> Option<PathBuf> {
+        let answers = pairs::answers_beside(recipe, |file| self.folder.has(file));
+        answers.into_iter().find(|_| pairs::has_extension(recipe, "in"))
+    }
+
+    /// Whether `problem.toml` says what the dataset holds.
+    pub(crate) fn has_plan(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
+    /// The cases of one recipe from the command line, in `group` or else one named for the generator.
+    pub(crate) fn plan_of_recipe(
+        &self,
+        words: &[String],
+        count: Option<NonZero<u32>>,
+        group: Option<&str>,
+        run_seed: u64,
+    ) -> Result<Plan> {
+        let recipes = Recipe::expand_words(words)?;
+        let generator = Path::new(recipes.first().context("the recipe is empty")?.generator());
+        let stem = generator.file_stem().unwrap_or_default().to_string_lossy();
+        let group = group.map_or_else(
+            || stem.replace(|symbol: char| !symbol.is_alphanumeric() && symbol != '_', "-"),
+            Into::into,
+        );
+        let mut planner = Planner::new(self, run_seed);
+        let sources = planner.sources(&group, recipes, count)?;
+        groups::check_name(&group)?;
+        planner.add(&group, sources);
+        planner.cases.iter_mut().for_each(|case| case.extra = true);
+        Ok(Plan { cases: planner.cases, extra: true })
+    }
+}
+
+struct Planner<'a> {
     problem: &'a Problem,
     run_seed: u64,
-    pub(super) cases: Vec<Case>,
+    cases: Vec<Case>,
     /// How many cases have been asked for, so that an absurd plan stops early.
     wanted: usize,
     /// The cases from `harden` that still wait for their group.
@@ -27,12 +112,12 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(problem: &'a Problem, run_seed: u64) -> Self {
+    fn new(problem: &'a Problem, run_seed: u64) -> Self {
         Self { problem, run_seed, cases: Vec::new(), wanted: 0, hardened: BTreeMap::new() }
     }
 
     /// Starts the plan of a whole dataset.
-    pub(super) fn with_samples(problem: &'a Problem, run_seed: u64) -> Result<Self> {
+    fn with_samples(problem: &'a Problem, run_seed: u64) -> Result<Self> {
         let mut planner = Self::new(problem, run_seed);
         planner.hardened = planner.hardened()?;
         let samples = planner.typed(problem.folder.list("samples")?)?;
@@ -41,14 +126,14 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds the cases from `harden` whose groups have no others.
-    pub(super) fn finish(mut self) -> Vec<Case> {
+    fn finish(mut self) -> Vec<Case> {
         while let Some((group, sources)) = self.hardened.pop_first() {
             self.add(&group, sources);
         }
         self.cases
     }
 
-    pub(super) fn add(&mut self, group: &str, mut sources: Vec<Source>) {
+    fn add(&mut self, group: &str, mut sources: Vec<Source>) {
         sources.extend(self.hardened.remove(group).unwrap_or_default());
         let run_seed = self.run_seed;
         let width = sources.len().to_string().len().max(2);
@@ -79,7 +164,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A group without `cases` gets the default plan of its own constraints.
-    pub(super) fn group(&mut self, group: &GroupSetting) -> Result<Vec<Source>> {
+    fn group(&mut self, group: &GroupSetting) -> Result<Vec<Source>> {
         let (problem, name) = (self.problem, group.name.get_ref());
         let Some(lines) = &group.cases else {
             let plan = problem.default_plan(Some(name))?;
@@ -97,7 +182,7 @@ impl<'a> Planner<'a> {
         Ok(sources)
     }
 
-    pub(super) fn default_lines(
+    fn default_lines(
         &mut self,
         group: &str,
         lines: impl IntoIterator<Item = String>,
@@ -107,7 +192,7 @@ impl<'a> Planner<'a> {
         self.sources(group, recipes.into_iter().flatten().collect(), None)
     }
 
-    pub(super) fn sources(
+    fn sources(
         &mut self,
         group: &str,
         recipes: Vec<Recipe>,

@@ -37,7 +37,7 @@ pub(crate) struct LanguageCheck {
     extra_time_ms: u64,
     memory_factor: f64,
     extra_memory_kib: u64,
-    /// What is wrong, and how to mend it.
+    /// What is wrong, and how to fix it.
     message: Option<String>,
 }
 

@@ -116,8 +116,8 @@ fn annotations<'a>(findings: impl Iterator<Item = (&'a Diagnostic, bool)>) -> Re
     let mut out = String::new();
     let workspace = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
     // GitHub shows only the first few, so none is spent on a repeat.
-    let mut said = HashSet::new();
-    for (detail, is_warning) in findings.filter(|(detail, _)| said.insert(detail.to_string())) {
+    let mut log = HashSet::new();
+    for (detail, is_warning) in findings.filter(|(detail, _)| log.insert(detail.to_string())) {
         // GitHub wants paths from the top of the checkout, wherever the step runs.
         let absolute = std::path::absolute(&detail.path)?;
         let path = workspace

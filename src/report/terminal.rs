@@ -102,13 +102,13 @@ pub(crate) fn warning_lines(out: &mut dyn Write, warnings: &[String]) -> io::Res
     warnings.iter().try_for_each(|warning| line(out, Level::WARNING, warning))
 }
 
-/// Every file at fault, and every file that was mended or removed.
+/// Every file at fault, and every file that was fixed or removed.
 pub(crate) fn faults(out: &mut dyn Write, findings: &Findings) -> io::Result<()> {
     // A program that cannot be built fails every case in the same words.
-    let mut said = HashSet::new();
+    let mut printed = HashSet::new();
     for file in &findings.files {
         match &file.detail {
-            Some(detail) if !said.insert(detail.to_string()) => {}
+            Some(detail) if !printed.insert(detail.to_string()) => {}
             Some(detail) if !file.status.is_ok() => diagnostic(out, Level::ERROR, detail)?,
             Some(first) if file.status == Status::Fixed => {
                 writeln!(out, "{GOOD}fixed{GOOD:#} {}", safe(&first.to_string()))?;

@@ -107,10 +107,10 @@ impl OutsideValidator {
 
     fn refused(&self, path: &Path, bytes: &[u8], ran: &Ran) -> Diagnostic {
         let printed = String::from_utf8_lossy(&ran.stdout[..ran.stdout.len().min(1000)]);
-        let said = [&*ran.stderr, printed.trim()].into_iter().find(|said| !said.is_empty());
-        let why = match said {
-            Some(said) if !said.contains('\n') => format!(": {said}"),
-            Some(said) => format!("\n{said}"),
+        let log = [&*ran.stderr, printed.trim()].into_iter().find(|log| !log.is_empty());
+        let why = match log {
+            Some(log) if !log.contains('\n') => format!(": {log}"),
+            Some(log) => format!("\n{log}"),
             None => format!(", with {}", ran.outcome.ending),
         };
         let refusal = Diagnostic::new(path, format!("{} refuses it{why}", shown(&self.tool.path)));

@@ -108,7 +108,7 @@ impl Tool {
         let builder = &self.toolbox.open()?.1;
         let program = self.program.get(&self.path, || match builder.build(&self.source()?)? {
             Build::Ready(program) => Ok(program),
-            Build::Failed(said) => bail!("it does not compile\n{said}"),
+            Build::Failed(printed) => bail!("it does not compile\n{printed}"),
         })?;
         let scratch = builder.runner().scratch()?;
         let job = program.job(scratch.path(), self.toolbox.limits());

@@ -11,10 +11,10 @@ use caseforge_generators::{Recipe, edit, explore, pack, rounds};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Terms;
-use super::lab::Lab;
-use super::probe::Probe;
-use super::recipes::{self, Dice, any_magnitude, dice};
+use super::SearchOptions;
+use super::candidate::Candidate;
+use super::context::SearchContext;
+use super::recipes::{self, SearchRng, any_magnitude, seeded_rng};
 use crate::diagnostic::shown;
 use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
@@ -32,8 +32,8 @@ pub(super) const INSTANCES_PER_PACK: usize = 100;
 const MAX_EDITED_BYTES: u64 = 64 << 10;
 
 pub(super) struct Draws<'a> {
-    lab: &'a Lab<'a>,
-    terms: &'a Terms,
+    search: &'a SearchContext<'a>,
+    search_options: &'a SearchOptions,
     /// The plan's recipes that run a program of the problem.
     pub(super) outside: Vec<Recipe>,
     /// The existing cases that are small enough to edit.
@@ -49,10 +49,14 @@ pub(super) type Draw = (Vec<u8>, String);
 
 impl<'a> Draws<'a> {
     /// `cases` is a folder of existing ones, which need not exist.
-    pub(super) fn new(lab: &'a Lab<'a>, terms: &'a Terms, cases: PathBuf) -> Result<Self> {
+    pub(super) fn new(
+        search: &'a SearchContext<'a>,
+        search_options: &'a SearchOptions,
+        cases: PathBuf,
+    ) -> Result<Self> {
         let is_small =
             |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= MAX_EDITED_BYTES);
-        let files = [cases, lab.problem.id().join("samples")]
+        let files = [cases, search.problem.id().join("samples")]
             .into_iter()
             .flat_map(|folder| files::walk(&folder).files);
         let cases = pairs::pair_up(files.collect())
@@ -60,15 +64,15 @@ impl<'a> Draws<'a> {
             .filter_map(|pair| pair.input)
             .filter(is_small)
             .collect();
-        let outside = lab
+        let outside = search
             .problem
             .written_recipes()
             .into_iter()
-            .filter(|recipe| lab.problem.is_program(recipe))
+            .filter(|recipe| search.problem.is_program(recipe))
             .collect();
         let mut draws = Self {
-            lab,
-            terms,
+            search,
+            search_options,
             outside,
             cases,
             has_rounds: false,
@@ -76,12 +80,13 @@ impl<'a> Draws<'a> {
             failures: Mutex::default(),
         };
         ensure!(
-            lab.spec().is_some() || !draws.outside.is_empty() || !draws.cases.is_empty(),
+            search.spec().is_some() || !draws.outside.is_empty() || !draws.cases.is_empty(),
             "there is nothing to draw inputs from; give the problem an input.spec, or a generator in its plan"
         );
-        let example =
-            (0..8).find_map(|number| draws.of_spec(2, &mut dice(terms.seed, "example", number)));
-        draws.has_rounds = lab
+        let example = (0..8).find_map(|number| {
+            draws.of_spec(2, &mut seeded_rng(search_options.seed, "example", number))
+        });
+        draws.has_rounds = search
             .spec()
             .zip(example)
             .is_some_and(|(spec, (input, _))| pack(spec, &[input]).is_some());
@@ -94,32 +99,32 @@ impl<'a> Draws<'a> {
 
     /// How large the draw of this number is. The first are tiny, and large ones stay rare.
     pub(super) fn size(&self, number: u64) -> u64 {
-        let dice = &mut dice(self.terms.seed, "size", number);
-        match (number, dice.random_range(0..100)) {
+        let rng = &mut seeded_rng(self.search_options.seed, "size", number);
+        match (number, rng.random_range(0..100)) {
             (..64, _) => 1 + number / 8,
-            (_, ..72) => dice.random_range(3..=12),
-            (_, ..90) => 12 + any_magnitude(dice, 60),
-            (_, ..96) => 60 + any_magnitude(dice, 3000),
+            (_, ..72) => rng.random_range(3..=12),
+            (_, ..90) => 12 + any_magnitude(rng, 60),
+            (_, ..96) => 60 + any_magnitude(rng, 3000),
             _ => FULL_SIZE,
         }
     }
 
     pub(super) fn draw(&self, number: u64, size: u64) -> Option<Draw> {
-        let dice = &mut dice(self.terms.seed, "draw", number);
-        if !self.has_rounds || size > PACKED_SIZE || number < 16 || dice.random_bool(0.3) {
-            return self.single(size, dice);
+        let rng = &mut seeded_rng(self.search_options.seed, "draw", number);
+        if !self.has_rounds || size > PACKED_SIZE || number < 16 || rng.random_bool(0.3) {
+            return self.single(size, rng);
         }
         let mut instances = Vec::new();
         for _ in 0..INSTANCES_PER_PACK / 2 {
-            instances.extend(self.instances(dice.random_range(size.div_ceil(2)..=size), dice));
+            instances.extend(self.instances(rng.random_range(size.div_ceil(2)..=size), rng));
         }
-        let (packed, count) = pack(self.lab.spec()?, &instances)?;
+        let (packed, count) = pack(self.search.spec()?, &instances)?;
         Some((packed, format!("a pack of {count} small instances")))
     }
 
-    /// The draw as a probe, unless it is invalid. Call [`Draws::is_new`] first.
-    pub(super) fn probe(&self, (bytes, origin): &Draw) -> Result<Option<Probe>> {
-        self.lab.probe(bytes, origin)
+    /// The draw as a candidate, unless it is invalid. Call [`Draws::is_new`] first.
+    pub(super) fn candidate(&self, (bytes, origin): &Draw) -> Result<Option<Candidate>> {
+        self.search.candidate(bytes, origin)
     }
 
     pub(super) fn is_new(&self, (bytes, _): &Draw) -> bool {
@@ -127,8 +132,8 @@ impl<'a> Draws<'a> {
     }
 
     /// A few inputs of one round each.
-    pub(super) fn instances(&self, size: u64, dice: &mut Dice) -> Vec<Vec<u8>> {
-        let input = self.single(size, dice).zip(self.lab.spec());
+    pub(super) fn instances(&self, size: u64, rng: &mut SearchRng) -> Vec<Vec<u8>> {
+        let input = self.single(size, rng).zip(self.search.spec());
         let mut instances =
             input.map(|((bytes, _), spec)| rounds(spec, &bytes)).unwrap_or_default();
         // An edited case may hold large instances too.
@@ -137,56 +142,57 @@ impl<'a> Draws<'a> {
         instances
     }
 
-    fn single(&self, size: u64, dice: &mut Dice) -> Option<Draw> {
+    fn single(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
         let sources = [Self::of_spec, Self::of_family, Self::of_program, Self::of_case];
-        let first = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][dice.random_range(0..10)];
-        sources[first](self, size, dice)
-            .or_else(|| sources.iter().find_map(|source| source(self, size, dice)))
+        let first = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][rng.random_range(0..10)];
+        sources[first](self, size, rng)
+            .or_else(|| sources.iter().find_map(|source| source(self, size, rng)))
     }
 
-    fn of_spec(&self, size: u64, dice: &mut Dice) -> Option<Draw> {
+    fn of_spec(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
         self.make(
-            explore(self.lab.spec()?, size.min(FULL_SIZE) as u32, dice.random()),
-            dice.random(),
+            explore(self.search.spec()?, size.min(FULL_SIZE) as u32, rng.random()),
+            rng.random(),
         )
     }
 
-    fn of_family(&self, size: u64, dice: &mut Dice) -> Option<Draw> {
-        let family = self.lab.problem.families.choose(dice)?;
-        self.make(recipes::of_family(family, size, dice)?, dice.random())
+    fn of_family(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
+        let family = self.search.problem.families.choose(rng)?;
+        self.make(recipes::of_family(family, size, rng)?, rng.random())
     }
 
     /// Starting a program costs as much as trying the input, so packs seldom ask for one.
-    fn of_program(&self, size: u64, dice: &mut Dice) -> Option<Draw> {
-        let recipe = self.outside.choose(dice)?;
+    fn of_program(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
+        let recipe = self.outside.choose(rng)?;
         let scaled = recipes::renumbered(recipe, |number| {
-            if number <= size && dice.random_bool(0.7) {
+            if number <= size && rng.random_bool(0.7) {
                 number
             } else {
-                dice.random_range(number.min(1)..=number.min(size))
+                rng.random_range(number.min(1)..=number.min(size))
             }
         })?;
-        self.make(scaled, dice.random())
+        self.make(scaled, rng.random())
     }
 
-    fn of_case(&self, _size: u64, dice: &mut Dice) -> Option<Draw> {
-        let path = self.cases.choose(dice)?;
+    fn of_case(&self, _size: u64, rng: &mut SearchRng) -> Option<Draw> {
+        let path = self.cases.choose(rng)?;
         let bytes = normalized(&files::read(path).ok()?).into_owned();
-        let Some(spec) = self.lab.spec() else { return Some((bytes, shown(path))) };
-        let part = rounds(spec, &bytes).choose(dice).cloned().unwrap_or(bytes);
-        Some((edit(spec, &part, dice.random())?, format!("an edit of {}", shown(path))))
+        let Some(spec) = self.search.spec() else { return Some((bytes, shown(path))) };
+        let part = rounds(spec, &bytes).choose(rng).cloned().unwrap_or(bytes);
+        Some((edit(spec, &part, rng.random())?, format!("an edit of {}", shown(path))))
     }
 
     /// The input that `gen PROBLEM RECIPE --seed SEED` prints, if the generator takes the recipe.
     pub(super) fn make(&self, recipe: Recipe, seed: u32) -> Option<Draw> {
-        if self.lab.is_out_of_time() {
+        if self.search.is_out_of_time() {
             return None;
         }
         let origin = format!("`{recipe}` with --seed {seed}");
         let case_seed = recipe.seed(seed.into(), 0);
-        let generator = self.lab.problem.generator(self.terms.group.as_deref(), recipe).ok()?;
+        let generator =
+            self.search.problem.generator(self.search_options.group.as_deref(), recipe).ok()?;
         let made = generator.try_once(case_seed);
-        if self.lab.problem.is_program(&generator.recipe) && !self.lab.is_out_of_time() {
+        if self.search.problem.is_program(&generator.recipe) && !self.search.is_out_of_time() {
             let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
             let failure = made.as_ref().err().map(|error| format!("{origin}: {error:#}"));
             let known = failures.entry(generator.recipe.generator().into()).or_insert(failure);

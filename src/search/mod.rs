@@ -1,10 +1,10 @@
 //! Searches for the inputs on which programs fail. No code here knows a particular problem.
 
+mod candidate;
+mod context;
 mod draws;
 pub(crate) mod harden;
-mod lab;
 mod mutants;
-mod probe;
 mod recipes;
 mod reference;
 pub(crate) mod slow;
@@ -21,7 +21,7 @@ pub(crate) use reference::ReferenceFailure;
 
 /// What a search may use.
 #[derive(Clone)]
-pub(crate) struct Terms {
+pub(crate) struct SearchOptions {
     pub(crate) seed: u64,
     /// The group whose constraints the inputs meet.
     pub(crate) group: Option<String>,

@@ -11,8 +11,8 @@ use caseforge_generators::shrink;
 use caseforge_validators::decode;
 
 use super::Budget;
-use super::lab::Lab;
-use super::probe::save_new;
+use super::candidate::save_new;
+use super::context::SearchContext;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
@@ -52,7 +52,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Lab<'_> {
+impl SearchContext<'_> {
     /// `None` if the reference fails, which [`Self::reference_failure`] then tells.
     pub(super) fn answer(&self, input: &Input<'_>, origin: &str) -> Result<Option<Vec<u8>>> {
         let (verdict, message) = match self.try_answer(input, origin)? {
@@ -118,8 +118,8 @@ impl Lab<'_> {
             Some(path) => {
                 let mut subject = self.subject(path)?;
                 subject.allowed.time = subject.allowed.time.min(took.max(LEAST_RERUN));
-                let probe = self.stored(&input.bytes, b"", String::new())?;
-                match self.judge()?.attempt(&subject.program, &probe.test, subject.allowed) {
+                let candidate = self.stored(&input.bytes, b"", String::new())?;
+                match self.judge()?.attempt(&subject.program, &candidate.test, subject.allowed) {
                     Ok((run, _)) if !is_well(run.verdict) => run.verdict,
                     Err(_) if self.is_out_of_time() && took > LEAST_RERUN => Verdict::Tle,
                     _ => return Err(error),

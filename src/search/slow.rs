@@ -11,11 +11,11 @@ use caseforge_generators::{Recipe, default_plan, explore};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Terms;
+use super::SearchOptions;
+use super::candidate::Candidate;
+use super::context::SearchContext;
 use super::draws::{Draws, FRUITLESS_DRAWS, FULL_SIZE};
-use super::lab::Lab;
-use super::probe::Probe;
-use super::recipes::{self, Dice, dice};
+use super::recipes::{self, SearchRng, seeded_rng};
 use super::target::{Stress, Target};
 use crate::judge::results::{Run, Verdict};
 use crate::problem::Problem;
@@ -32,24 +32,24 @@ const SEARCH_SHARE: f64 = 0.95;
 pub(crate) fn slowest(
     problem: &Problem,
     solution: &Path,
-    terms: &Terms,
+    search_options: &SearchOptions,
     output: Option<&Path>,
 ) -> Result<Stress> {
-    let lab = Lab::new(problem, terms.group.as_deref(), &[])?;
-    let target = Target::new(&lab, solution, terms, output)?;
+    let search = SearchContext::new(problem, search_options.group.as_deref(), &[])?;
+    let target = Target::new(&search, solution, search_options, output)?;
     let draws = &target.draws;
     ensure!(
-        lab.spec().is_some() || !draws.outside.is_empty(),
+        search.spec().is_some() || !draws.outside.is_empty(),
         "--slow needs an input.spec, or a generator in the plan"
     );
-    let budget = lab.allot(terms.budget, SEARCH_SHARE);
+    let budget = search.allot(search_options.budget, SEARCH_SHARE);
     let clock = problem.workers().clock("searching", budget.length);
     // Plans end with their largest cases, so those are taken first.
-    let defaults = lab.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
+    let defaults = search.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
     let mut known: Vec<_> =
         defaults.flat_map(|line| Recipe::expand(&line).unwrap_or_default()).collect();
     known.extend(problem.written_recipes());
-    let mut slowest: Vec<(Recipe, Run, Probe)> = Vec::new();
+    let mut slowest: Vec<(Recipe, Run, Candidate)> = Vec::new();
     let (mut stress, mut last_new) = (Stress::default(), 0);
     // The first input on which it is wrong, which need not be a slow one.
     let mut wrong = None;
@@ -60,38 +60,40 @@ pub(crate) fn slowest(
             .is_some_and(|(_, run, _)| matches!(run.verdict, Verdict::Tle | Verdict::Mle));
         if has_passed_a_limit
             || budget.is_over()
-            || lab.reference_verdict().is_some()
+            || search.reference_verdict().is_some()
             || number > last_new + FRUITLESS_DRAWS
         {
             break;
         }
-        let dice = &mut dice(terms.seed, "slow", number);
-        let recipe = match slowest.choose(dice) {
+        let rng = &mut seeded_rng(search_options.seed, "slow", number);
+        let recipe = match slowest.choose(rng) {
             _ if number % 4 != 3 && !known.is_empty() => known.pop(),
-            Some((parent, ..)) if dice.random_bool(0.7) => varied(&lab, parent, dice),
-            _ => random_recipe(&lab, draws, dice),
+            Some((parent, ..)) if rng.random_bool(0.7) => varied(&search, parent, rng),
+            _ => random_recipe(&search, draws, rng),
         };
         let Some(recipe) = recipe else { continue };
-        let Some(draw) =
-            draws.make(recipe.clone(), dice.random()).filter(|draw| draws.is_new(draw))
+        let Some(draw) = draws.make(recipe.clone(), rng.random()).filter(|draw| draws.is_new(draw))
         else {
             continue;
         };
-        let Some(probe) = draws.probe(&draw)? else { continue };
+        let Some(candidate) = draws.candidate(&draw)? else { continue };
         let start = Instant::now();
-        let Some(run) = target.run(&probe.test)? else {
+        let Some(run) = target.run(&candidate.test)? else {
             // What was cut short may well have been the slowest.
             let longest = slowest.first().map_or(0, |(_, run, _)| run.time_ms.into());
-            if start.elapsed() > Duration::from_millis(longest).max(terms.budget.length / 2) {
-                let activity = format!("while it was running on the input from {}", probe.origin);
-                bail!(terms.budget.ran_out(&activity));
+            if start.elapsed()
+                > Duration::from_millis(longest).max(search_options.budget.length / 2)
+            {
+                let activity =
+                    format!("while it was running on the input from {}", candidate.origin);
+                bail!(search_options.budget.ran_out(&activity));
             }
             break;
         };
         if wrong.is_none() && run.verdict != Verdict::Ac {
-            wrong = Some((lab.copy(&probe)?, run.clone()));
+            wrong = Some((search.copy(&candidate)?, run.clone()));
         }
-        slowest.push((recipe, run, probe));
+        slowest.push((recipe, run, candidate));
         slowest.sort_by_key(|(_, run, _)| {
             std::cmp::Reverse((matches!(run.verdict, Verdict::Tle | Verdict::Mle), run.time_ms))
         });
@@ -101,51 +103,56 @@ pub(crate) fn slowest(
         clock.show(budget.spent(), state);
     }
     stress.find = match (slowest.first(), wrong) {
-        (Some((_, slow, at)), Some((probe, run))) if slow.verdict == Verdict::Ac => {
+        (Some((_, slow, at)), Some((candidate, run))) if slow.verdict == Verdict::Ac => {
             stress
                 .notes
                 .push(format!("its slowest run took {} ms, on {}", slow.time_ms, at.origin));
-            Some(target.settle_on(&probe, run)?)
+            Some(target.settle_on(&candidate, run)?)
         }
-        (Some((_, run, probe)), _) => Some(target.settle_on(probe, run.clone())?),
+        (Some((_, run, candidate)), _) => Some(target.settle_on(candidate, run.clone())?),
         (None, _) => None,
     };
     target.conclude(stress)
 }
 
-fn random_recipe(lab: &Lab<'_>, draws: &Draws<'_>, dice: &mut Dice) -> Option<Recipe> {
-    match (dice.random_range(0..3), lab.spec()) {
-        (0, _) if !lab.problem.families.is_empty() => {
-            recipes::of_family(lab.problem.families.choose(dice)?, FULL_SIZE, dice)
+fn random_recipe(
+    search: &SearchContext<'_>,
+    draws: &Draws<'_>,
+    rng: &mut SearchRng,
+) -> Option<Recipe> {
+    match (rng.random_range(0..3), search.spec()) {
+        (0, _) if !search.problem.families.is_empty() => {
+            recipes::of_family(search.problem.families.choose(rng)?, FULL_SIZE, rng)
         }
-        (1.., Some(spec)) => Some(explore(spec, FULL_SIZE as u32, dice.random())),
-        _ => draws.outside.choose(dice).cloned(),
+        (1.., Some(spec)) => Some(explore(spec, FULL_SIZE as u32, rng.random())),
+        _ => draws.outside.choose(rng).cloned(),
     }
 }
 
-fn varied(lab: &Lab<'_>, parent: &Recipe, dice: &mut Dice) -> Option<Recipe> {
-    let donor = match lab.problem.families.iter().find(|family| family.name == parent.generator()) {
-        Some(family) if dice.random_bool(0.5) => recipes::of_family(family, FULL_SIZE, dice),
-        None if parent.generator() == SPEC_GENERATOR && dice.random_bool(0.5) => {
-            Some(explore(lab.spec()?, FULL_SIZE as u32, dice.random()))
-        }
-        None if parent.generator() == SPEC_GENERATOR => {
-            let field = lab.spec()?.fields().choose(dice)?;
-            recipes::of_words(
-                SPEC_GENERATOR,
-                [format!("{}={}", field.name, ["max", "max", "min"].choose(dice)?)],
-            )
-        }
-        _ => {
-            let changed = |number: u64| {
-                if dice.random_bool(0.5) {
-                    number
-                } else {
-                    dice.random_range(number / 2..=number.saturating_mul(2))
-                }
-            };
-            return recipes::renumbered(parent, changed);
-        }
-    };
-    recipes::crossed(parent, &donor?, dice)
+fn varied(search: &SearchContext<'_>, parent: &Recipe, rng: &mut SearchRng) -> Option<Recipe> {
+    let donor =
+        match search.problem.families.iter().find(|family| family.name == parent.generator()) {
+            Some(family) if rng.random_bool(0.5) => recipes::of_family(family, FULL_SIZE, rng),
+            None if parent.generator() == SPEC_GENERATOR && rng.random_bool(0.5) => {
+                Some(explore(search.spec()?, FULL_SIZE as u32, rng.random()))
+            }
+            None if parent.generator() == SPEC_GENERATOR => {
+                let field = search.spec()?.fields().choose(rng)?;
+                recipes::of_words(
+                    SPEC_GENERATOR,
+                    [format!("{}={}", field.name, ["max", "max", "min"].choose(rng)?)],
+                )
+            }
+            _ => {
+                let changed = |number: u64| {
+                    if rng.random_bool(0.5) {
+                        number
+                    } else {
+                        rng.random_range(number / 2..=number.saturating_mul(2))
+                    }
+                };
+                return recipes::renumbered(parent, changed);
+            }
+        };
+    recipes::crossed(parent, &donor?, rng)
 }

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::Terms;
+use super::SearchOptions;
+use super::candidate::Candidate;
+use super::context::SearchContext;
 use super::draws::{Draw, FRUITLESS_DRAWS};
-use super::lab::Lab;
-use super::probe::Probe;
 use super::target::Target;
 pub(crate) use super::target::{Find, Stress};
 use crate::diagnostic::shown;
@@ -29,22 +29,22 @@ const SEARCH_SHARE: f64 = 0.9;
 pub(crate) fn stress(
     problem: &Problem,
     solution: &Path,
-    terms: &Terms,
+    search_options: &SearchOptions,
     output: Option<&Path>,
 ) -> Result<Stress> {
-    let lab = Lab::new(problem, terms.group.as_deref(), &[])?;
-    let target = Target::new(&lab, solution, terms, output)?;
+    let search = SearchContext::new(problem, search_options.group.as_deref(), &[])?;
+    let target = Target::new(&search, solution, search_options, output)?;
     let draws = &target.draws;
     let is_brute_force =
         solution.parent().is_some_and(|folder| folder.ends_with(Expected::BruteForce.folder()));
     let hang_bytes = if is_brute_force { 0 } else { HANG_BYTES };
-    let budget = lab.allot(terms.budget, SEARCH_SHARE);
+    let budget = search.allot(search_options.budget, SEARCH_SHARE);
     let (clock, quietly) =
         (problem.workers().clock("searching", budget.length), problem.workers().quietly());
     let (mut stress, mut last_new) = (Stress::default(), 0);
 
     for first in (0..).step_by(BATCH as usize) {
-        let is_done = first > last_new + FRUITLESS_DRAWS || lab.reference_verdict().is_some();
+        let is_done = first > last_new + FRUITLESS_DRAWS || search.reference_verdict().is_some();
         if is_done || budget.is_over() {
             break;
         }
@@ -59,21 +59,21 @@ pub(crate) fn stress(
             .filter(|draw| draw.0.len() as u64 <= longest && draws.is_new(draw))
             .collect();
         let attempt = |draw: &Draw| -> Result<_> {
-            let Some(probe) = draws.probe(draw)? else {
-                let has_failed = lab.reference_verdict().is_some();
+            let Some(candidate) = draws.candidate(draw)? else {
+                let has_failed = search.reference_verdict().is_some();
                 return Ok(if has_failed { Tried::ReferenceFailed } else { Tried::Skipped });
             };
             let start = Instant::now();
-            Ok(match target.run(&probe.test)? {
+            Ok(match target.run(&candidate.test)? {
                 Some(run) if run.verdict == Verdict::Ac => Tried::Passed,
-                Some(run) => Tried::Failed(Box::new((probe, run))),
+                Some(run) => Tried::Failed(Box::new((candidate, run))),
                 // It may hang, and "no difference" would hide that.
-                None if probe.test.input.length <= hang_bytes
-                    && start.elapsed() > terms.budget.length / 2 =>
+                None if candidate.test.input.length <= hang_bytes
+                    && start.elapsed() > search_options.budget.length / 2 =>
                 {
-                    let (path, origin) = (shown(solution), &probe.origin);
+                    let (path, origin) = (shown(solution), &candidate.origin);
                     let activity = format!("while {path} was running on the input from {origin}");
-                    bail!(terms.budget.ran_out(&activity));
+                    bail!(search_options.budget.ran_out(&activity));
                 }
                 None => Tried::Skipped,
             })
@@ -86,22 +86,22 @@ pub(crate) fn stress(
         clock.show(budget.spent(), format!("{} inputs", stress.tried));
 
         let Some(Tried::Failed(failure)) = failure.transpose()? else { continue };
-        let (probe, run) = *failure;
-        let first_length = probe.test.input.length;
+        let (candidate, run) = *failure;
+        let first_length = candidate.test.input.length;
         if run.verdict == Verdict::Tle && first_length > hang_bytes {
             stress.longest = Some((first_length / 2).max(hang_bytes));
             stress.notes = vec![format!(
                 "it timed out on {first_length} bytes from {}, so the search kept to shorter inputs; --slow looks for such cases",
-                probe.origin
+                candidate.origin
             )];
             continue;
         }
         stress.tried += 1;
         clock.show(budget.spent(), "shrinking".into());
-        let shrinking = lab.allot(terms.budget, SEARCH_SHARE);
-        let smaller = lab.shrunk(&probe, run.verdict, shrinking, |test| target.run(test))?;
-        let (probe, run) = smaller.unwrap_or((probe, run));
-        stress.find = Some(Find { first_length, ..target.settle_on(&probe, run)? });
+        let shrinking = search.allot(search_options.budget, SEARCH_SHARE);
+        let smaller = search.shrunk(&candidate, run.verdict, shrinking, |test| target.run(test))?;
+        let (candidate, run) = smaller.unwrap_or((candidate, run));
+        stress.find = Some(Find { first_length, ..target.settle_on(&candidate, run)? });
         break;
     }
     target.conclude(stress)
@@ -111,5 +111,5 @@ enum Tried {
     Skipped,
     Passed,
     ReferenceFailed,
-    Failed(Box<(Probe, Run)>),
+    Failed(Box<(Candidate, Run)>),
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::candidate::Candidate;
+use super::context::{ProgramUnderTest, SearchContext};
 use super::draws::Draws;
-use super::lab::{Lab, Subject};
-use super::probe::Probe;
-use super::{Budget, ReferenceFailure, Terms};
+use super::{Budget, ReferenceFailure, SearchOptions};
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::Test;
 
@@ -36,9 +36,9 @@ pub(crate) struct Find {
 }
 
 pub(super) struct Target<'a> {
-    lab: &'a Lab<'a>,
+    search: &'a SearchContext<'a>,
     pub(super) draws: Draws<'a>,
-    subject: Subject,
+    subject: ProgramUnderTest,
     output: Option<&'a Path>,
     budget: Budget,
 }
@@ -56,53 +56,53 @@ impl Stress {
 impl<'a> Target<'a> {
     /// Compiles the solution. A find is saved in `output`, if there is one.
     pub(super) fn new(
-        lab: &'a Lab<'a>,
+        search: &'a SearchContext<'a>,
         solution: &Path,
-        terms: &'a Terms,
+        search_options: &'a SearchOptions,
         output: Option<&'a Path>,
     ) -> Result<Self> {
-        let (budget, deadline) = (terms.budget, &lab.context.deadline);
+        let (budget, deadline) = (search_options.budget, &search.context.deadline);
         budget.enforce(deadline);
-        let subject = budget.explain(deadline, "while compiling", lab.subject(solution))?;
-        let draws = Draws::new(lab, terms, lab.problem.data_folder())?;
-        Ok(Self { lab, draws, subject, output, budget })
+        let subject = budget.explain(deadline, "while compiling", search.subject(solution))?;
+        let draws = Draws::new(search, search_options, search.problem.data_folder())?;
+        Ok(Self { search, draws, subject, output, budget })
     }
 
     /// `None` if time is up.
     pub(super) fn run(&self, test: &Test) -> Result<Option<Run>> {
-        self.lab.run(&self.subject, test)
+        self.search.run(&self.subject, test)
     }
 
-    pub(super) fn settle_on(&self, probe: &Probe, run: Run) -> Result<Find> {
-        self.budget.enforce(&self.lab.context.deadline);
+    pub(super) fn settle_on(&self, candidate: &Candidate, run: Run) -> Result<Find> {
+        self.budget.enforce(&self.search.context.deadline);
         let output = match run.verdict {
             Verdict::Tle => None,
-            _ => self.lab.output(&self.subject, &probe.test)?,
+            _ => self.search.output(&self.subject, &candidate.test)?,
         };
         Ok(Find {
-            origin: probe.origin.clone(),
-            first_length: probe.test.input.length,
-            input: probe.test.input.read()?,
-            answer: probe.test.answer.read()?,
+            origin: candidate.origin.clone(),
+            first_length: candidate.test.input.length,
+            input: candidate.test.input.read()?,
+            answer: candidate.test.answer.read()?,
             output,
-            saved: self.output.map(|folder| probe.save(folder, "stress")).transpose()?,
+            saved: self.output.map(|folder| candidate.save(folder, "stress")).transpose()?,
             run,
         })
     }
 
     /// Adds what went wrong beside the solution. A search that says nothing is an error.
     pub(super) fn conclude(&self, mut stress: Stress) -> Result<Stress> {
-        let is_late = self.lab.is_out_of_time();
-        stress.reference_failure = self.lab.reference_failure(self.budget, self.output);
+        let is_late = self.search.is_out_of_time();
+        stress.reference_failure = self.search.reference_failure(self.budget, self.output);
         let broken = self.draws.broken_generators();
         if !stress.has_failure() {
-            self.lab.ensure_reference_kept_up(self.budget)?;
+            self.search.ensure_reference_kept_up(self.budget)?;
             if stress.tried == 0 {
                 let causes = [stress.notes, broken].concat();
                 bail!(self.budget.nothing_tried(is_late, &causes));
             }
         }
-        stress.notes = [self.lab.limitations(), broken, stress.notes].concat();
+        stress.notes = [self.search.limitations(), broken, stress.notes].concat();
         Ok(stress)
     }
 }

@@ -11,14 +11,14 @@ const RIGHT_COLUMN: u64 = LEFT_COLUMN << 7;
 
 /// How the tiles of a grid are numbered. Spare tiles surround them, so each has four neighbours.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
+pub(super) struct TileLayout {
     /// The rows of tiles, and the tiles in each, without the spare ones.
     size: (usize, usize),
     /// A power of two, which spares [`Self::corner`] a division.
     stride: usize,
 }
 
-impl Layout {
+impl TileLayout {
     pub(super) fn new(rows: usize, columns: usize) -> Self {
         let size = (rows.div_ceil(8), columns.div_ceil(8));
         Self { size, stride: (size.1 + 1).next_power_of_two() }
@@ -159,7 +159,7 @@ pub(super) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub(super) fn new(buffer: &'a mut Vec<usize>, layout: Layout) -> Self {
+    pub(super) fn new(buffer: &'a mut Vec<usize>, layout: TileLayout) -> Self {
         let len = layout.len().next_power_of_two();
         if buffer.len() < len {
             // Fresh zeroed memory costs nothing until it is used, and most of it never is.

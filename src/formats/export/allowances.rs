@@ -48,7 +48,7 @@ pub(super) fn described(package: &Package, allowances: &[Allowance]) -> String {
 
 /// Judges the accepted solutions with no allowances but those that the judge will have, and refuses
 /// one that exceeds a limit. Gives a warning for each that could not be judged to the end.
-pub(super) fn hold_solutions(
+pub(super) fn time_solutions(
     problem: &Problem,
     suite: &Suite,
     on_judge: &[Allowance],

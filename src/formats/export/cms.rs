@@ -60,8 +60,8 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
 
 /// CMS's own comparison goes by lines and then by tokens, as no built-in checker does.
 fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
-    let (role, jury) = package.lone_jury("CMS")?;
-    let source = jury.adapted(package, role, Judge::Cms)?.source()?;
+    let (role, validator) = package.sole_output_validator("CMS")?;
+    let source = validator.adapted(package, role, Judge::Cms)?.source()?;
     let (name, old_name) =
         if role == Role::Interactor { ("manager", "manager") } else { ("checker", "correttore") };
     if source.syntax() == Syntax::Python {

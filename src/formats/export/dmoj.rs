@@ -14,7 +14,7 @@ use crate::run::Syntax;
 
 pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Layout> {
     let mut layout = Layout::default();
-    let (role, jury) = package.lone_jury("DMOJ")?;
+    let (role, validator) = package.sole_output_validator("DMOJ")?;
     ensure_no_capped_sum(package, "DMOJ")?;
     // DMOJ accepts a partly right case, which is true to a score and false to a bare verdict.
     let has_parts = package.has_points() && package.can_give_part();
@@ -26,7 +26,7 @@ pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Lay
         false => (Judge::Dmoj, "testlib"),
     };
     // No checker of DMOJ's own means what a built-in one does.
-    let source = jury.adapted(package, role, judge)?.source()?;
+    let source = validator.adapted(package, role, judge)?.source()?;
     let language = if source.syntax() == Syntax::Cpp { "CPP17" } else { "PY3" };
     let program = format!("files: {}, lang: {language}, type: {kind}", source.name);
     // Without `binary_data`, DMOJ would change line ends and add a last one.

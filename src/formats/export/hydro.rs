@@ -36,13 +36,13 @@ pub(super) fn lay_out(
     raised_limits: bool,
 ) -> Result<Layout> {
     let mut layout = Layout::default();
-    let (role, jury) = package.lone_jury("Hydro")?;
+    let (role, validator) = package.sole_output_validator("Hydro")?;
     ensure_no_capped_sum(package, "Hydro")?;
     let (time, memory) = (package.time_limit.0.as_millis(), package.memory_in_mib());
     let mut config = format!("{MARK}time: {time}ms\nmemory: {memory}m\n");
 
     // Its own comparison refuses a last line of blanks, as no built-in checker does.
-    let source = jury.adapted(package, role, Judge::Hydro)?.source()?;
+    let source = validator.adapted(package, role, Judge::Hydro)?.source()?;
     // The extensions name a language. Plain `cc` is C++14 without -O2, and `py` may be Python 2.
     let language = if source.syntax() == Syntax::Cpp { "cc.cc17o2" } else { "py.py3" };
     let name = format!("{}.{language}", role.name());

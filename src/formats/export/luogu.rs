@@ -23,12 +23,12 @@ pub(super) fn lay_out(package: &Package, raised_limits: bool) -> Result<Layout> 
     );
     let mut layout = Layout::default();
     if package.built_in_checkers().is_none_or(|names| names != ["lines"]) {
-        let (role, jury) = package.lone_jury("Luogu")?;
-        let source = jury.adapted(package, role, Judge::Luogu)?.source()?;
+        let (role, validator) = package.sole_output_validator("Luogu")?;
+        let source = validator.adapted(package, role, Judge::Luogu)?.source()?;
         ensure!(
             source.syntax() == Syntax::Cpp,
             "Luogu takes a checker only in C++, found {}; rewrite it",
-            jury.program.main.name
+            validator.program.main.name
         );
         layout.add("checker.cpp", source.text);
         layout

@@ -19,7 +19,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::cpp_validator;
-use crate::data::Turn;
+use crate::data::DatasetLock;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
@@ -96,7 +96,7 @@ pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exporte
         return Ok(Exported { cases: 0, files: 1, warnings });
     }
     let suite = Suite::of_problem(problem, None)?;
-    let _turn = Turn::to_read(&problem.data_folder(), problem.workers());
+    let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
     let package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
     let kattis =
@@ -115,7 +115,7 @@ pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exporte
     if request.format != Format::Flat {
         let is_carried = matches!(request.format, Format::Hydro | Format::Dmoj);
         let on_judge = if is_carried { &stated[..] } else { &[] };
-        warnings.extend(allowances::hold_solutions(problem, &suite, on_judge)?);
+        warnings.extend(allowances::time_solutions(problem, &suite, on_judge)?);
     }
     destination.write(&layout)?;
     warnings.extend(layout.warnings);

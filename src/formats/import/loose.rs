@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::draft::Draft;
+use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
@@ -33,10 +33,10 @@ type ByCase<'a> = BTreeMap<(String, String), Vec<(Role, &'a str)>>;
 const CHECKER_NAMES: [&str; 4] = ["checker", "check", "chk", "spj"];
 const INTERACTOR_NAME: &str = "interactor";
 
-pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
-    let tree = draft.tree;
+pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
+    let tree = importer.tree;
     let (programs, data): (Vec<_>, Vec<_>) = (tree.below("").into_iter())
-        .partition(|file| draft.languages.identify(Path::new(file), b"").is_ok());
+        .partition(|file| importer.languages.identify(Path::new(file), b"").is_ok());
     let files = by_case(&data, |file| tree.has(file));
     let has_answers = files.values().any(|files| {
         let is_input = |(role, _): &(Role, _)| *role == Role::Input;
@@ -52,50 +52,51 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
         let answer = files.iter().find(|(role, _)| *role != Role::Input);
         match (files[0], answer) {
             ((Role::Input, input), Some((_, answer))) => {
-                cases.push(draft.case(&name, input, answer))
+                cases.push(importer.case(&name, input, answer))
             }
             ((Role::Input, input), None) if has_answers => {
                 tree.take(input);
                 unanswered.push(input);
             }
-            ((Role::Input, input), None) => cases.push(draft.case(&name, input, "")),
+            ((Role::Input, input), None) => cases.push(importer.case(&name, input, "")),
             _ => {}
         }
     }
     unanswered.sort_unstable();
-    draft.note_all(Change::LeftOut, "inputs without an answer", &unanswered);
+    importer.note_all(Change::LeftOut, "inputs without an answer", &unanswered);
     cases.sort_by(|left, right| natural_order(left.name.as_ref(), right.name.as_ref()));
-    sort_into_groups(draft, cases);
-    draft.set_limits(None, None, Size::default_limit());
-    read_jury(draft, &programs)?;
+    sort_into_groups(importer, cases);
+    importer.set_limits(None, None, Size::default_limit());
+    read_jury(importer, &programs)?;
     Ok("pairs")
 }
 
 /// Takes a checker and an interactor, where their text shows how they are called.
-fn read_jury(draft: &mut Draft<'_>, programs: &[&str]) -> Result<()> {
+fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
     let mut named = |names: &[&str]| {
         let is_named =
             |file: &&&str| names.contains(&&*split_extension(base(file)).0.to_lowercase());
         let Some(&path) = programs.iter().find(is_named) else { return Ok(None) };
-        let program = draft.needed_program(path)?;
+        let program = importer.needed_program(path)?;
         ensure!(
             program.main.mentions("testlib.h") || program.main.mentions("INPUT OUTPUT ANSWER"),
-            draft
+            importer
                 .tree
                 .error(path, "this may decide verdicts, and nothing says how it is called")
                 .help("import the pairs without it, and then name it in problem.toml")
         );
-        draft.note(Change::Assumed, format!("that {path} is called as testlib's are"));
+        importer.note(Change::Assumed, format!("that {path} is called as testlib's are"));
         Ok(Some(PackagedChecker::new(program, Protocol::Testlib)))
     };
     let (checker, interactor) = (named(&CHECKER_NAMES)?, named(&[INTERACTOR_NAME])?);
     if checker.is_none() && interactor.is_none() {
-        draft.note(Change::Assumed, "the checker `tokens`");
-    } else if let Some(header) = draft.tree.below("").into_iter().find(|it| base(it) == "testlib.h")
+        importer.note(Change::Assumed, "the checker `tokens`");
+    } else if let Some(header) =
+        importer.tree.below("").into_iter().find(|it| base(it) == "testlib.h")
     {
-        draft.copy(header, "testlib.h".into());
+        importer.copy(header, "testlib.h".into());
     }
-    draft.package.task =
+    importer.package.task =
         Task::new(checker.map_or(Comparison::default().into(), Checker::Program), interactor);
     Ok(())
 }
@@ -161,7 +162,7 @@ fn without_padding(name: &str) -> Vec<u8> {
 }
 
 /// A folder is a group, and so is `GROUP` where all cases are named `GROUP-NN`.
-fn sort_into_groups(draft: &mut Draft<'_>, cases: Vec<Case>) {
+fn sort_into_groups(importer: &mut Importer<'_>, cases: Vec<Case>) {
     let prefix = |case: &Case| group_of(format!("{}.in", case.name).as_ref()).map(str::to_owned);
     let all_have_prefixes = cases.iter().all(|case| prefix(case).is_some());
     let mut groups: Vec<(String, Vec<Case>)> = Vec::new();
@@ -177,13 +178,13 @@ fn sort_into_groups(draft: &mut Draft<'_>, cases: Vec<Case>) {
         let (group, name) = (group.unwrap_or(USUAL_GROUP.into()), base(&case.name).into());
         let case = Case { name, ..case };
         match groups.iter_mut().rev().find(|(known, _)| *known == group) {
-            _ if is_sample => draft.package.samples.push(case),
+            _ if is_sample => importer.package.samples.push(case),
             Some((_, cases)) => cases.push(case),
             None => groups.push((group, vec![case])),
         }
     }
     for (name, cases) in groups {
-        draft.add_group(Group::plain(&name, cases));
+        importer.add_group(Group::plain(&name, cases));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a judge's package into a problem folder. No code of the package is run.
 
-mod draft;
+mod importer;
 mod kattis;
 mod links;
 mod loose;
@@ -28,7 +28,7 @@ use crate::files::staging::remove_leftovers;
 use crate::problem::Problem;
 use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
-use draft::{Draft, Given};
+use importer::{Given, Importer};
 use notes::Note;
 use tree::Tree;
 
@@ -85,23 +85,23 @@ pub(crate) fn import(
     let tree = Tree::open(source, options.limits)?;
     let languages = context.languages(&ProblemAllowances::default())?;
     let given = Given { time_limit: options.time_limit, memory_limit: options.memory_limit };
-    let mut draft = Draft::new(&tree, &languages, given);
+    let mut importer = Importer::new(&tree, &languages, given);
     let from = if tree.has(polygon::MANIFEST) {
-        polygon::read(&mut draft)?
+        polygon::read(&mut importer)?
     } else if kattis::is_package(&tree) {
-        kattis::read(&mut draft)?
+        kattis::read(&mut importer)?
     } else if tree.has(MANIFEST) {
         bail!("{} is a problem folder already; `caseforge new --from` copies one", shown(source))
     } else {
-        loose::read(&mut draft)?
+        loose::read(&mut importer)?
     };
-    draft.finish()?;
+    importer.finish()?;
     place.publish(&earlier, |folder| {
-        write::problem_folder(&draft, from, folder)?;
+        write::problem_folder(&importer, from, folder)?;
         // A folder that would not load is not left behind.
         Problem::open(folder, context)?.plan(0).map(drop)
     })?;
-    let package = &draft.package;
+    let package = &importer.package;
     Ok(Imported {
         from,
         name: package.title.clone(),
@@ -110,7 +110,7 @@ pub(crate) fn import(
         samples: package.samples.len(),
         cases: package.cases().count(),
         groups: package.groups.iter().map(|group| group.name.clone()).collect(),
-        solutions: draft.solutions().count(),
-        notes: draft.notes,
+        solutions: importer.solutions().count(),
+        notes: importer.notes,
     })
 }

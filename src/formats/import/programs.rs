@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use memchr::memmem;
 
-use super::draft::Draft;
+use super::importer::Importer;
 use super::names::{base, free_name, split_extension};
 use super::notes::Change;
 use super::python2::is_python2;
@@ -17,7 +17,7 @@ use crate::run::{SourceFile, Sources, Syntax};
 /// Holds the programs that caseforge cannot run.
 const UNUSED_FOLDER: &str = "unused";
 
-impl Draft<'_> {
+impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
     pub(super) fn program(&mut self, path: &str) -> Result<Result<Sources, String>> {
         let mut files = Vec::new();

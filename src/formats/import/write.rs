@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::draft::Draft;
+use super::importer::Importer;
 use super::manifest::Manifest;
 use super::names::{free_name, split_extension};
 use super::{MANIFEST, NOTES_FILE};
@@ -16,19 +16,19 @@ use crate::roles::{Checker, Task};
 use crate::run::Sources;
 
 /// `folder` is new and empty.
-pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Result<()> {
-    let (package, out) = (&draft.package, Out(folder));
+pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path) -> Result<()> {
+    let (package, out) = (&importer.package, Out(folder));
     let mut manifest = Manifest::new();
     manifest.key("name", &package.title);
     manifest.key("time_limit", &package.time_limit.to_string());
     manifest.key("memory_limit", &package.memory_limit.to_string());
-    if let Some(name) = &draft.reference {
+    if let Some(name) = &importer.reference {
         manifest.key("reference", &format!("solutions/accepted/{name}"));
     }
-    if let Some(limit) = draft.tool_time_limit {
+    if let Some(limit) = importer.tool_time_limit {
         manifest.key("tool_time_limit", &limit.to_string());
     }
-    manifest.about(&draft.about)?;
+    manifest.about(&importer.about)?;
     if let Task::Batch(Checker::BuiltIn { usual, by_group }) = &package.task {
         manifest.built_in(*usual, by_group);
     }
@@ -46,13 +46,14 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
         });
         manifest.validator(&out.program(&own, &validator.program)?, validator);
     }
-    for (expected, program) in draft.solutions() {
+    for (expected, program) in importer.solutions() {
         out.program(&format!("solutions/{expected}"), program)?;
     }
 
-    out.cases(draft, "samples", &package.samples)?;
+    out.cases(importer, "samples", &package.samples)?;
     for group in &package.groups {
-        manifest.group(group, &out.cases(draft, &format!("tests/{}", group.name), &group.cases)?);
+        manifest
+            .group(group, &out.cases(importer, &format!("tests/{}", group.name), &group.cases)?);
     }
     for file in &package.invalid {
         out.file(&format!("invalid/{}", file.name), &file.content)?;
@@ -61,10 +62,10 @@ pub(super) fn problem_folder(draft: &Draft<'_>, from: &str, folder: &Path) -> Re
     for file in &package.statement {
         out.file(&format!("{own_folder}{}", file.name), &file.content)?;
     }
-    for file in &draft.files {
+    for file in &importer.files {
         out.file(&file.name, &file.content)?;
     }
-    let notes: String = draft.notes.iter().map(|note| format!("{note}\n")).collect();
+    let notes: String = importer.notes.iter().map(|note| format!("{note}\n")).collect();
     out.file(NOTES_FILE, &format!("Imported from the format {from}.\n\n{notes}").into())?;
     out.file(MANIFEST, &manifest.text().into())
 }
@@ -93,7 +94,7 @@ impl Out<'_> {
     }
 
     /// Gives the recipes that take these cases in their order.
-    fn cases(&self, draft: &Draft<'_>, folder: &str, cases: &[Case]) -> Result<Vec<String>> {
+    fn cases(&self, importer: &Importer<'_>, folder: &str, cases: &[Case]) -> Result<Vec<String>> {
         let mut recipes = Vec::new();
         for (case, name) in cases.iter().zip(file_names(cases)) {
             for (path, extension) in [(&case.input, "in"), (&case.answer, "ans")] {
@@ -101,10 +102,10 @@ impl Out<'_> {
                     self.file(&format!("{folder}/{name}.{extension}"), &path.as_path().into())?;
                 }
             }
-            let made = draft.recipes.get(&case.name).cloned();
+            let made = importer.recipes.get(&case.name).cloned();
             recipes.push(made.unwrap_or_else(|| format!("{folder}/{name}.in")));
         }
-        let all_typed = cases.iter().all(|case| !draft.recipes.contains_key(&case.name));
+        let all_typed = cases.iter().all(|case| !importer.recipes.contains_key(&case.name));
         Ok(if all_typed { vec![format!("{folder}/")] } else { recipes })
     }
 }

@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
 use super::{Before, Report, cause, headline, score};
-use crate::cache::{Cache, Memo};
-use crate::diagnostic::Diagnostic;
-use crate::files::{self, Digest};
+use crate::files;
 use crate::report::terminal::safe;
 
 /// Without it, Excel reads the file in the system's code page and garbles Korean names.
@@ -19,35 +17,9 @@ const COLUMNS: [&str; 9] =
     ["path", "language", "verdict", "score", "time_ms", "memory_kib", "case", "message", "sha256"];
 const BASELINE_COLUMNS: [&str; 4] = ["change", "verdict_before", "score_before", "cause"];
 
-const MEMO_KIND: &str = "tables-1";
-
-/// The sums of the tables that were written to a file. A CSV has no room for a checksum.
-fn written_to(path: &Path) -> Option<Memo<()>> {
-    let cache = Cache::open().ok().filter(|_| path.is_file())?;
-    Some(Memo::open(Some(cache.entry(MEMO_KIND, Digest::of_place(path))), false))
-}
-
-/// Teachers add grades and remarks to the table, which the next grading must not wipe out.
-pub(crate) fn ensure_unedited(path: &Path) -> Result<()> {
-    let Some(written) = written_to(path).filter(|written| !written.is_empty()) else {
-        return Ok(());
-    };
-    let table = files::read(path)?;
-    let edited = Diagnostic::new(path, "this table was edited after caseforge wrote it");
-    ensure!(
-        table.is_empty() || written.get(Digest::of(&table)).is_some(),
-        edited.help("name another file, or delete this one")
-    );
-    Ok(())
-}
-
 impl Report<'_> {
     pub(crate) fn write_csv(&self, path: &Path) -> Result<()> {
-        files::write_with(path, |out| self.csv(out))?;
-        if let Some(written) = written_to(path) {
-            written.remember(Digest::of(&files::read(path)?), &());
-        }
-        Ok(())
+        files::write_with(path, |out| self.csv(out))
     }
 
     fn csv(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -10,7 +10,6 @@ mod tests;
 
 use std::collections::HashMap;
 
-pub(crate) use self::csv::ensure_unedited;
 use super::terminal::{safe, safe_lines};
 use crate::judge::results::{Change, Comparison, Results, Submission, Verdict};
 

@@ -78,30 +78,31 @@ impl Builder {
             job.readable.push(headers.into());
         }
 
-        let (ending, said) = self.run_and_listen(&job)?;
-        let said = program.without_paths(&said);
-        let said = attempt.headers.map_or(said.clone(), |headers| without_folder(&said, headers));
+        let (ending, printed) = self.run_and_listen(&job)?;
+        let printed = program.without_paths(&printed);
+        let printed =
+            attempt.headers.map_or(printed.clone(), |headers| without_folder(&printed, headers));
         let exceeded = |limit: String| {
             Ok(Compiled::Done(Record::Failed(format!("compiling it needs more than {limit}"))))
         };
         // A compiler quotes the source, which may hold any words.
         let is_fault = |sign: &&&str| {
-            said.contains(**sign)
+            printed.contains(**sign)
                 && memmem::find(&source.files.main.text, sign.as_bytes()).is_none()
         };
         if ending != Ending::Exited(0)
             && let Some(limit) = inherited::suspect(LIMITS, ending)
         {
-            bail!("the compiler may have been let down: {limit}\n{}", capped(&said));
+            bail!("the compiler may have been let down: {limit}\n{}", capped(&printed));
         }
         match ending {
             Ending::Exited(0) => built(),
             Ending::Exited(status) => match MACHINE_FAULTS.iter().find(is_fault) {
                 Some(fault) => bail!("the compiler was let down by the machine: {fault}"),
-                None if said.trim().is_empty() => {
+                None if printed.trim().is_empty() => {
                     Ok(Compiled::Refused(format!("the compiler exited with status {status}")))
                 }
-                None => Ok(Compiled::Refused(capped(&said))),
+                None => Ok(Compiled::Refused(capped(&printed))),
             },
             Ending::CpuLimit => exceeded(format!("{} of CPU time", Time(LIMITS.cpu))),
             Ending::MemoryLimit => exceeded(format!("{} of memory", Size(LIMITS.memory))),
@@ -119,10 +120,10 @@ impl Builder {
         let mut log = tempfile::tempfile().context("cannot make a temporary file")?;
         let streams = Streams { stdin: nothing.as_fd(), stdout: log.as_fd(), stderr: log.as_fd() };
         let outcome = self.runner.run(job, streams)?;
-        let mut said = Vec::new();
+        let mut printed = Vec::new();
         log.rewind()?;
-        log.take(16 * LONGEST_MESSAGE as u64).read_to_end(&mut said)?;
-        Ok((outcome.ending, String::from_utf8_lossy(&said).into()))
+        log.take(16 * LONGEST_MESSAGE as u64).read_to_end(&mut printed)?;
+        Ok((outcome.ending, String::from_utf8_lossy(&printed).into()))
     }
 }
 

@@ -65,8 +65,8 @@ fn make(builder: &Builder, source: &Source, name: &str, key: Digest) -> Result<D
         job.command.drain(at..job.command.len().min(at + 2));
     }
     job.command.extend(["-c".into(), "-o".into(), format!("{name}.gch").into()]);
-    let (ending, said) = builder.run_and_listen(&job)?;
-    ensure!(ending == Ending::Exited(0), said);
+    let (ending, printed) = builder.run_and_listen(&job)?;
+    ensure!(ending == Ending::Exited(0), printed);
     let content = builder.store.install(folder)?;
     builder.store.save(key, &Record::Built(content))?;
     Ok(content)

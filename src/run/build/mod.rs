@@ -158,8 +158,10 @@ impl Builder {
             Compiled::Done(Record::Built(files)) => {
                 Program::new(&source, self.store.folder(files))?
             }
-            Compiled::Done(Record::Failed(said)) | Compiled::Refused(said) => {
-                return Err(language.unusable(&format!("a trivial program does not build\n{said}")));
+            Compiled::Done(Record::Failed(printed)) | Compiled::Refused(printed) => {
+                return Err(
+                    language.unusable(&format!("a trivial program does not build\n{printed}"))
+                );
             }
         };
         let limits = Limits {
@@ -169,12 +171,12 @@ impl Builder {
             output: 1 << 20,
         };
         let scratch = self.runner.scratch()?;
-        let (ending, said) = self.run_and_listen(&program.job(scratch.path(), limits))?;
-        if ending == Ending::Exited(0) && said.contains("hello") {
+        let (ending, printed) = self.run_and_listen(&program.job(scratch.path(), limits))?;
+        if ending == Ending::Exited(0) && printed.contains("hello") {
             return Ok(());
         }
-        let said = capped(&program.without_paths(&said));
-        let reason = format!("a trivial program does not print `hello` ({ending:?})\n{said}");
+        let printed = capped(&program.without_paths(&printed));
+        let reason = format!("a trivial program does not print `hello` ({ending:?})\n{printed}");
         Err(language.unusable(reason.trim_end()))
     }
 }

@@ -82,10 +82,10 @@ impl Store {
         if fs::rename(staging.path(), &target).is_ok() {
             return Ok(content);
         }
-        // Without turns, one process could take the folder that another has just mended for the
+        // Without the lock, one process could take the folder that another has just fixed for the
         // damaged one. Where the file system has no locks, that risk is better than no cache.
-        let turn = File::open(parent)?;
-        let _ = turn.lock();
+        let lock = File::open(parent)?;
+        let _ = lock.lock();
         if !self.holds(content) {
             // If this fails, so does the rename, which reports it.
             let _ = files::remove_whole(&target);

@@ -139,8 +139,7 @@ impl Language {
 
     /// The error for a fault of the toolchain, which is never a submission's.
     pub(super) fn unusable(&self, reason: &str) -> anyhow::Error {
-        let advice =
-            self.install.as_deref().unwrap_or("install it, or mend its entry in the table");
+        let advice = self.install.as_deref().unwrap_or("install it, or fix its entry in the table");
         // A reason may end in several lines of a compiler's own.
         let (first, rest) = reason.split_at(reason.find('\n').unwrap_or(reason.len()));
         anyhow!("cannot use {}: {first}; {advice}{rest}", self.name)

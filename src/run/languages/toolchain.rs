@@ -91,13 +91,13 @@ impl Toolchain {
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(outer));
 
-        let said = match &commands.version {
+        let printed = match &commands.version {
             Some(command) if command.is_empty() => String::new(),
             Some(command) => ask(&values.words(command))?,
             None => ask(&[program.clone().into(), "--version".into()])?,
         };
         // The JVM first echoes any options that it finds in the environment.
-        let lines = said.lines().map(str::trim);
+        let lines = printed.lines().map(str::trim);
         let lines: Vec<_> =
             lines.filter(|it| !it.is_empty() && !it.contains("Picked up")).collect();
         let (size, modified) = (metadata.len(), metadata.mtime());
@@ -151,8 +151,8 @@ fn is_executable(path: &Path) -> bool {
 
 /// The real program, and the paths that it needs.
 fn located(tool: &Path, locate: &Locate) -> Result<(PathBuf, Vec<PathBuf>), String> {
-    let said = ask(&Values::default().with("tool", tool).words(&locate.command))?;
-    let paths = paths_in(&said, &locate.prefix);
+    let printed = ask(&Values::default().with("tool", tool).words(&locate.command))?;
+    let paths = paths_in(&printed, &locate.prefix);
     let first =
         paths.first().ok_or_else(|| format!("{} did not say where it lives", shown(tool)))?;
     Ok((locate.append.as_ref().map_or_else(|| first.clone(), |rest| first.join(rest)), paths))
@@ -197,10 +197,10 @@ fn matching(pattern: &Path) -> Vec<PathBuf> {
 fn ask(command: &[OsString]) -> Result<String, String> {
     let program = shown(command[0].as_ref());
     match try_ask(command) {
-        Ok((true, said)) => Ok(said),
-        Ok((false, said)) => Err(format!(
+        Ok((true, printed)) => Ok(printed),
+        Ok((false, printed)) => Err(format!(
             "{program} failed ({})",
-            said.trim().lines().next().unwrap_or("in silence")
+            printed.trim().lines().next().unwrap_or("in silence")
         )),
         Err(error) => Err(format!("cannot run {program}: {error}")),
     }
@@ -228,8 +228,8 @@ fn try_ask(command: &[OsString]) -> io::Result<(bool, String)> {
             }
         }
     };
-    let mut said = Vec::new();
+    let mut printed = Vec::new();
     output.rewind()?;
-    output.take(1 << 16).read_to_end(&mut said)?;
-    Ok((status.success(), String::from_utf8_lossy(&said).into()))
+    output.take(1 << 16).read_to_end(&mut printed)?;
+    Ok((status.success(), String::from_utf8_lossy(&printed).into()))
 }

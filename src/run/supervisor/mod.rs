@@ -1,9 +1,26 @@
 //! The process that starts and watches programs, one at a time: this binary, executed again.
 //!
+//! # Theory of operation
+//!
 //! A child's peak memory starts from its parent's, and forking a large process is slow, so programs
-//! are not caseforge's own children. The supervisor has one thread, which makes any code safe
-//! between `fork` and `exec`. Its standard input is a socket to caseforge. However caseforge ends,
-//! that socket closes, and the supervisor then kills the job and removes the scratch folders.
+//! are not caseforge's own children. Each run in progress has a supervisor, which is small and has
+//! one thread. That makes any code safe between `fork` and `exec`.
+//!
+//! ```text
+//! caseforge ── socket ──> supervisor ── fork, exec ──> program ──> a compiler's children
+//! ```
+//!
+//! 1. A request arrives on the socket, with the program's three streams and its Landlock ruleset
+//!    as descriptors (`wire`).
+//! 2. The child starts a process group, takes its rlimits, drops its capabilities, enters Landlock
+//!    and seccomp, and becomes the program (`launch`).
+//! 3. The supervisor polls for the child's end, and samples its CPU time, memory, output and sleep
+//!    (`watch`, `written`, `idle`). In an interaction it also hears of the other side (`partner`).
+//! 4. At the end or at a limit it kills the group, and reaps orphans as their subreaper (`family`).
+//!    The reply is sent only when no process of the job is left.
+//!
+//! However caseforge ends, the socket closes. The supervisor then kills the job and removes the
+//! scratch folders.
 
 mod family;
 mod idle;

@@ -1,4 +1,4 @@
-//! Holds a running job to its limits, and says how it ended.
+//! Enforces a running job's limits, and says how it ended.
 
 use std::io;
 use std::os::unix::net::UnixStream;

@@ -6,13 +6,13 @@ use anyhow::Result;
 use caseforge_generators::pack;
 use caseforge_validators::Checker;
 
-use super::hunt::{Find, Hunt};
+use super::search::{Find, Search};
 use super::suspects::{Kind, Suspects};
-use super::{Candidate, Hardening};
+use super::{Hardening, Pick};
 use crate::judge::results::Verdict;
 use crate::search::Budget;
-use crate::search::lab::Lab;
-use crate::search::probe::Probe;
+use crate::search::candidate::Candidate;
+use crate::search::context::SearchContext;
 
 /// Finds up to this size are tried on all the caught suspects, and joined where there are rounds.
 const SMALL_BYTES: u64 = 16 << 10;
@@ -25,27 +25,30 @@ const QUORUM: usize = 3;
 
 /// At most `most` cases. Also counts in `report` what became of the suspects.
 pub(super) fn cover(
-    mut hunt: Hunt<'_>,
+    mut main_search: Search<'_>,
     most: usize,
     budget: Budget,
     report: &mut Hardening,
-) -> Result<Vec<Candidate>> {
-    let (lab, suspects, mut finds) = (hunt.lab, hunt.suspects, std::mem::take(&mut hunt.finds));
+) -> Result<Vec<Pick>> {
+    let (search, suspects, mut finds) =
+        (main_search.search, main_search.suspects, std::mem::take(&mut main_search.finds));
     let numbers =
         |find: &Find| find.catches.iter().map(|&(number, _)| number).collect::<BTreeSet<_>>();
     let wrong: BTreeSet<_> = finds.iter().flat_map(numbers).collect();
-    lab.allot(budget, 0.5);
-    for find in finds.iter_mut().rev().filter(|find| find.probe.test.input.length <= SMALL_BYTES) {
+    search.allot(budget, 0.5);
+    for find in
+        finds.iter_mut().rev().filter(|find| find.candidate.test.input.length <= SMALL_BYTES)
+    {
         let others: Vec<_> = wrong.difference(&numbers(find)).copied().collect();
-        find.catches.extend(hunt.caught_by(&find.probe, &others)?);
+        find.catches.extend(main_search.caught_by(&find.candidate, &others)?);
     }
-    lab.allot(budget, 1.0);
+    search.allot(budget, 1.0);
     let mut disputed = Vec::new();
     for find in &finds {
-        disputed.push(is_disputed(lab, suspects, find)?);
+        disputed.push(is_disputed(search, suspects, find)?);
     }
     let mut finds: Vec<_> = finds.into_iter().zip(disputed).collect();
-    let joined = joined(&mut hunt, &finds)?;
+    let joined = joined(&mut main_search, &finds)?;
     finds.extend(joined.map(|find| (find, false)));
 
     let (mut uncaught, mut kept) = (wrong.clone(), Vec::new());
@@ -60,7 +63,7 @@ pub(super) fn cover(
                 *disputed && !programs.is_empty(),
                 programs.len(),
                 mutants.len(),
-                std::cmp::Reverse(find.probe.test.input.length),
+                std::cmp::Reverse(find.candidate.test.input.length),
             )
         };
         let best = (0..finds.len())
@@ -81,20 +84,21 @@ pub(super) fn cover(
                 suspect.name
             )
         };
-        kept.push(Candidate {
+        kept.push(Pick {
             reasons: new.iter().map(reason).collect(),
-            probe: find.probe,
+            candidate: find.candidate,
             reference_is_suspect,
         });
     }
 
-    for ((number, suspect), tally) in suspects.all.iter().enumerate().zip(&hunt.tallies) {
+    for ((number, suspect), tally) in suspects.all.iter().enumerate().zip(&main_search.tallies) {
         let is_flaky = tally.is_flaky && !wrong.contains(&number);
         if is_flaky && !suspect.is_mutant() {
             let name = &suspect.name;
             report.warnings.push(format!("{name} failed on an input, but not in a second run"));
         }
-        let enough = if hunt.ran_out { FEW_INPUTS } else { hunt.tried.clamp(1, FEW_INPUTS) };
+        let enough =
+            if main_search.ran_out { FEW_INPUTS } else { main_search.tried.clamp(1, FEW_INPUTS) };
         let was_searched = !is_flaky && tally.passed >= enough;
         let counts = if suspect.is_mutant() { &mut report.mutants } else { &mut report.programs };
         *match (wrong.contains(&number), uncaught.contains(&number)) {
@@ -107,25 +111,31 @@ pub(super) fn cover(
 }
 
 /// One input with the rounds of all the small finds, where the spec has rounds.
-fn joined(hunt: &mut Hunt<'_>, finds: &[(Find, bool)]) -> Result<Option<Find>> {
+fn joined(main_search: &mut Search<'_>, finds: &[(Find, bool)]) -> Result<Option<Find>> {
     let small: Vec<_> = finds
         .iter()
-        .filter(|(find, disputed)| !disputed && find.probe.test.input.length <= SMALL_BYTES)
+        .filter(|(find, disputed)| !disputed && find.candidate.test.input.length <= SMALL_BYTES)
         .collect();
     let inputs: Vec<_> =
-        small.iter().map(|(find, _)| find.probe.test.input.read()).collect::<Result<_>>()?;
-    let Some((bytes, 2..)) = hunt.lab.spec().and_then(|spec| pack(spec, &inputs)) else {
+        small.iter().map(|(find, _)| find.candidate.test.input.read()).collect::<Result<_>>()?;
+    let Some((bytes, 2..)) = main_search.search.spec().and_then(|spec| pack(spec, &inputs)) else {
         return Ok(None);
     };
-    let Some(probe) = hunt.lab.probe(&bytes, "joined finds")? else { return Ok(None) };
+    let Some(candidate) = main_search.search.candidate(&bytes, "joined finds")? else {
+        return Ok(None);
+    };
     let numbers: BTreeSet<_> =
         small.iter().flat_map(|(find, _)| &find.catches).map(|&(number, _)| number).collect();
-    let catches = hunt.caught_by(&probe, &Vec::from_iter(numbers))?;
-    Ok(Some(Find { probe, catches }))
+    let catches = main_search.caught_by(&candidate, &Vec::from_iter(numbers))?;
+    Ok(Some(Find { candidate, catches }))
 }
 
 /// Whether a brute force disagrees here, or most submissions print one and the same other answer.
-fn is_disputed(lab: &Lab<'_>, suspects: &Suspects, Find { probe, catches }: &Find) -> Result<bool> {
+fn is_disputed(
+    search: &SearchContext<'_>,
+    suspects: &Suspects,
+    Find { candidate, catches }: &Find,
+) -> Result<bool> {
     if catches.iter().any(|&(number, _)| matches!(suspects.all[number].kind, Kind::BruteForce)) {
         return Ok(true);
     }
@@ -138,14 +148,15 @@ fn is_disputed(lab: &Lab<'_>, suspects: &Suspects, Find { probe, catches }: &Fin
     if voters < QUORUM || 2 * against.len() <= voters {
         return Ok(false);
     }
-    let output =
-        |probe: &Probe, number: usize| lab.output(&suspects.all[number].subject, &probe.test);
+    let output = |candidate: &Candidate, number: usize| {
+        search.output(&suspects.all[number].subject, &candidate.test)
+    };
     let outputs: Vec<_> = against
         .iter()
-        .filter_map(|&&(number, _)| output(probe, number).transpose())
+        .filter_map(|&&(number, _)| output(candidate, number).transpose())
         .collect::<Result<_>>()?;
     // Most of them are wrong here, and there was no time to see whether they agree.
-    if outputs.len() < against.len() && lab.is_out_of_time() {
+    if outputs.len() < against.len() && search.is_out_of_time() {
         return Ok(true);
     }
     let agreeing = |one: &Vec<u8>| {

@@ -13,7 +13,7 @@ use crate::judge::suite::Suite;
 use crate::roles::Expected;
 use crate::run::Source;
 use crate::search::Budget;
-use crate::search::lab::Lab;
+use crate::search::context::SearchContext;
 
 /// The most programs of one batch, for each thread. Few programs get about as many batches.
 const BATCH: usize = 8;
@@ -24,8 +24,8 @@ const LEAST_SHARE: f64 = 0.35;
 const COMPILING_SHARE: f64 = 0.8;
 
 /// As in grading, only the problem's own solutions get the files that lie beside them.
-pub(super) fn graded_source<'a>(lab: &'a Lab<'_>, path: &Path) -> Result<Source<'a>> {
-    let (source, folder) = (lab.source(path)?, lab.problem.id().join(Expected::ROOT));
+pub(super) fn graded_source<'a>(search: &'a SearchContext<'_>, path: &Path) -> Result<Source<'a>> {
+    let (source, folder) = (search.source(path)?, search.problem.id().join(Expected::ROOT));
     let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
     Ok(match real {
         Some((file, folder)) if file.starts_with(&folder) => source,
@@ -37,15 +37,16 @@ pub(super) fn graded_source<'a>(lab: &'a Lab<'_>, path: &Path) -> Result<Source<
 ///
 /// A second round takes up what the first has cut short. The cache keeps the runs in between.
 pub(super) fn grade<'a>(
-    lab: &Lab<'_>,
+    search: &SearchContext<'_>,
     suite: &Suite,
     paths: &'a [PathBuf],
     budget: Budget,
 ) -> Result<Vec<(&'a PathBuf, Submission)>> {
-    let (languages, context, workers) = (&lab.languages, lab.context, &lab.context.workers);
+    let (languages, context, workers) =
+        (&search.languages, search.context, &search.context.workers);
     let setup = Setup { suite, languages, context, all_cases: false };
     let size = workers.threads() * (paths.len() / BATCH / workers.threads()).clamp(1, BATCH);
-    let (builder, mut graded) = (lab.new_builder()?, HashMap::new());
+    let (builder, mut graded) = (search.new_builder()?, HashMap::new());
     for least_share in [LEAST_SHARE, 1.0] {
         let is_open = |path: &&PathBuf| !graded.contains_key(&stored_path(path));
         let open: Vec<_> = paths.iter().filter(is_open).cloned().collect();
@@ -54,16 +55,16 @@ pub(super) fn grade<'a>(
         for (batch, count) in batches.zip(still_to_come).take_while(|_| !budget.is_over()) {
             // A compilation that is cut short starts anew, so it gets more than its batch's share.
             if !context.fresh {
-                lab.allot(budget, COMPILING_SHARE);
-                let build = |path: &PathBuf| builder.build(&graded_source(lab, path)?).map(drop);
+                search.allot(budget, COMPILING_SHARE);
+                let build = |path: &PathBuf| builder.build(&graded_source(search, path)?).map(drop);
                 // Grading meets any error again, and reports it.
                 drop(workers.map("compiling", batch, build)?);
             }
-            lab.allot(budget, least_share.max(1.0 / count as f64));
-            let results = lab.in_time(Grading::new(setup, batch).and_then(|it| it.whole()))?;
+            search.allot(budget, least_share.max(1.0 / count as f64));
+            let results = search.in_time(Grading::new(setup, batch).and_then(|it| it.whole()))?;
             for result in results.into_iter().flat_map(|results| results.submissions) {
                 match result.verdict {
-                    Verdict::Je if lab.is_out_of_time() => {}
+                    Verdict::Je if search.is_out_of_time() => {}
                     Verdict::Je => bail!(
                         "cannot judge {}: {}",
                         shown(result.path.as_ref()),
@@ -74,6 +75,6 @@ pub(super) fn grade<'a>(
             }
         }
     }
-    lab.allot(budget, 1.0);
+    search.allot(budget, 1.0);
     Ok(paths.iter().filter_map(|path| Some((path, graded.remove(&stored_path(path))?))).collect())
 }

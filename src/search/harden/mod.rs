@@ -6,10 +6,10 @@
 //! no suspect stands for.
 
 mod cover;
-mod fillers;
+mod extra_cases;
 mod grading;
-mod hunt;
 mod save;
+mod search;
 mod suspects;
 
 use std::path::{Path, PathBuf};
@@ -17,10 +17,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::candidate::Candidate;
+use super::context::SearchContext;
 use super::draws::Draws;
-use super::lab::Lab;
-use super::probe::Probe;
-use super::{ReferenceFailure, Terms};
+use super::{ReferenceFailure, SearchOptions};
 use crate::diagnostic::shown;
 use crate::files::{self, text::normalized};
 use crate::judge::results::Verdict;
@@ -70,35 +70,45 @@ pub(crate) struct NewCase {
 }
 
 /// An input that is worth keeping.
-struct Candidate {
-    probe: Probe,
+struct Pick {
+    candidate: Candidate,
     reasons: Vec<String>,
     reference_is_suspect: bool,
 }
 
-pub(crate) fn harden(problem: &Problem, options: &Options<'_>, terms: &Terms) -> Result<Hardening> {
+pub(crate) fn harden(
+    problem: &Problem,
+    options: &Options<'_>,
+    search_options: &SearchOptions,
+) -> Result<Hardening> {
     let deadline = &problem.context().deadline;
-    let budget = terms.budget.enforce(deadline);
+    let budget = search_options.budget.enforce(deadline);
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
-    let lab = Lab::new(problem, terms.group.as_deref(), &secrets)?;
-    let draws =
-        || Draws::new(&lab, terms, options.tests.map_or_else(|| problem.data_folder(), Into::into));
-    let mut report = Hardening { warnings: lab.limitations(), ..Hardening::default() };
-    let mut suite =
-        match Suite::of_problem(problem, options.tests) {
-            Ok(suite) => suite,
-            Err(_) if deadline.is_over() => bail!(budget.ran_out(
+    let search = SearchContext::new(problem, search_options.group.as_deref(), &secrets)?;
+    let draws = || {
+        Draws::new(
+            &search,
+            search_options,
+            options.tests.map_or_else(|| problem.data_folder(), Into::into),
+        )
+    };
+    let mut report = Hardening { warnings: search.limitations(), ..Hardening::default() };
+    let mut suite = match Suite::of_problem(problem, options.tests) {
+        Ok(suite) => suite,
+        Err(_) if deadline.is_over() => {
+            bail!(budget.ran_out(
                 "while the dataset was being made and checked, before any input was tried"
-            )),
-            Err(error) => {
-                report.tried = draws().and_then(|it| answer_cases(&lab, &it)).unwrap_or_default();
-                report.reference_failure = lab.reference_failure(budget, options.output);
-                return if report.reference_failure.is_some() { Ok(report) } else { Err(error) };
-            }
-        };
+            ))
+        }
+        Err(error) => {
+            report.tried = draws().and_then(|it| answer_cases(&search, &it)).unwrap_or_default();
+            report.reference_failure = search.reference_failure(budget, options.output);
+            return if report.reference_failure.is_some() { Ok(report) } else { Err(error) };
+        }
+    };
     if let Some(group) =
-        problem.groups.iter().find(|group| Some(&group.name) == terms.group.as_ref())
+        problem.groups.iter().find(|group| Some(&group.name) == search_options.group.as_ref())
     {
         // A program that fails another group still earns this one's points.
         suite.tests.retain(|test| test.group.as_deref().is_some_and(|name| group.covers(name)));
@@ -107,36 +117,37 @@ pub(crate) fn harden(problem: &Problem, options: &Options<'_>, terms: &Terms) ->
     let draws = draws()?;
     // A build that is cut short stays failed, so the problem's programs get all the time there is.
     if let Some(test) = suite.tests.iter().min_by_key(|test| test.input.length) {
-        lab.probe(&test.input.read()?, format!("the case {}", test.name))?;
+        search.candidate(&test.input.read()?, format!("the case {}", test.name))?;
     }
 
     // Each step takes at most its share of what is left, so that none starves the search.
-    let allot = |share| lab.allot(budget, share);
-    let mut fillers = fillers::for_bounds(&lab, &draws, &suite, allot(0.15), &mut report.warnings)?;
-    let packs = fillers::packs(&lab, &draws, terms, allot(0.12))?;
-    report.reference_failure = lab.reference_failure(budget.share(0.3), options.output);
+    let allot = |share| search.allot(budget, share);
+    let mut for_bounds =
+        extra_cases::for_bounds(&search, &draws, &suite, allot(0.15), &mut report.warnings)?;
+    let packs = extra_cases::packs(&search, &draws, search_options, allot(0.12))?;
+    report.reference_failure = search.reference_failure(budget.share(0.3), options.output);
     let mut suspects = Suspects::default();
     if !is_stopped(&report) {
-        suspects.add_programs(&lab, &suite, options.submissions, allot(0.5), &mut report)?;
-        suspects.add_mutants(&lab, &suite, options.max_mutants, allot(0.45), &mut report)?;
+        suspects.add_programs(&search, &suite, options.submissions, allot(0.5), &mut report)?;
+        suspects.add_mutants(&search, &suite, options.max_mutants, allot(0.45), &mut report)?;
     }
 
-    let mut hunt = hunt::Hunt::new(&lab, &suspects);
-    hunt.offer(fillers.iter().chain(&packs).map(|filler| &filler.probe), allot(0.4))?;
+    let mut main_search = search::Search::new(&search, &suspects);
+    main_search.offer(for_bounds.iter().chain(&packs).map(|pick| &pick.candidate), allot(0.4))?;
     if !is_stopped(&report) {
-        hunt.search(&draws, report.reference_failure.is_none(), allot(0.8))?;
+        main_search.search(&draws, report.reference_failure.is_none(), allot(0.8))?;
     }
-    let (is_late, broken) = (hunt.ran_out, draws.broken_generators());
-    report.tried = hunt.tried;
+    let (is_late, broken) = (main_search.ran_out, draws.broken_generators());
+    report.tried = main_search.tried;
     if report.reference_failure.is_none() {
-        report.reference_failure = lab.reference_failure(budget.share(0.6), options.output);
+        report.reference_failure = search.reference_failure(budget.share(0.6), options.output);
     }
-    let mut kept = cover::cover(hunt, options.max_cases, budget.share(0.8), &mut report)?;
+    let mut kept = cover::cover(main_search, options.max_cases, budget.share(0.8), &mut report)?;
     if report.reference_failure.is_none() {
-        report.reference_failure = lab.reference_failure(budget.share(0.5), options.output);
+        report.reference_failure = search.reference_failure(budget.share(0.5), options.output);
     }
     if report.reference_failure.is_none() {
-        lab.ensure_reference_kept_up(budget)?;
+        search.ensure_reference_kept_up(budget)?;
         if report.tried == 0 {
             bail!(budget.nothing_tried(is_late, &broken));
         }
@@ -145,9 +156,9 @@ pub(crate) fn harden(problem: &Problem, options: &Options<'_>, terms: &Terms) ->
 
     // Bounds and packs share the room that is left.
     let room = options.max_cases - kept.len();
-    fillers.truncate(room - packs.len().min(room / 2));
-    kept.extend(fillers.into_iter().chain(packs).take(room));
-    report.cases = save::save_all(&lab, &suite, kept, options.output, budget)?;
+    for_bounds.truncate(room - packs.len().min(room / 2));
+    kept.extend(for_bounds.into_iter().chain(packs).take(room));
+    report.cases = save::save_all(&search, &suite, kept, options.output, budget)?;
     Ok(report)
 }
 
@@ -157,20 +168,22 @@ fn is_stopped(report: &Hardening) -> bool {
 }
 
 /// Looks for a case on which the reference fails, and tells how many it has tried.
-fn answer_cases(lab: &Lab<'_>, draws: &Draws<'_>) -> Result<u64> {
-    let plan = lab.problem.plan(0)?;
+fn answer_cases(search: &SearchContext<'_>, draws: &Draws<'_>) -> Result<u64> {
+    let plan = search.problem.plan(0)?;
     let planned = plan.cases.iter().map(|case| {
         let bytes = match &case.source {
-            Source::Typed { input, .. } => lab.problem.file(input).map(|(_, it)| it.into_owned()),
+            Source::Typed { input, .. } => {
+                search.problem.file(input).map(|(_, it)| it.into_owned())
+            }
             Source::Generated { generator, seed } => generator.try_once(*seed),
         };
         (bytes, format!("`{}`", case.source.describe()))
     });
     let stored = draws.cases.iter().map(|path| (files::read(path), shown(path)));
     let mut tried = 0;
-    for (bytes, origin) in planned.chain(stored).take_while(|_| !lab.is_out_of_time()) {
-        tried += u64::from(lab.probe(&normalized(&bytes?), origin)?.is_some());
-        if lab.reference_verdict().is_some() {
+    for (bytes, origin) in planned.chain(stored).take_while(|_| !search.is_out_of_time()) {
+        tried += u64::from(search.candidate(&normalized(&bytes?), origin)?.is_some());
+        if search.reference_verdict().is_some() {
             break;
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Candidate, NewCase};
+use super::{NewCase, Pick};
 use crate::diagnostic::shown;
 use crate::files::pairs::has_extension;
 use crate::files::{self, Digest};
@@ -14,58 +14,59 @@ use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::plan::HARDENED_FOLDER;
 use crate::search::Budget;
-use crate::search::lab::Lab;
-use crate::search::probe::Probe;
+use crate::search::candidate::Candidate;
+use crate::search::context::SearchContext;
 
 /// What the validators get at least, to find the groups of the new cases.
 const LEAST_SAVING: Duration = Duration::from_secs(1);
 
 /// Leaves out the inputs that the dataset or the folder has already.
 pub(super) fn save_all(
-    lab: &Lab<'_>,
+    search: &SearchContext<'_>,
     suite: &Suite,
-    candidates: Vec<Candidate>,
+    picks: Vec<Pick>,
     output: Option<&Path>,
     budget: Budget,
 ) -> Result<Vec<NewCase>> {
-    let hardened = lab.problem.folder_on_disk().map(|folder| folder.join(HARDENED_FOLDER));
-    let folder = output.map(Into::into).or(hardened.clone()).unwrap_or(lab.problem.data_folder());
+    let hardened = search.problem.folder_on_disk().map(|folder| folder.join(HARDENED_FOLDER));
+    let folder =
+        output.map(Into::into).or(hardened.clone()).unwrap_or(search.problem.data_folder());
     let earlier = files::walk(&folder).files.into_iter().filter(|file| has_extension(file, "in"));
     let mut known: HashSet<_> = suite.tests.iter().map(|test| test.input.sha256).collect();
     known.extend(earlier.flat_map(|file| files::read(&file)).map(|input| Digest::of(&input)));
 
-    let deadline = &lab.context.deadline;
+    let deadline = &search.context.deadline;
     Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
     let mut cases = Vec::new();
-    for Candidate { probe, reasons, reference_is_suspect } in candidates {
-        if !known.insert(probe.test.input.sha256) {
+    for Pick { candidate, reasons, reference_is_suspect } in picks {
+        if !known.insert(candidate.test.input.sha256) {
             continue;
         }
         // In a problem's folder only the input is kept, and `gen` answers it.
         let path = if output.is_none() && hardened.is_some() {
-            let group = lab.group().map_or_else(|| scored_group(lab.problem, &probe), Ok);
+            let group = search.group().map_or_else(|| scored_group(search.problem, &candidate), Ok);
             let group = budget.explain(deadline, "while the new cases were being saved", group)?;
-            probe.save_input(&folder.join(group), "case")?
+            candidate.save_input(&folder.join(group), "case")?
         } else {
-            probe.save(&folder, "harden")?
+            candidate.save(&folder, "harden")?
         };
         let doubt = reference_is_suspect
             .then_some("the reference is suspect here: check its answer by hand\n");
         let description = format!("{}{}\n", doubt.unwrap_or_default(), reasons.join("\n"));
         files::write(&path.with_extension("desc"), description.as_bytes())?;
-        let bytes = probe.test.input.length;
+        let bytes = candidate.test.input.length;
         cases.push(NewCase { path: shown(&path), bytes, reasons, reference_is_suspect });
     }
     Ok(cases)
 }
 
 /// The last group with points that the input belongs in, if any. Elsewhere it would cost no points.
-fn scored_group<'a>(problem: &'a Problem, probe: &Probe) -> Result<&'a str> {
-    let input = probe.test.input.read()?;
+fn scored_group<'a>(problem: &'a Problem, candidate: &Candidate) -> Result<&'a str> {
+    let input = candidate.test.input.read()?;
     for group in problem.groups.iter().rev().filter(|group| group.points.is_some()) {
         if problem
             .validator(Some(&group.name))
-            .validate(&probe.test.input.path, &input, false)?
+            .validate(&candidate.test.input.path, &input, false)?
             .is_ok()
         {
             return Ok(&group.name);

@@ -12,14 +12,14 @@ use super::grading::{grade, graded_source};
 use crate::diagnostic::counted;
 use crate::files::Digest;
 use crate::files::pairs::has_extension;
+use crate::judge::case_judge::Allowed;
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::{Run, Verdict};
 use crate::judge::submissions;
 use crate::judge::suite::{Suite, Test};
-use crate::judge::trial::Allowed;
 use crate::problem::OnDisk;
 use crate::roles::Expected;
-use crate::search::lab::{Lab, Subject};
+use crate::search::context::{ProgramUnderTest, SearchContext};
 use crate::search::{Budget, mutants};
 
 /// A mutant that takes this many times as long as its original, and a little more, is taken to
@@ -45,7 +45,7 @@ pub(super) struct Suspects {
 pub(super) struct Suspect {
     pub(super) name: String,
     pub(super) kind: Kind,
-    pub(super) subject: Subject,
+    pub(super) subject: ProgramUnderTest,
     /// How many files have this source.
     pub(super) copies: usize,
 }
@@ -60,20 +60,20 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Original {
-    subject: Subject,
+    subject: ProgramUnderTest,
     times: Mutex<HashMap<Digest, Duration>>,
 }
 
 impl Suspect {
     /// `None` if that says nothing: time is up, or a brute force gives no answer.
-    pub(super) fn run(&self, lab: &Lab<'_>, test: &Test) -> Result<Option<Run>> {
+    pub(super) fn run(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Run>> {
         let within = |time: Duration| {
             let allowed =
                 Allowed { time: time.min(self.subject.allowed.time), ..self.subject.allowed };
-            lab.run(&Subject { allowed, ..self.subject.clone() }, test)
+            search.run(&ProgramUnderTest { allowed, ..self.subject.clone() }, test)
         };
         match &self.kind {
-            Kind::Mutant(original) => match original.time(lab, test)? {
+            Kind::Mutant(original) => match original.time(search, test)? {
                 Some(time) => within(HANG_FACTOR * time + HANG_MARGIN),
                 None => Ok(None),
             },
@@ -90,12 +90,12 @@ impl Suspect {
 }
 
 impl Original {
-    fn time(&self, lab: &Lab<'_>, test: &Test) -> Result<Option<Duration>> {
+    fn time(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Duration>> {
         let times = || self.times.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&time) = times().get(&test.input.sha256) {
             return Ok(Some(time));
         }
-        let run = lab.run(&self.subject, test)?;
+        let run = search.run(&self.subject, test)?;
         let time = run.map(|run| Duration::from_millis(run.time_ms.into()));
         times().extend(time.map(|time| (test.input.sha256, time)));
         Ok(time)
@@ -106,25 +106,25 @@ impl Suspects {
     /// Grades the submissions and the problem's solutions, and keeps those that pass.
     pub(super) fn add_programs(
         &mut self,
-        lab: &Lab<'_>,
+        search: &SearchContext<'_>,
         suite: &Suite,
         given: &[PathBuf],
         budget: Budget,
         report: &mut Hardening,
     ) -> Result<()> {
-        let solutions = lab.problem.on_disk(Expected::ROOT)?;
+        let solutions = search.problem.on_disk(Expected::ROOT)?;
         let mut paths = Vec::new();
         if !given.is_empty() {
             let (sources, skipped) =
-                submissions::find(given, &lab.languages, &lab.context.workers)?;
+                submissions::find(given, &search.languages, &search.context.workers)?;
             paths.extend(sources.into_iter().map(|source| source.file.path));
             report.warnings.extend(skipped.first().map(|first| {
                 let files = counted(skipped.len(), "file");
                 format!("{files} cannot be tried, such as {}: {}", first.path, first.reason)
             }));
         }
-        let mut own = own_solutions(lab.problem, &solutions, &lab.languages)?;
-        own.retain(|file| lab.source(file).is_ok());
+        let mut own = own_solutions(search.problem, &solutions, &search.languages)?;
+        own.retain(|file| search.source(file).is_ok());
         // Those that are meant to be slow are graded last.
         let order = [Expected::WrongAnswer, Expected::Accepted, Expected::RunTimeError];
         own.sort_by_key(|file| {
@@ -137,14 +137,14 @@ impl Suspects {
             .collect();
         let real = |path: &Path| path.canonicalize().ok();
         let mut seen: HashSet<_> = paths.iter().map(|path| real(path)).collect();
-        seen.extend(lab.problem.reference_path().map(real));
+        seen.extend(search.problem.reference_path().map(real));
         let (brute_forces, others): (Vec<_>, Vec<_>) = own
             .into_iter()
             .filter(|file| seen.insert(real(file)))
             .partition(|file| solutions.is_in(file, Expected::BruteForce.folder()));
         paths.extend(others);
         for file in brute_forces {
-            match lab.in_time(lab.subject(&file))? {
+            match search.in_time(search.subject(&file))? {
                 Some(subject) => self.all.push(Suspect {
                     name: solutions.shown(&file),
                     kind: Kind::BruteForce,
@@ -157,7 +157,7 @@ impl Suspects {
 
         // For each source that has passed, the suspect that it is.
         let mut passed: HashMap<Digest, usize> = HashMap::new();
-        let graded = grade(lab, suite, &paths, budget)?;
+        let graded = grade(search, suite, &paths, budget)?;
         report.programs.left_out += paths.len() - graded.len();
         for (path, graded) in graded {
             if graded.verdict != Verdict::Ac {
@@ -168,8 +168,8 @@ impl Suspects {
                 self.all[number].copies += 1;
                 continue;
             }
-            let source = graded_source(lab, path)?;
-            let Some(subject) = lab.in_time(lab.subject_of(path, &source))? else {
+            let source = graded_source(search, path)?;
+            let Some(subject) = search.in_time(search.subject_of(path, &source))? else {
                 report.programs.left_out += 1;
                 continue;
             };
@@ -186,7 +186,7 @@ impl Suspects {
     /// Mutates the accepted solutions, and keeps the mutants that pass the dataset.
     pub(super) fn add_mutants(
         &mut self,
-        lab: &Lab<'_>,
+        search: &SearchContext<'_>,
         suite: &Suite,
         most: usize,
         budget: Budget,
@@ -195,23 +195,30 @@ impl Suspects {
         let Some(solutions) = self.solutions.as_ref().filter(|_| most > 0) else { return Ok(()) };
         let accepted = self.accepted.iter().cloned();
         let mut seen = HashSet::new();
-        let mut originals: Vec<_> =
-            lab.problem.reference_path().map(Path::to_owned).into_iter().chain(accepted).collect();
-        originals.retain(|path| lab.source(path).is_ok() && seen.insert(path.canonicalize().ok()));
+        let mut originals: Vec<_> = search
+            .problem
+            .reference_path()
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(accepted)
+            .collect();
+        originals
+            .retain(|path| search.source(path).is_ok() && seen.insert(path.canonicalize().ok()));
         // Compiled programs run their mutants many times faster.
         originals.sort_by_key(|path| has_extension(path, "py"));
         originals.truncate(MAX_ORIGINALS);
 
         let mut candidates = Vec::new();
         // The rest is for trying them on the dataset.
-        lab.allot(budget, 0.7);
-        let builder = lab.new_builder()?;
+        search.allot(budget, 0.7);
+        let builder = search.new_builder()?;
         for path in &originals {
-            let built = lab.context.workers.waiting("building mutants".into(), || {
-                let built = mutants::build(&builder, &lab.source(path)?, most / originals.len())?;
-                Ok((lab.subject(path)?, built))
+            let built = search.context.workers.waiting("building mutants".into(), || {
+                let built =
+                    mutants::build(&builder, &search.source(path)?, most / originals.len())?;
+                Ok((search.subject(path)?, built))
             });
-            let Some((subject, built)) = lab.in_time(built)? else {
+            let Some((subject, built)) = search.in_time(built)? else {
                 let name = solutions.shown(path);
                 report.warnings.push(format!("the budget had no room to build mutants of {name}"));
                 continue;
@@ -220,20 +227,20 @@ impl Suspects {
             candidates.extend(built.into_iter().map(|mutant| Suspect {
                 name: format!("{}:{} with {}", solutions.shown(path), mutant.line, mutant.change),
                 kind: Kind::Mutant(original.clone()),
-                subject: Subject { program: mutant.program, ..subject.clone() },
+                subject: ProgramUnderTest { program: mutant.program, ..subject.clone() },
                 copies: 1,
             }));
         }
 
-        lab.allot(budget, 1.0);
+        search.allot(budget, 1.0);
         let mut tests: Vec<_> = suite.tests.iter().collect();
         tests.sort_by_key(|test| test.input.length);
-        let passes = lab.context.workers.map(
+        let passes = search.context.workers.map(
             "trying mutants on the dataset",
             &candidates,
             |mutant| -> Result<Option<bool>> {
                 for test in &tests {
-                    match mutant.run(lab, test)? {
+                    match mutant.run(search, test)? {
                         Some(run) if run.verdict == Verdict::Ac => {}
                         run => return Ok(run.map(|_| false)),
                     }

@@ -89,8 +89,8 @@ fn kinds_that_matter(text: &str, syntax: Syntax) -> HashSet<Kind> {
         };
         let mut command = Command::new(compiler);
         command.args(["-w", language, "-o"]).args([&program, &source]);
-        let said = command.args((syntax == Syntax::Cpp).then_some("-std=gnu++17")).output()?;
-        assert!(said.status.success(), "{}", String::from_utf8_lossy(&said.stderr));
+        let printed = command.args((syntax == Syntax::Cpp).then_some("-std=gnu++17")).output()?;
+        assert!(printed.status.success(), "{}", String::from_utf8_lossy(&printed.stderr));
         Ok(Ok(vec![program]))
     };
     let run = |words: &[PathBuf], number: Option<usize>| {

@@ -1,7 +1,7 @@
 //! The doors at which routes from all three terminals can meet. Each route counts that door.
 
 use super::search::Opening;
-use crate::solvers::tiles::Layout;
+use crate::solvers::tiles::TileLayout;
 
 /// The doors that two searches have both opened.
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Junctions {
     /// Takes in what two searches have opened. Returns the fewest doors on two routes that meet.
     pub(super) fn join(
         &mut self,
-        layout: Layout,
+        layout: TileLayout,
         one: &[Opening],
         other: &[Opening],
     ) -> Option<u32> {

@@ -5,7 +5,7 @@ use caseforge_validators::{BitGrid, Grid};
 
 use super::NAME;
 use crate::solvers::beyond;
-use crate::solvers::tiles::{LEFT_COLUMN, Layout, TOP_ROW};
+use crate::solvers::tiles::{LEFT_COLUMN, TOP_ROW, TileLayout};
 
 pub(super) const FREE: u8 = b'.';
 pub(super) const WALL: u8 = b'*';
@@ -26,7 +26,7 @@ pub(super) struct Ground {
 
 #[derive(Default)]
 pub(super) struct Prison {
-    pub(super) layout: Layout,
+    pub(super) layout: TileLayout,
     pub(super) tiles: Vec<Ground>,
     /// The tile and the bit of each.
     pub(super) prisoners: [(usize, u64); 2],
@@ -40,7 +40,7 @@ impl Prison {
             let size = format!("{rows} rows of {columns}");
             return Err(beyond(NAME, "fewer than 2^30 cells", &size));
         }
-        let layout = Layout::new(rows, columns);
+        let layout = TileLayout::new(rows, columns);
         self.layout = layout;
         self.prisoners = prisoners.map(|at| layout.locate((at / columns, at % columns)));
 

@@ -1,7 +1,7 @@
 //! A search that visits a prison in order of the doors opened, a tile at a time.
 
 use super::prison::Prison;
-use crate::solvers::tiles::{Direction, Layout, Queue, spread, union};
+use crate::solvers::tiles::{Direction, Queue, TileLayout, spread, union};
 
 #[derive(Clone, Copy)]
 pub(super) enum Terminal {
@@ -116,7 +116,7 @@ impl Search {
 /// which keeps most steps along a corridor in registers. Returns the cost that it has come to.
 fn cross_alone(
     tiles: &mut [Tile],
-    layout: Layout,
+    layout: TileLayout,
     index: usize,
     mut cost: u32,
     openings: &mut Vec<Opening>,

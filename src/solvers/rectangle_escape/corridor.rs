@@ -1,11 +1,16 @@
 //! Follows a corridor one cell wide, where a search has nothing to choose.
 
 use super::Cell;
-use crate::solvers::tiles::{Direction, LEFT_COLUMN, Layout, TOP_ROW, spread, union};
+use crate::solvers::tiles::{Direction, LEFT_COLUMN, TOP_ROW, TileLayout, spread, union};
 
 /// Moves on from `from` for as long as there is just one `open` cell to move to, and closes each.
 /// It stops at `target` too. Returns the last cell and the moves made.
-pub(super) fn follow(open: &mut [u64], layout: Layout, from: Cell, target: Cell) -> (Cell, usize) {
+pub(super) fn follow(
+    open: &mut [u64],
+    layout: TileLayout,
+    from: Cell,
+    target: Cell,
+) -> (Cell, usize) {
     let ((mut tile, mut bit), target) = (layout.locate(from), layout.locate(target));
     let mut moves = 0;
     loop {
@@ -57,7 +62,7 @@ impl Lane {
     }
 
     /// Whether the lane is open throughout `tile`, and closed on both sides.
-    fn is_corridor(&self, open: &[u64], layout: Layout, tile: usize) -> bool {
+    fn is_corridor(&self, open: &[u64], layout: TileLayout, tile: usize) -> bool {
         let gaps = |side: Direction| {
             side.within(self.cells) & open[tile]
                 | side.across(self.cells) & open[layout.beside(tile, side)]

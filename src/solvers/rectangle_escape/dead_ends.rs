@@ -1,10 +1,10 @@
 //! Closes dead ends, all of a tile's at once. What remains of a maze without loops is one corridor.
 
-use crate::solvers::tiles::{Direction, Layout};
+use crate::solvers::tiles::{Direction, TileLayout};
 
 /// Closes `open` cells until each has two neighbours that are open or `ends`. No shortest route
 /// between `ends` is lost. Those of them that are open stay so.
-pub(super) fn close(open: &mut [u64], ends: &[u64], layout: Layout) {
+pub(super) fn close(open: &mut [u64], ends: &[u64], layout: TileLayout) {
     let mut waiting = Vec::new();
     for newest in 0..open.len() {
         waiting.push(newest);

@@ -4,7 +4,7 @@
 //! that moves toward the target can reach, and the next round starts one move beyond that.
 
 use super::{Cell, corridor, dead_ends, erosion::Positions, manhattan};
-use crate::solvers::tiles::{Direction, LEFT_COLUMN, Layout, Queue, spread, union};
+use crate::solvers::tiles::{Direction, LEFT_COLUMN, Queue, TileLayout, spread, union};
 
 /// After this many rounds the route winds so much that closing the dead ends is likely to pay.
 const WINDING: usize = 500;
@@ -26,7 +26,7 @@ impl Search {
         target: Cell,
     ) -> Option<usize> {
         let (rows, columns) = positions.size();
-        let layout = Layout::new(rows, columns);
+        let layout = TileLayout::new(rows, columns);
         // Fresh zeroed memory costs nothing until it is used.
         let (open, front) = (&mut vec![0; layout.len()], &mut vec![0; layout.len()]);
         layout.cut(positions.rows(), |tile, cells| open[tile] = cells);
@@ -126,7 +126,7 @@ impl State<'_> {
     /// Moves the front of the one waiting tile to the end of its corridor, if it is a single cell.
     /// Returns the moves that this adds to the Manhattan distance.
     #[inline(always)]
-    fn follow_corridor(&mut self, layout: Layout, target: Cell) -> usize {
+    fn follow_corridor(&mut self, layout: TileLayout, target: Cell) -> usize {
         let Some(mut tile) = self.queue.pop() else { return 0 };
         let (mut front, mut added) = (std::mem::take(&mut self.front[tile]), 0);
         if front.is_power_of_two() {

@@ -109,12 +109,22 @@ fn a_change_names_its_cause() {
 }
 
 #[test]
-fn an_edited_table_is_not_replaced() {
+fn edited_reports_and_results_are_not_lost() {
     let scratch = doubling(1);
     scratch.write("a.c", program(""));
-    (0..2).for_each(|_| drop(scratch.run("grade t a.c --csv g.csv").exits(0)));
-    let edited = scratch.read("g.csv").replace(",100,", ",90,");
-    scratch.write("g.csv", &edited);
-    scratch.run("grade t a.c --csv g.csv").exits(2).complains("was edited");
-    assert_eq!(scratch.read("g.csv"), edited);
+    for (option, name) in [("csv", "g.csv"), ("html", "g.html"), ("junit", "g.xml")] {
+        let grade = format!("grade t a.c --{option} {name}");
+        (0..2).for_each(|_| drop(scratch.run(&grade).exits(0)));
+        let edited = scratch.read(name) + "a remark";
+        // As an editor saves it.
+        scratch.remove(name);
+        scratch.write(name, &edited);
+        scratch.run(&grade).exits(2).complains("was edited");
+        assert_eq!(scratch.read(name), edited);
+    }
+    scratch.run("grade t a.c --results r").exits(0);
+    let edited = scratch.read("r/results.json").replace("\"AC\"", "\"WA\"");
+    scratch.write("r/results.json", &edited);
+    scratch.run("grade t a.c --results r").exits(0).complains("was edited");
+    assert_eq!(scratch.read("r/results.1.json"), edited);
 }

@@ -94,7 +94,7 @@ fn a_failing_shard_is_tried_three_times_and_the_others_are_kept() {
     assert_eq!(arrays(&scratch), ["1 2", "3", "2", "2"]);
 
     scratch.write("policy", "echo sbatch: error: Invalid account >&2; exit 1");
-    grade(&scratch, &[]).exits(2).complains("Invalid account").complains("mend --sbatch");
+    grade(&scratch, &[]).exits(2).complains("Invalid account").complains("fix --sbatch");
     assert_eq!(arrays(&scratch), ["2"]);
 
     scratch.write("policy", "");

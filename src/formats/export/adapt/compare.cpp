@@ -1,6 +1,6 @@
 // Compares an output with the answer. A byte order mark and the CR of a CRLF never count.
 // Run as `compare INPUT OUTPUT ANSWER SETTING...`, with settings such as `floats abs=1e-6 caseless`.
-// Exit status 0 accepts, 1 refuses, and 3 is a fault of the jury.
+// Exit status 0 accepts, 1 refuses, and 3 is a judge error.
 #include <algorithm>
 #include <cfloat>
 #include <cmath>

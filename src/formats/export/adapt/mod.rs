@@ -1,7 +1,7 @@
 //! Makes a checker, interactor or validator answer as a given judge expects.
 //!
 //! The setter's source goes in unchanged, behind `adapter.h` or inside `adapter.py`. Both read a
-//! verdict as `roles::jury_program` does, and start no process, which some judges forbid. In other
+//! verdict as `roles::output_validator` does, and start no process, which some judges forbid. In other
 //! languages, only a judge that takes `build` and `run` scripts gets the program, with `adapter.sh`.
 
 mod calls;
@@ -89,7 +89,7 @@ impl Judge {
 
 impl Package {
     /// The one program that decides, for a judge that runs no checker after an interactor.
-    pub(super) fn lone_jury(&self, judge: &str) -> Result<(Role, PackagedChecker)> {
+    pub(super) fn sole_output_validator(&self, judge: &str) -> Result<(Role, PackagedChecker)> {
         match &self.task {
             Task::Batch(Checker::Program(checker)) => Ok((Role::Checker, checker.clone())),
             Task::Batch(Checker::BuiltIn { usual, by_group }) => {

@@ -30,8 +30,8 @@ pub(super) fn gather(
     warnings: &mut Vec<String>,
 ) -> Result<Package> {
     let (samples, groups) = grouped(problem, suite)?;
-    let jury_program = |role| jury_program(problem, suite, languages, role);
-    let checker = match (&problem.task, jury_program(Task::checker_program)?) {
+    let output_validator = |role| output_validator(problem, suite, languages, role);
+    let checker = match (&problem.task, output_validator(Task::checker_program)?) {
         (Task::Batch(Checker::BuiltIn { usual, by_group }), _) => {
             Checker::BuiltIn { usual: *usual, by_group: by_group.clone() }
         }
@@ -45,7 +45,7 @@ pub(super) fn gather(
         samples,
         groups,
         invalid: files_below(problem, "invalid")?,
-        task: Task::new(checker, jury_program(Task::interactor)?),
+        task: Task::new(checker, output_validator(Task::interactor)?),
         validators: validators(problem, languages)?,
         solutions: Vec::new(),
         rejected: Vec::new(),
@@ -55,7 +55,7 @@ pub(super) fn gather(
 }
 
 /// The program in a `role`, with the settings that `grade` gives it in each group.
-fn jury_program(
+fn output_validator(
     problem: &Problem,
     suite: &Suite,
     languages: &Languages,

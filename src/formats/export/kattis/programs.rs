@@ -32,9 +32,9 @@ impl Writer<'_> {
         }
         // `run` has these too. They are for a tool that builds the source itself, as `import` does.
         let is_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
-        let scripted = self.package.task.programs().find(|jury| !jury.program.takes_adapter());
+        let scripted = self.package.task.programs().find(|it| !it.program.takes_adapter());
         let plain = scripted.filter(|it| it.groups.is_empty() && it.arguments.iter().all(is_word));
-        plain.map(|jury| jury.arguments.clone()).unwrap_or_default()
+        plain.map(|it| it.arguments.clone()).unwrap_or_default()
     }
 
     /// For one group, after those for all.
@@ -89,7 +89,11 @@ impl Writer<'_> {
                 interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
                 checker.adapted(package, Role::Checker, judge)?.source()?,
             ]),
-            _ => package.lone_jury("Kattis")?.1.adapted(package, role, judge)?.folder()?,
+            _ => package
+                .sole_output_validator("Kattis")?
+                .1
+                .adapted(package, role, judge)?
+                .folder()?,
         };
         self.add_program(&folder, files);
         Ok(())

@@ -4,46 +4,52 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::yaml::{Yaml, text_of, words_of};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::problem::about::About;
 
-pub(super) fn read(draft: &mut Draft<'_>, yaml: &Yaml) {
+pub(super) fn read(importer: &mut Importer<'_>, yaml: &Yaml) {
     let constants = yaml.get("constants").and_then(Value::as_object).into_iter().flatten();
     for (name, value) in constants.clone() {
         let variants = value.as_object().into_iter().flatten();
-        draft
+        importer
             .constants
             .extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), text_of(value))));
         let plain = text_of(value.get("value").unwrap_or(value));
-        draft.constants.extend([(format!("{name}.value"), plain.clone()), (name.clone(), plain)]);
+        importer
+            .constants
+            .extend([(format!("{name}.value"), plain.clone()), (name.clone(), plain)]);
     }
     let names: Vec<_> = constants.map(|(name, _)| name).collect();
     let filled = "programs, flags and statements hold the values of the constants";
-    draft.note_all(Change::Changed, filled, &names);
+    importer.note_all(Change::Changed, filled, &names);
 
     let license = yaml.text("license").map(|license| license.to_lowercase().into());
-    draft.about = About {
+    importer.about = About {
         uuid: yaml.text("uuid"),
         version: yaml.text("version"),
-        credits: typed(draft, "credits", credits(yaml)),
-        source: typed(draft, "source", source(yaml)),
-        license: typed(draft, "license", license),
+        credits: typed(importer, "credits", credits(yaml)),
+        source: typed(importer, "source", source(yaml)),
+        license: typed(importer, "license", license),
         rights_owner: yaml.text("rights_owner"),
         embargo_until: yaml.text("embargo_until"),
         keywords: yaml.get("keywords").map(words_of).unwrap_or_default(),
-        constants: typed(draft, "constants", yaml.get("constants").map(with_wide_integers_as_text)),
+        constants: typed(
+            importer,
+            "constants",
+            yaml.get("constants").map(with_wide_integers_as_text),
+        ),
     };
 }
 
 /// No verdict depends on these keys, so one that breaks the format only gets a note.
 fn typed<T: DeserializeOwned + Default>(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     key: &str,
     value: Option<Value>,
 ) -> T {
     value.map_or(Ok(T::default()), serde_json::from_value).unwrap_or_else(|error| {
-        draft.note(Change::LeftOut, format!("`{key}` of {}: {error}", super::MANIFEST));
+        importer.note(Change::LeftOut, format!("`{key}` of {}: {error}", super::MANIFEST));
         T::default()
     })
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::flat::{Flat, merged};
 use super::folder::{Folder, Rejection};
 use super::settings::{self, Aggregate, Flags, Inherited, Rules};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::formats::names::unnumbered;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
@@ -15,39 +15,39 @@ use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 const USUAL_MAX_SCORE: f64 = 100.0;
 
 /// Adds the samples and the groups, and gives the flags of each by its name.
-pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, Flags)>> {
-    let (root, _) = settings::read(draft, "data", &Inherited::usual(rules))?;
-    let [sample, secret] = ["sample", "secret"].map(|path| Folder::read(draft, path, &root));
+pub(super) fn read(importer: &mut Importer<'_>, rules: Rules) -> Result<Vec<(String, Flags)>> {
+    let (root, _) = settings::read(importer, "data", &Inherited::usual(rules))?;
+    let [sample, secret] = ["sample", "secret"].map(|path| Folder::read(importer, path, &root));
     let (sample, secret) = (sample?, secret?);
 
     ensure!(
         rules.has_points
             || secret.rejection() == Rejection::OnAnyFailure && !root.forgives
             || secret.is_empty(),
-        draft.unsupported("data", "`grader_flags` that accept a solution with a failed test")
+        importer.unsupported("data", "`grader_flags` that accept a solution with a failed test")
     );
     let (mut flags, mut samples, mut scored) = (Vec::new(), Vec::new(), Vec::new());
     let rejection = sample.rejection();
-    sample.clone().flatten(draft, Rules { has_points: false, ..rules }, 0.0, &mut samples)?;
+    sample.clone().flatten(importer, Rules { has_points: false, ..rules }, 0.0, &mut samples)?;
     // They come first for a while, since a group may hold a copy of them.
-    let mut flats = Vec::from_iter(merged(draft, samples, "sample")?);
+    let mut flats = Vec::from_iter(merged(importer, samples, "sample")?);
     let has_samples = !flats.is_empty();
     let count = rules.has_points && root.is_legacy && !root.has_flag("ignore_sample");
     if count {
-        sample.flatten(draft, rules, 0.0, &mut scored)?;
+        sample.flatten(importer, rules, 0.0, &mut scored)?;
     }
-    secret.flatten(draft, rules, USUAL_MAX_SCORE, &mut flats)?;
+    secret.flatten(importer, rules, USUAL_MAX_SCORE, &mut flats)?;
     if let Some(mut sample) = has_samples.then(|| flats.remove(0)) {
-        draft.package.samples.append(&mut sample.group.cases);
+        importer.package.samples.append(&mut sample.group.cases);
         // Samples earn nothing here, so whatever the checker accepts is wholly right.
         sample.flags.case_points = rules.has_points.then_some(0.0);
         flags.push((SAMPLE_GROUP.to_owned(), sample.flags));
         if rules.has_points && root.is_legacy {
-            add_part_of_samples(draft, &root, rejection, count.then_some(scored), &mut flats)?;
+            add_part_of_samples(importer, &root, rejection, count.then_some(scored), &mut flats)?;
         }
     }
     let mut names = vec![("sample".to_owned(), SAMPLE_GROUP.to_owned())];
-    let wanted = group_names(draft, &flats);
+    let wanted = group_names(importer, &flats);
     for (Flat { path, mut group, flags: own }, wanted) in flats.into_iter().zip(wanted) {
         for needed in std::mem::take(&mut group.depends_on) {
             let is_meant =
@@ -57,22 +57,22 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
             let message = format!("expected an earlier group in `require_pass`, found {needed:?}");
             ensure!(
                 group.depends_on.len() > before || !rules.has_points,
-                draft.tree.error(&format!("data/{path}"), message)
+                importer.tree.error(&format!("data/{path}"), message)
             );
         }
         let mut seen = HashSet::new();
         group.depends_on.retain(|name| seen.insert(name.clone()));
         group.name = wanted;
-        let name = draft.add_group(group);
+        let name = importer.add_group(group);
         flags.push((name.clone(), own));
         names.push((path, name));
     }
     for file in ["data/invalid_input", "data/invalid_inputs", "data/bad"]
         .iter()
-        .flat_map(|folder| draft.tree.below(folder))
+        .flat_map(|folder| importer.tree.below(folder))
     {
         if file.ends_with(".in") {
-            draft.add_invalid(file, file.splitn(3, '/').last().unwrap_or(file).into());
+            importer.add_invalid(file, file.splitn(3, '/').last().unwrap_or(file).into());
         }
     }
     Ok(flags)
@@ -81,7 +81,7 @@ pub(super) fn read(draft: &mut Draft<'_>, rules: Rules) -> Result<Vec<(String, F
 /// In the legacy format, the samples are a part of the score like `secret`, unless they are
 /// ignored. `scored` are then their groups, and `flats` those of `secret`.
 fn add_part_of_samples(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     root: &Inherited,
     rejection: Rejection,
     scored: Option<Vec<Flat>>,
@@ -102,7 +102,7 @@ fn add_part_of_samples(
     };
     ensure!(
         is_carried,
-        draft.unsupported("data", "a score that depends on the samples in this way")
+        importer.unsupported("data", "a score that depends on the samples in this way")
             .help("add `ignore_sample` to the `grader_flags` of data/testdata.yaml, if they are not meant to count")
     );
     if is_least || root.stops && rejection == Rejection::OnAnyFailure {
@@ -110,7 +110,7 @@ fn add_part_of_samples(
     }
     if aggregate == Aggregate::Sum && total(&scored) > 0.0 {
         let change = "the samples earn points in the package, so they are also cases of a group";
-        draft.note(Change::Changed, change);
+        importer.note(Change::Changed, change);
         // `sample` stays the name of all samples, which earn nothing.
         let rename = |path: &mut String| path.insert("sample".len(), 's');
         for flat in &mut scored {
@@ -127,9 +127,9 @@ fn add_part_of_samples(
 }
 
 /// Their folders' names, without the numbers by which `export` keeps their order.
-fn group_names(draft: &Draft<'_>, flats: &[Flat]) -> Vec<String> {
+fn group_names(importer: &Importer<'_>, flats: &[Flat]) -> Vec<String> {
     let folders: Vec<_> =
         flats.iter().map(|flat| flat.path.strip_prefix("secret/").unwrap_or(&flat.path)).collect();
-    let names = unnumbered(&folders).filter(|_| draft.is_export).unwrap_or(folders);
+    let names = unnumbered(&folders).filter(|_| importer.is_export).unwrap_or(folders);
     names.into_iter().map(Into::into).collect()
 }

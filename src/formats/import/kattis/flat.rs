@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::settings::{Flags, Rules};
 use crate::files;
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{Case, Group};
 use crate::problem::groups::Scoring;
@@ -20,7 +20,7 @@ pub(super) struct Flat {
 /// One group of the `parts` of a folder in which the worst decides. The legacy format has no
 /// dependencies, so a part that is a copy of an `earlier` group stands for one.
 pub(super) fn joined(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     rules: Rules,
     parts: Vec<Flat>,
     earlier: &[Flat],
@@ -39,7 +39,7 @@ pub(super) fn joined(
             _ => own.push(part),
         }
     }
-    draft.note_all(
+    importer.note_all(
         Change::Changed,
         &format!("{path} depends on the groups that it had copies of"),
         &needs,
@@ -49,17 +49,17 @@ pub(super) fn joined(
         let is_uneven = rules.checker_scores && own.iter().any(|part| part.group.points != points);
         ensure!(
             points == Some(0.0) || !own.iter().any(is_sum) && !is_uneven,
-            draft.unsupported(
+            importer.unsupported(
                 &format!("data/{path}"),
                 "a score that is the least of sums, or of unequal scores"
             )
         );
-        draft.note(
+        importer.note(
             Change::Changed,
             format!("the groups in {path} are one, in which the worst case decides"),
         );
     }
-    Ok(merged(draft, own, path)?.map(|mut whole| {
+    Ok(merged(importer, own, path)?.map(|mut whole| {
         whole.group.points = points;
         whole.group.depends_on.extend(needs);
         whole
@@ -78,20 +78,24 @@ fn are_copies(left: &[Case], right: &[Case]) -> bool {
 }
 
 /// All the cases as one group, which has the least of their points.
-pub(super) fn merged(draft: &mut Draft<'_>, flats: Vec<Flat>, path: &str) -> Result<Option<Flat>> {
+pub(super) fn merged(
+    importer: &mut Importer<'_>,
+    flats: Vec<Flat>,
+    path: &str,
+) -> Result<Option<Flat>> {
     let differ = |in_this: fn(&Flags, &Flags) -> bool| {
         flats.windows(2).any(|pair| in_this(&pair[0].flags, &pair[1].flags))
     };
     ensure!(
         !differ(|left, right| left.output != right.output),
-        draft.unsupported(
+        importer.unsupported(
             &format!("data/{path}"),
             "several flags of the output validator within one subtask"
         )
     );
     if differ(|left, right| left.input != right.input) {
         let change = format!("all inputs in {path} are validated with the flags of its last group");
-        draft.note(Change::Changed, change);
+        importer.note(Change::Changed, change);
     }
     let flats = flats.into_iter().map(|mut flat| {
         if let Some(prefix) = flat.path.get(path.len() + 1..) {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::flat::{Flat, joined};
 use super::settings::{self, Aggregate, Inherited, Rules};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{Case, Group};
 use crate::problem::groups::Scoring;
@@ -34,13 +34,13 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn read(draft: &mut Draft<'_>, path: &str, above: &Inherited) -> Result<Self> {
-        let (tree, whole) = (draft.tree, format!("data/{path}"));
+    pub(super) fn read(importer: &mut Importer<'_>, path: &str, above: &Inherited) -> Result<Self> {
+        let (tree, whole) = (importer.tree, format!("data/{path}"));
         ensure!(
             path.matches('/').count() < MAX_DEPTH,
             tree.error(&whole, format!("expected groups at most {MAX_DEPTH} deep"))
         );
-        let (settings, own) = settings::read(draft, &whole, above)?;
+        let (settings, own) = settings::read(importer, &whole, above)?;
         let usual =
             if settings.is_legacy || path == "secret" { Aggregate::Sum } else { Aggregate::Min };
         let aggregate = own.aggregation.as_deref().and_then(Aggregate::named);
@@ -50,11 +50,11 @@ impl Folder {
                 let is_for_case = child
                     .strip_suffix(".files")
                     .is_some_and(|stem| tree.has(&format!("{stem}.in")));
-                ensure!(!is_for_case, draft.unsupported(child, "files that a solution opens"));
-                folders.push(Self::read(draft, &child["data/".len()..], &settings)?);
+                ensure!(!is_for_case, importer.unsupported(child, "files that a solution opens"));
+                folders.push(Self::read(importer, &child["data/".len()..], &settings)?);
             } else if let Some(stem) = child.strip_suffix(".in") {
-                settings::read_for_case(draft, stem, &settings.flags)?;
-                cases.push(draft.case(&stem[whole.len() + 1..], child, &format!("{stem}.ans")));
+                settings::read_for_case(importer, stem, &settings.flags)?;
+                cases.push(importer.case(&stem[whole.len() + 1..], child, &format!("{stem}.ans")));
             }
         }
         cases.sort_by(|left, right| left.name.cmp(&right.name));
@@ -95,7 +95,7 @@ impl Folder {
     /// Adds its groups to `flats`. `share` is its points in the new format, if it names none.
     pub(super) fn flatten(
         mut self,
-        draft: &mut Draft<'_>,
+        importer: &mut Importer<'_>,
         rules: Rules,
         share: f64,
         flats: &mut Vec<Flat>,
@@ -103,7 +103,7 @@ impl Folder {
         if rules.has_points && !self.settings.is_legacy {
             self.absorb_plain_folders();
         }
-        let is_chain = rules.has_points && self.is_chain(draft, rules)?;
+        let is_chain = rules.has_points && self.is_chain(importer, rules)?;
         if is_chain {
             self.give_each_case_a_folder();
         }
@@ -122,7 +122,7 @@ impl Folder {
         let parts = flats.len() - start + self.folders.len();
         for folder in self.folders {
             let (first, path, rejection) = (flats.len(), folder.path.clone(), folder.rejection());
-            folder.flatten(draft, rules, each, flats)?;
+            folder.flatten(importer, rules, each, flats)?;
             flats[first..].iter_mut().for_each(|flat| flat.group.depends_on.extend(gate.clone()));
             if is_chain && rejection == Rejection::OnAnyFailure {
                 gate = Some(path);
@@ -134,7 +134,7 @@ impl Folder {
             _ if is_worthless && !has_folders || !rules.has_points || results == 1 => {}
             Aggregate::Max => ensure!(
                 is_worthless,
-                draft.unsupported(&whole, "a score that is the greatest of several")
+                importer.unsupported(&whole, "a score that is the greatest of several")
             ),
             _ if !has_folders => {}
             Aggregate::Sum => {}
@@ -145,10 +145,10 @@ impl Folder {
             Aggregate::Min => {
                 ensure!(
                     is_worthless || own.len() == parts,
-                    draft.unsupported(&whole, "a score that is the least of sums")
+                    importer.unsupported(&whole, "a score that is the least of sums")
                 );
                 let parts = flats.split_off(start);
-                flats.extend(joined(draft, rules, parts, flats, &self.path)?);
+                flats.extend(joined(importer, rules, parts, flats, &self.path)?);
             }
         }
         Ok(())
@@ -156,7 +156,7 @@ impl Folder {
 
     /// Under `on_reject: break`, what follows a rejection earns nothing. Tells whether
     /// dependencies must say so.
-    fn is_chain(&self, draft: &mut Draft<'_>, rules: Rules) -> Result<bool> {
+    fn is_chain(&self, importer: &mut Importer<'_>, rules: Rules) -> Result<bool> {
         let (settings, path) = (&self.settings, &self.path);
         let rejections: Vec<_> = self.folders.iter().map(Self::rejection).collect();
         let may_stop =
@@ -177,7 +177,10 @@ impl Folder {
             && !rejections.contains(&Rejection::Otherwise)
             && self.cases.len() <= LONGEST_CHAIN;
         let stop = "a score that depends in this way on where judging stops (`on_reject: break`)";
-        ensure!(is_exact || !settings.forgives, draft.unsupported(&format!("data/{path}"), stop));
+        ensure!(
+            is_exact || !settings.forgives,
+            importer.unsupported(&format!("data/{path}"), stop)
+        );
         let change = match is_exact {
             true => format!(
                 "each part of {path} is a group that depends on those before it, for `on_reject: break`"
@@ -186,7 +189,7 @@ impl Folder {
                 "a solution that {path} rejects gets the points of its other parts, where the judge gives it no score"
             ),
         };
-        draft.note(Change::Changed, change);
+        importer.note(Change::Changed, change);
         Ok(is_exact)
     }
 

@@ -4,16 +4,16 @@ mod about;
 mod data;
 mod flat;
 mod folder;
-mod jury;
 mod settings;
 mod submissions;
+mod validators;
 mod yaml;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::draft::Draft;
+use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use super::tree::Tree;
@@ -36,9 +36,9 @@ pub(super) fn is_package(tree: &Tree) -> bool {
     has_data || tree.has(MANIFEST) && !tree.below("submissions").is_empty()
 }
 
-pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
-    let tree = draft.tree;
-    let yaml = Yaml::open(draft, &[MANIFEST])?;
+pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
+    let tree = importer.tree;
+    let yaml = Yaml::open(importer, &[MANIFEST])?;
     let version = yaml.text("problem_format_version").unwrap_or("legacy".into());
     let is_legacy = version.starts_with("legacy");
     ensure!(
@@ -50,16 +50,16 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
     );
     let kinds = ["type", "validation"].map(|key| yaml.words(key).unwrap_or_default()).concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind);
-    ensure_supported(draft, &yaml, &kinds)?;
-    draft.is_export = tree.text(MANIFEST).is_ok_and(|file| file.text.starts_with(MARK));
-    about::read(draft, &yaml);
+    ensure_supported(importer, &yaml, &kinds)?;
+    importer.is_export = tree.text(MANIFEST).is_ok_and(|file| file.text.starts_with(MARK));
+    about::read(importer, &yaml);
     let mut ini = domjudge_settings(tree)?;
-    read_limits(draft, &yaml, ini.remove("timelimit"))?;
-    read_statement(draft, &yaml, ini.remove("name"))?;
+    read_limits(importer, &yaml, ini.remove("timelimit"))?;
+    read_statement(importer, &yaml, ini.remove("name"))?;
 
     let is_custom = is("custom") || is("interactive");
     let is_default = is_legacy && yaml.get("validation").is_some() && !is_custom;
-    let program = if is_default { None } else { jury::output_validator(draft)? };
+    let program = if is_default { None } else { validators::output_validator(importer)? };
     ensure!(
         program.is_some() || !is_custom,
         tree.error(
@@ -72,32 +72,32 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
         let elsewhere = format!("a `{key}`, a program that only its DOMjudge holds");
         ensure!(
             named.is_none() || program.is_some(),
-            draft.unsupported(DOMJUDGE_SETTINGS, &elsewhere)
+            importer.unsupported(DOMJUDGE_SETTINGS, &elsewhere)
         );
     }
     let has_points = is("scoring");
     let writes_scores =
         program.iter().flat_map(|it| it.files()).any(|file| file.mentions("score.txt"));
     let checker_scores = has_points && if is_legacy { is("score") } else { writes_scores };
-    let flags = data::read(draft, Rules { has_points, is_legacy, checker_scores })?;
+    let flags = data::read(importer, Rules { has_points, is_legacy, checker_scores })?;
     if checker_scores {
-        draft.note(
+        importer.note(
             Change::Assumed,
             "that a case earns at most its share of its group; see `max_points`",
         );
     }
     let common = yaml.words("validator_flags").unwrap_or_default();
-    draft.package.task = match program
-        .map(|program| jury::jury_program(program, &common, &flags, checker_scores))
+    importer.package.task = match program
+        .map(|program| validators::with_flags(program, &common, &flags, checker_scores))
     {
         Some(interactor) if is("interactive") => Task::Interactive { interactor, checker: None },
         Some(checker) => Task::Batch(Checker::Program(checker)),
-        None => jury::default_checker(draft, &common, &flags)?,
+        None => validators::default_checker(importer, &common, &flags)?,
     };
-    jury::read_input_validators(draft, &flags)?;
-    submissions::read(draft)?;
-    yaml.note_unasked(draft);
-    draft.note_all(
+    validators::read_input_validators(importer, &flags)?;
+    submissions::read(importer)?;
+    yaml.note_unasked(importer);
+    importer.note_all(
         Change::LeftOut,
         &format!("keys of {DOMJUDGE_SETTINGS}"),
         &Vec::from_iter(ini.keys()),
@@ -110,12 +110,12 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<&'static str> {
 }
 
 /// Refuses the kinds of problem that no verdict of caseforge would be right for.
-fn ensure_supported(draft: &Draft<'_>, yaml: &Yaml, kinds: &[String]) -> Result<()> {
+fn ensure_supported(importer: &Importer<'_>, yaml: &Yaml, kinds: &[String]) -> Result<()> {
     if let Some(kind) =
         kinds.iter().find(|kind| ["multi-pass", "submit-answer"].contains(&kind.as_str()))
     {
         bail!(
-            draft
+            importer
                 .tree
                 .error(MANIFEST, format!("this is a {kind} problem, which caseforge cannot judge"))
         );
@@ -123,10 +123,10 @@ fn ensure_supported(draft: &Draft<'_>, yaml: &Yaml, kinds: &[String]) -> Result<
     let is_least_best = ["grading", "scoring"]
         .iter()
         .any(|key| yaml.text(&format!("{key}.objective")).is_some_and(|it| it == "min"));
-    ensure!(!is_least_best, draft.unsupported(MANIFEST, "a score of which less is better"));
+    ensure!(!is_least_best, importer.unsupported(MANIFEST, "a score of which less is better"));
     ensure!(
-        draft.tree.below("include").is_empty(),
-        draft.unsupported("include", "files that solutions are built with, such as a grader")
+        importer.tree.below("include").is_empty(),
+        importer.unsupported("include", "files that solutions are built with, such as a grader")
     );
     Ok(())
 }
@@ -141,8 +141,8 @@ fn domjudge_settings(tree: &Tree) -> Result<BTreeMap<String, String>> {
         .collect())
 }
 
-fn read_limits(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) -> Result<()> {
-    let tree = draft.tree;
+fn read_limits(importer: &mut Importer<'_>, yaml: &Yaml, domjudge: Option<String>) -> Result<()> {
+    let tree = importer.tree;
     let file = tree.has(TIME_LIMIT_FILE).then(|| tree.text(TIME_LIMIT_FILE)).transpose()?;
     let stated = [
         (MANIFEST, yaml.text("limits.time_limit")),
@@ -161,13 +161,17 @@ fn read_limits(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) -> 
     let checking = yaml.text("limits.validation_time").map(|seconds| format!("{seconds}s").parse());
     let checking: Option<Time> =
         checking.transpose().map_err(|error| yaml.error("limits.validation_time", error))?;
-    draft.tool_time_limit = checking.filter(|limit| limit.0 > Toolbox::USUAL_TIME_LIMIT);
-    draft.set_limits(time.transpose()?, memory, USUAL_MEMORY);
+    importer.tool_time_limit = checking.filter(|limit| limit.0 > Toolbox::USUAL_TIME_LIMIT);
+    importer.set_limits(time.transpose()?, memory, USUAL_MEMORY);
     Ok(())
 }
 
-fn read_statement(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) -> Result<()> {
-    let tree = draft.tree;
+fn read_statement(
+    importer: &mut Importer<'_>,
+    yaml: &Yaml,
+    domjudge: Option<String>,
+) -> Result<()> {
+    let tree = importer.tree;
     let files = ["statement", "problem_statement", ""].map(|folder| tree.children(folder)).concat();
     let texts = files.into_iter().filter_map(|file| {
         let (stem, extension) = split_extension(base(file));
@@ -179,8 +183,8 @@ fn read_statement(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) 
     });
     let mut in_text = None;
     if let Some((.., file)) = texts.min() {
-        draft.set_statement(file)?;
-        let text = String::from_utf8_lossy(&draft.statement_text(file)?).into_owned();
+        importer.set_statement(file)?;
+        let text = String::from_utf8_lossy(&importer.statement_text(file)?).into_owned();
         let title = text
             .split_once("\\problemname{")
             .and_then(|(_, rest)| rest.lines().next()?.rsplit_once('}'));
@@ -191,7 +195,7 @@ fn read_statement(draft: &mut Draft<'_>, yaml: &Yaml, domjudge: Option<String>) 
         None => Some(name),
     });
     if let Some(title) = named.map(text_of).or(domjudge).or(in_text) {
-        draft.package.title = title;
+        importer.package.title = title;
     }
     Ok(())
 }

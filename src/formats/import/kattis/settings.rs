@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::yaml::{Yaml, words_of};
-use crate::formats::import::draft::{Draft, points_in};
+use crate::formats::import::importer::{Importer, points_in};
 use crate::formats::import::notes::Change;
 
 /// What the programs are told about the cases of a group, and what a case can earn.
@@ -95,12 +95,12 @@ impl Inherited {
 }
 
 pub(super) fn read(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     folder: &str,
     above: &Inherited,
 ) -> Result<(Inherited, Own)> {
     let [new, old] = ["test_group.yaml", "testdata.yaml"].map(|name| format!("{folder}/{name}"));
-    let yaml = Yaml::open(draft, &[&new, &old])?;
+    let yaml = Yaml::open(importer, &[&new, &old])?;
     let mut own = above.clone();
     if let Some(input) = yaml.get("input_validator_args").or(yaml.get("input_validator_flags")) {
         own.flags.input = input.clone();
@@ -121,9 +121,9 @@ pub(super) fn read(
         (yaml.text("reject_score").is_some_and(|it| it.parse() != Ok(0.0)), "a `reject_score`"),
         (yaml.get("static_validation_score").is_some(), "static validation"),
     ] {
-        ensure!(!is_used, draft.unsupported(&yaml.name, what));
+        ensure!(!is_used, importer.unsupported(&yaml.name, what));
     }
-    ensure_no_arguments(draft, &yaml)?;
+    ensure_no_arguments(importer, &yaml)?;
     let needs = yaml.get("require_pass").or(yaml.get("scoring.require_pass"));
     own.needs.extend(needs.map(words_of).unwrap_or_default());
     let rest = Own {
@@ -131,30 +131,30 @@ pub(super) fn read(
         aggregation: yaml.text("score_aggregation").or(yaml.text("scoring.aggregation")),
         max_score: yaml.points("max_score")?.or(yaml.points("scoring.score")?),
     };
-    yaml.note_unasked(draft);
+    yaml.note_unasked(importer);
     Ok((own, rest))
 }
 
 /// The settings of a single case can only be those of its `group`.
-pub(super) fn read_for_case(draft: &mut Draft<'_>, stem: &str, group: &Flags) -> Result<()> {
-    let yaml = Yaml::open(draft, &[&format!("{stem}.yaml")])?;
-    ensure_no_arguments(draft, &yaml)?;
+pub(super) fn read_for_case(importer: &mut Importer<'_>, stem: &str, group: &Flags) -> Result<()> {
+    let yaml = Yaml::open(importer, &[&format!("{stem}.yaml")])?;
+    ensure_no_arguments(importer, &yaml)?;
     let output = yaml.words("output_validator_args").or(yaml.words("output_validator_flags"));
     ensure!(
         output.is_none_or(|own| own == group.output),
-        draft
+        importer
             .unsupported(&yaml.name, "flags of the output validator for a single test")
             .help("move that test to a group of its own, with those flags")
     );
     if yaml.entries().next().is_some() {
         let folder = stem.rsplit_once('/').unwrap_or_default().0;
-        draft.note(Change::LeftOut, format!("the settings of single tests in {folder}"));
+        importer.note(Change::LeftOut, format!("the settings of single tests in {folder}"));
     }
     Ok(())
 }
 
-fn ensure_no_arguments(draft: &Draft<'_>, yaml: &Yaml) -> Result<()> {
+fn ensure_no_arguments(importer: &Importer<'_>, yaml: &Yaml) -> Result<()> {
     let has_none = yaml.words("args").is_none_or(|words| words.is_empty());
-    ensure!(has_none, draft.unsupported(&yaml.name, "`args` for solutions"));
+    ensure!(has_none, importer.unsupported(&yaml.name, "`args` for solutions"));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::yaml::{Yaml, words_of};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::names::base;
 use crate::formats::import::notes::Change;
 use crate::roles::Expected;
@@ -18,16 +18,16 @@ const VERDICTS: [(Expected, [&str; 3]); 4] = [
     (Expected::RunTimeError, ["RUN-ERROR", "RUN_TIME_ERROR", "RTE"]),
 ];
 
-pub(super) fn read(draft: &mut Draft<'_>) -> Result<()> {
-    let tree = draft.tree;
-    let rules = Yaml::open(draft, &["submissions/submissions.yaml"])?;
+pub(super) fn read(importer: &mut Importer<'_>) -> Result<()> {
+    let tree = importer.tree;
+    let rules = Yaml::open(importer, &["submissions/submissions.yaml"])?;
     for folder in tree.children("submissions") {
         let is_known = Expected::of_folder(base(folder)).is_some();
         for path in tree.children(folder) {
-            let declared = if is_known { None } else { declared(draft, &rules, path)? };
+            let declared = if is_known { None } else { declared(importer, &rules, path)? };
             let home = declared.map(Expected::folder).unwrap_or(base(folder));
-            if draft.add_solution(path, home)?.is_some() && declared.is_some() {
-                draft.note(
+            if importer.add_solution(path, home)?.is_some() && declared.is_some() {
+                importer.note(
                     Change::Changed,
                     format!("{path} is in {home}, the verdict that it declares"),
                 );
@@ -36,15 +36,19 @@ pub(super) fn read(draft: &mut Draft<'_>) -> Result<()> {
     }
     // The legacy format has no place for these, so `export` puts them here.
     for path in tree.children("solutions/brute_force") {
-        draft.add_solution(path, Expected::BruteForce.folder())?;
+        importer.add_solution(path, Expected::BruteForce.folder())?;
     }
     let patterns: Vec<_> = rules.entries().map(|(pattern, _)| pattern).collect();
-    draft.note_all(Change::LeftOut, "what submissions.yaml asks beyond one verdict, of", &patterns);
+    importer.note_all(
+        Change::LeftOut,
+        "what submissions.yaml asks beyond one verdict, of",
+        &patterns,
+    );
     Ok(())
 }
 
 /// The one verdict that a solution outside the standard folders is said to get.
-fn declared(draft: &Draft<'_>, rules: &Yaml, path: &str) -> Result<Option<Expected>> {
+fn declared(importer: &Importer<'_>, rules: &Yaml, path: &str) -> Result<Option<Expected>> {
     let inside = &path["submissions/".len()..];
     let is_named = |expected: &Expected| {
         inside.starts_with(&format!("partially_accepted/{}-", expected.folder()))
@@ -56,17 +60,17 @@ fn declared(draft: &Draft<'_>, rules: &Yaml, path: &str) -> Result<Option<Expect
         let pattern = pattern.trim_end_matches("/*");
         inside == pattern || inside.split('/').next() == Some(pattern)
     });
-    let said = matching.filter_map(|(_, rule)| rule.get("required").or(rule.get("permitted")));
-    let mut said = said.last().map(|verdicts| words_of(verdicts).join(","));
-    if said.is_none() && draft.tree.has(path) {
-        let text = String::from_utf8_lossy(&draft.tree.bytes(path)?).to_uppercase();
-        said =
+    let printed = matching.filter_map(|(_, rule)| rule.get("required").or(rule.get("permitted")));
+    let mut printed = printed.last().map(|verdicts| words_of(verdicts).join(","));
+    if printed.is_none() && importer.tree.has(path) {
+        let text = String::from_utf8_lossy(&importer.tree.bytes(path)?).to_uppercase();
+        printed =
             text.split_once(DOMJUDGE_MARK).and_then(|(_, rest)| Some(rest.lines().next()?.into()));
     }
-    let said = said.unwrap_or_default();
-    let said = said.trim().trim_end_matches("*/").trim_end();
+    let printed = printed.unwrap_or_default();
+    let printed = printed.trim().trim_end_matches("*/").trim_end();
     Ok(VERDICTS
         .iter()
-        .find(|(_, spellings)| spellings.contains(&said))
+        .find(|(_, spellings)| spellings.contains(&printed))
         .map(|(expected, _)| *expected))
 }

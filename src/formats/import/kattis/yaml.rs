@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
-use crate::formats::import::draft::{Draft, points_in};
+use crate::formats::import::importer::{Importer, points_in};
 use crate::formats::import::notes::Change;
 
 #[derive(Default)]
@@ -22,12 +22,12 @@ pub(super) struct Yaml {
 
 impl Yaml {
     /// The first of these files that exists. Without one, no key is set.
-    pub(super) fn open(draft: &Draft<'_>, names: &[&str]) -> Result<Self> {
-        let Some(&name) = names.iter().find(|name| draft.tree.has(name)) else {
+    pub(super) fn open(importer: &Importer<'_>, names: &[&str]) -> Result<Self> {
+        let Some(&name) = names.iter().find(|name| importer.tree.has(name)) else {
             return Ok(Self::default());
         };
-        let file = draft.tree.text(name)?;
-        let text = String::from_utf8(draft.with_constants(file.text.into()))?;
+        let file = importer.tree.text(name)?;
+        let text = String::from_utf8(importer.with_constants(file.text.into()))?;
         let value: Value = serde_saphyr::from_str(&text).map_err(|error| {
             let reason = error.to_string();
             let reason = reason.lines().next().unwrap_or_default().trim_start_matches("error: ");
@@ -68,7 +68,7 @@ impl Yaml {
         self.value.as_object().into_iter().flatten()
     }
 
-    pub(super) fn note_unasked(&self, draft: &mut Draft<'_>) {
+    pub(super) fn note_unasked(&self, importer: &mut Importer<'_>) {
         let asked = self.asked.borrow();
         let keys =
             self.entries().filter(|(key, _)| !asked.contains(*key)).flat_map(|(key, value)| {
@@ -77,7 +77,7 @@ impl Yaml {
                 inner.map_or(vec![key.clone()], Iterator::collect)
             });
         let keys: Vec<_> = keys.filter(|key| !asked.contains(key)).collect();
-        draft.note_all(Change::LeftOut, &format!("keys of {}", self.name), &keys);
+        importer.note_all(Change::LeftOut, &format!("keys of {}", self.name), &keys);
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::MANIFEST;
 use super::cases::Test;
 use super::xml::{Element, all, numbered, source, text};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
@@ -36,7 +36,7 @@ const TAGS: [(&str, &str); 5] = [
 ];
 
 pub(super) fn read_jury(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     root: Element<'_>,
     tests: &[Test<'_>],
     names: &BTreeMap<String, &str>,
@@ -44,17 +44,17 @@ pub(super) fn read_jury(
     let in_percent = all(root, "judging")
         .iter()
         .any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
-    let jury_program = |draft: &mut Draft<'_>, asset| {
-        let missing = || draft.tree.error(MANIFEST, "expected the <source> of each program");
+    let output_validator = |importer: &mut Importer<'_>, asset| {
+        let missing = || importer.tree.error(MANIFEST, "expected the <source> of each program");
         let path = source(asset).ok_or_else(missing)?;
         let old = "cannot judge with this program: it is in Python 2";
-        ensure!(!is_python2(asset), draft.tree.error(path, old).help("port it"));
-        let program = draft.needed_program(path)?;
+        ensure!(!is_python2(asset), importer.tree.error(path, old).help("port it"));
+        let program = importer.needed_program(path)?;
         // testlib prints the word for `quitp` and `_points`; any other checker does so itself.
         let word = if program.main.mentions("testlib.h") { "_points" } else { "points" };
         let may_give_points = program.main.mentions("quitp") || program.main.mentions(word);
         let mut groups = match may_give_points && !in_percent {
-            true => points_of_tests(draft, &program, tests, names)?,
+            true => points_of_tests(importer, &program, tests, names)?,
             false => ByGroup::new(),
         };
         if asset.has_tag_name("checker") && program.main.mentions("checker.group(") {
@@ -67,28 +67,30 @@ pub(super) fn read_jury(
         anyhow::Ok(PackagedChecker { program, protocol, arguments, max_points, groups })
     };
     if let Some(&interactor) = all(root, "assets/interactor").first() {
-        draft.package.task =
-            Task::Interactive { interactor: jury_program(draft, interactor)?, checker: None };
+        importer.package.task = Task::Interactive {
+            interactor: output_validator(importer, interactor)?,
+            checker: None,
+        };
     }
     let Some(&checker) = all(root, "assets/checker").first() else {
-        draft.note(Change::Assumed, "the checker `tokens`");
+        importer.note(Change::Assumed, "the checker `tokens`");
         return Ok(());
     };
     all(checker, "copy").iter().filter_map(|copy| copy.attribute("path")).for_each(|copy| {
-        draft.tree.take(copy);
+        importer.tree.take(copy);
     });
     let stock = checker.attribute("name").and_then(|name| name.strip_prefix("std::"));
     let stock = stock.map_or("", |name| split_extension(name).0);
     match STOCK_CHECKERS.iter().find(|(names, _)| names.contains(&stock)) {
         // Only a program reads what an interactor leaves.
-        Some((_, built_in)) if !draft.package.task.is_interactive() => {
-            source(checker).and_then(|path| draft.tree.take(path));
-            draft.package.task.set_checker(built_in.parse::<Comparison>()?.into());
-            draft.note(Change::Changed, format!("the stock checker {stock} is `{built_in}`"));
+        Some((_, built_in)) if !importer.package.task.is_interactive() => {
+            source(checker).and_then(|path| importer.tree.take(path));
+            importer.package.task.set_checker(built_in.parse::<Comparison>()?.into());
+            importer.note(Change::Changed, format!("the stock checker {stock} is `{built_in}`"));
         }
         _ => {
-            let checker = jury_program(draft, checker)?;
-            draft.package.task.set_checker(Checker::Program(checker));
+            let checker = output_validator(importer, checker)?;
+            importer.package.task.set_checker(Checker::Program(checker));
         }
     }
     Ok(())
@@ -96,15 +98,15 @@ pub(super) fn read_jury(
 
 /// A checker's points are those of the test, so each group gets its tests' as `max_points`.
 fn points_of_tests(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     program: &Sources,
     tests: &[Test<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<ByGroup> {
     let mut groups = ByGroup::new();
     for name in names.keys() {
-        let group = draft.package.groups.iter().find(|group| group.name == *name);
-        let cases = group.map_or(&draft.package.samples, |group| &group.cases);
+        let group = importer.package.groups.iter().find(|group| group.name == *name);
+        let cases = group.map_or(&importer.package.samples, |group| &group.cases);
         let cases: HashSet<_> = cases.iter().map(|case| &case.name).collect();
         let own = tests.iter().filter(|test| cases.contains(&test.case.name));
         let worths: Vec<_> = own.filter_map(|test| test.points).collect();
@@ -114,7 +116,7 @@ fn points_of_tests(
             format!("a checker that gives points, and tests of unequal worth in the group {name}");
         ensure!(
             !is_uneven || !program.main.mentions("quitp"),
-            draft.unsupported(MANIFEST, &uneven)
+            importer.unsupported(MANIFEST, &uneven)
         );
         groups.extend(
             most.map(|_| (name.clone(), ForGroup { max_points: most, ..ForGroup::default() })),
@@ -122,7 +124,7 @@ fn points_of_tests(
     }
     let name = &program.main.name;
     let assumed = format!("that {name} gives at most a test's points, or else 1; see `max_points`");
-    draft.note(Change::Assumed, assumed);
+    importer.note(Change::Assumed, assumed);
     Ok(groups)
 }
 
@@ -143,7 +145,7 @@ fn is_python2(asset: Element<'_>) -> bool {
 }
 
 pub(super) fn read_validators(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     root: Element<'_>,
     names: &BTreeMap<String, &str>,
 ) -> Result<()> {
@@ -152,23 +154,23 @@ pub(super) fn read_validators(
         [all(root, "assets/validators/validator"), all(root, "assets/validator")].concat()
     {
         let Some(path) = source(validator) else { continue };
-        match draft.program(path)? {
-            Ok(_) if is_python2(validator) => draft.set_aside(path, "it is in Python 2"),
-            Ok(program) => draft.package.validators.push(Validator {
+        match importer.program(path)? {
+            Ok(_) if is_python2(validator) => importer.set_aside(path, "it is in Python 2"),
+            Ok(program) => importer.package.validators.push(Validator {
                 program,
                 protocol: Some(Protocol::Testlib),
                 arguments: Vec::new(),
                 takes_group: true,
                 groups: groups.clone(),
             }),
-            Err(reason) => draft.set_aside(path, &reason),
+            Err(reason) => importer.set_aside(path, &reason),
         }
         for testset in all(validator, "testset") {
             let pattern = text(testset, "input-path-pattern").unwrap_or_default();
             for (test, number) in all(testset, "tests/test").into_iter().zip(1..) {
                 if test.attribute("verdict") == Some("invalid") && !test.has_attribute("group") {
-                    let name = format!("{:02}.in", draft.package.invalid.len() + 1);
-                    draft.add_invalid(&numbered(pattern, number), name);
+                    let name = format!("{:02}.in", importer.package.invalid.len() + 1);
+                    importer.add_invalid(&numbered(pattern, number), name);
                 }
             }
         }
@@ -176,26 +178,26 @@ pub(super) fn read_validators(
     Ok(())
 }
 
-pub(super) fn read_solutions(draft: &mut Draft<'_>, root: Element<'_>) -> Result<()> {
+pub(super) fn read_solutions(importer: &mut Importer<'_>, root: Element<'_>) -> Result<()> {
     for solution in all(root, "assets/solutions/solution") {
         let (Some(path), Some(tag)) = (source(solution), solution.attribute("tag")) else {
             continue;
         };
-        draft.tree.take(&format!("{path}.desc"));
-        if !draft.tree.has(path) {
-            draft.note(Change::Missing, format!("the solution {path}"));
+        importer.tree.take(&format!("{path}.desc"));
+        if !importer.tree.has(path) {
+            importer.note(Change::Missing, format!("the solution {path}"));
         } else if is_python2(solution) {
-            draft.set_aside(path, "it is in Python 2");
+            importer.set_aside(path, "it is in Python 2");
         } else if ["do-not-run", "failed"].contains(&tag) {
-            draft.set_aside(path, &format!("its tag is {tag}"));
+            importer.set_aside(path, &format!("its tag is {tag}"));
         } else {
             let known = TAGS.iter().find(|(known, _)| *known == tag).map(|(_, folder)| *folder);
             let own = tag.replace(|symbol: char| !symbol.is_alphanumeric(), "_");
-            let name = draft.add_solution(path, known.unwrap_or(&own))?;
+            let name = importer.add_solution(path, known.unwrap_or(&own))?;
             match known {
-                _ if tag == "main" => draft.reference = name,
+                _ if tag == "main" => importer.reference = name,
                 Some(folder) => {
-                    draft.note(Change::Changed, format!("{path} is {tag}, here {folder}"))
+                    importer.note(Change::Changed, format!("{path} is {tag}, here {folder}"))
                 }
                 None => {}
             }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::MANIFEST;
 use super::xml::{Element, all, numbered, points, source, text};
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::manifest::recipe;
 use crate::formats::import::names::{base, split_extension};
 use crate::formats::import::notes::Change;
@@ -22,7 +22,7 @@ pub(super) struct Test<'a> {
 }
 
 pub(super) fn read_tests<'a>(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     root: Element<'a>,
     testset: Element<'a>,
 ) -> Result<Vec<Test<'a>>> {
@@ -32,11 +32,11 @@ pub(super) fn read_tests<'a>(
     let (mut tests, mut lacking, mut generators) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (test, number) in all(testset, "tests/test").into_iter().zip(1..) {
         let input = numbered(inputs, number);
-        let mut case = draft.case(&format!("{number:02}"), &input, &numbered(answers, number));
+        let mut case = importer.case(&format!("{number:02}"), &input, &numbered(answers, number));
         let mut words = test.attribute("cmd").unwrap_or_default().split_whitespace();
         let generator = words.next().and_then(|name| {
             let mut sources = executables.iter().copied().filter_map(source);
-            sources.find(|&path| split_extension(base(path)).0 == name && draft.tree.has(path))
+            sources.find(|&path| split_extension(base(path)).0 == name && importer.tree.has(path))
         });
         generators.extend(generator.map(|path| (path, format!("generators/{}", base(path)))));
         if case.input == PathBuf::new() {
@@ -46,25 +46,25 @@ pub(super) fn read_tests<'a>(
                 continue;
             };
             let words = [generators[path].as_str()].into_iter().chain(words);
-            draft.recipes.insert(case.name.clone(), recipe(words));
+            importer.recipes.insert(case.name.clone(), recipe(words));
             case.answer = PathBuf::new();
         }
         let is_sample = test.attribute("sample") == Some("true");
         let group = test.attribute("group").unwrap_or_default();
-        tests.push(Test { case, group, points: points(draft, test)?, is_sample });
+        tests.push(Test { case, group, points: points(importer, test)?, is_sample });
     }
-    generators.into_iter().for_each(|(path, name)| draft.copy(path, name));
+    generators.into_iter().for_each(|(path, name)| importer.copy(path, name));
     let message = format!("it names tests that only a full package holds: {}", lacking.join(", "));
     ensure!(
         lacking.is_empty(),
-        draft.tree.error(MANIFEST, message).help("download the full package for Linux")
+        importer.tree.error(MANIFEST, message).help("download the full package for Linux")
     );
     Ok(tests)
 }
 
 /// Gives Polygon's name for each group, by its name here.
 pub(super) fn sort_into_groups<'a>(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     testset: Element<'a>,
     tests: &[Test<'a>],
 ) -> Result<BTreeMap<String, &'a str>> {
@@ -79,12 +79,12 @@ pub(super) fn sort_into_groups<'a>(
     let (mut waiting, mut names) = (Vec::new(), BTreeMap::new());
     for test in tests {
         if is_typed_sample(test) {
-            draft.package.samples.push(test.case.clone());
+            importer.package.samples.push(test.case.clone());
             names.entry(SAMPLE_GROUP.into()).or_insert(test.group);
         } else if test.is_sample {
             let message =
                 format!("the sample {} is generated, so it is an ordinary case", test.case.name);
-            draft.note(Change::Changed, message);
+            importer.note(Change::Changed, message);
         }
         if !waiting.contains(&test.group) {
             waiting.push(test.group);
@@ -94,11 +94,12 @@ pub(super) fn sort_into_groups<'a>(
     let mut placed = BTreeMap::<&str, Vec<String>>::new();
     while !waiting.is_empty() {
         let is_ready = |&name: &&'a str| needs(name).iter().all(|needed| !waiting.contains(needed));
-        let circle = || draft.tree.error(MANIFEST, "its groups depend on each other in a circle");
+        let circle =
+            || importer.tree.error(MANIFEST, "its groups depend on each other in a circle");
         let name = waiting.remove(waiting.iter().position(is_ready).ok_or_else(circle)?);
         let own: Vec<_> = tests.iter().filter(|test| test.group == name).collect();
         let summed = own.iter().filter_map(|test| test.points).reduce(|sum, more| sum + more);
-        let stated = description(name).map(|group| points(draft, group)).transpose()?.flatten();
+        let stated = description(name).map(|group| points(importer, group)).transpose()?.flatten();
         let policy = description(name).and_then(|group| group.attribute("points-policy"));
         let mut shares: Vec<(Option<f64>, Vec<&Test<'_>>)> = Vec::new();
         let scoring = if policy == Some("complete-group") || summed.is_none() {
@@ -131,7 +132,7 @@ pub(super) fn sort_into_groups<'a>(
             if !own.is_empty() {
                 let cases = own.iter().map(|test| test.case.clone()).collect();
                 let group = Group::plain(if name.is_empty() { USUAL_GROUP } else { name }, cases);
-                let home = draft.add_group(Group {
+                let home = importer.add_group(Group {
                     points,
                     scoring,
                     depends_on: depends_on.clone(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use roxmltree::Node;
 
 use super::MANIFEST;
-use crate::formats::import::draft::{Draft, points_in};
+use crate::formats::import::importer::{Importer, points_in};
 
 pub(super) type Element<'a> = Node<'a, 'a>;
 
@@ -23,11 +23,11 @@ pub(super) fn source<'a>(asset: Element<'a>) -> Option<&'a str> {
     all(asset, "source").first()?.attribute("path").filter(|path| !path.is_empty())
 }
 
-pub(super) fn points(draft: &Draft<'_>, element: Element<'_>) -> Result<Option<f64>> {
+pub(super) fn points(importer: &Importer<'_>, element: Element<'_>) -> Result<Option<f64>> {
     let Some(text) = element.attribute("points") else { return Ok(None) };
     let points = points_in(text);
     let message = || format!("expected points from 0 to 1e9, found {text:?}");
-    Ok(Some(points.ok_or_else(|| draft.tree.error(MANIFEST, message()))?))
+    Ok(Some(points.ok_or_else(|| importer.tree.error(MANIFEST, message()))?))
 }
 
 /// A pattern such as `tests/%02d`, for one test.

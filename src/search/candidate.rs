@@ -11,13 +11,13 @@ use crate::files;
 use crate::judge::suite::Test;
 
 /// A valid input with the reference's answer, on disk while this lives.
-pub(super) struct Probe {
+pub(super) struct Candidate {
     pub(super) test: Test,
     /// Where the input came from, such as its recipe.
     pub(super) origin: String,
 }
 
-impl Probe {
+impl Candidate {
     /// Writes the pair under the lowest free number after `prefix`, and gives the input's path.
     pub(super) fn save(&self, folder: &Path, prefix: &str) -> Result<PathBuf> {
         let path = self.save_input(folder, prefix)?;
@@ -51,7 +51,7 @@ pub(super) fn save_new(folder: &Path, prefix: &str, input: &[u8]) -> Result<Path
     bail!("{} has no free name left", shown(folder))
 }
 
-impl Drop for Probe {
+impl Drop for Candidate {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.test.input.path);
         let _ = fs::remove_file(&self.test.answer.path);

@@ -15,7 +15,7 @@ use crate::workers::Workers;
 
 const FORMAT: u32 = 1;
 
-pub(super) struct Roster<'a> {
+pub(super) struct SubmissionList<'a> {
     pub(super) sources: Vec<SourceFile<'a>>,
     pub(super) skipped: Vec<Skipped>,
     /// Where the submissions lie, which none of them may read.
@@ -32,7 +32,7 @@ struct Stored {
     places: Vec<std::ffi::OsString>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> SubmissionList<'a> {
     pub(super) fn find(
         paths: &[PathBuf],
         languages: &'a Languages,

@@ -9,14 +9,14 @@ use caseforge_validators::Spec;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Candidate;
+use super::Pick;
 use crate::diagnostic::counted;
 use crate::files::Digest;
 use crate::judge::suite::Suite;
+use crate::search::context::SearchContext;
 use crate::search::draws::{Draws, INSTANCES_PER_PACK};
-use crate::search::lab::Lab;
-use crate::search::recipes::{self, any_magnitude, dice};
-use crate::search::{Budget, Terms};
+use crate::search::recipes::{self, any_magnitude, seeded_rng};
+use crate::search::{Budget, SearchOptions};
 
 const PACKS: usize = 6;
 
@@ -25,13 +25,13 @@ const SURPLUS: usize = 8;
 
 /// Cases that reach the spec's bounds which the tests do not.
 pub(super) fn for_bounds(
-    lab: &Lab<'_>,
+    search: &SearchContext<'_>,
     draws: &Draws<'_>,
     suite: &Suite,
     budget: Budget,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Candidate>> {
-    let Some(spec) = lab.spec() else { return Ok(Vec::new()) };
+) -> Result<Vec<Pick>> {
+    let Some(spec) = search.spec() else { return Ok(Vec::new()) };
     let mut coverage = Coverage::new(spec);
     for test in &suite.tests {
         if budget.is_over() {
@@ -50,16 +50,16 @@ pub(super) fn for_bounds(
         let recipe = combined(spec, &missing);
         let mut made = None;
         for recipe in [recipe, missing[0].recipe.clone()] {
-            made = draws.make(recipe, 0).map_or(Ok(None), |draw| draws.probe(&draw))?;
+            made = draws.make(recipe, 0).map_or(Ok(None), |draw| draws.candidate(&draw))?;
             if made.is_some() {
                 break;
             }
         }
-        let Some(probe) = made else {
+        let Some(candidate) = made else {
             missing.drain(..usize::from(!budget.is_over()));
             continue;
         };
-        coverage.observe(&spec.read(&probe.test.input.read()?)?);
+        coverage.observe(&spec.read(&candidate.test.input.read()?)?);
         let still: HashSet<_> =
             coverage.unreached().into_iter().map(|bound| bound.recipe.to_string()).collect();
         let reached = missing.extract_if(.., |bound| !still.contains(&bound.recipe.to_string()));
@@ -72,7 +72,7 @@ pub(super) fn for_bounds(
         if reasons.is_empty() {
             missing.remove(0);
         } else {
-            cases.push(Candidate { probe, reasons, reference_is_suspect: false });
+            cases.push(Pick { candidate, reasons, reference_is_suspect: false });
         }
     }
     if !missing.is_empty() {
@@ -101,21 +101,22 @@ fn combined(spec: &Arc<Spec>, missing: &[Unreached]) -> Recipe {
 /// Inputs of many small instances. Most random instances have one of a few dull answers, so far
 /// more are drawn than kept, and each answer gets an equal share of the room.
 pub(super) fn packs(
-    lab: &Lab<'_>,
+    search: &SearchContext<'_>,
     draws: &Draws<'_>,
-    terms: &Terms,
+    search_options: &SearchOptions,
     budget: Budget,
-) -> Result<Vec<Candidate>> {
-    let Some(spec) = lab.spec().filter(|_| draws.has_rounds()) else { return Ok(Vec::new()) };
+) -> Result<Vec<Pick>> {
+    let Some(spec) = search.spec().filter(|_| draws.has_rounds()) else { return Ok(Vec::new()) };
     let batches: Vec<_> = (0..(PACKS * SURPLUS) as u64).collect();
     // The rest is for answering the packs.
     let drawing = budget.share(0.7);
-    let answered = lab.context.workers.map("drawing small instances", &batches, |&batch| {
-        match !drawing.is_over() {
-            true => answered_instances(lab, draws, terms.seed, batch),
+    let answered =
+        search.context.workers.map("drawing small instances", &batches, |&batch| match !drawing
+            .is_over()
+        {
+            true => answered_instances(search, draws, search_options.seed, batch),
             false => Ok(Vec::new()),
-        }
-    })?;
+        })?;
     let (mut by_answer, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (answer, instance) in
         answered.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten()
@@ -126,12 +127,12 @@ pub(super) fn packs(
     }
     let mut ranked: Vec<_> =
         by_answer.into_values().flat_map(|alike| alike.into_iter().enumerate()).collect();
-    let dice = &mut dice(terms.seed, "packs", 0);
-    ranked.shuffle(dice);
+    let rng = &mut seeded_rng(search_options.seed, "packs", 0);
+    ranked.shuffle(rng);
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut instances: Vec<_> =
         ranked.into_iter().take(PACKS * INSTANCES_PER_PACK).map(|(_, instance)| instance).collect();
-    instances.shuffle(dice);
+    instances.shuffle(rng);
 
     let (mut packs, mut rest) = (Vec::new(), &instances[..]);
     while packs.len() < PACKS
@@ -141,34 +142,37 @@ pub(super) fn packs(
         let reasons = vec![format!(
             "{count} small and varied instances, for mistakes that no suspect stands for"
         )];
-        packs.extend(lab.probe(&bytes, "a pack of small instances")?.map(|probe| Candidate {
-            probe,
-            reasons,
-            reference_is_suspect: false,
-        }));
+        packs.extend(
+            search.candidate(&bytes, "a pack of small instances")?.map(|candidate| Pick {
+                candidate,
+                reasons,
+                reference_is_suspect: false,
+            }),
+        );
     }
     Ok(packs)
 }
 
 /// A batch of instances, each with its line of the answer where the answer has one line for each.
 fn answered_instances(
-    lab: &Lab<'_>,
+    search: &SearchContext<'_>,
     draws: &Draws<'_>,
     seed: u64,
     batch: u64,
 ) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
-    let dice = &mut dice(seed, "instances", batch);
+    let rng = &mut seeded_rng(seed, "instances", batch);
     let mut instances = Vec::new();
     for _ in 0..INSTANCES_PER_PACK {
         let size =
-            if dice.random_bool(0.8) { dice.random_range(3..=12) } else { any_magnitude(dice, 24) };
-        instances.extend(draws.instances(size, dice).into_iter().take(1));
+            if rng.random_bool(0.8) { rng.random_range(3..=12) } else { any_magnitude(rng, 24) };
+        instances.extend(draws.instances(size, rng).into_iter().take(1));
     }
-    let packed = lab.spec().and_then(|spec| pack(spec, &instances));
-    let probe = packed
+    let packed = search.spec().and_then(|spec| pack(spec, &instances));
+    let candidate = packed
         .as_ref()
-        .map_or(Ok(None), |(bytes, _)| lab.probe(bytes, "a pack of small instances"))?;
-    let answer = probe.map(|probe| probe.test.answer.read()).transpose()?.unwrap_or_default();
+        .map_or(Ok(None), |(bytes, _)| search.candidate(bytes, "a pack of small instances"))?;
+    let answer =
+        candidate.map(|candidate| candidate.test.answer.read()).transpose()?.unwrap_or_default();
     let mut lines: Vec<_> =
         answer.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect();
     if packed.is_none_or(|(_, count)| count != lines.len()) {

@@ -19,7 +19,7 @@ const PROGRAM: &str = "caseforge";
 const LOCK: &str = "lock";
 /// It says which grading the folder is for.
 const LABEL: &str = "label";
-const ROSTER: &str = "roster.json";
+const SUBMISSION_LIST: &str = "submissions.json";
 const MERGED: &str = "merged";
 const RECHECK: &str = "recheck";
 
@@ -40,7 +40,7 @@ pub(super) enum State {
     Failed(String),
 }
 
-pub(super) struct Workshop {
+pub(super) struct JobFolder {
     folder: PathBuf,
     label: String,
     shards: u32,
@@ -49,7 +49,7 @@ pub(super) struct Workshop {
     lock: File,
 }
 
-impl Workshop {
+impl JobFolder {
     pub(super) fn open(request: &Request<'_>, terms: &Terms, shards: u32) -> Result<Self> {
         let folder = std::path::absolute(request.folder)?.join("caseforge-slurm");
         files::create_folder(&folder)?;
@@ -75,7 +75,7 @@ impl Workshop {
             files::write(&self.folder.join(LABEL), self.label.as_bytes())?;
         }
         let _ = fs::remove_dir_all(self.merged());
-        grading.save_roster(&self.folder.join(ROSTER))?;
+        grading.save_list(&self.folder.join(SUBMISSION_LIST))?;
         // The nodes may not see where it is installed.
         let program = self.folder.join(PROGRAM);
         files::write(&program, &files::read(&std::env::current_exe()?)?)?;
@@ -89,7 +89,7 @@ impl Workshop {
         let is_own = |name: &str| {
             let name = name.replace(|symbol: char| symbol.is_ascii_digit(), "");
             let stage = ["shard", RECHECK].iter().find_map(|word| name.strip_prefix(word));
-            [PROGRAM, LABEL, ROSTER, MERGED, "cache", "job--.log"].contains(&&*name)
+            [PROGRAM, LABEL, SUBMISSION_LIST, MERGED, "cache", "job--.log"].contains(&&*name)
                 || matches!(stage, Some("-" | "-.log" | ".sh"))
         };
         for entry in fs::read_dir(&self.folder)?.flatten() {
@@ -160,7 +160,7 @@ impl Workshop {
                 r#"shift "$SLURM_ARRAY_TASK_ID"
 exec >/dev/null 2>"$shared/{word}-$1.log"
 cd "$start" || exit 2
-exec "$shared/{PROGRAM}" grade {work} --roster "$shared/{ROSTER}" --results "$shared/{word}-$1" \
+exec "$shared/{PROGRAM}" grade {work} --submission-list "$shared/{SUBMISSION_LIST}" --results "$shared/{word}-$1" \
   --jobs "${{SLURM_CPUS_PER_TASK:-${{SLURM_CPUS_ON_NODE:-1}}}}" --quiet --color never \
  "#
             )
@@ -188,14 +188,14 @@ exec "$shared/{PROGRAM}" grade {work} --roster "$shared/{ROSTER}" --results "$sh
 
     fn last_words(&self, stage: Stage<'_>, task: u32) -> String {
         let log = self.log(stage, task);
-        let Ok(said) = files::read(&log) else {
+        let Ok(printed) = files::read(&log) else {
             return format!(
                 "no task got as far as writing {}; put --results on a file system that every \
                  node can write to, and see that nobody cancels the jobs",
                 shown(&log)
             );
         };
-        match String::from_utf8_lossy(&said).lines().find(|line| !line.trim().is_empty()) {
+        match String::from_utf8_lossy(&printed).lines().find(|line| !line.trim().is_empty()) {
             Some(line) => format!(
                 "{} says `{line}`; the nodes must see the current folder, the problem and the \
                  submissions under the same paths, and unchanged",

@@ -12,18 +12,18 @@ use caseforge_validators::Spec;
 use tempfile::TempDir;
 
 use super::Budget;
-use super::probe::Probe;
+use super::candidate::Candidate;
 use super::reference::ReferenceLog;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{self, Digest};
+use crate::judge::case_judge::{Allowed, CaseJudge};
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
-use crate::judge::trial::{Allowed, Judge};
 use crate::problem::Problem;
 use crate::roles::{Validator, source_with_companions};
 use crate::run::{Build, Builder, Context, Languages, Program, Source};
 
-pub(super) struct Lab<'a> {
+pub(super) struct SearchContext<'a> {
     pub(super) problem: &'a Problem,
     pub(super) validator: &'a Validator,
     pub(super) context: &'a Context,
@@ -31,19 +31,19 @@ pub(super) struct Lab<'a> {
     pub(super) languages: Languages,
     rules: Suite,
     folder: TempDir,
-    probes: AtomicU64,
+    candidates: AtomicU64,
     pub(super) log: ReferenceLog,
     secrets: Vec<PathBuf>,
 }
 
 /// A program under test.
 #[derive(Clone)]
-pub(super) struct Subject {
+pub(super) struct ProgramUnderTest {
     pub(super) program: Program,
     pub(super) allowed: Allowed,
 }
 
-impl<'a> Lab<'a> {
+impl<'a> SearchContext<'a> {
     /// `secrets` are the paths, besides the problem's own, that no program may read.
     pub(super) fn new(
         problem: &'a Problem,
@@ -65,7 +65,7 @@ impl<'a> Lab<'a> {
             languages: problem.languages()?,
             rules: Suite::without_tests(problem),
             folder,
-            probes: AtomicU64::new(0),
+            candidates: AtomicU64::new(0),
             log: ReferenceLog::default(),
             secrets,
         })
@@ -116,30 +116,34 @@ impl<'a> Lab<'a> {
         source_with_companions(path, self.problem.id(), &self.languages)
     }
 
-    pub(super) fn subject(&self, path: &Path) -> Result<Subject> {
+    pub(super) fn subject(&self, path: &Path) -> Result<ProgramUnderTest> {
         self.subject_of(path, &self.source(path)?)
     }
 
-    pub(super) fn subject_of(&self, path: &Path, source: &Source<'_>) -> Result<Subject> {
+    pub(super) fn subject_of(&self, path: &Path, source: &Source<'_>) -> Result<ProgramUnderTest> {
         match self.builder.build(source)? {
             Build::Ready(program) => {
-                Ok(Subject { program, allowed: self.judge()?.allowed(source.language) })
+                Ok(ProgramUnderTest { program, allowed: self.judge()?.allowed(source.language) })
             }
-            Build::Failed(said) => {
-                bail!(Diagnostic::new(path, format!("it does not compile\n{said}")))
+            Build::Failed(printed) => {
+                bail!(Diagnostic::new(path, format!("it does not compile\n{printed}")))
             }
         }
     }
 
     /// `None` if the input is not valid, if the reference fails on it, or if time is up.
-    pub(super) fn probe(&self, bytes: &[u8], origin: impl Into<String>) -> Result<Option<Probe>> {
+    pub(super) fn candidate(
+        &self,
+        bytes: &[u8],
+        origin: impl Into<String>,
+    ) -> Result<Option<Candidate>> {
         if self.is_out_of_time() {
             return Ok(None);
         }
         Ok(self.in_time(self.answered(bytes, origin.into()))?.flatten())
     }
 
-    fn answered(&self, bytes: &[u8], origin: String) -> Result<Option<Probe>> {
+    fn answered(&self, bytes: &[u8], origin: String) -> Result<Option<Candidate>> {
         let Ok(input) = self.validator.validate(Path::new(&origin), bytes, false)? else {
             return Ok(None);
         };
@@ -147,12 +151,16 @@ impl<'a> Lab<'a> {
         answer.map(|answer| self.stored(&input.bytes, &answer, origin)).transpose()
     }
 
-    pub(super) fn copy(&self, probe: &Probe) -> Result<Probe> {
-        self.stored(&probe.test.input.read()?, &probe.test.answer.read()?, probe.origin.clone())
+    pub(super) fn copy(&self, candidate: &Candidate) -> Result<Candidate> {
+        self.stored(
+            &candidate.test.input.read()?,
+            &candidate.test.answer.read()?,
+            candidate.origin.clone(),
+        )
     }
 
-    pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Probe> {
-        let stem = self.folder.path().join(self.probes.fetch_add(1, Relaxed).to_string());
+    pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Candidate> {
+        let stem = self.folder.path().join(self.candidates.fetch_add(1, Relaxed).to_string());
         let write = |extension, content| -> io::Result<PathBuf> {
             let path = stem.with_extension(extension);
             fs::write(&path, content).map(|()| path)
@@ -160,18 +168,22 @@ impl<'a> Lab<'a> {
         let paths = write("in", input).and_then(|input| Ok((input, write("out", answer)?)));
         let (input, answer) =
             paths.map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
-        Ok(Probe { test: Test::new(String::new(), self.group(), &input, &answer)?, origin })
+        Ok(Candidate { test: Test::new(String::new(), self.group(), &input, &answer)?, origin })
     }
 
     /// `None` if time is up. A failure of the judge is an error, and no verdict.
-    pub(super) fn run(&self, subject: &Subject, test: &Test) -> Result<Option<Run>> {
+    pub(super) fn run(&self, subject: &ProgramUnderTest, test: &Test) -> Result<Option<Run>> {
         let attempt = || Ok(self.judge()?.attempt(&subject.program, test, subject.allowed)?.0);
         // The machine may have starved or killed it, and may not do so again.
         self.in_time(attempt().or_else(|_: anyhow::Error| attempt()))
     }
 
     /// What the program prints, unless it talks with an interactor or time is up.
-    pub(super) fn output(&self, subject: &Subject, test: &Test) -> Result<Option<Vec<u8>>> {
+    pub(super) fn output(
+        &self,
+        subject: &ProgramUnderTest,
+        test: &Test,
+    ) -> Result<Option<Vec<u8>>> {
         if self.problem.task.is_interactive() {
             return Ok(None);
         }
@@ -181,33 +193,34 @@ impl<'a> Lab<'a> {
     /// A smaller input, found within `budget`, on which `judge` gives `verdict` too.
     pub(super) fn shrunk(
         &self,
-        probe: &Probe,
+        candidate: &Candidate,
         verdict: Verdict,
         budget: Budget,
         judge: impl Fn(&Test) -> Result<Option<Run>>,
-    ) -> Result<Option<(Probe, Run)>> {
+    ) -> Result<Option<(Candidate, Run)>> {
         let Some(spec) = self.spec() else { return Ok(None) };
         // The shrinker also walks among inputs of one length, so its result need not be the last.
-        let mut shortest: Vec<(Probe, Run)> = Vec::new();
-        let smallest = shrink(spec, &probe.test.input.read()?, |candidate| {
+        let mut shortest: Vec<(Candidate, Run)> = Vec::new();
+        let smallest = shrink(spec, &candidate.test.input.read()?, |bytes| {
             if budget.is_over() || self.is_out_of_time() {
                 return ControlFlow::Break(());
             }
             // A candidate that cannot be judged is simply not taken.
-            let probe = self.probe(candidate, &probe.origin).ok().flatten();
-            let judged = probe.and_then(|probe| Some((judge(&probe.test).ok()??, probe)));
-            let Some((run, probe)) = judged.filter(|(run, _)| run.verdict == verdict) else {
+            let smaller = self.candidate(bytes, &candidate.origin).ok().flatten();
+            let judged = smaller.and_then(|smaller| Some((judge(&smaller.test).ok()??, smaller)));
+            let Some((run, candidate)) = judged.filter(|(run, _)| run.verdict == verdict) else {
                 return ControlFlow::Continue(false);
             };
-            shortest.retain(|(earlier, _)| earlier.test.input.length <= probe.test.input.length);
-            shortest.push((probe, run));
+            shortest
+                .retain(|(earlier, _)| earlier.test.input.length <= candidate.test.input.length);
+            shortest.push((candidate, run));
             ControlFlow::Continue(true)
         });
         let smallest = Digest::of(&smallest);
-        Ok(shortest.into_iter().find(|(probe, _)| probe.test.input.sha256 == smallest))
+        Ok(shortest.into_iter().find(|(candidate, _)| candidate.test.input.sha256 == smallest))
     }
 
-    pub(super) fn judge(&self) -> Result<Judge<'_>> {
-        Judge::new(&self.rules, self.builder.runner())
+    pub(super) fn judge(&self) -> Result<CaseJudge<'_>> {
+        CaseJudge::new(&self.rules, self.builder.runner())
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::settings::Flags;
 use super::yaml::words_of;
-use crate::formats::import::draft::Draft;
+use crate::formats::import::importer::Importer;
 use crate::formats::import::names::{base, is_header, split_extension};
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
@@ -17,12 +17,12 @@ use crate::roles::{ForGroup, Protocol, ctd_interpreter};
 use crate::run::Sources;
 
 /// The checker or the interactor, if the package holds one.
-pub(super) fn output_validator(draft: &mut Draft<'_>) -> Result<Option<Sources>> {
-    let tree = draft.tree;
+pub(super) fn output_validator(importer: &mut Importer<'_>) -> Result<Option<Sources>> {
+    let tree = importer.tree;
     for folder in ["output_validator", "output_validators"] {
         let children = tree.children(folder);
         let folders: Vec<_> = children.iter().copied().filter(|child| !tree.has(child)).collect();
-        let is_source = |child: &&str| draft.languages.identify(child.as_ref(), b"").is_ok();
+        let is_source = |child: &&str| importer.languages.identify(child.as_ref(), b"").is_ok();
         let sources = children.iter().copied().filter(is_source).count();
         let path = match (&folders[..], sources) {
             _ if children.is_empty() => continue,
@@ -31,7 +31,7 @@ pub(super) fn output_validator(draft: &mut Draft<'_>) -> Result<Option<Sources>>
             _ if folder == "output_validator" => folder,
             _ => bail!(tree.error(folder, "expected one output validator, found several")),
         };
-        return draft.needed_program(path).map(Some);
+        return importer.needed_program(path).map(Some);
     }
     Ok(None)
 }
@@ -49,7 +49,7 @@ fn usual_and_others<T: PartialEq + Default>(
 }
 
 /// `common` are the flags of the whole problem. A program that `scores` writes `score.txt`.
-pub(super) fn jury_program(
+pub(super) fn with_flags(
     program: Sources,
     common: &[String],
     flags: &[(String, Flags)],
@@ -70,20 +70,20 @@ pub(super) fn jury_program(
 
 /// Does what the default output validator does with each group's flags.
 pub(super) fn default_checker(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     common: &[String],
     flags: &[(String, Flags)],
 ) -> Result<Task<Sources>> {
     let of_group = |(group, own): &(String, Flags)| {
-        Ok(built_in(draft, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
+        Ok(built_in(importer, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
     };
     let checkers = flags.iter().map(of_group).collect::<Result<Vec<_>>>()?;
     let Some(checkers) = checkers.into_iter().collect::<Option<Vec<_>>>() else {
         let change = "the checker is a program, as no built-in one has these flags with space_change_sensitive";
-        draft.note(Change::Changed, change);
+        importer.note(Change::Changed, change);
         let program =
             Sources::alone("default_validator.cpp", include_str!("default_validator.cpp"));
-        return Ok(Task::Batch(Checker::Program(jury_program(program, common, flags, false))));
+        return Ok(Task::Batch(Checker::Program(with_flags(program, common, flags, false))));
     };
     let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
     let by_group = checkers.into_iter().filter(|(_, own)| *own != usual).collect();
@@ -91,10 +91,10 @@ pub(super) fn default_checker(
 }
 
 /// The built-in checker that these flags mean, if there is one.
-fn built_in(draft: &Draft<'_>, words: &[String]) -> Result<Option<Comparison>> {
+fn built_in(importer: &Importer<'_>, words: &[String]) -> Result<Option<Comparison>> {
     let refused = |found: &str| {
         let message = format!("expected a flag of the default output validator, found {found:?}");
-        anyhow::Error::from(draft.tree.error(super::MANIFEST, message))
+        anyhow::Error::from(importer.tree.error(super::MANIFEST, message))
     };
     let (mut caseless, mut spaces, mut absolute, mut relative) = (true, false, None, None);
     let mut words = words.iter();
@@ -128,24 +128,26 @@ fn built_in(draft: &Draft<'_>, words: &[String]) -> Result<Option<Comparison>> {
 }
 
 pub(super) fn read_input_validators(
-    draft: &mut Draft<'_>,
+    importer: &mut Importer<'_>,
     flags: &[(String, Flags)],
 ) -> Result<()> {
-    let tree = draft.tree;
+    let tree = importer.tree;
     // For inputs of no group. Samples and the last group seldom have rules of their own.
     let widest = flags.first().filter(|(group, _)| group == SAMPLE_GROUP).or(flags.last());
     for path in ["input_validators", "input_format_validators"].map(|it| tree.children(it)).concat()
     {
         let (stem, extension) = split_extension(base(path));
         if is_header(path) {
-            draft.copy(path, format!("validators/{}", base(path)));
+            importer.copy(path, format!("validators/{}", base(path)));
             continue;
         }
         let is_ctd = extension == "ctd";
         let program = match is_ctd.then(ctd_interpreter) {
-            Some(Ok(_)) => Ok(Sources::alone(base(path), draft.with_constants(tree.bytes(path)?))),
+            Some(Ok(_)) => {
+                Ok(Sources::alone(base(path), importer.with_constants(tree.bytes(path)?)))
+            }
             Some(Err(missing)) => Err(missing.to_string()),
-            None => draft.program(path)?,
+            None => importer.program(path)?,
         };
         let (arguments, others) = usual_and_others(flags, widest, |own| match &own.input {
             _ if is_ctd => Vec::new(),
@@ -157,14 +159,14 @@ pub(super) fn read_input_validators(
         });
         let own = |(group, own)| (group, ForGroup { arguments: Some(own), ..ForGroup::default() });
         match program {
-            Ok(program) => draft.package.validators.push(Validator {
+            Ok(program) => importer.package.validators.push(Validator {
                 program,
                 protocol: (!is_ctd).then_some(Protocol::Kattis),
                 arguments,
                 takes_group: false,
                 groups: others.map(own).collect(),
             }),
-            Err(reason) => draft.set_aside(path, &reason),
+            Err(reason) => importer.set_aside(path, &reason),
         }
     }
     Ok(())

@@ -8,9 +8,9 @@ use super::suspects::{Kind, Suspects};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Test;
 use crate::search::Budget;
+use crate::search::candidate::Candidate;
+use crate::search::context::SearchContext;
 use crate::search::draws::{Draws, FRUITLESS_DRAWS};
-use crate::search::lab::Lab;
-use crate::search::probe::Probe;
 
 /// Suspects that have passed this many inputs in a row are taken to be right.
 const ENOUGH_INPUTS: u64 = 5000;
@@ -25,8 +25,8 @@ const SLOW_MARGIN: Duration = Duration::from_millis(500);
 /// How long one find may be shrunk.
 const MOST_SHRINKING: Duration = Duration::from_secs(3);
 
-pub(super) struct Hunt<'a> {
-    pub(super) lab: &'a Lab<'a>,
+pub(super) struct Search<'a> {
+    pub(super) search: &'a SearchContext<'a>,
     pub(super) suspects: &'a Suspects,
     /// The numbers of the suspects that nothing has caught yet.
     at_large: Vec<usize>,
@@ -49,14 +49,14 @@ pub(super) struct Tally {
 
 /// An input, and the suspects that it is known to catch.
 pub(super) struct Find {
-    pub(super) probe: Probe,
+    pub(super) candidate: Candidate,
     pub(super) catches: Vec<(usize, Verdict)>,
 }
 
-impl<'a> Hunt<'a> {
-    pub(super) fn new(lab: &'a Lab<'a>, suspects: &'a Suspects) -> Self {
+impl<'a> Search<'a> {
+    pub(super) fn new(search: &'a SearchContext<'a>, suspects: &'a Suspects) -> Self {
         Self {
-            lab,
+            search,
             suspects,
             at_large: (0..suspects.all.len()).collect(),
             finds: Vec::new(),
@@ -74,12 +74,12 @@ impl<'a> Hunt<'a> {
         tests_reference: bool,
         budget: Budget,
     ) -> Result<()> {
-        let clock = self.lab.context.workers.clock("searching", budget.length);
+        let clock = self.search.context.workers.clock("searching", budget.length);
         let (mut last_new, mut last_find) = (0, self.tried);
         // A slow reference must not spend the budget on answers that no suspect gets to see.
-        let batch = self.lab.context.workers.threads() as u64;
+        let batch = self.search.context.workers.threads() as u64;
         for first in (0..).step_by(batch as usize) {
-            let reference = self.lab.reference_verdict();
+            let reference = self.search.reference_verdict();
             let wants_more =
                 tests_reference && reference.is_none() && self.tried < REFERENCE_INPUTS;
             let is_done = first > last_new + FRUITLESS_DRAWS
@@ -92,17 +92,19 @@ impl<'a> Hunt<'a> {
             // With many suspects few inputs get tried, so every other one skips the tiniest.
             let numbers: Vec<_> =
                 (first..first + batch).map(|number| number / 2 + number % 2 * (1 << 32)).collect();
-            let probes = self.lab.context.workers.quietly().map("", &numbers, |&number| {
-                let draw = draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
-                draw.map_or(Ok(None), |draw| draws.probe(&draw))
-            })?;
-            let probes: Vec<_> =
-                probes.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+            let candidates =
+                self.search.context.workers.quietly().map("", &numbers, |&number| {
+                    let draw =
+                        draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
+                    draw.map_or(Ok(None), |draw| draws.candidate(&draw))
+                })?;
+            let candidates: Vec<_> =
+                candidates.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
             let finds = self.finds.len();
-            for probe in &probes {
-                self.try_on(probe, &self.next_up(), budget)?;
+            for candidate in &candidates {
+                self.try_on(candidate, &self.next_up(), budget)?;
             }
-            last_new = if probes.is_empty() { last_new } else { first };
+            last_new = if candidates.is_empty() { last_new } else { first };
             last_find = if self.finds.len() > finds { self.tried } else { last_find };
             clock.show(
                 budget.spent(),
@@ -127,17 +129,21 @@ impl<'a> Hunt<'a> {
     /// Tries all suspects on some inputs.
     pub(super) fn offer<'p>(
         &mut self,
-        probes: impl IntoIterator<Item = &'p Probe>,
+        candidates: impl IntoIterator<Item = &'p Candidate>,
         budget: Budget,
     ) -> Result<()> {
-        probes.into_iter().try_for_each(|probe| self.try_on(probe, &self.at_large.clone(), budget))
+        candidates
+            .into_iter()
+            .try_for_each(|candidate| self.try_on(candidate, &self.at_large.clone(), budget))
     }
 
     /// What catches a suspect is shrunk, and tried on the others.
-    fn try_on(&mut self, probe: &Probe, numbers: &[usize], budget: Budget) -> Result<()> {
-        let passes = |hunt: &Self| numbers.iter().map(|&it| hunt.tallies[it].passed).sum::<u64>();
+    fn try_on(&mut self, candidate: &Candidate, numbers: &[usize], budget: Budget) -> Result<()> {
+        let passes = |main_search: &Self| {
+            numbers.iter().map(|&it| main_search.tallies[it].passed).sum::<u64>()
+        };
         let passed_before = passes(self);
-        let mut caught = self.caught_by(probe, numbers)?;
+        let mut caught = self.caught_by(candidate, numbers)?;
         let was_cut = budget.is_over() && !numbers.is_empty();
         self.tried += u64::from(!was_cut || !caught.is_empty() || passes(self) > passed_before);
         while let Some(&(number, verdict)) = caught.first() {
@@ -149,16 +155,20 @@ impl<'a> Hunt<'a> {
             } else {
                 (budget.left() / (8 + caught.len() as u32)).min(MOST_SHRINKING)
             };
-            let judge = |test: &Test| suspect.run(self.lab, test);
-            let find = match self.lab.shrunk(probe, verdict, Budget::from_now(time), judge)? {
-                Some((probe, _)) => {
-                    let mut others = self.next_up();
-                    others.retain(|&other| other != number);
-                    let catches = [vec![(number, verdict)], self.caught_by(&probe, &others)?];
-                    Find { probe, catches: catches.concat() }
-                }
-                None => Find { probe: self.lab.copy(probe)?, catches: caught.clone() },
-            };
+            let judge = |test: &Test| suspect.run(self.search, test);
+            let find =
+                match self.search.shrunk(candidate, verdict, Budget::from_now(time), judge)? {
+                    Some((candidate, _)) => {
+                        let mut others = self.next_up();
+                        others.retain(|&other| other != number);
+                        let catches =
+                            [vec![(number, verdict)], self.caught_by(&candidate, &others)?];
+                        Find { candidate, catches: catches.concat() }
+                    }
+                    None => {
+                        Find { candidate: self.search.copy(candidate)?, catches: caught.clone() }
+                    }
+                };
             let is_free = |number: &usize| find.catches.iter().all(|(other, _)| other != number);
             self.at_large.retain(is_free);
             caught.retain(|(number, _)| is_free(number));
@@ -170,16 +180,18 @@ impl<'a> Hunt<'a> {
     /// Those of the suspects with these `numbers` that fail on an input, as far as time allows.
     pub(super) fn caught_by(
         &mut self,
-        probe: &Probe,
+        candidate: &Candidate,
         numbers: &[usize],
     ) -> Result<Vec<(usize, Verdict)>> {
         // If time runs out, it is the slow ones that go without.
         let mut numbers = numbers.to_vec();
         numbers.sort_by_key(|&number| self.tallies[number].time.as_secs());
         let runs =
-            self.lab.context.workers.quietly().map("", &numbers, |&number| -> Result<_> {
+            self.search.context.workers.quietly().map("", &numbers, |&number| -> Result<_> {
                 let (suspect, start) = (&self.suspects.all[number], Instant::now());
-                let run = || anyhow::Ok(suspect.run(self.lab, &probe.test)?.map(|run| run.verdict));
+                let run = || {
+                    anyhow::Ok(suspect.run(self.search, &candidate.test)?.map(|run| run.verdict))
+                };
                 let first = run()?;
                 // A case must catch a program every time, so a failure counts only if it comes again.
                 let second = if first.is_some_and(|it| it != Verdict::Ac) { run()? } else { first };

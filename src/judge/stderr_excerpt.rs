@@ -1,11 +1,11 @@
-//! What a failed program wrote to standard error.
+//! An excerpt of what a failed program wrote to standard error.
 
 /// How much of each end of it a message keeps. Java names the cause first, and Python last.
 const KEPT_BYTES: usize = 400;
 
-pub(super) struct LastWords(pub(super) String);
+pub(super) struct StderrExcerpt(pub(super) String);
 
-impl LastWords {
+impl StderrExcerpt {
     /// The lines that are no stack frame and no quoted source.
     pub(super) fn statements(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.0.lines().filter(|line| {

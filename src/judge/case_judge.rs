@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::last_words::LastWords;
 use super::results::{Run, Verdict};
+use super::stderr_excerpt::StderrExcerpt;
 use super::suite::{Suite, Test};
 use crate::files::Digest;
 use crate::roles::{Execution, Judgement, Task};
@@ -24,7 +24,7 @@ const NEAR_UP_TO: f64 = 1.5;
 /// How much of a failed program's standard error is searched for the cause.
 const STDERR_BYTES: usize = 256 << 10;
 
-pub(crate) struct Judge<'a> {
+pub(crate) struct CaseJudge<'a> {
     suite: &'a Suite,
     runner: &'a Runner,
     /// Covers what every run's verdict depends on.
@@ -40,7 +40,7 @@ pub(crate) struct Allowed {
     pub(crate) memory: u64,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> CaseJudge<'a> {
     pub(crate) fn new(suite: &'a Suite, runner: &'a Runner) -> Result<Self> {
         let machine = format!(
             "{} {} {:?}",
@@ -168,7 +168,7 @@ impl<'a> Judge<'a> {
         let judgement = judgement.transpose()?;
         if !judgement.as_ref().is_some_and(Judgement::is_accepted) {
             let text = String::from_utf8_lossy(&stderr.tail(STDERR_BYTES)?).into_owned();
-            let said = LastWords(program.without_paths(&text));
+            let excerpt = StderrExcerpt(program.without_paths(&text));
             let ending = outcome.ending;
             run.partial =
                 judgement.as_ref().map(|judgement| judgement.score).filter(|&score| score > 0.0);
@@ -182,7 +182,7 @@ impl<'a> Judge<'a> {
             run.killed = ending.is_kill() && judgement.is_none() && is_in_time;
             let limit = inherited::suspect(limits, ending).filter(|_| has_failed && is_in_time);
             let (verdict, message) = match (limit, judgement) {
-                (Some(limit), _) => (Verdict::Je, said.after(&limit)),
+                (Some(limit), _) => (Verdict::Je, excerpt.after(&limit)),
                 _ if run.killed => (
                     Verdict::Je,
                     format!(
@@ -191,12 +191,12 @@ impl<'a> Judge<'a> {
                 ),
                 _ if is_out_of_memory => (
                     Verdict::Mle,
-                    said.after(&format!("ran out of its {} of memory", Size(allowed.memory))),
+                    excerpt.after(&format!("ran out of its {} of memory", Size(allowed.memory))),
                 ),
                 (_, Some(judgement)) => {
-                    (Verdict::Wa, wrong_answer(judgement, lost_thread.then_some(&said)))
+                    (Verdict::Wa, wrong_answer(judgement, lost_thread.then_some(&excerpt)))
                 }
-                (_, None) => allowed.failure(&outcome, limits, &said),
+                (_, None) => allowed.failure(&outcome, limits, &excerpt),
             };
             (run.verdict, run.message) = (verdict, Some(message.into()));
         }
@@ -205,7 +205,7 @@ impl<'a> Judge<'a> {
 }
 
 /// A thread that dies leaves the exit status 0, and its report in `crash`.
-fn wrong_answer(judgement: Judgement, crash: Option<&LastWords>) -> String {
+fn wrong_answer(judgement: Judgement, crash: Option<&StderrExcerpt>) -> String {
     let message = match judgement.location {
         Some(location) => format!("{location}: {}", judgement.message),
         None => judgement.message,
@@ -220,7 +220,12 @@ impl Allowed {
     }
 
     /// The verdict of a run that did not end well.
-    fn failure(self, outcome: &Outcome, limits: Limits, said: &LastWords) -> (Verdict, String) {
+    fn failure(
+        self,
+        outcome: &Outcome,
+        limits: Limits,
+        excerpt: &StderrExcerpt,
+    ) -> (Verdict, String) {
         let (cpu, limit) = (Time(outcome.cpu), Time(self.time));
         let stopped = || format!("stopped after {cpu} of CPU time; the limit is {limit}");
         match outcome.ending {
@@ -243,7 +248,7 @@ impl Allowed {
                 (Verdict::Ole, format!("wrote more than {}", Size(limits.output)))
             }
             crash @ (Ending::Exited(_) | Ending::Signalled(_)) => {
-                (Verdict::Re, said.after(&crash.to_string()))
+                (Verdict::Re, excerpt.after(&crash.to_string()))
             }
         }
     }

@@ -22,7 +22,7 @@ use crate::units::{Size, Time};
 const STATEMENT_PARTS: [&str; 11] =
     ["png", "jpg", "jpeg", "gif", "svg", "eps", "pdf", "css", "tex", "md", "html"];
 
-pub(super) struct Draft<'a> {
+pub(super) struct Importer<'a> {
     pub(super) tree: &'a Tree,
     pub(super) languages: &'a Languages,
     given: Given,
@@ -52,7 +52,7 @@ pub(super) struct Given {
     pub(super) memory_limit: Option<Size>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Importer<'a> {
     pub(super) fn new(tree: &'a Tree, languages: &'a Languages, given: Given) -> Self {
         let package = Package {
             title: tree.title.clone(),

@@ -1,4 +1,4 @@
-//! Lets runs take turns on a dataset's folder. Where there are no locks, each goes ahead at once.
+//! The lock on a dataset's folder. Where there are no locks, each goes ahead at once.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -8,16 +8,16 @@ use crate::diagnostic::shown;
 use crate::workers::Workers;
 
 /// Lasts until it is dropped.
-pub(crate) struct Turn {
+pub(crate) struct DatasetLock {
     _lock: Option<File>,
 }
 
-impl Turn {
+impl DatasetLock {
     pub(super) fn to_write(folder: &Path, workers: &Workers) -> Self {
         Self::take(folder, workers, File::try_lock, File::lock)
     }
 
-    /// Keeps `gen` from changing an input while its old answer is read. Readers share a turn.
+    /// Keeps `gen` from changing an input while its old answer is read. Readers share the lock.
     pub(crate) fn to_read(folder: &Path, workers: &Workers) -> Self {
         Self::take(folder, workers, File::try_lock_shared, File::lock_shared)
     }

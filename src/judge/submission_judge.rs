@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::case_judge::CaseJudge;
 use super::host;
 use super::results::{Case, Run, RunCounts, Submission, Verdict};
 use super::scoring::Scorer;
 use super::submissions::SourceFile;
 use super::suite::{Suite, Test};
-use super::trial::Judge;
 use crate::cache::Memo;
 use crate::diagnostic::stored_path;
 use crate::roles::source_with_companions;
@@ -46,7 +46,7 @@ fn own_solution(suite: &Suite, source: &SourceFile<'_>) -> Option<(PathBuf, Path
     path.starts_with(home.join("solutions")).then_some((path, home))
 }
 
-pub(super) struct Grader<'a> {
+pub(super) struct SubmissionJudge<'a> {
     suite: &'a Suite,
     languages: &'a Languages,
     scorer: Scorer,
@@ -55,7 +55,7 @@ pub(super) struct Grader<'a> {
     trusts_others: bool,
     context: &'a Context,
     builder: &'a Builder,
-    judge: Judge<'a>,
+    judge: CaseJudge<'a>,
     /// With fewer programs than threads, a program's cases run side by side.
     threads_each: usize,
 }
@@ -70,7 +70,7 @@ struct Graded {
     unbuilt: Option<(Verdict, String)>,
 }
 
-impl Grader<'_> {
+impl SubmissionJudge<'_> {
     /// None of the `sources` may read the `places` where submissions lie.
     pub(super) fn run(
         Setup { suite, languages, context, all_cases }: Setup<'_>,
@@ -95,7 +95,7 @@ impl Grader<'_> {
             )
         });
         let program_of: Vec<_> = program_of.collect();
-        let grader = Grader {
+        let judge = SubmissionJudge {
             suite,
             languages,
             scorer,
@@ -103,13 +103,13 @@ impl Grader<'_> {
             trusts_others,
             context,
             builder: &builder,
-            judge: Judge::new(suite, builder.runner())?,
+            judge: CaseJudge::new(suite, builder.runner())?,
             threads_each: workers.threads() / programs.len().max(1),
         };
-        let graded = workers.map("grading", &programs, |source| grader.program(source))?;
+        let graded = workers.map("grading", &programs, |source| judge.program(source))?;
 
         let submissions: Vec<_> = (sources.iter().zip(program_of))
-            .map(|(source, number)| grader.submission(source, &graded[number]))
+            .map(|(source, number)| judge.submission(source, &graded[number]))
             .collect();
         let executed = graded.iter().map(|program| program.executed).sum();
         let runs = RunCounts::of(&submissions, executed);

@@ -1,0 +1,41 @@
+//! Tells whether somebody has edited a report since caseforge wrote it.
+//!
+//! A report's digest is kept twice. An extended attribute moves with the file, and the cache
+//! outlives an editor that saves by replacing the file.
+
+use std::path::Path;
+
+use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+use super::{Cache, Memo};
+use crate::files::Digest;
+
+const ATTRIBUTE: &str = "user.caseforge.report-1";
+const MEMO_KIND: &str = "reports-1";
+
+/// Notes the file's content as caseforge's own.
+pub(crate) fn stamp(path: &Path) {
+    let Some(digest) = digest_of(path) else { return };
+    let _ = setxattr(path, ATTRIBUTE, digest.as_ref(), XattrFlags::empty());
+    written_to(path).remember(digest, &());
+}
+
+/// False for a file that was never stamped.
+pub(crate) fn is_edited(path: &Path) -> bool {
+    let Some(digest) = digest_of(path) else { return false };
+    let (written, mut stored) = (written_to(path), [0; 32]);
+    let has_attribute = getxattr(path, ATTRIBUTE, &mut stored).is_ok();
+    let is_own = stored == digest.as_ref() || written.get(digest).is_some();
+    !is_own && (has_attribute || !written.is_empty())
+}
+
+fn digest_of(path: &Path) -> Option<Digest> {
+    path.is_file().then(|| Digest::of_file(path).ok())?
+}
+
+fn written_to(path: &Path) -> Memo<()> {
+    Memo::open(
+        Cache::open().ok().map(|cache| cache.entry(MEMO_KIND, Digest::of_place(path))),
+        false,
+    )
+}
