@@ -3,21 +3,28 @@
 //! A report's digest is kept twice. An extended attribute moves with the file, and the cache
 //! outlives an editor that saves by replacing the file.
 
+use std::io::{self, Write};
 use std::path::Path;
 
+use anyhow::Result;
 use rustix::fs::{XattrFlags, getxattr, setxattr};
 
 use super::{Cache, Memo};
-use crate::files::Digest;
+use crate::files::{self, Digest};
 
 const ATTRIBUTE: &str = "user.caseforge.report-1";
 const MEMO_KIND: &str = "reports-1";
 
-/// Notes the file's content as caseforge's own.
-pub(crate) fn stamp(path: &Path) {
-    let Some(digest) = digest_of(path) else { return };
-    let _ = setxattr(path, ATTRIBUTE, digest.as_ref(), XattrFlags::empty());
-    written_to(path).remember(digest, &());
+/// [`files::write_with`], with the stamp in place before the file is, so that a kill does no harm.
+pub(crate) fn write_with(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    files::write_noting(path, content, |finished, place| {
+        let Some(digest) = digest_of(finished) else { return };
+        let _ = setxattr(finished, ATTRIBUTE, digest.as_ref(), XattrFlags::empty());
+        written_to(place).remember(digest, &());
+    })
 }
 
 /// False for a file that was never stamped.

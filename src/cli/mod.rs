@@ -143,7 +143,6 @@ pub(crate) fn run() -> ExitCode {
         report_failure(error, &global, &matches);
         Exit::NotDone
     });
-    matches.subcommand().inspect(|(_, own)| options::stamp_reports(own));
     ExitCode::from(exit as u8)
 }
 

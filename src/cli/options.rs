@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{ArgMatches, Args};
 
 use super::Global;
 use crate::cache::stamps;
@@ -118,12 +118,6 @@ const MARKS: [(&str, &str); 4] = [
     ("svg", "<!-- caseforge -->"),
     ("xml", "<testsuites name=\"caseforge\""),
 ];
-
-/// Once a command has ended, its reports are what it left there.
-pub(super) fn stamp_reports(options: &ArgMatches) {
-    let paths = ["csv", "html", "junit", "svg"].map(|name| options.try_get_one::<PathBuf>(name));
-    paths.into_iter().flatten().flatten().for_each(|path| stamps::stamp(path));
-}
 
 /// Takes the path of a report, which may replace only an earlier one. With the name left out,
 /// `--junit tests/*.in` would replace an input, and a `roster.csv` has the right extension too.

@@ -20,7 +20,8 @@ pub(crate) use order::natural_order;
 pub(crate) use read::{is_stdin, read, read_at_most, read_if_present};
 pub(crate) use walk::{is_clutter, walk};
 pub(crate) use write::{
-    create_folder, keep_access, remove_whole, sync_all, sync_folder, write, write_with,
+    create_folder, keep_access, remove_whole, sync_all, sync_folder, write, write_noting,
+    write_with,
 };
 
 pub(crate) fn io_error(verb: &str, path: &Path, error: &io::Error) -> anyhow::Error {

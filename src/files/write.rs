@@ -25,12 +25,22 @@ pub(crate) fn write_with(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    try_write(path, content).map_err(|error| io_error("write", path, &error))
+    write_noting(path, content, |_, _| {})
+}
+
+/// [`write_with`], where `note` sees the finished file, and its future path, before the rename.
+pub(crate) fn write_noting(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    note: impl FnOnce(&Path, &Path),
+) -> Result<()> {
+    try_write(path, content, note).map_err(|error| io_error("write", path, &error))
 }
 
 fn try_write(
     path: &Path,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    note: impl FnOnce(&Path, &Path),
 ) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -45,6 +55,7 @@ fn try_write(
     content(&mut buffered)?;
     buffered.flush()?;
     drop(buffered);
+    note(temporary.path(), &folder.canonicalize()?.join(target.file_name().unwrap_or_default()));
     if let Some(old) = &old {
         keep_access(old, temporary.path())?;
         // Without this, a power cut could lose the old content and the new.

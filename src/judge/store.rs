@@ -95,13 +95,10 @@ impl Destination {
             }
         }
         let record = versioned::Versioned { format: FORMAT, body: results };
-        files::write_with(&self.path, |file| {
+        stamps::write_with(&self.path, |file| {
             serde_json::to_writer(&mut *file, &record)?;
             writeln!(file)
         })?;
-        if results.shard.is_none() {
-            stamps::stamp(&self.path);
-        }
         Ok(warning)
     }
 

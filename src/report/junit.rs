@@ -7,9 +7,9 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::{safe, wording};
+use crate::cache::stamps;
 use crate::data::{FileResult, Findings, Status};
 use crate::diagnostic::shown;
-use crate::files;
 
 /// Writes one test case per file.
 pub(crate) fn findings(path: &Path, command: &str, findings: &Findings) -> Result<()> {
@@ -34,7 +34,7 @@ pub(super) fn write(
     }
     let mut report = Report::new("caseforge");
     report.add_test_suite(suite);
-    files::write_with(path, |file| report.serialize(file).map_err(io::Error::other))
+    stamps::write_with(path, |file| report.serialize(file).map_err(io::Error::other))
 }
 
 fn test_case(file: &FileResult) -> TestCase {

@@ -24,7 +24,7 @@ impl Manifest {
     pub(super) fn about(&mut self, about: &About) -> Result<()> {
         if *about != About::default() {
             let text = toml::to_string(&BTreeMap::from([("about", about)]))?;
-            self.0.extend(text.parse::<DocumentMut>()?.into_table());
+            self.0.extend(format!("\n{text}").parse::<DocumentMut>()?.into_table());
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{BoundsTable, conclusion};
 use crate::audit::results::{Audit, Check, Finding};
-use crate::files;
+use crate::cache::stamps;
 use crate::report::page::Page;
 use crate::report::terminal::{safe, safe_lines};
 
@@ -45,5 +45,5 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
         "fields": bounds.rows,
         "solutions": audit.measured.solutions,
     });
-    files::write_with(path, |out| PAGE.write(out, &data))
+    stamps::write_with(path, |out| PAGE.write(out, &data))
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
 use super::{Before, Report, cause, headline, score};
-use crate::files;
+use crate::cache::stamps;
 use crate::report::terminal::safe;
 
 /// Without it, Excel reads the file in the system's code page and garbles Korean names.
@@ -19,7 +19,7 @@ const BASELINE_COLUMNS: [&str; 4] = ["change", "verdict_before", "score_before",
 
 impl Report<'_> {
     pub(crate) fn write_csv(&self, path: &Path) -> Result<()> {
-        files::write_with(path, |out| self.csv(out))
+        stamps::write_with(path, |out| self.csv(out))
     }
 
     fn csv(&self, out: &mut dyn Write) -> io::Result<()> {

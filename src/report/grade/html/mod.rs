@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use super::{Before, Report, safe_lines};
-use crate::files;
+use crate::cache::stamps;
 use crate::judge::results::{Run, RunCounts, Submission, Verdict};
 use crate::report::page::Page;
 use crate::report::terminal::safe;
@@ -35,7 +35,7 @@ impl Report<'_> {
                 .map(|comparison| comparison.removed.iter().map(|path| safe(path)).collect()),
             submissions: Rows(*self),
         };
-        files::write_with(path, |out| PAGE.write(out, &data))
+        stamps::write_with(path, |out| PAGE.write(out, &data))
     }
 }
 

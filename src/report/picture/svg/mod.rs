@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{BLUE, ORANGE, bars_note, table_lines};
-use crate::files;
+use crate::cache::stamps;
 use crate::picture::graph::Graph;
 use crate::picture::series::{Points, Series};
 use crate::picture::tree::{self, Placed, Tree};
@@ -38,7 +38,7 @@ pub(crate) fn save(path: &Path, title: &str, picture: &Picture) -> Result<()> {
         }
     }
     picture.notes.iter().for_each(|note| sheet.line(note, "faint"));
-    files::write_with(path, |out| sheet.write(out, title))
+    stamps::write_with(path, |out| sheet.write(out, title))
 }
 
 /// Gives a note on how to read the figure, if it needs one.
