@@ -2,34 +2,48 @@
 
 use serde_json::Value;
 
+use crate::c;
 use crate::scratch::{PRISON, Run, Scratch, testdata};
 
 const SPEC: &str = "line a: 1..100, b: 1..100\nrequire a <= b\n";
 const PLAN: &str =
     "[[group]]\nname = \"main\"\ncases = ['spec a=1 b=1', 'spec a=100', 'spec a=3 b=9']";
-const READ: &str = "a, b = map(int, input().split())\n";
+const SUM: &str = r#"printf("%d\n", a + b)"#;
+const CRASHES: &str = r#"assert(a < 100); printf("%d\n", a + b)"#;
 
-const STRICT_VALIDATOR: &str = r#"import re, sys
-text = sys.stdin.buffer.read()
-found = re.fullmatch(rb"([1-9]\d*) ([1-9]\d*)\n", text)
-sys.exit(0 if found and int(found[1]) <= int(found[2]) <= 100 else 1)
-"#;
+const STRICT_VALIDATOR: &str = r#"char text[4096] = "", *rest;
+    size_t size = fread(text, 1, sizeof text - 1, stdin);
+    regex_t line;
+    regcomp(&line, "^[1-9][0-9]* [1-9][0-9]*\n$", REG_EXTENDED);
+    double a = strtod(text, &rest), b = strtod(rest, 0);
+    return !(size == strlen(text) && !regexec(&line, text, 0, 0, 0) && a <= b && b <= 100)"#;
 
 /// A sound problem `p`: add two numbers.
-fn sum() -> Scratch {
+pub(crate) fn sum() -> Scratch {
     let scratch = Scratch::with(&[("p/input.spec", SPEC), ("p/invalid/falls.in", "2 1\n")]);
-    solution(&scratch, "accepted/sum.py", "print(a + b)");
+    solution(&scratch, "accepted/sum.c", SUM);
     manifest(&scratch, "", PLAN);
     scratch
 }
 
 fn manifest(scratch: &Scratch, keys: &str, plan: &str) {
-    let head = "format = 1\nname = '<b>Sum'\nreference = 'solutions/accepted/sum.py'";
+    let head = "format = 1\nname = '<b>Sum'\nreference = 'solutions/accepted/sum.c'";
     scratch.write("p/problem.toml", format!("{head}\n{keys}\n{plan}\n"));
 }
 
+/// A solution in C that reads `a` and `b`, and then does `body`.
 fn solution(scratch: &Scratch, name: &str, body: &str) {
-    scratch.write(format!("p/solutions/{name}"), format!("{READ}{body}\n"));
+    let source = c::main_of(&format!("int a, b; scanf(\"%d %d\", &a, &b); {body}"));
+    scratch.write(format!("p/solutions/{name}"), source);
+}
+
+fn python_solution(scratch: &Scratch, name: &str, body: &str) {
+    let source = format!("a, b = map(int, input().split())\n{body}\n");
+    scratch.write(format!("p/solutions/{name}"), source);
+}
+
+fn validator(scratch: &Scratch, name: &str, body: &str) {
+    scratch.write(format!("p/{name}"), format!("#include <regex.h>\n{}", c::main_of(body)));
 }
 
 /// Holds the findings against `expected`: each is `check severity`, and a part of its message.
@@ -49,7 +63,7 @@ fn audit(scratch: &Scratch, status: i32, expected: &[(&str, &str)]) -> Value {
 }
 
 fn passes(problem: &str) {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     Run::of(scratch.command("new p --from").arg(testdata().join(problem)), "").exits(0);
     scratch.run("audit p").exits(0).prints("the audit passed");
 }
@@ -66,7 +80,7 @@ fn every_problem_of_the_project_passes() {
 #[test]
 #[ignore = "needs g++ and python3"]
 fn a_new_problem_and_an_embedded_one_pass() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     scratch.run("new p").exits(0);
     scratch.run("audit p").exits(0);
     scratch.run("audit 9376").exits(0).prints("wrong_answer/meets_inside.cpp").prints("pins them");
@@ -87,7 +101,6 @@ fn reports_show_the_findings_in_every_form() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn faulty_and_unknown_data_is_found() {
     let scratch = sum();
     audit(&scratch, 0, &[]);
@@ -108,7 +121,6 @@ fn faulty_and_unknown_data_is_found() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn data_that_cannot_be_made_again_is_found() {
     let scratch = sum();
     scratch.write("p/plan.sha256", format!("{}  main-01.in\n", "0".repeat(64)));
@@ -116,25 +128,25 @@ fn data_that_cannot_be_made_again_is_found() {
     scratch.remove("p/plan.sha256");
     solution(
         &scratch,
-        "accepted/sum.py",
-        "import os\nprint(a + b, *[' \\t'[it % 2] for it in os.urandom(64)])",
+        "accepted/sum.c",
+        r#"char noise[64]; getentropy(noise, 64); printf("%d", a + b);
+        for (int i = 0; i < 64; i++) putchar(" \t"[noise[i] & 1]);
+        puts("")"#,
     );
     audit(&scratch, 1, &[("reproducible error", "other bytes for main-01.out")]);
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn duplicates_and_equal_answers_are_found() {
     let scratch = sum();
     manifest(&scratch, "", &PLAN.replace("'spec a=100'", "{ run = 'spec a=100', count = 2 }"));
     audit(&scratch, 1, &[("duplicates error", "main-02.in: it has duplicates: main-03")]);
     manifest(&scratch, "", PLAN);
-    solution(&scratch, "accepted/sum.py", "print('YES')");
+    solution(&scratch, "accepted/sum.c", r#"puts("YES")"#);
     audit(&scratch, 0, &[("answers warning", "all 3 cases have the same answer, `YES`")]);
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn a_bound_that_a_group_misses_is_found_and_its_recipe_mends_it() {
     let scratch = sum();
     let plan = |more: &str| {
@@ -160,27 +172,25 @@ fn a_bound_that_a_group_misses_is_found_and_its_recipe_mends_it() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn lax_validators_are_found() {
     let scratch = sum();
-    manifest(&scratch, "validator = 'v.py'", PLAN);
-    scratch.write("p/v.py", STRICT_VALIDATOR);
+    manifest(&scratch, "validator = 'v.c'", PLAN);
+    validator(&scratch, "v.c", STRICT_VALIDATOR);
     audit(&scratch, 0, &[]);
-    scratch.write("p/v.py", STRICT_VALIDATOR.replace("100", "101"));
+    validator(&scratch, "v.c", &STRICT_VALIDATOR.replace("100", "101"));
     audit(&scratch, 1, &[("validators error", "b above its range")]);
-    scratch
-        .write("p/v.py", STRICT_VALIDATOR.replace("<= int(found[2])", "<= 100 >= int(found[2])"));
+    validator(&scratch, "v.c", &STRICT_VALIDATOR.replace("a <= b", "a <= 100"));
     audit(
         &scratch,
         1,
         &[("validators error", "invalid/falls.in"), ("validators error", "`a <= b` broken")],
     );
-    scratch.write("p/v.py", STRICT_VALIDATOR.replace(r"\n", r"\r?\n"));
+    validator(&scratch, "v.c", &STRICT_VALIDATOR.replace(r"\n", r"\r?\n"));
     audit(&scratch, 1, &[("validators error", "CRLF")]);
 
     // Beside a strict one it does no harm.
-    scratch.write("p/strict.py", STRICT_VALIDATOR);
-    manifest(&scratch, "validators = ['v.py', 'strict.py']", PLAN);
+    validator(&scratch, "strict.c", STRICT_VALIDATOR);
+    manifest(&scratch, "validators = ['v.c', 'strict.c']", PLAN);
     scratch.write("p/invalid/fine.in", "1 2\n");
     audit(
         &scratch,
@@ -193,64 +203,70 @@ fn lax_validators_are_found() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn a_problem_with_only_a_validator_gets_what_is_possible() {
     let scratch = sum();
     scratch.remove("p/input.spec");
-    scratch.write("p/v.py", STRICT_VALIDATOR.replace(r"\n", r"\n?"));
+    validator(&scratch, "v.c", &STRICT_VALIDATOR.replace(r"\n", r"\n?"));
     scratch.write("p/samples/one.in", "1 2\n");
-    manifest(&scratch, "validator = 'v.py'", "");
+    manifest(&scratch, "validator = 'v.c'", "");
     audit(&scratch, 0, &[("validators warning", "no final newline")]);
     scratch.run("audit p").prints("only an input.spec can tell what the bounds are");
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn unsound_checkers_are_found() {
     let scratch = sum();
-    manifest(&scratch, "checker = 'c.py'", PLAN);
+    manifest(&scratch, "checker = 'c.c'", PLAN);
     let with = |right: &str| {
-        let read = "import sys\nout, ans = (open(it, 'rb').read().split() for it in sys.argv[2:4])";
-        scratch.write("p/c.py", format!("{read}\nsys.exit(0 if {right} else 1)\n"));
+        let read = r#"char out[64] = "", ans[64] = "", more[2];
+            FILE *output = fopen(argv[2], "r");
+            int words = fscanf(output, "%63s %1s", out, more), is_ascii = 1;
+            fscanf(fopen(argv[3], "r"), "%63s", ans);
+            rewind(output);
+            for (int byte; (byte = getc(output)) != EOF;) is_ascii &= byte < 128;
+            int starts_right = !strcmp(out, ans), is_same = starts_right && words == 1"#;
+        scratch.write("p/c.c", c::main_of(&format!("{read}; return !({right})")));
     };
-    with("out == ans");
+    with("is_same");
     audit(&scratch, 0, &[]);
-    with("out == ans or not out");
+    with("is_same || words == EOF");
     audit(&scratch, 1, &[("checker error", "accepts empty output")]);
-    with("out[:1] == ans");
+    with("starts_right");
     audit(&scratch, 0, &[("checker warning", "accepts junk after the answer")]);
-    with("[it.decode() for it in out] == [it.decode() for it in ans]");
+    with("assert(is_ascii), is_same");
     audit(&scratch, 1, &[("checker error", "fails on binary junk")]);
-    with("out == ans != [b'200']");
+    with("is_same && atoi(ans) != 200");
     audit(
         &scratch,
         1,
         &[("checker error", "refuses the jury's answer for main-02"), ("solutions error", "WA")],
     );
-    with("1 / 0");
+    with("abort(), 0");
     audit(
         &scratch,
         1,
-        &[("checker error", "fails on the jury's answer"), ("solutions error", "c.py fails")],
+        &[("checker error", "fails on the jury's answer"), ("solutions error", "c.c fails")],
     );
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn each_solution_is_held_to_its_folder() {
     let scratch = sum();
-    let (wrong, crashes) = ("print(2 * a)", "assert a < 100\nprint(a + b)");
-    solution(&scratch, "wrong_answer/doubles.py", wrong);
-    solution(&scratch, "run_time_error/hungry.py", "print(len(bytearray(b'x') * (1 << 30)))");
-    solution(&scratch, "brute_force/small.py", crashes);
+    manifest(&scratch, "memory_limit = '32MiB'", PLAN);
+    let wrong = r#"printf("%d\n", 2 * a)"#;
+    let hungry =
+        "volatile char *p = malloc(1 << 28); for (int i = 0; i < 1 << 28; i += 4096) p[i] = 1";
+    solution(&scratch, "wrong_answer/doubles.c", wrong);
+    solution(&scratch, "run_time_error/hungry.c", hungry);
+    solution(&scratch, "brute_force/small.c", CRASHES);
     audit(&scratch, 0, &[]);
-    solution(&scratch, "accepted/wrong.py", wrong);
-    solution(&scratch, "brute_force/wrong.py", wrong);
-    solution(&scratch, "run_time_error/wrong.py", wrong);
-    solution(&scratch, "time_limit_exceeded/fast.py", "print(a + b)");
-    solution(&scratch, "wrong_answer/right.py", "print(a + b)");
-    solution(&scratch, "wrong_answer/twice.py", "assert a < 100\nprint(0)");
-    solution(&scratch, "wrong_answers/stray.py", wrong);
+    solution(&scratch, "accepted/wrong.c", wrong);
+    solution(&scratch, "brute_force/wrong.c", wrong);
+    solution(&scratch, "run_time_error/wrong.c", wrong);
+    solution(&scratch, "time_limit_exceeded/fast.c", SUM);
+    solution(&scratch, "wrong_answer/right.c", SUM);
+    solution(&scratch, "wrong_answer/twice.c", r#"assert(a < 100); puts("0")"#);
+    solution(&scratch, "wrong_answers/stray.c", wrong);
     let expected = [
         ("solutions error", "expected no WA in accepted/, found it on main-03"),
         ("solutions error", "expected no WA in brute_force/"),
@@ -265,23 +281,25 @@ fn each_solution_is_held_to_its_folder() {
 }
 
 #[test]
-#[ignore = "needs g++ and python3"]
 fn only_the_problems_own_solutions_get_the_files_beside_them() {
     let scratch = sum();
-    let program = "#include \"add.h\"\nint main() { int a, b; std::cin >> a >> b; std::cout << add(a, b); }\n";
+    let program = c::main_of(r#"int a, b; scanf("%d %d", &a, &b); printf("%d", add(a, b))"#);
     for folder in ["p/solutions/accepted", "p/entries"] {
-        scratch.write(
-            format!("{folder}/add.h"),
-            "#include <iostream>\nint add(int a, int b) { return a + b; }\n",
-        );
-        scratch.write(format!("{folder}/uses.cpp"), program);
+        scratch.write(format!("{folder}/add.h"), "int add(int a, int b) { return a + b; }\n");
+        scratch.write(format!("{folder}/uses.c"), format!("#include \"add.h\"\n{program}"));
     }
-    scratch.write("p/solutions/accepted/adding.py", "def add(a, b):\n    return a + b\n");
-    solution(&scratch, "accepted/imports.py", "from adding import add\nprint(add(a, b))");
-    assert_eq!(audit(&scratch, 0, &[])["solutions"].as_array().unwrap().len(), 3);
-    let graded =
-        scratch.run("grade p p/entries/uses.cpp p/solutions/accepted/uses.cpp --json").json();
+    assert_eq!(audit(&scratch, 0, &[])["solutions"].as_array().unwrap().len(), 2);
+    let graded = scratch.run("grade p p/entries/uses.c p/solutions/accepted/uses.c --json").json();
     assert_eq!([0, 1].map(|at| graded["submissions"][at]["verdict"].clone()), ["CE", "AC"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_solution_gets_the_modules_beside_it() {
+    let scratch = sum();
+    scratch.write("p/solutions/accepted/adding.py", "def add(a, b):\n    return a + b\n");
+    python_solution(&scratch, "accepted/imports.py", "from adding import add\nprint(add(a, b))");
+    assert_eq!(audit(&scratch, 0, &[])["solutions"].as_array().unwrap().len(), 2);
 }
 
 #[test]
@@ -293,30 +311,25 @@ fn a_missing_compiler_is_no_pass() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn the_largest_float_error_is_shown() {
     let scratch = sum();
     manifest(&scratch, "checker = 'floats 1e-3'", PLAN);
-    solution(&scratch, "accepted/sum.py", "print(f'{a / b:.9f}')");
-    solution(&scratch, "accepted/rough.py", "print(f'{a / b:.4f}')");
+    solution(&scratch, "accepted/sum.c", r#"printf("%.9f\n", 1.0 * a / b)"#);
+    solution(&scratch, "accepted/rough.c", r#"printf("%.4f\n", 1.0 * a / b)"#);
     let largest = &audit(&scratch, 0, &[])["float_error"];
-    assert_eq!([&largest["solution"], &largest["case"]], ["accepted/rough.py", "main-03"]);
+    assert_eq!([&largest["solution"], &largest["case"]], ["accepted/rough.c", "main-03"]);
     assert!((largest["error"].as_f64().unwrap() - 0.000_033_333).abs() < 1e-12, "{largest}");
 }
 
 #[test]
-#[ignore = "needs gcc and python3"]
 fn a_tight_time_limit_is_found() {
     let scratch = sum();
     // It spins on the CPU clock, so the load on the machine does not matter.
     let spins = |name: &str, milliseconds: u32| {
-        let program = format!(
-            "#include <stdio.h>\n#include <time.h>\nint main(void) {{ int a, b; scanf(\"%d %d\", &a, &b);\n\
-            while (a == 100 && clock() < CLOCKS_PER_SEC / 1000 * {milliseconds}) {{}}\nprintf(\"%d\", a + b); }}\n"
-        );
-        scratch.write(format!("p/solutions/{name}.c"), program);
+        let spin = format!("while (a == 100 && clock() < CLOCKS_PER_SEC / 1000 * {milliseconds})");
+        solution(&scratch, &format!("{name}.c"), &format!("{spin}; {SUM}"));
     };
-    manifest(&scratch, "time_limit = '200ms'\nlanguages.python.extra_time = '2s'", PLAN);
+    manifest(&scratch, "time_limit = '200ms'", PLAN);
     spins("accepted/slow", 120);
     let slow = ("time-limit warning", "more than half the 0.2s");
     assert_eq!(audit(&scratch, 0, &[slow])["time_limit"]["suggested_ms"], 1000);
@@ -335,7 +348,7 @@ fn a_tight_time_limit_is_found() {
 fn a_solution_that_another_imports_is_judged() {
     let scratch = sum();
     let shared = "def add(a, b):\n    return a + b\n";
-    solution(&scratch, "accepted/imports.py", "print(a + b)\nif a < 0:\n    import fast");
+    python_solution(&scratch, "accepted/imports.py", "print(a + b)\nif a < 0:\n    import fast");
     for main in ["print(add(1, 1))", "if __name__ == '__main__':\n    print(add(1, 1))"] {
         scratch.write("p/solutions/accepted/fast.py", format!("{shared}{main}\n"));
         audit(&scratch, 1, &[("solutions error", "fast.py: expected no WA in accepted/")]);
@@ -356,7 +369,7 @@ fn status_of<'a>(report: &'a Value, name: &str) -> &'a Value {
 fn only_a_stated_allowance_counts_toward_the_time_limit() {
     let scratch = sum();
     let spin = "import time\nwhile a == 100 and time.process_time() < 0.6: pass\nprint(a + b)";
-    solution(&scratch, "accepted/sum.py", spin);
+    python_solution(&scratch, "accepted/slow.py", spin);
     manifest(&scratch, "time_limit = '400ms'", PLAN);
     let report =
         audit(&scratch, 1, &[("time-limit error", "only through an allowance for python")]);
@@ -365,23 +378,21 @@ fn only_a_stated_allowance_counts_toward_the_time_limit() {
     assert_eq!(audit(&scratch, 0, &[])["time_limit"]["suggested_ms"], 1000);
 
     manifest(&scratch, "time_limit = '200ms'\nlanguages.python.time_factor = 1", PLAN);
-    audit(&scratch, 1, &[("solutions error", "TLE"), ("time-limit error", "sum.py was stopped")]);
+    audit(&scratch, 1, &[("solutions error", "TLE"), ("time-limit error", "slow.py was stopped")]);
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn a_time_limit_that_was_not_measured_does_not_pass() {
     let scratch = sum();
-    solution(&scratch, "accepted/crashes.py", "assert a < 100\nprint(a + b)");
+    solution(&scratch, "accepted/crashes.c", CRASHES);
     let report = audit(&scratch, 1, &[("solutions error", "expected no RE")]);
     assert_eq!(status_of(&report, "time-limit"), "skipped");
-    scratch.remove("p/solutions/accepted/crashes.py");
-    solution(&scratch, "time_limit_exceeded/fast.py", "print(a + b)");
+    scratch.remove("p/solutions/accepted/crashes.c");
+    solution(&scratch, "time_limit_exceeded/fast.c", SUM);
     audit(&scratch, 1, &[("solutions error", "found AC"), ("time-limit error", "no limit fits")]);
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn a_group_counts_the_cases_of_all_that_it_depends_on() {
     let scratch = sum();
     let plan = "[[group]]\nname = 'a'\ncases = ['spec a=1 b=1', 'spec a=100']
@@ -397,7 +408,6 @@ fn a_group_counts_the_cases_of_all_that_it_depends_on() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn what_was_not_examined_does_not_pass() {
     let scratch = sum();
     scratch.remove("p/invalid/falls.in");
@@ -413,7 +423,6 @@ fn what_was_not_examined_does_not_pass() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn the_own_pairs_and_samples_of_a_problem_without_a_plan_are_checked() {
     let scratch = sum();
     manifest(&scratch, "", "");

@@ -18,7 +18,7 @@ fn grade(scratch: &Scratch, folder: &str) -> BTreeMap<String, (String, f64)> {
 }
 
 fn exercise(example: &str, expected: &[(&str, &str, f64)]) -> Scratch {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     Run::of(scratch.command("new p --from").arg(testdata().join(example)), "").exits(0);
     assert_eq!(scratch.run("gen p").exits(0).stderr, "");
     scratch.run("check p").exits(0);

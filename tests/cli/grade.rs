@@ -1,13 +1,11 @@
 use serde_json::Value;
 
-use crate::scratch::{Run, Scratch, testdata};
+use crate::c;
+use crate::scratch::{Run, Scratch};
 
 /// A C program that reads `n` and then does `body`. The right answer is `2 * n`.
 pub(crate) fn program(body: &str) -> String {
-    let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>";
-    format!(
-        "{headers}\nint main(void) {{ int n; scanf(\"%d\", &n); {body}; printf(\"%d\\n\", 2 * n); }}\n"
-    )
+    c::reading(&format!("{body}; printf(\"%d\\n\", 2 * n)"))
 }
 
 /// Holds `t/1.in` to `t/COUNT.in`, each with its own number, and their answers.
@@ -29,7 +27,6 @@ pub(crate) fn verdicts(run: &Run) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn each_verdict_has_its_case_and_a_message() {
     let scratch = doubling(3);
     let cases = [
@@ -74,7 +71,6 @@ fn each_verdict_has_its_case_and_a_message() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn the_first_failing_case_decides_whatever_the_scheduling() {
     let scratch = doubling(20);
     scratch.write("a.c", program("if (n == 9) { usleep(200000); n++; } else if (n > 9) abort()"));
@@ -86,7 +82,6 @@ fn the_first_failing_case_decides_whatever_the_scheduling() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_run_near_the_limit_is_repeated() {
     let scratch = doubling(3);
     scratch.write(
@@ -104,7 +99,6 @@ fn a_run_near_the_limit_is_repeated() {
 }
 
 #[test]
-#[ignore = "needs g++"]
 fn a_problem_is_graded_on_its_own_dataset_in_the_order_of_its_plan() {
     let plan = "[[group]]\nname = \"z\"\ncases = [\"random t=2\"]\n[[group]]\nname = \"a\"\ncases = [\"random t=3\"]";
     let scratch = Scratch::with_problem(plan);
@@ -113,11 +107,10 @@ fn a_problem_is_graded_on_its_own_dataset_in_the_order_of_its_plan() {
 
     scratch.run("gen p --seed 4").exits(0);
     let seeded = scratch.tree("p/data");
+    let [z, a] = ["z", "a"].map(|group| scratch.read(&format!("p/data/{group}-01.out")));
+    scratch.write("recites.c", c::reading(&format!("puts(n == 2 ? {z:?} : {a:?})")));
     scratch.remove("p/data/a-01.in");
-    let accepted = testdata().join("prison-break/solutions/accepted/three_searches.cpp");
-    Run::of(scratch.command("grade p --json").arg(accepted), "")
-        .exits(0)
-        .prints("\"verdict\": \"AC\"");
+    scratch.run("grade p recites.c --json").exits(0).prints("\"verdict\": \"AC\"");
     assert_eq!(scratch.tree("p/data"), seeded);
 }
 

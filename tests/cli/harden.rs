@@ -30,7 +30,6 @@ fn reasons(json: &Value) -> String {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn planted_bugs_are_caught_with_no_suspect_but_the_mutants() {
     let scratch = planted();
     assert!(verdicts(&scratch.run("grade p s --json")).iter().all(|line| line.contains(" AC ")));
@@ -54,7 +53,6 @@ fn planted_bugs_are_caught_with_no_suspect_but_the_mutants() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn submissions_that_pass_get_a_case_and_no_file_is_replaced() {
     let scratch = planted();
     scratch.write("s/copy.c", scratch.read("s/overflows.c"));
@@ -75,7 +73,6 @@ fn submissions_that_pass_get_a_case_and_no_file_is_replaced() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_majority_against_the_reference_makes_it_suspect() {
     let scratch = array_problem(WEAK_PLAN);
     for author in 0..3 {
@@ -144,7 +141,6 @@ fn a_worked_example_with_a_weak_plan_regains_its_strength() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_subtask_is_strengthened_against_a_program_that_fails_elsewhere() {
     let groups = "[[group]]\nname = \"small\"\npoints = 30\nrequire = \"n <= 9\"\ncases = [\"spec n=9 a=1..9\"]\n\
                   [[group]]\nname = \"large\"\npoints = 70\ncases = [\"spec n=max a=min\"]";
@@ -161,7 +157,6 @@ fn a_subtask_is_strengthened_against_a_program_that_fails_elsewhere() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_brute_force_that_disagrees_makes_the_reference_suspect() {
     let scratch = array_problem(WEAK_PLAN);
     scratch.write("p/solutions/brute_force/b.c", scratch.read("p/solutions/accepted/a.c"));

@@ -96,7 +96,6 @@ fn assert_says(entry: &Value, text: &str) {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn c_old_and_new() {
     let contest = Contest::of(&[
         ("AC-implicit.c", "main() { printf(\"3\"); return 0; }"),
@@ -210,7 +209,6 @@ fn java_with_any_class_and_package() {
 }
 
 #[test]
-#[ignore = "needs rustc and a linker"]
 fn rust_of_any_edition() {
     let deep = "fn f(n: u32) -> u32 { let a = [n; 16]; std::hint::black_box(&a); \
                 if n == 0 { 3 } else { f(n - 1) + std::hint::black_box(&a)[0] - n } }";

@@ -2,6 +2,7 @@
 
 mod audit;
 mod built_in;
+mod c;
 mod check;
 mod checked;
 mod compare;

@@ -201,15 +201,16 @@ fn anchor(line: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn the_workflow_reports_every_problem_and_fails_if_one_does() {
     let page = pages().into_iter().find(|page| page.name == "docs/ci.md").unwrap();
     let workflow: Value = serde_saphyr::from_str(page.blocks().next().unwrap().1).unwrap();
     let script = workflow["jobs"]["audit"]["steps"][2]["run"].as_str().unwrap();
-    let scratch = Scratch::new();
-    scratch.run("new problems/b").exits(0);
+    let scratch = crate::audit::sum();
+    scratch.write("p/samples/1.in", "1 2\n");
+    scratch.write("p/samples/1.out", "3\n");
+    scratch.run("new problems/b --from p").exits(0);
     Run::of(&mut scratch.shell(script), "").exits(0);
-    scratch.run("new problems/a").exits(0);
+    scratch.run("new problems/a --from p").exits(0);
     scratch.write("problems/a/samples/1.out", "0\n");
     fs::remove_dir_all(scratch.path("reports")).unwrap();
     Run::of(&mut scratch.shell(script), "").exits(1);

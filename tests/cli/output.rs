@@ -222,7 +222,6 @@ fn a_job_that_cannot_be_done_leaves_no_green_report() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn an_annotation_keeps_the_lines_of_a_compiler() {
     let scratch = Scratch::with_problem("validator = 'v.c'");
     scratch.write("p/v.c", "syntax error\n");

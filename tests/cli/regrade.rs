@@ -12,7 +12,6 @@ fn counts(scratch: &Scratch, options: &str) -> (u64, u64) {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn only_what_has_changed_runs_again() {
     let scratch = doubling(3);
     scratch.write("s/a.c", program(""));
@@ -41,7 +40,6 @@ fn only_what_has_changed_runs_again() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_damaged_entry_of_the_cache_is_run_again() {
     let scratch = doubling(3);
     scratch.write("s/a.c", program("if (n == 3) n++"));
@@ -54,7 +52,6 @@ fn a_damaged_entry_of_the_cache_is_run_again() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn an_interrupted_grading_resumes() {
     let scratch = doubling(3);
     scratch.write("s/a.c", program("if (n == 3) sleep(2)"));
@@ -80,7 +77,6 @@ fn an_interrupted_grading_resumes() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_missing_compiler_is_a_judge_error_that_is_not_remembered() {
     let scratch = doubling(1);
     scratch.write("s/a.c", program(""));
@@ -91,7 +87,6 @@ fn a_missing_compiler_is_a_judge_error_that_is_not_remembered() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_baseline_shows_who_changed_even_after_the_folder_has_moved() {
     let scratch = doubling(2);
     scratch.write("t/2.out", "5\n");

@@ -1,3 +1,4 @@
+use crate::c;
 use crate::roles::problem;
 
 const GROUPS: &str = r#"
@@ -21,15 +22,14 @@ cases = ["spec n={4,6}"]
 "#;
 
 #[test]
-#[ignore = "needs python3"]
 fn groups_are_scored_and_only_cases_that_matter_are_run() {
     let scratch = problem(GROUPS, &[]);
     // The input on which a submission fails, its scores, and how many cases it runs.
     for (fails_on, scores, runs) in
         [(0, [10, 30, 60], 7), (1, [0, 30, 0], 4), (5, [10, 20, 60], 7), (4, [10, 30, 0], 6)]
     {
-        scratch.write("a.py", format!("n = int(input())\nprint(2 * n + (n == {fails_on}))"));
-        let json = scratch.run("grade p a.py --json -j 4").exits(0).json();
+        scratch.write("a.c", c::printing(&format!("2 * n + (n == {fails_on})")));
+        let json = scratch.run("grade p a.c --json -j 4").exits(0).json();
         let groups = json["submissions"][0]["groups"].as_array().unwrap();
         assert_eq!(
             groups.iter().map(|group| group["score"].as_f64().unwrap()).collect::<Vec<_>>(),

@@ -1,10 +1,11 @@
 //! A folder of its own for each test, and a way to run the binary in it.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use walkdir::WalkDir;
@@ -31,7 +32,23 @@ pub(crate) fn eventually(what: &str, holds: impl Fn() -> bool) {
     }
 }
 
-pub(crate) struct Scratch(tempfile::TempDir);
+/// A cache that starts empty, unless another process of tests is using it: each holds the lock.
+static SHARED_CACHE: LazyLock<(PathBuf, File)> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+    fs::create_dir_all(&folder).unwrap();
+    let lock = File::create(folder.with_extension("lock")).unwrap();
+    if lock.try_lock().is_ok() {
+        fs::remove_dir_all(&folder).unwrap();
+        lock.unlock().unwrap();
+    }
+    lock.lock_shared().unwrap();
+    (folder, lock)
+});
+
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    cache: PathBuf,
+}
 
 #[derive(Debug)]
 pub(crate) struct Run {
@@ -42,7 +59,13 @@ pub(crate) struct Run {
 
 impl Scratch {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let folder = tempfile::tempdir().unwrap();
+        Self { cache: folder.path().join(".cache"), folder }
+    }
+
+    /// For the programs of `testdata/`, which many tests would otherwise compile and run again.
+    pub(crate) fn with_shared_cache() -> Self {
+        Self { cache: SHARED_CACHE.0.clone(), ..Self::new() }
     }
 
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
@@ -66,7 +89,7 @@ impl Scratch {
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub(crate) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
@@ -116,8 +139,8 @@ impl Scratch {
 
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
-        command.env("CASEFORGE_CACHE_DIR", self.path(".cache"));
+        command.current_dir(self.folder.path());
+        command.env("CASEFORGE_CACHE_DIR", &self.cache);
         command.env_remove("GITHUB_ACTIONS").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -153,7 +153,6 @@ fn a_shard_that_runs_again_leaves_no_stale_results() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_kill_is_repeated_and_never_remembered() {
     let scratch = crate::grade::doubling(1);
     scratch.write("text.toml", LANGUAGES);
@@ -213,7 +212,6 @@ fn a_recheck_overturns_what_a_slow_node_decided() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_cached_tle_counts_only_on_its_own_machine() {
     let scratch = crate::grade::doubling(2);
     scratch.write("text.toml", LANGUAGES);

@@ -15,7 +15,7 @@ fn verdicts_of(folder: &str) -> &'static [&'static str] {
 }
 
 fn assert_verdicts(problem: &str) {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     let files = walkdir::WalkDir::new(testdata().join(problem).join("solutions"));
     let mut ungraded = BTreeSet::new();
     for file in files.into_iter().map(Result::unwrap).filter(|file| file.file_type().is_file()) {

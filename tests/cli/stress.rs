@@ -1,5 +1,6 @@
 use std::fs;
 
+use crate::c;
 use crate::roles::problem;
 use crate::scratch::{Run, Scratch, testdata};
 
@@ -15,21 +16,19 @@ pub(crate) fn best_sum(integer: &str, start: &str) -> String {
 }
 
 pub(crate) fn array_problem(settings: &str) -> Scratch {
-    let scratch = problem(
+    problem(
         settings,
         &[
             ("p/input.spec", ARRAY_SPEC),
             ("p/solutions/accepted/a.c", &best_sum("long long", "-2000000000")),
         ],
-    );
-    scratch.remove("p/solutions/accepted/a.py");
-    scratch
+    )
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn each_small_mistake_of_the_built_in_problems_is_shrunk_to_under_80_bytes() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     for problem in ["rectangle-escape", "prison-break"] {
         let wrong = fs::read_dir(testdata().join(problem).join("solutions/wrong_answer")).unwrap();
         // That one needs an answer above 2^15, which no small input has.
@@ -55,7 +54,6 @@ fn each_small_mistake_of_the_built_in_problems_is_shrunk_to_under_80_bytes() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_find_is_shown_saved_and_repeatable() {
     let scratch = array_problem("");
     scratch.write("my solution.c", best_sum("long long", "0"));
@@ -78,7 +76,6 @@ fn a_find_is_shown_saved_and_repeatable() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_crash_shrinks_to_a_crash_and_a_group_bounds_the_search() {
     let scratch = array_problem("[[group]]\nname = \"few\"\nrequire = \"n <= 3\"");
     let both = best_sum("long long", "-2000000000")
@@ -92,7 +89,6 @@ fn a_crash_shrinks_to_a_crash_and_a_group_bounds_the_search() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn slow_finds_the_shape_that_takes_long() {
     let scratch = array_problem("time_limit = \"200ms\"");
     let spin = "if (n > 1500 && same) while (clock() < CLOCKS_PER_SEC) {}\n  printf(";
@@ -108,21 +104,19 @@ fn slow_finds_the_shape_that_takes_long() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn without_a_spec_the_generators_serve_and_nothing_is_shrunk() {
-    let plan = "validator = \"v.py\"\n[[group]]\nname = \"g\"\ncases = [\"g.py 500\"]";
+    let plan = "validator = \"v.c\"\n[[group]]\nname = \"g\"\ncases = [\"g.c 500\"]";
     let files = [
-        ("p/v.py", "assert 1 <= int(input()) <= 500"),
-        ("p/g.py", "import sys\nprint(sys.argv[1])"),
-        ("a.py", "print(2 * min(2, int(input())))"),
+        ("p/v.c", &*c::reading("return n < 1 || n > 500")),
+        ("p/g.c", &c::main_of("puts(argv[1])")),
+        ("a.c", &c::printing("2 * (n < 2 ? n : 2)")),
     ];
     let scratch = problem(plan, &files);
     scratch.remove("p/input.spec");
-    scratch.run("stress p a.py --budget 2m").exits(1).prints("from `g.py ").complains("not shrunk");
+    scratch.run("stress p a.c --budget 2m").exits(1).prints("from `g.c ").complains("not shrunk");
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_hang_is_a_find_and_mere_slowness_is_a_warning() {
     let scratch = array_problem("time_limit = \"100ms\"");
     let spinning = |condition: &str| {
@@ -163,9 +157,7 @@ fn a_reference_that_fails_is_a_finding() {
     scratch.run("stress p right.c -o found --slow").exits(1).prints("input\n3\n0 0 0\n");
     assert_eq!(scratch.names("found").len(), 2);
 
-    let checker = "#include <stdio.h>\nint main(int n, char **files) { long long it = 0;
-        fscanf(fopen(files[2], \"r\"), \"%lld\", &it); return it < 0; }";
-    scratch.write("p/check.c", checker);
+    scratch.write("p/check.c", c::main_of("return number_in(argv[2]) < 0"));
     scratch.write("p/problem.toml", "format = 1\nname = 'P'\nchecker = 'check.c'\n");
     assert_eq!(failure(""), ["WA", "1\n-1\n"]);
 }

@@ -36,7 +36,7 @@ fn export(scratch: &Scratch, problem: &str, name: &str, format: &str) {
 
 /// The time limit is the problem's own, so that it does not follow the load of the machine.
 fn verifyproblem(problem: &str) -> Run {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     export(&scratch, problem, "p", "kattis");
     let limit = scratch.read("out/p/.timelimit");
     let parts = "config validators graders data submissions";
@@ -69,7 +69,7 @@ fn verifyproblem_takes_the_examples_and_gives_the_same_scores() {
 #[test]
 #[ignore = "needs g++, PyPy, and BAPCtools from .ci/peers"]
 fn bapctools_validates_and_runs_a_package() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     copy(&scratch, "build-order", "p");
     // BAPCtools reads no Markdown.
     scratch.remove("p/statement.md");
@@ -97,7 +97,7 @@ fn bapctools_validates_and_runs_a_package() {
 #[test]
 #[ignore = "needs g++, Python, and the DMOJ judge from .ci/peers"]
 fn dmoj_accepts_and_refuses() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     let found = |tool| super::run_other(&scratch, "sh", "", &format!("command -v {tool}")).stdout;
     let runtime = json!({"g++17": found("g++").trim(), "python3": "/usr/bin/python3"});
     let settings = json!({"problem_storage_globs": [scratch.path("out/*")], "runtime": runtime,
@@ -149,7 +149,7 @@ fn dmoj_accepts_and_refuses() {
 #[test]
 #[ignore = "needs g++, and online-judge-tools from .ci/peers"]
 fn oj_passes_a_flat_export() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     export(&scratch, "prison-break", "p", "flat");
     // With a fresh note of the latest versions, it does not ask for them.
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();

@@ -1,10 +1,16 @@
 //! Packages of Kattis and DOMjudge.
 
 use super::{assert_has, grade, import, listed, with_package};
+use crate::c;
 use crate::scratch::Scratch;
 
-const DOUBLE: &str = "print(2 * int(input()))";
-const SMALL_ONLY: &str = "n = int(input()); print(2 * n if n < 10 else 0)";
+fn double() -> String {
+    c::printing("2 * n")
+}
+
+fn small_only() -> String {
+    c::printing("n < 10 ? 2 * n : 0")
+}
 
 /// A package whose cases are named for their inputs, which a solution must double.
 fn package(cases: &[&str], files: &[(&str, &str)]) -> Scratch {
@@ -140,11 +146,6 @@ fn a_checkers_scripts_may_only_build_and_start_it() {
     }
 }
 
-/// A program in C that runs these statements on its input `n`.
-fn in_c(statements: &str) -> String {
-    format!("#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); {statements}; }}")
-}
-
 #[test]
 fn each_group_keeps_its_own_comparison() {
     let scratch = with_package(&[
@@ -162,7 +163,7 @@ fn each_group_keeps_its_own_comparison() {
     ] {
         scratch.write(
             format!("s/{name}.c"),
-            in_c(&format!("char* all[] = {{{outputs}}}; puts(all[n - 1])")),
+            c::reading(&format!("char* all[] = {{{outputs}}}; puts(all[n - 1])")),
         );
     }
     import(&scratch);
@@ -178,7 +179,7 @@ fn spaces_may_count_where_case_does_not() {
         ("data/secret/1.ans", "Yes 1.0\n"),
     ]);
     for (name, output) in [("far", "Yes 1.2"), ("right", "yes 1.05"), ("wide", "Yes  1.0")] {
-        scratch.write(format!("s/{name}.c"), in_c(&format!("puts(\"{output}\")")));
+        scratch.write(format!("s/{name}.c"), c::reading(&format!("puts(\"{output}\")")));
     }
     import(&scratch);
     assert_eq!(grade(&scratch, "p s").0, ["far.c WA 0", "right.c AC 100", "wide.c WA 0"]);
@@ -193,7 +194,7 @@ fn nothing_is_earned_after_a_rejection_that_stops_the_judging() {
     for failed in [0, 1, 3, 5] {
         scratch.write(
             format!("s/{failed}.c"),
-            in_c(&format!("printf(\"%d\", n == {failed} ? 0 : 2 * n)")),
+            c::reading(&format!("printf(\"%d\", n == {failed} ? 0 : 2 * n)")),
         );
     }
     import(&scratch);
@@ -207,7 +208,7 @@ fn python2_is_never_the_reference() {
         &[
             ("submissions/accepted/a.py", "print 2 * input()"),
             ("submissions/accepted/b.py", "print(2 * int(raw_input()))"),
-            ("submissions/accepted/c.py", DOUBLE),
+            ("submissions/accepted/c.py", "print(2 * int(input()))"),
         ],
     );
     assert_has(&import(&scratch), &["b.py is only copied to unused/: it is in Python 2"]);
@@ -216,7 +217,6 @@ fn python2_is_never_the_reference() {
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn legacy_groups_keep_their_points_and_their_validators_flags() {
     let scratch = package(
         &[
@@ -237,16 +237,13 @@ fn legacy_groups_keep_their_points_and_their_validators_flags() {
             ),
             ("data/secret/b/testdata.yaml", "accept_score: 10"),
             ("data/secret/c/testdata.yaml", "grader_flags: min\naccept_score: 50"),
-            (
-                "input_validators/v.py",
-                "import sys; sys.exit(42 if int(input()) <= int(sys.argv[1]) else 43)",
-            ),
-            ("submissions/accepted/double.py", DOUBLE),
-            ("submissions/partially_accepted/small.py", SMALL_ONLY),
+            ("input_validators/v.c", &c::reading("return n <= atoi(argv[1]) ? 42 : 43")),
+            ("submissions/accepted/double.c", &double()),
+            ("submissions/partially_accepted/small.c", &small_only()),
         ],
     );
     assert_has(&import(&scratch), &["the groups in secret/c are one", "the samples earn points"]);
-    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 101", "small.py WA 41"]);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.c AC 101", "small.c WA 41"]);
     scratch.write("t/a-01.in", "20\n");
     scratch.write("t/b-01.in", "20\n");
     let statuses = scratch.run("validate p t --json").exits(1).statuses();
@@ -254,7 +251,6 @@ fn legacy_groups_keep_their_points_and_their_validators_flags() {
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn new_groups_keep_their_points_and_dependencies() {
     let scratch = package(
         &["secret/a/1", "secret/a/10", "secret/b/2", "secret/c/3"],
@@ -267,20 +263,23 @@ fn new_groups_keep_their_points_and_dependencies() {
             ("data/secret/b/test_group.yaml", "max_score: 30\nrequire_pass: secret/a"),
             ("data/secret/c/test_group.yaml", ""),
             ("data/invalid_input/word.in", "x\n"),
-            ("submissions/accepted/double/main.py", "print({{factor}} * int(input()))"),
-            ("submissions/rejected/small.py", SMALL_ONLY),
+            ("submissions/accepted/double/main.c", &c::printing("{{factor}} * n")),
+            ("submissions/rejected/small.c", &small_only()),
         ],
     );
     import(&scratch);
     assert_eq!(scratch.names("p/invalid"), ["word.in"]);
-    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 100", "small.py WA 60"]);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.c AC 100", "small.c WA 60"]);
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn a_scoring_checker_has_each_groups_own_maximum() {
-    let checker = "import sys\nshare = 1 if input() == open(sys.argv[2]).read().strip() else 0.5\n\
-        print(share * float(sys.argv[4]), file=open(sys.argv[3] + 'score.txt', 'w'))\nsys.exit(42)";
+    let checker = c::reading(
+        r#"char path[4096];
+        sprintf(path, "%sscore.txt", argv[3]);
+        fprintf(fopen(path, "w"), "%f\n", (n == number_in(argv[2]) ? 1 : 0.5) * atof(argv[4]));
+        return 42"#,
+    );
     let group =
         |points| format!("grader_flags: min\nrange: 0 {points}\noutput_validator_flags: {points}");
     // The same case in each group, so that the cache must tell them apart.
@@ -291,39 +290,51 @@ fn a_scoring_checker_has_each_groups_own_maximum() {
             ("data/sample/testdata.yaml", &group(0)),
             ("data/secret/a/testdata.yaml", &group(30)),
             ("data/secret/b/testdata.yaml", &group(70)),
-            ("output_validators/score.py", checker),
-            ("submissions/accepted/double.py", DOUBLE),
-            ("submissions/partially_accepted/small.py", SMALL_ONLY),
+            ("output_validators/score.c", &checker),
+            ("submissions/accepted/double.c", &double()),
+            ("submissions/partially_accepted/small.c", &small_only()),
         ],
     );
     import(&scratch);
-    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 100", "small.py WA 50"]);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.c AC 100", "small.c WA 50"]);
     scratch.run("check p").exits(0);
 }
 
 #[test]
-#[ignore = "needs g++ and Python"]
 fn a_checker_may_be_a_folder_and_an_answer_a_hint() {
-    let checker = "#include <fstream>\n#include <iostream>\n#include \"lib/same.h\"\n\
-        int main(int, char** files) { std::string word; int want = -1, got = -2;\n\
-        std::ifstream(files[2]) >> word >> want; std::cin >> got; return same(want, got); }";
+    assert_folder_checks("c");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_checker_may_be_a_folder_of_cpp() {
+    assert_folder_checks("cc");
+}
+
+fn assert_folder_checks(extension: &str) {
+    let compare =
+        r#"int want = -2; fscanf(fopen(argv[2], "r"), "%*s %d", &want); return same(want, n)"#;
+    let checker = format!("#include \"lib/same.h\"\n{}", c::reading(compare));
     let scratch = with_package(&[
         ("problem.yaml", "validation: custom"),
-        ("output_validators/v/check.cc", checker),
+        (&format!("output_validators/v/check.{extension}"), &checker),
         ("output_validators/v/lib/same.h", "int same(int, int);"),
-        ("output_validators/v/same.cc", "int same(int a, int b) { return a == b ? 42 : 43; }"),
+        (
+            &format!("output_validators/v/same.{extension}"),
+            "int same(int a, int b) { return a == b ? 42 : 43; }",
+        ),
         ("data/sample/1.in", "1\n"),
         ("data/sample/1.ans", "hint 2\n"),
         ("data/secret/1.in", "20\n"),
         ("data/secret/1.ans", "hint 40\n"),
-        ("submissions/accepted/double.py", DOUBLE),
-        ("submissions/wrong_answer/small.py", SMALL_ONLY),
+        ("submissions/accepted/double.c", &double()),
+        ("submissions/wrong_answer/small.c", &small_only()),
     ]);
     import(&scratch);
     assert_eq!(listed(&scratch), ["sample-01 1 hint 2", "secret-01 20 hint 40"]);
     scratch.run("check p").exits(0);
-    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.py AC 100", "small.py WA 0"]);
-    scratch.write("p/solutions/accepted/double.py", SMALL_ONLY);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["double.c AC 100", "small.c WA 0"]);
+    scratch.write("p/solutions/accepted/double.c", small_only());
     scratch.run("check p").exits(1).prints("secret-01.out: wrong answer");
     scratch.run("gen p").exits(1).prints("1.ans: wrong answer");
 }

@@ -1,6 +1,7 @@
 //! Loose pairs, and problems with neither a validator nor a reference.
 
 use super::{assert_has, grade, import, listed, with_package};
+use crate::c;
 
 #[test]
 fn pairs_are_found_under_every_usual_name() {
@@ -62,7 +63,7 @@ fn files_from_windows_give_the_clean_files_result() {
         scratch.write(format!("package/{number}.out"), form("4\r\n"));
     }
     let length = "int n = 0; while (getchar() != EOF) n++; printf(\"%d\", n);";
-    scratch.write("length.c", format!("#include <stdio.h>\nint main() {{ {length} }}"));
+    scratch.write("length.c", c::main_of(length));
     import(&scratch);
     assert_eq!(grade(&scratch, "p length.c").0, ["length.c AC 100"]);
     scratch.run("export p --to hydro -o out").exits(0);
@@ -118,12 +119,11 @@ fn check_does_what_it_can_without_a_validator_or_a_reference() {
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn loose_pairs_can_be_graded() {
     let scratch = with_package(&[("1.in", "1\n"), ("1.out", "2\n")]);
-    scratch.write("s/right.py", "print(2)");
-    scratch.write("s/wrong.py", "print(3)");
+    scratch.write("s/right.c", c::printing("2"));
+    scratch.write("s/wrong.c", c::printing("3"));
     scratch.run("import package -o p --time-limit 500ms").exits(0);
     assert_has(&scratch.read("p/problem.toml"), &["time_limit = \"0.5s\""]);
-    assert_eq!(grade(&scratch, "p s").0, ["right.py AC 100", "wrong.py WA 0"]);
+    assert_eq!(grade(&scratch, "p s").0, ["right.c AC 100", "wrong.c WA 0"]);
 }

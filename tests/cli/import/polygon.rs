@@ -1,6 +1,7 @@
 //! Packages of Polygon.
 
 use super::{assert_has, grade, import, listed, with_package};
+use crate::c;
 use crate::scratch::Scratch;
 
 /// As Polygon's standard form, it holds only the tests that were typed.
@@ -51,6 +52,21 @@ fn package(manifest: &str) -> Scratch {
     ])
 }
 
+/// The same package with its programs in C, for the tests that run them.
+fn package_in_c(manifest: &str) -> Scratch {
+    with_package(&[
+        ("problem.xml", &manifest.replace(".py\"", ".c\"").replace("python.3", "c.gcc")),
+        ("tests/001", "1\n"),
+        ("tests/004", "3\n"),
+        ("files/make.c", &c::main_of("puts(argv[1])")),
+        ("files/check.c", &c::main_of("return number_in(argv[2]) % 2")),
+        ("files/valid.c", &c::reading("return n <= 0")),
+        ("solutions/a.c", &c::reading(r#"printf("%.5f\n", 2 * n + 1e-5)"#)),
+        ("solutions/b.c", &c::printing("2 * n")),
+        ("solutions/small.c", &c::printing("n < 10 ? 2 * n : 0")),
+    ])
+}
+
 #[test]
 fn limits_groups_and_commands_are_kept() {
     let scratch = package(MANIFEST);
@@ -87,8 +103,8 @@ fn a_checkers_points_are_the_tests_or_a_percentage() {
             <testset name="tests"><tests><test points="50"/><test points="50"/></tests></testset>
             </judging><assets><checker><source path="check.c"/></checker></assets></problem>"#
         );
-        let checker = "#include <stdio.h>\nint main() { fputs(\"points 40\", stderr); return 7; }";
-        let scratch = with_package(&[("problem.xml", &manifest), ("check.c", checker)]);
+        let checker = c::main_of(r#"fputs("points 40", stderr); return 7"#);
+        let scratch = with_package(&[("problem.xml", &manifest), ("check.c", &checker)]);
         for name in ["01", "01.a", "02", "02.a"] {
             scratch.write(format!("package/tests/{name}"), format!("{name}\n"));
         }
@@ -107,24 +123,19 @@ fn the_manifest_cannot_name_a_file_outside() {
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn missing_tests_are_generated_and_scored() {
-    let scratch = package(MANIFEST);
+    let scratch = package_in_c(MANIFEST);
     import(&scratch);
     assert_eq!(
         listed(&scratch),
         ["sample-01 1 2", "1-01 2 4", "1-02 20 40", "1_2-01 3 6", "2-01 4 8"]
     );
-    assert_eq!(
-        grade(&scratch, "p p/solutions").0,
-        ["a.py AC 100", "b.py AC 100", "small.py WA 15"]
-    );
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["a.c AC 100", "b.c AC 100", "small.c WA 15"]);
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn a_checker_of_its_own_stays_a_program() {
-    let scratch = package(&MANIFEST.replace("name=\"std::rcmp4.cpp\"", ""));
+    let scratch = package_in_c(&MANIFEST.replace("name=\"std::rcmp4.cpp\"", ""));
     import(&scratch);
-    assert_eq!(grade(&scratch, "p p/solutions/wrong_answer").0, ["small.py AC 100"]);
+    assert_eq!(grade(&scratch, "p p/solutions/wrong_answer").0, ["small.c AC 100"]);
 }

@@ -9,7 +9,7 @@ fn contents(scratch: &Scratch, problem: &str) -> Vec<[String; 2]> {
 
 /// Flat pairs carry neither limits nor programs, so of them only the pairs are compared.
 fn survives(example: &str, formats: &[&str]) {
-    let scratch = Scratch::new();
+    let scratch = Scratch::with_shared_cache();
     Run::of(scratch.command("new p --from").arg(testdata().join(example)), "").exits(0);
     let (original, (verdicts, report)) =
         (contents(&scratch, "p"), grade(&scratch, "p p/solutions"));

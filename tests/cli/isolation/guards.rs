@@ -15,7 +15,6 @@ fn bystander(lab: &Lab) -> Started {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn answers_and_other_submissions_cannot_be_read() {
     at_every_stage(|lab, stage| {
         lab.files.write("private/notes", "");
@@ -41,7 +40,6 @@ fn answers_and_other_submissions_cannot_be_read() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn answers_inside_a_toolchain_are_cut_out_of_it() {
     in_every_setting(|lab| {
         fs::rename(lab.path("tests"), lab.path("tool/tests")).unwrap();
@@ -52,7 +50,6 @@ fn answers_inside_a_toolchain_are_cut_out_of_it() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn nothing_outside_the_scratch_folder_can_be_changed() {
     let contents = ["write", "truncate", "open-truncating", "remove", "move-here"];
     let attributes = ["chmod", "chown", "utime"];
@@ -81,7 +78,6 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn streams_open_by_name_but_the_input_cannot_be_altered() {
     in_every_setting(|lab| {
         let usual =
@@ -97,7 +93,6 @@ fn streams_open_by_name_but_the_input_cannot_be_altered() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn no_listener_can_be_reached() {
     at_every_stage(|lab, stage| {
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -121,7 +116,6 @@ fn no_listener_can_be_reached() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn other_processes_are_out_of_reach() {
     at_every_stage(|lab, stage| {
         let other = bystander(lab);
@@ -133,7 +127,6 @@ fn other_processes_are_out_of_reach() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_run_has_threads_and_only_a_compiler_has_processes() {
     in_every_setting(|lab| {
         lab.expect_guarded(Stage::Run, &["fork", "system"]);
@@ -146,13 +139,11 @@ fn a_run_has_threads_and_only_a_compiler_has_processes() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn bytes_cannot_be_kept_where_no_limit_counts_them() {
     at_every_stage(|lab, stage| lab.expect_guarded(stage, &["memfd", "shared-segment", "reserve"]));
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn root_keeps_no_capabilities() {
     at_every_stage(|lab, stage| {
         let is_root = lab.setting.user.is_none() && rustix::process::geteuid().is_root();
@@ -162,7 +153,6 @@ fn root_keeps_no_capabilities() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_descriptor_that_caseforge_inherits_goes_no_further() {
     let lab = Lab::new(Setting { user: None, isolated: true });
     let arguments = lab.submit(Stage::Run, &["inherited 7"], "");
@@ -178,7 +168,6 @@ fn a_descriptor_that_caseforge_inherits_goes_no_further() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn without_landlock_grading_wants_the_flag() {
     in_every_setting(|lab| {
         let arguments = lab.submit(Stage::Run, &["nothing"], "");

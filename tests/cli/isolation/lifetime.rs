@@ -35,7 +35,6 @@ fn busy(lab: &Lab, stage: Stage) -> Started {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn nothing_outlives_its_job() {
     at_every_stage(|lab, stage| {
         lab.expect(stage, "", &[("stray", "AC", "")]);
@@ -44,7 +43,6 @@ fn nothing_outlives_its_job() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn nothing_outlives_a_timeout() {
     in_every_setting(|lab| {
         lab.expect(Stage::Run, "--time-limit 100ms", &[("stray-and-sleep", "TLE", "")]);
@@ -53,7 +51,6 @@ fn nothing_outlives_a_timeout() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn nothing_outlives_an_interrupted_or_killed_caseforge() {
     at_every_stage(|lab, stage| {
         for signal in [Signal::INT, Signal::KILL] {
@@ -65,7 +62,6 @@ fn nothing_outlives_an_interrupted_or_killed_caseforge() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_killed_supervisor_takes_the_program_along_and_is_the_judge_s_fault() {
     let lab = Lab::new(Setting { user: None, isolated: true });
     let mut caseforge = busy(&lab, Stage::Run);

@@ -3,7 +3,6 @@
 use super::{Lab, Setting, Stage, in_every_setting};
 
 #[test]
-#[ignore = "needs gcc"]
 fn time() {
     let table =
         [("spin 50", "AC", ""), ("spin 20000", "TLE", "CPU time"), ("sleep", "TLE", "asleep")];
@@ -11,7 +10,6 @@ fn time() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn memory_and_stack() {
     let table = [
         ("touch 48", "AC", ""),
@@ -27,7 +25,6 @@ fn memory_and_stack() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn the_memory_reported_is_the_program_s_own() {
     let lab = Lab::new(Setting { user: None, isolated: true });
     let judged = lab.grade(Stage::Run, &["nothing", "touch 40"], "");
@@ -36,7 +33,6 @@ fn the_memory_reported_is_the_program_s_own() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn output() {
     let table = [
         ("flood 1023", "AC", ""),
@@ -54,13 +50,11 @@ fn output() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_deep_and_unreadable_scratch_folder_is_removed() {
     in_every_setting(|lab| lab.expect(Stage::Run, "", &[("nest 3000", "OLE", "")]));
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn processes_share_one_limit() {
     let table = [("touch-together 32", "MLE", ""), ("spin-together 450", "TLE", "stopped after")];
     let lab = Lab::new(Setting { user: None, isolated: false });

@@ -51,7 +51,6 @@ fn java() {
 }
 
 #[test]
-#[ignore = "needs rustc and a linker"]
 fn rust() {
     let echo = r#"fn main() {
         let echo = || print!("{}", std::fs::read_to_string("/dev/stdin").unwrap());

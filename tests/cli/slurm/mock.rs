@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
+use crate::c;
 use crate::grade::verdicts;
 use crate::scratch::{Run, Scratch};
 use crate::shards::{GRADE, class};
@@ -210,10 +211,9 @@ fn what_cannot_work_is_refused_before_anything_is_submitted() {
 }
 
 #[test]
-#[ignore = "needs Python"]
 fn tasks_call_a_checker_by_its_protocol() {
     let scratch = cluster();
-    scratch.write("c.py", "raise SystemExit(42 if input() == '1' else 43)\n");
-    let run = grade(&scratch, &["--checker=c.py", "--protocol=kattis"]).exits(0);
+    scratch.write("c.c", c::reading("return n == 1 ? 42 : 43"));
+    let run = grade(&scratch, &["--checker=c.c", "--protocol=kattis"]).exits(0);
     assert_eq!(verdicts(&run)[..2], ["s/0.txt WA 1", "s/1.txt AC -"]);
 }

@@ -52,7 +52,6 @@ fn with_empty_program(settings: &str, checker: &str) -> Scratch {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_cms_checker_is_obeyed_or_named() {
     let checker = r#"int a = 0, b = 0; fscanf(fopen(argv[2], "r"), "%d", &a); fscanf(fopen(argv[3], "r"), "%d", &b);
         puts(a == b ? "1.0" : b == a + 2 ? "0.25" : "0.0"); fputs("translate:wrong", stderr)"#;
@@ -69,7 +68,6 @@ fn a_cms_checker_is_obeyed_or_named() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_reason_on_standard_output_is_shown() {
     let scratch = with_empty_program("checker = \"c.c\"", r#"puts("too short"); return 1"#);
     let json = scratch.run("grade p s --json").exits(0).json();
@@ -88,7 +86,6 @@ fn a_testlib_checker_is_told_the_group() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_group_can_have_another_built_in_checker() {
     let scratch = problem("checker = { program = \"tokens\", groups.g.program = \"exact\" }");
     scratch.write("s/spaced.c", program("printf(\" \")"));

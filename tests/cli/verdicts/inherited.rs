@@ -4,7 +4,6 @@ use crate::grade::{doubling, program, verdicts};
 use crate::scratch::Run;
 
 #[test]
-#[ignore = "needs gcc and bash"]
 fn a_soft_limit_is_lifted_and_a_hard_one_in_the_way_is_a_judge_error() {
     let needs = [
         ("v 1000000", "volatile char *p = malloc(2000u << 20); *p = 1"),

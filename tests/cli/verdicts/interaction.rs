@@ -4,7 +4,6 @@ use super::{main_of, problem};
 use crate::grade::verdicts;
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_closed_output_is_the_end_of_the_other_side_s_input() {
     let sum = r#"int sum = 0, x; while (scanf("%d", &x) == 1) sum += x; printf("%d\n", sum); fflush(stdout)"#;
     let ask = r#"int x; puts("1 2 3"); fclose(stdout); return scanf("%d", &x) != 1 || x != 6"#;

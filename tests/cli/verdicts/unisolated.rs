@@ -15,7 +15,6 @@ const OLD_KERNEL: &str = r#"struct sock_filter steps[] = {
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) || execvp(argv[1], argv + 1)"#;
 
 #[test]
-#[ignore = "needs gcc"]
 fn one_opt_out_covers_all_programs_and_can_be_kept() {
     let scratch = problem("");
     let headers = "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n";
@@ -42,7 +41,6 @@ fn one_opt_out_covers_all_programs_and_can_be_kept() {
 }
 
 #[test]
-#[ignore = "needs bash"]
 fn the_interpreter_of_a_ctd_file_is_isolated() {
     let scratch = problem("validator = \"v.ctd\"");
     scratch.write("p/v.ctd", "INT(1, 9) NEWLINE\n");
