@@ -368,17 +368,22 @@ fn status_of<'a>(report: &'a Value, name: &str) -> &'a Value {
 #[ignore = "needs python3"]
 fn only_a_stated_allowance_counts_toward_the_time_limit() {
     let scratch = sum();
+    scratch.remove("p/solutions/accepted/sum.c");
+    let limit = |keys: &str| {
+        manifest(&scratch, keys, PLAN);
+        scratch.write("p/problem.toml", scratch.read("p/problem.toml").replace("sum.c", "sum.py"));
+    };
     let spin = "import time\nwhile a == 100 and time.process_time() < 0.6: pass\nprint(a + b)";
-    python_solution(&scratch, "accepted/slow.py", spin);
-    manifest(&scratch, "time_limit = '400ms'", PLAN);
+    python_solution(&scratch, "accepted/sum.py", spin);
+    limit("time_limit = '400ms'");
     let report =
         audit(&scratch, 1, &[("time-limit error", "only through an allowance for python")]);
     assert_eq!(report["time_limit"]["suggested_ms"], 2000);
-    manifest(&scratch, "time_limit = '400ms'\nlanguages.python.time_factor = 5", PLAN);
+    limit("time_limit = '400ms'\nlanguages.python.time_factor = 5");
     assert_eq!(audit(&scratch, 0, &[])["time_limit"]["suggested_ms"], 1000);
 
-    manifest(&scratch, "time_limit = '200ms'\nlanguages.python.time_factor = 1", PLAN);
-    audit(&scratch, 1, &[("solutions error", "TLE"), ("time-limit error", "slow.py was stopped")]);
+    limit("time_limit = '200ms'\nlanguages.python.time_factor = 1");
+    audit(&scratch, 1, &[("solutions error", "TLE"), ("time-limit error", "sum.py was stopped")]);
 }
 
 #[test]

@@ -109,6 +109,8 @@ fn c_old_and_new() {
         ("CE-quotes-a-fault.c", "#error No space left on device"),
     ]);
     contest.add_encodings("c", "//", C);
+    // In capitals, the extension means C++.
+    fs::rename(contest.0.path("s/AC-bom.C"), contest.0.path("s/AC-bom.c")).unwrap();
     let graded = contest.grade("");
     let message = graded["CE-typo.c"]["message"].as_str().unwrap();
     assert!(message.contains("main.c:1:") && !message.contains('/'), "{message}");
@@ -131,6 +133,7 @@ fn cpp_old_and_new() {
     // Its last byte is that of a backslash.
     let comment = encoding_rs::SHIFT_JIS.encode("// これは距離の表\n").0;
     contest.add("AC-shift-jis.cpp", [&comment, C.as_bytes()].concat());
+    contest.add("AC-bom.C", format!("\u{FEFF}// 탈옥\r\n{}", C.replace('\n', "\r\n")));
     let graded = contest.grade("");
     assert_says(&graded["CE-20.cpp"], "typo");
     assert!(!graded["CE-20.cpp"]["message"].as_str().unwrap().contains("does not name a type"));

@@ -25,6 +25,7 @@ fn memory_and_stack() {
 }
 
 #[test]
+#[ignore = "needs a kernel that maps caseforge's code in small pieces: they count until `exec`"]
 fn the_memory_reported_is_the_program_s_own() {
     let lab = Lab::new(Setting { user: None, isolated: true });
     let judged = lab.grade(Stage::Run, &["nothing", "touch 40"], "");
