@@ -53,9 +53,10 @@ fn sets_with_the_same_numbers_are_never_mixed() {
 
 #[test]
 fn files_from_windows_give_the_clean_files_result() {
-    let utf16 =
-        |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 3] =
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let forms: [&dyn Fn(&str) -> _; 3] =
         [&|text| text.into(), &|text| format!("\u{FEFF}{text}").into(), &utf16];
     let scratch = with_package(&[]);
     for (form, number) in forms.iter().zip(1..) {
