@@ -96,7 +96,6 @@ fn assert_says(entry: &Value, text: &str) {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn c_old_and_new() {
     let contest = Contest::of(&[
         ("AC-implicit.c", "main() { printf(\"3\"); return 0; }"),
@@ -110,6 +109,8 @@ fn c_old_and_new() {
         ("CE-quotes-a-fault.c", "#error No space left on device"),
     ]);
     contest.add_encodings("c", "//", C);
+    // In capitals, the extension means C++.
+    fs::rename(contest.0.path("s/AC-bom.C"), contest.0.path("s/AC-bom.c")).unwrap();
     let graded = contest.grade("");
     let message = graded["CE-typo.c"]["message"].as_str().unwrap();
     assert!(message.contains("main.c:1:") && !message.contains('/'), "{message}");
@@ -129,7 +130,9 @@ fn cpp_old_and_new() {
     ] {
         contest.add(name, format!("{head}{rest}"));
     }
+    // The last byte of this comment is that of a backslash.
     contest.add("AC-shift-jis.cpp", [b"// \x95\x5c\n", C.as_bytes()].concat());
+    contest.add("AC-bom.C", format!("\u{FEFF}// 탈옥\r\n{}", C.replace('\n', "\r\n")));
     let graded = contest.grade("");
     assert_says(&graded["CE-20.cpp"], "typo");
     assert!(!graded["CE-20.cpp"]["message"].as_str().unwrap().contains("does not name a type"));
@@ -208,7 +211,6 @@ fn java_with_any_class_and_package() {
 }
 
 #[test]
-#[ignore = "needs rustc and a linker"]
 fn rust_of_any_edition() {
     let deep = "fn f(n: u32) -> u32 { let a = [n; 16]; std::hint::black_box(&a); \
                 if n == 0 { 3 } else { f(n - 1) + std::hint::black_box(&a)[0] - n } }";

@@ -7,6 +7,7 @@ mod load;
 mod python;
 mod unisolated;
 
+use crate::c::main_of;
 use crate::grade::program;
 use crate::scratch::Scratch;
 
@@ -19,10 +20,4 @@ fn problem(settings: &str) -> Scratch {
         ("p/t/1.ans", "6\n"),
         ("s/right.c", &program("")),
     ])
-}
-
-/// A C program whose `main` is `body`.
-fn main_of(body: &str) -> String {
-    let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>";
-    format!("{headers}\nint main(int argc, char **argv) {{ {body}; }}\n")
 }
