@@ -1,69 +1,52 @@
 //! What one block of a spec reads and requires.
 
-use caseforge_validators::ir::{Block, Count, Expr, FieldId, Function, Item, Node, Scope, Step};
+use caseforge_validators::ir::{
+    Block, Branch, Count, Expr, FieldId, Item, Predicate, Requirement, Scope, Visitor,
+};
 
 /// What a block holds for one record: the branches not taken are left out.
-#[derive(Default)]
-pub(super) struct Outline<'a> {
+pub(super) struct Outline<'a, 's> {
+    pub(super) scope: &'s Scope<'a>,
     pub(super) fields: Vec<FieldId>,
-    pub(super) groups: Vec<Group<'a>>,
+    /// Arrays that are read side by side.
+    pub(super) groups: Vec<Vec<FieldId>>,
     /// The predicates that are required outright.
-    pub(super) promises: Vec<(Function, &'a [Expr])>,
+    pub(super) predicates: Vec<&'a Predicate>,
     pub(super) repeats: Vec<(usize, &'a Block)>,
 }
 
-/// Arrays that are read side by side.
-pub(super) struct Group<'a> {
-    pub(super) count: &'a Count,
-    pub(super) columns: Vec<FieldId>,
-}
-
-impl<'a> Outline<'a> {
-    pub(super) fn of(block: &'a Block, scope: &Scope<'_>) -> Self {
-        let mut outline = Self::default();
-        outline.steps(scope, &block.steps);
+impl<'a, 's> Outline<'a, 's> {
+    pub(super) fn of(block: &'a Block, scope: &'s Scope<'a>) -> Self {
+        let mut outline =
+            Self { scope, fields: vec![], groups: vec![], predicates: vec![], repeats: vec![] };
+        outline.steps(&block.steps);
         outline
     }
+}
 
-    fn steps(&mut self, scope: &Scope<'_>, steps: &'a [Step]) {
-        for step in steps {
-            match step {
-                Step::Line(items) => self.items(scope, items),
-                Step::Lines { count, items } => {
-                    self.fields.extend(Item::fields(items));
-                    let column =
-                        |item: &Item| if let Item::Field(id) = item { Some(*id) } else { None };
-                    self.groups
-                        .push(Group { count, columns: items.iter().filter_map(column).collect() });
-                }
-                Step::Grid { field, .. } => self.fields.push(*field),
-                Step::Repeat { slot, body, .. } => self.repeats.push((*slot, body)),
-                Step::If(branch) => self.steps(scope, scope.taken(branch).unwrap_or_default()),
-                Step::Require(requirement) => self.promise(&requirement.condition),
-            }
-        }
+impl<'a> Visitor<'a> for Outline<'a, '_> {
+    fn field(&mut self, field: FieldId) {
+        self.fields.push(field);
     }
 
-    fn items(&mut self, scope: &Scope<'_>, items: &'a [Item]) {
-        for item in items {
-            match item {
-                Item::Literal(_) => {}
-                Item::Field(field) => self.fields.push(*field),
-                Item::Arrays { count, fields } => {
-                    self.fields.extend(fields);
-                    self.groups.push(Group { count, columns: fields.clone() });
-                }
-                Item::If(branch) => self.items(scope, scope.taken(branch).unwrap_or_default()),
-                Item::Require(requirement) => self.promise(&requirement.condition),
-            }
-        }
+    fn columns(&mut self, _: &Count, columns: &[FieldId]) {
+        self.groups.push(columns.into());
     }
 
-    fn promise(&mut self, condition: &'a Expr) {
-        match &condition.node {
-            Node::And(both) => both.iter().for_each(|side| self.promise(side)),
-            Node::Call(function, arguments) => self.promises.push((*function, arguments)),
-            _ => {}
-        }
+    fn require(&mut self, requirement: &'a Requirement) {
+        let conjuncts = requirement.condition.conjuncts();
+        self.predicates.extend(conjuncts.into_iter().filter_map(Expr::predicate));
+    }
+
+    fn lines(&mut self, items: &[Item]) {
+        self.fields.extend(Item::fields(items));
+    }
+
+    fn repeat(&mut self, slot: usize, body: &'a Block) {
+        self.repeats.push((slot, body));
+    }
+
+    fn arms<T>(&self, branch: &'a Branch<T>) -> [&'a [T]; 2] {
+        [self.scope.taken(branch).unwrap_or_default(), &[]]
     }
 }

@@ -1,7 +1,7 @@
 //! Goes through a spec and a record, block by block.
 
 use anyhow::{Result, bail, ensure};
-use caseforge_validators::ir::{Block, Scope};
+use caseforge_validators::ir::{Block, Scope, Structure, structures};
 use caseforge_validators::{Spec, Value};
 
 use super::figures::Finder;
@@ -12,6 +12,7 @@ use crate::solvers::route::RouteFinder;
 struct Walker<'a> {
     spec: &'a Spec,
     scope: Scope<'a>,
+    structures: Vec<Structure<'a>>,
     route: Option<RouteFinder>,
     rounds: &'a Rounds<'a>,
     /// The rounds that lead to the current block.
@@ -31,6 +32,7 @@ pub(super) fn picture(
     let mut walker = Walker {
         spec,
         scope: Scope::new(spec),
+        structures: structures(spec),
         route,
         rounds,
         round: Vec::new(),
@@ -52,7 +54,7 @@ impl<'a> Walker<'a> {
         self.found_picked |= self.round.len() == self.rounds.picked.len();
         let outline = Outline::of(block, &self.scope);
         let mut route = self.route;
-        for (name, mut shape) in Finder::new(self.spec, &self.scope, &outline).figures() {
+        for (name, mut shape) in Finder::new(self.spec, &outline).figures(&self.structures) {
             if let Shape::Grid(board) = &mut shape {
                 match route.take().map(|find| find(record)).transpose() {
                     Ok(found) => board.route = found,

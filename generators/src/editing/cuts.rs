@@ -201,10 +201,11 @@ impl<'a> Cutter<'a> {
         drop_places(self.draft, self.axis, &gaps, &mut change);
         self.renumber(&gaps, &flattened(heirs), &mut change);
         let mut origins = HashMap::new();
+        let is_directed = self.hints.fields[self.draft.atoms[tails[0]].field.0].is_directed;
         self.drop_edges(&mut change, |old, new| {
-            let sorted = |[one, other]: [i64; 2]| [one.min(other), one.max(other)];
-            let is_new_twin = *origins.entry(sorted(new)).or_insert(sorted(old)) != sorted(old);
-            is_new_twin || new[0] == new[1] && old[0] != old[1]
+            let key = |[u, v]: [i64; 2]| if is_directed || u < v { [u, v] } else { [v, u] };
+            let is_new_parallel = *origins.entry(key(new)).or_insert(key(old)) != key(old);
+            is_new_parallel || new[0] == new[1] && old[0] != old[1]
         });
         Some(change)
     }

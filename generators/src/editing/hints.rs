@@ -2,7 +2,8 @@
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{
-    Comparison, Expr, FieldId, Function, Item, Kind, Node, Pattern, Step,
+    Comparison, Expr, FieldId, Function, Kind, Node, Pattern, Predicate, Structure, requirements,
+    structures,
 };
 
 /// A spec, and a hint for each of its fields.
@@ -23,6 +24,8 @@ pub(super) struct Hint {
     pub(super) names_own_list: bool,
     /// Whether it takes room from a later field, as `h` does in `row: 1..n-h+1`.
     pub(super) is_extent: bool,
+    /// Whether it is an end of edges that must connect a graph along their directions.
+    pub(super) is_directed: bool,
 }
 
 impl<'a> Hints<'a> {
@@ -44,61 +47,45 @@ impl<'a> Hints<'a> {
             hints.fields[id].names_own_list =
                 range.high.descendants().any(|expr| matches!(expr.node, Node::Counter(_)));
         }
-        hints.steps(&spec.root().steps);
+        requirements(spec).into_iter().for_each(|rule| hints.condition(&rule.condition));
+        structures(spec).into_iter().for_each(|structure| hints.structure(structure));
         hints
     }
 
-    fn steps(&mut self, steps: &[Step]) {
-        for step in steps {
-            match step {
-                Step::Line(items) | Step::Lines { items, .. } => self.items(items),
-                Step::Repeat { body, .. } => self.steps(&body.steps),
-                Step::If(branch) => {
-                    [&branch.then, &branch.otherwise].into_iter().for_each(|way| self.steps(way))
-                }
-                Step::Require(requirement) => self.condition(&requirement.condition),
-                Step::Grid { .. } => {}
+    fn structure(&mut self, structure: Structure<'_>) {
+        let (vertices, labels) = match structure {
+            Structure::Graph { ends, graph, property } => {
+                let is_directed = property.directed && property.rules.connected;
+                ends.iter().for_each(|end| self.fields[end.0].is_directed |= is_directed);
+                (&graph.vertices, ends.to_vec())
             }
-        }
-    }
-
-    fn items(&mut self, items: &[Item]) {
-        for item in items {
-            if let Item::Require(requirement) = item {
-                self.condition(&requirement.condition);
+            Structure::Path { ends, graph, terminals } => {
+                let terminals = terminals.into_iter().filter_map(Expr::field);
+                (&graph.vertices, terminals.chain(ends).collect())
             }
+            Structure::Parents { field, vertices, .. } => (vertices, vec![field]),
+            // Their bounds have told what they index.
+            Structure::ImpliedGraph { .. } | Structure::ImpliedParents { .. } => return,
+            Structure::Points { .. } => return,
+        };
+        for label in labels {
+            let counters = &mut self.fields[label.0].counters;
+            counters.extend(vertices.last_field().filter(|size| !counters.contains(size)));
         }
     }
 
     fn condition(&mut self, condition: &Expr) {
-        use Function::*;
         for expr in condition.descendants() {
-            match &expr.node {
-                Node::Compare(Comparison::Equal, sides) => {
-                    sides.iter().for_each(|side| self.pin(side))
-                }
-                Node::Compare(Comparison::AtLeast | Comparison::Greater, sides) => {
-                    self.pin(&sides[0])
-                }
-                Node::Call(Permutation, arguments) => {
-                    if let Some(field) = arguments[0].field() {
-                        self.fields[field.0].names_own_list = true;
-                    }
-                }
-                Node::Call(
-                    Tree | ParentTree | Connected | SimpleGraph | SimpleDigraph | Dag | Bipartite
-                    | ReachesVertex,
-                    arguments,
-                ) => {
-                    let Some(size) = arguments[0].last_field() else { continue };
-                    for end in arguments[1..].iter().filter_map(Expr::field) {
-                        let counters = &mut self.fields[end.0].counters;
-                        if !counters.contains(&size) {
-                            counters.push(size);
-                        }
-                    }
-                }
-                _ => {}
+            if let Node::Compare(Comparison::Equal, sides) = &expr.node {
+                sides.iter().for_each(|side| self.pin(side));
+            } else if let Node::Compare(Comparison::AtLeast | Comparison::Greater, sides) =
+                &expr.node
+            {
+                self.pin(&sides[0]);
+            } else if let Some(Predicate::Permutation { array, .. }) = expr.predicate()
+                && let Some(field) = array.field()
+            {
+                self.fields[field.0].names_own_list = true;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Which shapes and options each field takes.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{FieldId, Kind, Layout};
+use caseforge_validators::ir::{FieldId, GraphRules, Kind, Layout};
 
 use super::lengths;
 use super::model::{Model, Structure};
@@ -61,8 +61,12 @@ pub(super) fn ids(spec: &Spec) -> impl DoubleEndedIterator<Item = FieldId> + use
 /// The shapes that belong to a field's graph or points, and so to its partner too.
 pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<&'static str> {
     match model.structure_of(id) {
-        Some(Structure::Graph { is_tree: true, .. } | Structure::Parents { .. }) => {
-            names(trees::SHAPES).collect()
+        Some(
+            Structure::Graph { rules: GraphRules { tree: true, .. }, .. }
+            | Structure::Parents { .. },
+        ) => names(trees::SHAPES).collect(),
+        Some(Structure::Graph { rules, .. }) if rules.construction.is_some() => {
+            vec!["uniform", "sparse", "dense", "cycle"]
         }
         Some(Structure::Graph { .. }) => {
             names(graphs::SHAPES).chain(names(trees::SHAPES).skip(1)).collect()

@@ -173,7 +173,7 @@ pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
         // The shape of a graph chooses its own number of edges.
         let is_free = |word: &&String| !model.regions.iter().any(|region| {
             let counts = matches!(region.count, Term::Variable(id) if id < spec.fields().len() && **word == format!("{}=max", spec.fields()[id].name));
-            counts && region.structures.iter().any(|structure| matches!(structure, Structure::Graph { is_required: true, is_tree: false, .. }))
+            counts && region.structures.iter().any(|structure| matches!(structure, Structure::Graph { is_required: true, rules, .. } if !rules.tree))
         });
         most.iter().filter(is_free).cloned().chain(shapes(turn)).collect::<Vec<_>>()
     });

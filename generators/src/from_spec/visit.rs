@@ -1,8 +1,6 @@
 //! Walks the values of a valid input in the spec's order, with each field's bounds at hand.
 
-use caseforge_validators::ir::{
-    Block, Count, Expr, FieldId, Item, Layout, Requirement, Scope, Step,
-};
+use caseforge_validators::ir::{Block, Count, Expr, FieldId, Item, Layout, Scope, Step};
 use caseforge_validators::{Spec, Value};
 
 pub(super) trait Visitor {
@@ -17,37 +15,6 @@ pub(super) trait Visitor {
 pub(super) fn visit(spec: &Spec, record: &[Value], visitor: &mut impl Visitor) {
     let next_lines = vec![0; spec.fields().len()];
     Walker { spec, scope: Scope::new(spec), next_lines, visitor }.block(spec.root(), record);
-}
-
-/// Every `require` of a spec, in its order.
-pub(super) fn requirements(steps: &[Step]) -> Vec<&Requirement> {
-    fn of_item(item: &Item) -> Vec<&Requirement> {
-        match item {
-            Item::Require(requirement) => vec![requirement],
-            Item::If(way) => way.then.iter().chain(&way.otherwise).flat_map(of_item).collect(),
-            _ => Vec::new(),
-        }
-    }
-    fn of_step(step: &Step) -> Vec<&Requirement> {
-        match step {
-            Step::Require(requirement) => vec![requirement],
-            Step::Line(items) | Step::Lines { items, .. } => {
-                items.iter().flat_map(of_item).collect()
-            }
-            Step::Repeat { body, .. } => requirements(&body.steps),
-            Step::If(way) => way.then.iter().chain(&way.otherwise).flat_map(of_step).collect(),
-            Step::Grid { .. } => Vec::new(),
-        }
-    }
-    steps.iter().flat_map(of_step).collect()
-}
-
-/// The operands of a condition's `&&`, and the links of its chains of comparisons.
-pub(super) fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match &condition.node {
-        caseforge_validators::ir::Node::And(pair) => pair.iter().flat_map(conjuncts).collect(),
-        _ => vec![condition],
-    }
 }
 
 struct Walker<'a, V> {

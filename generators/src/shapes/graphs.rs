@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use caseforge_validators::ir::{Construction, GraphRules};
+
 use super::trees;
 use crate::prefetch::prefetch;
 use crate::random::{Random, Scramble};
@@ -24,69 +26,38 @@ pub(crate) const MAX_VERTICES: u64 = u32::MAX as u64;
 /// How many ends before its turn a vertex's label is sent for.
 const ENDS_AHEAD: usize = 256;
 
-/// What a graph must be.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Rules {
-    pub(crate) connected: bool,
-    pub(crate) no_loops: bool,
-    /// No edge twice in the same direction.
-    pub(crate) no_repeats: bool,
-    /// No edge in both directions.
-    pub(crate) one_way: bool,
-    pub(crate) acyclic: bool,
-    pub(crate) bipartite: bool,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Graph {
     pub(crate) vertices: u64,
     pub(crate) edges: usize,
-    pub(crate) rules: Rules,
+    pub(crate) rules: GraphRules,
 }
 
 pub(crate) type Edge = [u32; 2];
 
-impl Rules {
-    pub(crate) fn with_shape(mut self, shape: &str) -> Self {
-        self.connected |= shape == "connected";
-        self.acyclic |= shape == "dag";
-        self.bipartite |= shape == "bipartite";
-        self
-    }
+/// `rules`, and what the shape adds to them.
+pub(crate) fn with_shape(mut rules: GraphRules, shape: &str) -> GraphRules {
+    rules.connected |= shape == "connected";
+    rules.acyclic |= shape == "dag";
+    rules.bipartite |= shape == "bipartite";
+    rules
+}
 
-    /// How many different edges there may be among so many vertices.
-    pub(crate) fn capacity(self, vertices: u64) -> u64 {
-        let pairs = match self.bipartite {
-            true => vertices / 2 * vertices.div_ceil(2),
-            false => vertices * vertices.saturating_sub(1) / 2,
-        };
-        pairs * if self.is_two_way() { 2 } else { 1 } + if self.has_loops() { vertices } else { 0 }
-    }
+/// Numbers the edges that [`GraphRules::capacity`] counts.
+fn nth_edge(rules: GraphRules, index: u64, vertices: u64) -> Edge {
+    let (from, to) = if rules.bipartite {
+        let (evens, odds) = (vertices.div_ceil(2), vertices / 2);
+        let (even, odd) = (index % evens * 2, index / evens % odds * 2 + 1);
+        if index < evens * odds { (even, odd) } else { (odd, even) }
+    } else {
+        let (from, step) = (index % vertices, index / vertices + u64::from(!rules.has_loops()));
+        (from, (from + step) % vertices)
+    };
+    canonical(rules, [from as u32, to as u32])
+}
 
-    fn is_two_way(self) -> bool {
-        !self.one_way && !self.acyclic
-    }
-
-    fn has_loops(self) -> bool {
-        !self.no_loops && !self.acyclic && !self.bipartite
-    }
-
-    /// Numbers the edges that [`Self::capacity`] counts. The halves are the even and the odd vertices.
-    fn edge(self, index: u64, vertices: u64) -> Edge {
-        let (from, to) = if self.bipartite {
-            let (evens, odds) = (vertices.div_ceil(2), vertices / 2);
-            let (even, odd) = (index % evens * 2, index / evens % odds * 2 + 1);
-            if index < evens * odds { (even, odd) } else { (odd, even) }
-        } else {
-            let (from, step) = (index % vertices, index / vertices + u64::from(!self.has_loops()));
-            (from, (from + step) % vertices)
-        };
-        self.spell([from as u32, to as u32])
-    }
-
-    fn spell(self, [from, to]: Edge) -> Edge {
-        if self.is_two_way() { [from, to] } else { [from.min(to), from.max(to)] }
-    }
+fn canonical(rules: GraphRules, [from, to]: Edge) -> Edge {
+    if rules.is_two_way() { [from, to] } else { [from.min(to), from.max(to)] }
 }
 
 impl Graph {
@@ -111,12 +82,17 @@ impl Graph {
         let capacity = rules.capacity(among);
         let missing = count - edges.len();
         if rules.no_repeats {
-            let (taken, order) =
-                (HashSet::<Edge>::from_iter(edges.clone()), Scramble::new(capacity, random));
-            let all = (0..capacity).map(|at| rules.edge(order.at(at), among));
+            let taken: HashSet<_> = edges.iter().map(|&edge| canonical(rules, edge)).collect();
+            let order = Scramble::new(capacity, random);
+            let all = (0..capacity).map(|at| nth_edge(rules, order.at(at), among));
             edges.extend(all.filter(|edge| !taken.contains(edge)).take(missing));
         } else {
-            edges.extend((0..missing).map(|_| rules.edge(random.below(capacity), among)));
+            edges.extend((0..missing).map(|_| nth_edge(rules, random.below(capacity), among)));
+        }
+        if rules.construction.is_some() && rules.one_way {
+            // The constructed edges must keep their directions, so the caller reverses none.
+            let added = edges[count - missing..].iter_mut();
+            added.filter(|_| random.one_in(2)).for_each(|edge| edge.reverse());
         }
         Some(edges)
     }
@@ -132,9 +108,14 @@ impl Graph {
         self.vertices.min(self.edges as u64 + 1) as usize
     }
 
-    /// Different edges that obey the rules, of which the first make a tree.
+    /// Distinct edges that obey the rules. Without a construction, the first make a spanning tree.
     fn skeleton(self, shape: &str, random: &mut Random) -> Vec<Edge> {
         let (rules, spanned) = (self.rules, self.spanned());
+        if let Some(Construction { extra_edges, build }) = rules.construction {
+            let fewest = self.edges.min(spanned - 1 + extra_edges as usize);
+            let edges = if shape == "cycle" { fewest } else { self.edges };
+            return build(spanned as u32, edges, rules, &mut |bound| random.below(bound));
+        }
         let mut tree = |shape: &str| -> Vec<Edge> {
             let edge =
                 |(parent, child): (u32, u32)| match rules.bipartite && parent % 2 == child % 2 {
@@ -148,7 +129,7 @@ impl Graph {
                 let mut edges = tree("path");
                 let last = spanned.saturating_sub(1) as u32;
                 if last >= 2 && !(rules.bipartite && last.is_multiple_of(2)) {
-                    edges.push(rules.spell([last, 0]));
+                    edges.push(canonical(rules, [last, 0]));
                 }
                 edges
             }

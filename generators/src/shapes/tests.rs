@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use caseforge_validators::ir::GraphRules;
+
 use super::arrays::{Array, fit_sum};
-use super::graphs::{Graph, Rules, relabel};
+use super::graphs::{Graph, relabel, with_shape};
 use super::{grids, points, strings, trees};
 use crate::random::{Density, Random, Scramble};
 
@@ -80,9 +82,10 @@ fn trees_have_their_depths() {
 
 #[test]
 fn graphs_have_their_shapes() {
-    let rules = Rules { no_loops: true, no_repeats: true, one_way: true, ..Rules::default() };
+    let rules =
+        GraphRules { no_loops: true, no_repeats: true, one_way: true, ..GraphRules::default() };
     let draw = |shape, edges| {
-        Graph { vertices: 81, edges, rules: rules.with_shape(shape) }
+        Graph { vertices: 81, edges, rules: with_shape(rules, shape) }
             .draw(shape, &mut Random::new(5))
             .unwrap()
     };

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use caseforge_validators::ir::{Bounds, Expr, Fold, Function, Node, Scalar, Type};
+use caseforge_validators::ir::{
+    Bounds, Expr, Fold, Function, GridPaths, Node, PointProperty, Predicate, Scalar, Type,
+};
 
 use super::Writer;
 use super::expressions::{is_word_part, spelled};
@@ -26,28 +28,6 @@ impl Writer<'_> {
             Function::Count if first == Type::CharGrid => "count_in_grid",
             Function::Count => "occurrences",
             Function::Different => "different",
-            Function::Prime if first == Type::INT => "prime",
-            Function::Prime => "primes",
-            Function::Distinct => "distinct",
-            Function::Ordered(_) => "ordered",
-            Function::Permutation => "permutation",
-            Function::Tree => "tree",
-            Function::ParentTree => "parent_tree",
-            Function::Connected => "connected",
-            Function::SimpleGraph => "simple_graph",
-            Function::SimpleDigraph => "simple_digraph",
-            Function::Dag => "dag",
-            Function::Bipartite => "bipartite",
-            Function::ReachesVertex => "reaches_vertex",
-            Function::ReachesBorder => "reaches_border",
-            Function::Reaches => "reaches",
-            Function::ReachesCell => "reaches_cell",
-            Function::ConnectedGrid => "connected_grid",
-            Function::Balanced => "balanced",
-            Function::GeneralPosition => "general_position",
-            Function::SimplePolygon => "simple_polygon",
-            Function::ConvexPolygon => "convex_polygon",
-            Function::Counterclockwise => "counterclockwise",
         });
         if is_running && matches!(function, Function::Sum | Function::Count) {
             self.running_calls += 1;
@@ -55,24 +35,52 @@ impl Writer<'_> {
         }
         let takes_one_array = match function {
             Function::Count => first != Type::TEXT,
-            Function::Min | Function::Max | Function::Sum => true,
-            Function::Different | Function::Distinct | Function::Ordered(_) => true,
-            _ => false,
+            Function::Min | Function::Max | Function::Sum | Function::Different => true,
+            Function::Abs | Function::Gcd | Function::Len => false,
         };
-        let is_template =
-            function == Function::Count || matches!(first, Type::IntGrid | Type::CharGrid);
-        let mut values = Vec::new();
-        for argument in arguments {
-            values.push(match () {
-                _ if takes_one_array && values.is_empty() => self.flat(argument),
-                _ if is_template => self.typed(argument),
-                _ => self.expression(argument),
-            });
-        }
-        if let Function::Ordered(comparison) = function {
-            values.push(spelled(comparison).1.into());
-        }
-        format!("{name}({})", values.join(", "))
+        let operands = Vec::from_iter(arguments);
+        let values = self.arguments(&operands, takes_one_array, function == Function::Count);
+        format!("{name}({values})")
+    }
+
+    pub(super) fn predicate(&mut self, predicate: &Predicate) -> String {
+        let name = match predicate {
+            Predicate::Prime(operand) if operand.ty == Type::INT => "prime",
+            Predicate::Prime(_) => "primes",
+            Predicate::Distinct(_) => "distinct",
+            Predicate::Ordered { sequence, comparison } => {
+                return format!("ordered({}, {})", self.flat(sequence), spelled(*comparison).1);
+            }
+            Predicate::Permutation { .. } => "permutation",
+            Predicate::Balanced(_) => "balanced",
+            Predicate::Graph { property, .. } => property.name,
+            Predicate::Path { .. } => "reaches_vertex",
+            Predicate::ParentTree { .. } => "parent_tree",
+            Predicate::Points { property, .. } => match property {
+                PointProperty::GeneralPosition => "general_position",
+                PointProperty::SimplePolygon => "simple_polygon",
+                PointProperty::ConvexPolygon => "convex_polygon",
+                PointProperty::Counterclockwise => "counterclockwise",
+            },
+            Predicate::Grid { paths, .. } => match paths {
+                GridPaths::ToBorder { .. } => "reaches_border",
+                GridPaths::ToSymbol { .. } => "reaches",
+                GridPaths::ToCell { .. } => "reaches_cell",
+                GridPaths::Connected => "connected_grid",
+            },
+        };
+        let takes_one_array = matches!(predicate, Predicate::Distinct(_));
+        format!("{name}({})", self.arguments(&predicate.operands(), takes_one_array, false))
+    }
+
+    fn arguments(&mut self, all: &[&Expr], takes_one_array: bool, is_template: bool) -> String {
+        let is_template = is_template || matches!(all[0].ty, Type::IntGrid | Type::CharGrid);
+        let values = all.iter().enumerate().map(|(at, argument)| match at {
+            0 if takes_one_array => self.flat(argument),
+            _ if is_template => self.typed(argument),
+            _ => self.expression(argument),
+        });
+        values.collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn fold(&mut self, expr: &Expr, fold: Fold, range: &Bounds, body: &Expr) -> String {

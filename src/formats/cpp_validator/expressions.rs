@@ -51,6 +51,7 @@ impl Writer<'_> {
                 format!("window({}, {rows}, {columns})", self.variable(*grid))
             }
             Node::Call(function, arguments) => self.call(*function, arguments),
+            Node::Predicate(predicate) => self.predicate(predicate),
             Node::Fold { fold, range, body } => self.fold(expr, *fold, range, body),
             Node::Total { path, body } => self.total(path, body),
         }

@@ -58,7 +58,7 @@ impl Scope<'_> {
             Node::Fold { range, body, .. } => self.each(expr, range, || {
                 Ok(self.refute(body)?.map(|inner| self.in_round(body, inner)))
             })?,
-            Node::Call(function, arguments) => self.predicate(expr, *function, arguments)?,
+            Node::Predicate(predicate) => self.predicate(expr, predicate)?,
             _ => unreachable!("the parser checked the type"),
         })
     }

@@ -105,6 +105,16 @@ impl<'a> Datum<'a> {
         self.integers().iter().copied().map(i128::from).sum()
     }
 
+    pub(super) fn int(&self) -> i128 {
+        let Self::Int(value) = self else { unreachable!("the parser checked the type") };
+        *value
+    }
+
+    pub(super) fn ints(&self) -> &'a [i64] {
+        let Self::Ints(array) = self else { unreachable!("the parser checked the type") };
+        array
+    }
+
     pub(super) fn decimal(&self) -> Decimal {
         match *self {
             Self::Int(value) => value.into(),

@@ -9,6 +9,7 @@ mod calls;
 mod conditions;
 mod data;
 mod effort;
+mod predicates;
 mod values;
 
 use std::borrow::Cow;

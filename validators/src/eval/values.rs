@@ -95,7 +95,7 @@ impl Scope<'_> {
                 Datum::Int(sum)
             }
             Node::Total { path, body } => Datum::Int(self.total(path, body)?),
-            Node::Not(_) | Node::Compare(..) | Node::And(_) | Node::Or(_) => {
+            Node::Not(_) | Node::Compare(..) | Node::And(_) | Node::Or(_) | Node::Predicate(_) => {
                 unreachable!("the parser checked the type")
             }
         })

@@ -1,6 +1,6 @@
 //! Expressions, with their names resolved and their types checked.
 
-use super::{Bounds, FieldId, Span};
+use super::{Bounds, FieldId, Predicate, Span};
 use crate::Decimal;
 
 #[derive(Clone, Debug)]
@@ -36,8 +36,8 @@ pub enum Node {
     Cell(FieldId, Box<[Expr; 2]>),
     /// Some rows and columns of a grid.
     Window(FieldId, Box<[Bounds; 2]>),
-    /// Optional arguments are filled in. `docs/spec.md` has their order.
     Call(Function, Vec<Expr>),
+    Predicate(Box<Predicate>),
     /// `all(i in 1..n: …)` and its like.
     Fold {
         fold: Fold,
@@ -100,7 +100,7 @@ pub enum Fold {
     Count,
 }
 
-/// Graph functions take `(n, u, v, first)`, where `first` is the lowest vertex.
+/// A function whose value is a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Abs,
@@ -114,38 +114,6 @@ pub enum Function {
     Count,
     /// How many different values an array, rows, a grid of integers or a string has.
     Different,
-    /// Of an integer, or of each in an array.
-    Prime,
-    /// Of one array, grid or string; or of the tuples of several arrays.
-    Distinct,
-    /// Each element compares so with the next.
-    Ordered(Comparison),
-    /// `(array, first)`.
-    Permutation,
-    Tree,
-    /// `(n, parents, first)`: those of all vertices but the first, or of all, with the root's out of range.
-    ParentTree,
-    Connected,
-    SimpleGraph,
-    SimpleDigraph,
-    Dag,
-    Bipartite,
-    /// `(n, u, v, start, goal, first)`, along edges from `u` to `v`.
-    ReachesVertex,
-    /// `(grid, from, blocked)`.
-    ReachesBorder,
-    /// `(grid, from, to, blocked)`.
-    Reaches,
-    /// `(grid, row, column, row, column, blocked)`.
-    ReachesCell,
-    /// `(grid, blocked)`.
-    ConnectedGrid,
-    Balanced,
-    /// `(x, y)`, as are the rest.
-    GeneralPosition,
-    SimplePolygon,
-    ConvexPolygon,
-    Counterclockwise,
 }
 
 impl Expr {
@@ -172,6 +140,7 @@ impl Expr {
                 sides.iter().flat_map(|side| [&side.low, &side.high]).collect()
             }
             Node::Call(_, arguments) => arguments.iter().collect(),
+            Node::Predicate(predicate) => predicate.operands(),
         }
     }
 
@@ -194,6 +163,21 @@ impl Expr {
             | Node::Window(field, _) => Some(field),
             _ => None,
         }
+    }
+
+    /// The field that this is the whole of.
+    pub fn whole_field(&self) -> Option<FieldId> {
+        self.field().filter(|_| matches!(self.node, Node::Field(_) | Node::Current(_)))
+    }
+
+    pub fn predicate(&self) -> Option<&Predicate> {
+        if let Node::Predicate(predicate) = &self.node { Some(predicate) } else { None }
+    }
+
+    /// The operands of a condition's `&&`, and the links of its chains of comparisons.
+    pub fn conjuncts(&self) -> Vec<&Expr> {
+        let Node::And(pair) = &self.node else { return vec![self] };
+        pair.iter().flat_map(Self::conjuncts).collect()
     }
 
     /// Of the fields that this mentions, the one that is read last.

@@ -7,13 +7,20 @@
 
 mod expr;
 mod pattern;
+mod predicate;
+mod structures;
+mod visitor;
 
 use std::ops::Range;
 
 pub use crate::eval::{Scope, Undefined};
+pub use crate::predicates::graphs::properties::{Construction, GraphProperty, GraphRules};
 pub(crate) use expr::OVERFLOW;
 pub use expr::{Arithmetic, Comparison, Expr, Fold, Function, Node, Scalar, Type};
 pub use pattern::{Alphabet, Automaton, Pattern};
+pub use predicate::{EdgeList, GridPaths, PointProperty, Predicate};
+pub use structures::{Structure, structures};
+pub use visitor::{Visitor, requirements};
 
 /// Bytes of the spec's text.
 pub type Span = Range<usize>;

@@ -5,25 +5,27 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
 use super::{Flaw, sequences};
-use crate::ir::Function;
+use crate::ir::PointProperty;
 
 type Point = (i64, i64);
 type Vector = (i128, i128);
 
-pub(crate) fn check(function: Function, x: &[i64], y: &[i64]) -> Option<Flaw> {
+pub(crate) fn check(property: PointProperty, x: &[i64], y: &[i64]) -> Option<Flaw> {
     let points: Vec<Point> = x.iter().copied().zip(y.iter().copied()).collect();
-    if function != Function::GeneralPosition && points.len() < 3 {
+    if property != PointProperty::GeneralPosition && points.len() < 3 {
         return Some(Flaw::overall(format!("only {} points", points.len())));
     }
     let repeated = || {
         let (earlier, later) = sequences::repeated_key(points.len(), |index| points[index])?;
         Some(Flaw::at(later, format!("point {} equal to point {}", later + 1, earlier + 1)))
     };
-    match function {
-        Function::GeneralPosition => repeated().or_else(|| collinear(&points)),
-        Function::SimplePolygon => repeated().or_else(|| crossing(&points)),
-        Function::ConvexPolygon => concavity(&points),
-        _ => (!has_positive_area(&points)).then(|| Flaw::overall("an area that is not positive")),
+    match property {
+        PointProperty::GeneralPosition => repeated().or_else(|| collinear(&points)),
+        PointProperty::SimplePolygon => repeated().or_else(|| crossing(&points)),
+        PointProperty::ConvexPolygon => concavity(&points),
+        PointProperty::Counterclockwise => {
+            (!has_positive_area(&points)).then(|| Flaw::overall("an area that is not positive"))
+        }
     }
 }
 

@@ -3,11 +3,16 @@
 use proptest::prelude::*;
 
 use super::graphs::Graph;
+use super::graphs::properties::{GRAPH_PROPERTIES, GraphProperty};
 use super::{geometry, sequences, sweep};
-use crate::ir::Function;
+use crate::ir::PointProperty;
 use crate::testing::seeded;
 
 type Point = (i64, i64);
+
+fn named(name: &str) -> &'static GraphProperty {
+    GRAPH_PROPERTIES.iter().find(|property| property.name == name).unwrap()
+}
 
 fn turn(a: Point, b: Point, c: Point) -> i64 {
     ((b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0)).signum()
@@ -47,17 +52,17 @@ proptest! {
     fn geometry_agrees_with_the_definitions(points in prop::collection::vec((-2..3i64, -2..3i64), 0..8), huge: bool) {
         let scale = if huge { i64::MAX / 2 } else { 1 };
         let (x, y): (Vec<_>, Vec<_>) = points.iter().map(|point| (point.0 * scale, point.1 * scale)).unzip();
-        let holds = |function| geometry::check(function, &x, &y).is_none();
+        let holds = |property| geometry::check(property, &x, &y).is_none();
         let n = points.len();
         let at = |i: usize| points[i % n];
 
         let general = (0..n).all(|i| (0..i).all(|j| at(i) != at(j) && (0..j).all(|k| turn(at(i), at(j), at(k)) != 0)));
-        prop_assert_eq!(holds(Function::GeneralPosition), general);
-        prop_assert_eq!(holds(Function::SimplePolygon), is_simple(&points));
+        prop_assert_eq!(holds(PointProperty::GeneralPosition), general);
+        prop_assert_eq!(holds(PointProperty::SimplePolygon), is_simple(&points));
         let turns: i64 = (0..n).map(|i| turn(at(i), at(i + 1), at(i + 2))).sum();
-        prop_assert_eq!(holds(Function::ConvexPolygon), is_simple(&points) && turns.abs() == n as i64);
+        prop_assert_eq!(holds(PointProperty::ConvexPolygon), is_simple(&points) && turns.abs() == n as i64);
         let area: i64 = (0..n).map(|i| at(i).0 * at(i + 1).1 - at(i).1 * at(i + 1).0).sum();
-        prop_assert_eq!(holds(Function::Counterclockwise), area > 0);
+        prop_assert_eq!(holds(PointProperty::Counterclockwise), area > 0);
     }
 
     #[test]
@@ -66,19 +71,19 @@ proptest! {
         first in 0..2i64,
     ) {
         let (from, to): (Vec<_>, Vec<_>) = edges.iter().map(|&(from, to)| (from as i64 + first, to as i64 + first)).unzip();
-        let holds = |function| Graph { vertices: n as i128, from: &from, to: &to, first: first.into() }.check(function).is_none();
+        let holds = |property| Graph { vertices: n as i128, from: &from, to: &to, first: first.into() }.check(property).is_none();
         let directed = walks(n, edges.iter().copied());
         let undirected = walks(n, edges.iter().flat_map(|&(from, to)| [(from, to), (to, from)]));
         let connected = undirected[0][1..].iter().all(|&walk| walk != 0);
 
-        prop_assert_eq!(holds(Function::Connected), connected);
-        prop_assert_eq!(holds(Function::Tree), connected && edges.len() == n - 1);
-        prop_assert_eq!(holds(Function::Dag), (0..n).all(|v| directed[v][v] == 0));
-        prop_assert_eq!(holds(Function::Bipartite), (0..n).all(|v| undirected[v][v] & 2 == 0));
+        prop_assert_eq!(holds(named("connected")), connected);
+        prop_assert_eq!(holds(named("tree")), connected && edges.len() == n - 1);
+        prop_assert_eq!(holds(named("dag")), (0..n).all(|v| directed[v][v] == 0));
+        prop_assert_eq!(holds(named("bipartite")), (0..n).all(|v| undirected[v][v] & 2 == 0));
         let is_new = |i: usize, edge| !edges[..i].contains(&edge);
         let simple = edges.iter().enumerate().all(|(i, &(a, b))| a != b && is_new(i, (a, b)));
-        prop_assert_eq!(holds(Function::SimpleDigraph), simple);
-        prop_assert_eq!(holds(Function::SimpleGraph), simple && edges.iter().enumerate().all(|(i, &(a, b))| is_new(i, (b, a))));
+        prop_assert_eq!(holds(named("simple_digraph")), simple);
+        prop_assert_eq!(holds(named("simple_graph")), simple && edges.iter().enumerate().all(|(i, &(a, b))| is_new(i, (b, a))));
     }
 
     #[test]
@@ -129,8 +134,8 @@ proptest! {
         let edges: Vec<_> = edges.iter().flat_map(|&edge| vec![edge; copies]).collect();
         let (from, to): (Vec<_>, Vec<_>) = edges.iter().map(|&(from, to)| (from.wrapping_add(first), to.wrapping_add(first))).unzip();
         let graph = Graph { vertices: labels.len() as i128, from: &from, to: &to, first: first.into() };
-        prop_assert_eq!(graph.is_tree(), graph.first_flaw(Function::Tree).is_none());
-        let connected = graph.first_flaw(Function::Connected).is_none();
+        prop_assert_eq!(graph.is_tree(), graph.first_flaw(named("tree")).is_none());
+        let connected = graph.first_flaw(named("connected")).is_none();
         for bits in 0..9 {
             prop_assert_eq!(sweep::is_connected_in_blocks(bits, labels.len() as u32, first, &from, &to), connected);
         }
@@ -153,5 +158,5 @@ proptest! {
 #[test]
 fn the_vertices_of_a_tree_do_not_wrap_around() {
     let graph = Graph { vertices: 2, from: &[i64::MAX], to: &[i64::MIN], first: i64::MAX.into() };
-    assert!(graph.check(Function::Tree).is_some());
+    assert!(graph.check(named("tree")).is_some());
 }

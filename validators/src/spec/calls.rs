@@ -1,97 +1,11 @@
-//! The functions of the language, and how a call is matched to one.
+//! Parses calls, and matches each to a signature.
 
 use super::names::Meaning;
 use super::operators::{demand, integer, mistyped};
 use super::parser::{Context, Parsed, Parser};
+use super::signatures::{self, Callee, SIGNATURES};
 use super::{SpecError, limits};
 use crate::ir::{Alphabet, Comparison, Expr, Fold, Function, Node, Scalar, Type};
-
-/// Each way to call a function. Its usage, which errors show, is also what a call must match:
-/// [`takes`] knows the words. A `from` may be left out, and `…` repeats what stands before it.
-const SIGNATURES: &[(&str, Function, Type)] = &[
-    ("abs(integer)", Function::Abs, Type::INT),
-    ("gcd(integer, integer)", Function::Gcd, Type::INT),
-    ("min(integer, integer)", Function::Min, Type::INT),
-    ("min(integers)", Function::Min, Type::INT),
-    ("max(integer, integer)", Function::Max, Type::INT),
-    ("max(integers)", Function::Max, Type::INT),
-    ("sum(integers)", Function::Sum, Type::INT),
-    ("sum(reals)", Function::Sum, Type::REAL),
-    ("len(sequence)", Function::Len, Type::INT),
-    ("count(integers, integer)", Function::Count, Type::INT),
-    ("count(words, word)", Function::Count, Type::INT),
-    ("count(characters, string)", Function::Count, Type::INT),
-    ("different(sequence)", Function::Different, Type::INT),
-    ("different(rows)", Function::Different, Type::INT),
-    ("different(integer grid)", Function::Different, Type::INT),
-    ("prime(integer)", Function::Prime, Type::Bool),
-    ("prime(integer array)", Function::Prime, Type::Bool),
-    ("distinct(array, …)", Function::Distinct, Type::Bool),
-    ("distinct(integers)", Function::Distinct, Type::Bool),
-    ("distinct(string)", Function::Distinct, Type::Bool),
-    ("sorted(sequence)", Function::Ordered(Comparison::AtMost), Type::Bool),
-    ("reverse_sorted(sequence)", Function::Ordered(Comparison::AtLeast), Type::Bool),
-    ("increasing(sequence)", Function::Ordered(Comparison::Less), Type::Bool),
-    ("decreasing(sequence)", Function::Ordered(Comparison::Greater), Type::Bool),
-    ("permutation(integer array, from: integer)", Function::Permutation, Type::Bool),
-    ("tree(integer, integer array, integer array, from: integer)", Function::Tree, Type::Bool),
-    ("tree(integer, integer array, from: integer)", Function::ParentTree, Type::Bool),
-    (
-        "connected(integer, integer array, integer array, from: integer)",
-        Function::Connected,
-        Type::Bool,
-    ),
-    (
-        "simple_graph(integer, integer array, integer array, from: integer)",
-        Function::SimpleGraph,
-        Type::Bool,
-    ),
-    (
-        "simple_digraph(integer, integer array, integer array, from: integer)",
-        Function::SimpleDigraph,
-        Type::Bool,
-    ),
-    ("dag(integer, integer array, integer array, from: integer)", Function::Dag, Type::Bool),
-    (
-        "bipartite(integer, integer array, integer array, from: integer)",
-        Function::Bipartite,
-        Type::Bool,
-    ),
-    (
-        "reaches_border(character grid, string, blocked: string)",
-        Function::ReachesBorder,
-        Type::Bool,
-    ),
-    (
-        "reaches_border(integer grid, integer, blocked: integer)",
-        Function::ReachesBorder,
-        Type::Bool,
-    ),
-    ("reaches(character grid, string, string, blocked: string)", Function::Reaches, Type::Bool),
-    ("reaches(integer grid, integer, integer, blocked: integer)", Function::Reaches, Type::Bool),
-    (
-        "reaches(character grid, integer, integer, integer, integer, blocked: string)",
-        Function::ReachesCell,
-        Type::Bool,
-    ),
-    (
-        "reaches(integer grid, integer, integer, integer, integer, blocked: integer)",
-        Function::ReachesCell,
-        Type::Bool,
-    ),
-    (
-        "reaches(integer, integer array, integer array, integer, integer, from: integer)",
-        Function::ReachesVertex,
-        Type::Bool,
-    ),
-    ("connected(character grid, blocked: string)", Function::ConnectedGrid, Type::Bool),
-    ("connected(integer grid, blocked: integer)", Function::ConnectedGrid, Type::Bool),
-    ("balanced(string)", Function::Balanced, Type::Bool),
-    ("general_position(integer array, integer array)", Function::GeneralPosition, Type::Bool),
-    ("simple_polygon(integer array, integer array)", Function::SimplePolygon, Type::Bool),
-    ("convex_polygon(integer array, integer array)", Function::ConvexPolygon, Type::Bool),
-    ("counterclockwise(integer array, integer array)", Function::Counterclockwise, Type::Bool),
-];
 
 const FOLDS: [(&str, Fold); 4] =
     [("all", Fold::All), ("any", Fold::Any), ("sum", Fold::Sum), ("count", Fold::Count)];
@@ -159,7 +73,7 @@ impl<'a> Parser<'a> {
         }
         let given = self.arguments()?;
         let span = self.span_from(name.start);
-        let Some(&(usage, function, ty)) = forms().find(|(usage, ..)| fits(usage, &given)) else {
+        let Some((usage, callee)) = forms().find(|(usage, ..)| fits(usage, &given)) else {
             let usages: Vec<_> = forms().map(|(usage, ..)| format!("`{usage}`")).collect();
             let types: Vec<_> = given.iter().map(|(_, argument)| argument.ty.name()).collect();
             let message = format!(
@@ -187,7 +101,12 @@ impl<'a> Parser<'a> {
         if usage.contains("from:") && arguments.len() < parameters(usage).len() {
             arguments.push(integer(1, span.end..span.end));
         }
-        Ok((Node::Call(function, arguments), ty))
+        let predicate = match *callee {
+            Callee::Function(function, ty) => return Ok((Node::Call(function, arguments), ty)),
+            Callee::Predicate(build) => build(arguments),
+            Callee::Graph(property) => signatures::graph(arguments, property),
+        };
+        Ok((Node::Predicate(Box::new(predicate)), Type::Bool))
     }
 
     /// Each with its label, or an empty one, up to the closing parenthesis.

@@ -13,6 +13,7 @@ mod limits;
 mod names;
 mod operators;
 mod parser;
+mod signatures;
 mod statements;
 #[cfg(test)]
 mod tests;

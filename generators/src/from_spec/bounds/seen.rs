@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use caseforge_validators::ir::{Comparison, Expr, FieldId, Kind, Node, Scope, Span, Type};
+use caseforge_validators::ir::{
+    Comparison, Expr, FieldId, Kind, Node, Scope, Span, Type, requirements,
+};
 use caseforge_validators::{Decimal, Spec, Value};
 
 use crate::from_spec::big;
-use crate::from_spec::visit::{Visitor, conjuncts, requirements};
+use crate::from_spec::visit::Visitor;
 
 /// Arrays of two hold the lower end and then the upper one.
 pub(super) const LOW: usize = 0;
@@ -157,8 +159,8 @@ impl<'a> Limit<'a> {
     }
 
     pub(super) fn all(spec: &'a Spec) -> impl Iterator<Item = Self> {
-        let conditions = requirements(&spec.root().steps).into_iter().map(|rule| &rule.condition);
-        conditions.flat_map(conjuncts).filter_map(Self::of)
+        let conditions = requirements(spec).into_iter().map(|rule| &rule.condition);
+        conditions.flat_map(Expr::conjuncts).filter_map(Self::of)
     }
 
     /// The field, if this merely narrows its range.
@@ -222,7 +224,7 @@ impl Visitor for Observer<'_> {
         if self.sightings.measures.is_empty() {
             return;
         }
-        for Limit { subject, .. } in conjuncts(condition).into_iter().filter_map(Limit::of) {
+        for Limit { subject, .. } in condition.conjuncts().into_iter().filter_map(Limit::of) {
             let measure = self.sightings.measures.iter_mut().find(|it| it.0 == subject.span);
             if let Some((_, seen)) = measure
                 && let Ok(value) = scope.int(subject)

@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use caseforge_validators::ir::{Comparison, Expr, FieldId, Function, Node};
+use caseforge_validators::ir::{
+    Comparison, EdgeList, Expr, FieldId, Function, GridPaths, Node, Predicate,
+};
 use caseforge_validators::{Grid, Value};
 
 use super::cells::{pack, widen};
 use super::{Drawer, Drawn};
-use crate::from_spec::model::{listed, whole_field};
+use crate::from_spec::model::listed;
 use crate::random::Random;
 use crate::shapes::Cell;
 
@@ -16,8 +18,14 @@ impl Drawer<'_> {
     pub(super) fn mend(&mut self, condition: &Expr) -> Drawn<bool> {
         match &condition.node {
             Node::And(pair) => Ok(self.mend(&pair[0])? | self.mend(&pair[1])?),
-            Node::Call(Function::ReachesVertex, arguments) => self.plant_path(arguments),
-            Node::Call(function, arguments) => self.open_paths(*function, arguments),
+            Node::Predicate(predicate) => match &**predicate {
+                Predicate::Path { graph, start, goal } => self.plant_path(graph, start, goal),
+                Predicate::Grid { grid, paths, blocked } => self.open_paths(grid, paths, blocked),
+                Predicate::Prime(_) | Predicate::Distinct(_) | Predicate::Balanced(_) => Ok(false),
+                Predicate::Ordered { .. } | Predicate::Permutation { .. } => Ok(false),
+                Predicate::Graph { .. } | Predicate::ParentTree { .. } => Ok(false),
+                Predicate::Points { .. } => Ok(false),
+            },
             Node::Compare(comparison, pair) => {
                 let Some(values) = listed(&pair[1]) else { return Ok(false) };
                 match (&pair[0].node, comparison, &values[..]) {
@@ -66,7 +74,7 @@ impl Drawer<'_> {
         value: i64,
         is_equal: bool,
     ) -> Drawn<bool> {
-        let Some(field) = whole_field(array) else { return Ok(false) };
+        let Some(field) = array.whole_field() else { return Ok(false) };
         let (index, range) = (self.index(index)?, self.ranges[field.0]);
         let Value::Ints(elements) = self.scope.slot_mut(field) else { return Ok(false) };
         let suits = |&other: &i64| (other == value) == is_equal;
@@ -106,14 +114,14 @@ impl Drawer<'_> {
     }
 
     /// Renames vertices so that the goal is far from the start. That keeps the graph's shape.
-    fn plant_path(&mut self, arguments: &[Expr]) -> Drawn<bool> {
+    fn plant_path(&mut self, graph: &EdgeList, start: &Expr, goal: &Expr) -> Drawn<bool> {
         self.lacked_path = true;
         let (Some(u), Some(v), true) =
-            (whole_field(&arguments[1]), whole_field(&arguments[2]), self.plants_paths)
+            (graph.from.whole_field(), graph.to.whole_field(), self.plants_paths)
         else {
             return Ok(false);
         };
-        let (start, goal) = (self.scope.int(&arguments[3])?, self.scope.int(&arguments[4])?);
+        let (start, goal) = (self.scope.int(start)?, self.scope.int(goal)?);
         let (Value::Ints(from), Value::Ints(to), Ok(start), Ok(goal)) =
             (self.scope.slot(u), self.scope.slot(v), start.try_into(), goal.try_into())
         else {
@@ -135,23 +143,20 @@ impl Drawer<'_> {
         Ok(true)
     }
 
-    fn open_paths(&mut self, function: Function, arguments: &[Expr]) -> Drawn<bool> {
-        use Function::{ConnectedGrid, Reaches, ReachesBorder, ReachesCell};
-        let (ReachesBorder | Reaches | ReachesCell | ConnectedGrid, Some(field)) =
-            (function, arguments.first().and_then(whole_field))
-        else {
-            return Ok(false);
-        };
-        let list = |place: usize| listed(&arguments[place]).unwrap_or_default();
-        let (blocked, palette) = (list(arguments.len() - 1), self.palette(field)?);
+    fn open_paths(&mut self, grid: &Expr, paths: &GridPaths, blocked: &Expr) -> Drawn<bool> {
+        let Some(field) = grid.whole_field() else { return Ok(false) };
+        let list = |symbols: &Expr| listed(symbols).unwrap_or_default();
+        let (blocked, palette) = (list(blocked), self.palette(field)?);
         let Some(floor) =
             palette.floors.into_iter().chain(palette.all).find(|symbol| !blocked.contains(symbol))
         else {
             return Ok(false);
         };
         let mut given = Vec::new();
-        for pair in arguments[1..].chunks_exact(2).filter(|_| function == ReachesCell) {
-            given.push((self.index(&pair[0])?, self.index(&pair[1])?));
+        if let GridPaths::ToCell { from, to } = paths {
+            for [row, column] in [from, to] {
+                given.push((self.index(row)?, self.index(column)?));
+            }
         }
         Ok(self.edit(field, |grid, random| {
             let (rows, columns) = (grid.rows(), grid.columns());
@@ -159,21 +164,23 @@ impl Drawer<'_> {
             let holding = |symbols: Vec<i64>| {
                 all().filter(|&cell| symbols.contains(&grid[cell])).collect::<Vec<_>>()
             };
-            let (sources, targets) = match function {
-                ReachesBorder => (
-                    holding(list(1)),
+            let (sources, targets) = match paths {
+                GridPaths::ToBorder { from } => (
+                    holding(list(from)),
                     all()
                         .filter(|&(row, column)| {
                             row == 0 || column == 0 || row == rows - 1 || column == columns - 1
                         })
                         .collect(),
                 ),
-                Reaches => (holding(list(1)), holding(list(2))),
-                ReachesCell if given.iter().all(|cell| cell.0 < rows && cell.1 < columns) => {
+                GridPaths::ToSymbol { from, to } => (holding(list(from)), holding(list(to))),
+                GridPaths::ToCell { .. }
+                    if given.iter().all(|cell| cell.0 < rows && cell.1 < columns) =>
+                {
                     (vec![given[0]], vec![given[1]])
                 }
-                ReachesCell => return None,
-                _ => {
+                GridPaths::ToCell { .. } => return None,
+                GridPaths::Connected => {
                     let open: Vec<_> =
                         all().filter(|&cell| !blocked.contains(&grid[cell])).collect();
                     let first = *open.first().unwrap_or(&(0, 0));

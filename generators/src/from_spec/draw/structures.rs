@@ -1,12 +1,12 @@
 //! Columns that are drawn together: graphs, trees, points and distinct rows.
 
-use caseforge_validators::ir::{FieldId, Kind};
+use caseforge_validators::ir::{FieldId, GraphRules, Kind};
 
 use super::{Drawer, Drawn, Stuck};
 use crate::from_spec::logic::{End, Range, Term};
 use crate::from_spec::model::{Geometry, Structure};
 use crate::random::Random;
-use crate::shapes::graphs::{self, Graph, Rules};
+use crate::shapes::graphs::{self, Graph};
 use crate::shapes::{points, trees};
 
 impl Drawer<'_> {
@@ -45,7 +45,7 @@ impl Drawer<'_> {
                         let graph = Graph {
                             vertices: vertices as u64,
                             edges: count,
-                            rules: rules.with_shape(shape.unwrap_or_default()),
+                            rules: graphs::with_shape(*rules, shape.unwrap_or_default()),
                         };
                         self.graph(graph, *ends, first, shape.unwrap_or("uniform"), shuffle)
                     }
@@ -150,7 +150,7 @@ impl Drawer<'_> {
         let own = &self.model.regions[region];
         let [up, down] = [1, -1]
             .map(|step| !own.is_linked || self.model.allows_edge(region, &self.ranges, ends, step));
-        let Rules { one_way, acyclic, .. } = graph.rules;
+        let GraphRules { one_way, acyclic, construction, .. } = graph.rules;
         let mut edges = graph.draw(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
             shape == "anti-spfa"
@@ -184,7 +184,7 @@ impl Drawer<'_> {
             }
             Random::new(order).shuffle(&mut edges);
         }
-        let may_turn = shuffle && one_way && !acyclic;
+        let may_turn = shuffle && one_way && !acyclic && construction.is_none();
         let (mut froms, mut tos) = (vec![0; edges.len()], vec![0; edges.len()]);
         let mut turns = 0;
         for (at, (edge, (from, to))) in edges.iter().zip(froms.iter_mut().zip(&mut tos)).enumerate()

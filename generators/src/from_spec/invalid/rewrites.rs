@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use caseforge_validators::ir::{Bounds, Field, Kind, Span};
+use caseforge_validators::ir::{Bounds, Field, Kind, Span, requirements};
 use caseforge_validators::{Cause, Spec};
 
 use super::{Derived, Flaw, InvalidInput, beyond, input, sized};
 use crate::explore;
-use crate::from_spec::visit::requirements;
 
 /// How many small inputs are drawn in search of one that breaks a condition.
 const TRIES: u64 = 200;
@@ -70,7 +69,7 @@ fn beyond_range(
     let widened = [format!("{outside}..{high}"), format!("{low}..{outside}")][end].clone();
     let steered = Some(format!("{name}={}", ["min", "max"][end]));
     // A `require` may repeat the bound, as `total(n) <= MAX_N` does. Then both are broken.
-    let conditions = requirements(&spec.root().steps).into_iter().map(|rule| &rule.condition);
+    let conditions = requirements(spec).into_iter().map(|rule| &rule.condition);
     let lifted: Vec<_> = conditions.map(|it| (it.span.clone(), ALWAYS.to_owned())).collect();
     let ways = [(&pinned, None, &[][..]), (&widened, steered, &[]), (&pinned, None, &lifted)];
     ways.into_iter().find_map(|(range, word, more)| {
@@ -83,7 +82,7 @@ fn beyond_range(
 }
 
 pub(super) fn against_requirements(spec: &Spec, derived: &mut Derived) {
-    for rule in requirements(&spec.root().steps) {
+    for rule in requirements(spec) {
         let (span, shown) = (&rule.condition.span, spec.text(&rule.condition.span));
         let Some(text) = spec.own_text().get(span.clone()) else { continue };
         let with = |condition: String| rewritten(spec, vec![(span.clone(), condition)]);

@@ -17,7 +17,7 @@ use caseforge_validators::ir::{Comparison, Count, Expr, FieldId, Span};
 
 use super::logic::{Fact, Range, Rule, Solver, Term, Variable};
 pub(super) use structures::{Geometry, Order, Structure};
-pub(super) use translate::{listed, whole_field};
+pub(super) use translate::listed;
 
 pub(super) const ROOT: usize = 0;
 

@@ -1,102 +1,104 @@
 //! The predicates that the generator meets by construction, and what they imply for counts.
 
-use caseforge_validators::ir::{Arithmetic, Expr, FieldId, Function, Kind, Pattern, Span, Type};
+use caseforge_validators::ir::{
+    self, Arithmetic, EdgeList, Expr, FieldId, GraphRules, GridPaths, Kind, Pattern, PointProperty,
+    Predicate, Span, Type,
+};
 
-use super::translate::{listed, whole_field};
+use super::translate::listed;
 use super::walk::Builder;
 use super::{Geometry, ROOT, Structure};
 use crate::from_spec::logic::{Fact, Rule, Term};
-use crate::shapes::{graphs::Rules, strings::is_bracket};
+use crate::shapes::strings::is_bracket;
 
 impl Builder<'_> {
-    pub(super) fn predicate(&mut self, function: Function, arguments: &[Expr], span: &Span) {
-        use Function::*;
-        let arrays: Option<Vec<_>> = arguments
-            .iter()
-            .filter(|argument| matches!(argument.ty, Type::Array(_)))
-            .map(whole_field)
-            .collect();
-        let Some(arrays) = arrays else { return };
-        let Some(&first) = arrays.first() else {
-            return self.cell_predicate(function, arguments, span);
+    pub(super) fn predicate(&mut self, predicate: &Predicate, span: &Span) {
+        let arrays = predicate.operands().into_iter().filter(|it| matches!(it.ty, Type::Array(_)));
+        let Some(arrays) = arrays.map(Expr::whole_field).collect::<Option<Vec<_>>>() else {
+            return;
         };
-        let region = self.model.fields[first.0].region;
+        let Some(&lead) = arrays.first() else { return self.cell_predicate(predicate, span) };
+        let is_distinct = matches!(predicate, Predicate::Distinct(_));
+        let own = &mut self.model.fields[lead.0];
+        own.order.distinct |= is_distinct && arrays.len() == 1;
+        if let Predicate::Ordered { comparison, .. } = predicate {
+            own.order.follow(*comparison);
+        }
+        let region = own.region;
         let is_column = |field: &FieldId| {
             let own = &self.model.fields[field.0];
             own.region == region && own.branches.is_empty()
         };
-        let are_columns = arrays.iter().all(is_column);
-        match (function, &arrays[..]) {
-            (Distinct, [_]) => self.model.fields[first.0].order.distinct = true,
-            (Ordered(comparison), _) => self.model.fields[first.0].order.follow(comparison),
-            _ => {}
-        }
-        if !are_columns {
-            return self.separate_columns(function, arguments, &arrays, span);
+        if !arrays.iter().all(is_column) {
+            return self.separate_columns(predicate, &arrays, span);
         }
         let count = self.model.regions[region].count.clone();
-        let one = || Term::constant(1);
-        let mut facts = Vec::new();
-        match (function, &arrays[..]) {
-            (Distinct, [_]) | (Ordered(_), _) => {}
-            (Distinct, _) => {
-                self.model.regions[region].structures.push(Structure::Tuples(arrays.clone()))
+        let is_ensured = match predicate {
+            Predicate::Prime(_) | Predicate::Balanced(_) | Predicate::Grid { .. } => return,
+            Predicate::Distinct(_) if arrays.len() > 1 => {
+                self.model.regions[region].structures.push(Structure::Tuples(arrays.clone()));
+                false
             }
-            (Permutation, _) => {
-                self.model.fields[first.0].order.distinct = true;
-                let lowest = self.term(&arguments[1]);
-                self.confine(first, &lowest, &count, span);
+            Predicate::Distinct(_) | Predicate::Ordered { .. } => true,
+            Predicate::Permutation { first, .. } => {
+                self.model.fields[lead.0].order.distinct = true;
+                let lowest = self.term(first);
+                self.confine(lead, &lowest, &count, span);
+                first.constant().is_some()
             }
-            (ParentTree, _) => {
-                let (vertices, lowest) = (self.term(&arguments[0]), self.term(&arguments[2]));
-                facts.extend([
-                    count.clone().at_most(vertices.clone()),
-                    vertices.clone().at_most(count.clone() + one()),
-                ]);
-                facts.push(one().at_most(vertices.clone()));
-                self.model.regions[region].structures.push(Structure::Parents {
-                    field: [first],
-                    vertices,
-                    first: lowest,
-                    is_rising: false,
-                });
+            Predicate::Graph { graph, property } => {
+                property.rules.tree && graph.first.constant().is_some()
             }
-            (GeneralPosition | SimplePolygon | ConvexPolygon | Counterclockwise, &[x, y]) => {
-                if function != GeneralPosition {
-                    facts.push(Term::constant(3).at_most(count.clone()));
-                }
-                let geometry = Geometry {
-                    general: function == GeneralPosition,
-                    convex: function == ConvexPolygon,
-                    polygon: function != GeneralPosition,
-                };
-                self.model.regions[region]
-                    .structures
-                    .push(Structure::Points { axes: [x, y], geometry });
-            }
-            (_, &[u, v]) => facts.extend(self.graph(function, arguments, [u, v], span)),
-            _ => return,
+            Predicate::Points { property, .. } => *property == PointProperty::GeneralPosition,
+            Predicate::Path { .. } | Predicate::ParentTree { .. } => false,
+        };
+        self.model.fields[lead.0].ensures.extend(is_ensured.then(|| span.clone()));
+        if let Some(structure) = predicate.structure() {
+            self.structure(structure, region, span);
         }
-        let order = self.model.fields[first.0].order;
-        if (function == Distinct || order.distinct)
+        if (is_distinct || self.model.fields[lead.0].order.distinct)
             && arrays.iter().all(|&field| self.is_integer(field))
         {
             let choices = arrays.iter().map(|field| Term::Choices(field.0));
-            let choices = if function == Distinct {
-                choices.fold(one(), |all, one| all * one)
-            } else {
-                Term::Choices(first.0)
+            let choices = match is_distinct {
+                true => choices.fold(Term::constant(1), |all, one| all * one),
+                false => Term::Choices(lead.0),
             };
-            facts.push(count.at_most(choices));
+            self.state(count.at_most(choices), span);
         }
-        let is_from_constant = arguments.last().and_then(Expr::constant).is_some();
-        if matches!(function, Ordered(_) | GeneralPosition)
-            || function == Distinct && arrays.len() == 1
-            || matches!(function, Permutation | Tree) && is_from_constant
-        {
-            self.model.fields[first.0].ensures.push(span.clone());
-        }
-        facts.into_iter().for_each(|fact| self.state(fact, span));
+    }
+
+    /// Adds a structure to its loop, and states how long it needs that loop to be.
+    fn structure(&mut self, structure: ir::Structure<'_>, region: usize, span: &Span) {
+        let (count, one) = (self.model.regions[region].count.clone(), || Term::constant(1));
+        let structure = match structure {
+            ir::Structure::Graph { ends, graph, property } => {
+                self.graph(ends, graph, property.rules, count, span)
+            }
+            ir::Structure::Path { ends, graph, .. } => {
+                self.graph(ends, graph, GraphRules::default(), count, span)
+            }
+            ir::Structure::Parents { field, vertices, first } => {
+                let (vertices, first) = (self.term(vertices), self.term(first));
+                self.state(count.clone().at_most(vertices.clone()), span);
+                self.state(vertices.clone().at_most(count + one()), span);
+                self.state(one().at_most(vertices.clone()), span);
+                Structure::Parents { field: [field], vertices, first, is_rising: false }
+            }
+            ir::Structure::Points { axes, property } => {
+                let general = property == PointProperty::GeneralPosition;
+                if !general {
+                    self.state(Term::constant(3).at_most(count), span);
+                }
+                let convex = property == PointProperty::ConvexPolygon;
+                Structure::Points {
+                    axes,
+                    geometry: Geometry { general, convex, polygon: !general },
+                }
+            }
+            ir::Structure::ImpliedGraph { .. } | ir::Structure::ImpliedParents { .. } => return,
+        };
+        self.model.regions[region].structures.push(structure);
     }
 
     fn is_integer(&self, field: FieldId) -> bool {
@@ -120,13 +122,7 @@ impl Builder<'_> {
     }
 
     /// Arrays of one length on lines of their own. The first one's loop draws them all.
-    fn separate_columns(
-        &mut self,
-        function: Function,
-        arguments: &[Expr],
-        arrays: &[FieldId],
-        span: &Span,
-    ) {
+    fn separate_columns(&mut self, predicate: &Predicate, arrays: &[FieldId], span: &Span) {
         let regions: Vec<_> =
             arrays.iter().map(|field| self.model.fields[field.0].region).collect();
         let (home, all) = (regions.iter().copied().min().unwrap_or(ROOT), &self.model.regions);
@@ -137,7 +133,7 @@ impl Builder<'_> {
             && arrays.iter().all(|field| self.model.fields[field.0].branches.is_empty())
         {
             arrays.iter().for_each(|field| self.model.fields[field.0].region = home);
-            self.predicate(function, arguments, span);
+            self.predicate(predicate, span);
             arrays
                 .iter()
                 .zip(regions)
@@ -147,53 +143,39 @@ impl Builder<'_> {
 
     fn graph(
         &mut self,
-        function: Function,
-        arguments: &[Expr],
         ends: [FieldId; 2],
+        graph: &EdgeList,
+        rules: GraphRules,
+        edges: Term,
         span: &Span,
-    ) -> Vec<Fact> {
-        use Function::*;
-        // The `from:` comes last, after any start and goal.
-        let vertices = self.term(&arguments[0]);
-        let first = self.term(&arguments[arguments.len() - 1]);
+    ) -> Structure {
+        let (vertices, first) = (self.term(&graph.vertices), self.term(&graph.first));
         ends.iter().for_each(|&end| self.confine(end, &first, &vertices, span));
-        for field in arguments[0].descendants().filter_map(Expr::field) {
+        for field in graph.vertices.descendants().filter_map(Expr::field) {
             self.model.fields[field.0].is_size = true;
         }
-        let region = &mut self.model.regions[self.model.fields[ends[0].0].region];
-        let is_tree = function == Tree;
-        let rules = Rules {
-            connected: is_tree || function == Connected,
-            no_loops: matches!(function, Tree | SimpleGraph | SimpleDigraph),
-            no_repeats: matches!(function, Tree | SimpleGraph | SimpleDigraph),
-            one_way: is_tree || function == SimpleGraph,
-            acyclic: function == Dag,
-            bipartite: function == Bipartite,
-        };
-        let edges = region.count.clone();
-        region.structures.push(Structure::Graph {
-            ends,
-            vertices: vertices.clone(),
-            first,
-            rules,
-            is_tree,
-            is_required: true,
-            source: span.clone(),
-        });
-        let spanning = vertices - Term::constant(1);
-        match function {
-            _ if spanning == edges => Vec::new(),
-            Tree => vec![spanning.equals(edges)],
-            Connected => vec![spanning.at_most(edges)],
-            _ => Vec::new(),
+        let spanning = vertices.clone() - Term::constant(1);
+        if let Some(construction) = rules.construction {
+            let fewest = spanning.clone() + Term::constant(construction.extra_edges.into());
+            let is_trivial = vertices.clone().at_most(Term::constant(1));
+            self.state(fewest.at_most(edges.clone()).unless(&[is_trivial]), span);
         }
+        if rules.connected && spanning != edges {
+            self.state(
+                if rules.tree { spanning.equals(edges) } else { spanning.at_most(edges) },
+                span,
+            );
+        }
+        Structure::Graph { ends, vertices, first, rules, is_required: true, source: span.clone() }
     }
 
-    fn cell_predicate(&mut self, function: Function, arguments: &[Expr], span: &Span) {
-        let Some(field) = arguments.first().and_then(whole_field) else { return };
+    /// A predicate on the characters of one string, or on the cells of one grid.
+    fn cell_predicate(&mut self, predicate: &Predicate, span: &Span) {
+        let subject = predicate.operands()[0];
+        let Some(field) = subject.whole_field() else { return };
         let own = &mut self.model.fields[field.0];
-        match function {
-            Function::Balanced => {
+        match predicate {
+            Predicate::Balanced(_) => {
                 own.balanced = true;
                 if let Kind::Text { pattern: Pattern::Alphabet(alphabet), .. } =
                     &self.spec.field(field).kind
@@ -204,24 +186,24 @@ impl Builder<'_> {
                     self.state(odd.equals(Term::constant(0)), span);
                 }
             }
-            Function::Ordered(comparison) => own.within.follow(comparison),
-            Function::Distinct => {
+            Predicate::Ordered { comparison, .. } => own.within.follow(*comparison),
+            Predicate::Distinct(_) => {
                 own.within.distinct = true;
-                if let (Some(cells), Type::IntGrid) = (own.cells.clone(), arguments[0].ty) {
+                if let (Some(cells), Type::IntGrid) = (own.cells.clone(), subject.ty) {
                     self.state(cells.at_most(Term::Choices(field.0)), span);
                 }
             }
-            Function::ReachesBorder
-            | Function::Reaches
-            | Function::ReachesCell
-            | Function::ConnectedGrid => {
-                let Some((blocked, ends)) = arguments[1..].split_last() else { return };
+            Predicate::Grid { paths, blocked, .. } => {
                 own.walls.extend(listed(blocked).unwrap_or_default());
-                if function != Function::ReachesCell {
-                    own.marks.extend(ends.iter().filter_map(listed).flatten());
-                }
+                let marks = match paths {
+                    GridPaths::ToBorder { from } => vec![from],
+                    GridPaths::ToSymbol { from, to } => vec![from, to],
+                    GridPaths::ToCell { .. } | GridPaths::Connected => Vec::new(),
+                };
+                own.marks.extend(marks.into_iter().filter_map(listed).flatten());
             }
-            _ => {}
+            Predicate::Prime(_) | Predicate::Permutation { .. } | Predicate::Points { .. } => {}
+            Predicate::Graph { .. } | Predicate::Path { .. } | Predicate::ParentTree { .. } => {}
         }
         if let Kind::Text { pattern: Pattern::Alphabet(alphabet), .. } =
             &self.spec.field(field).kind

@@ -1,11 +1,10 @@
 //! What a loop's columns must be, alone and together, once all that is said of them is merged.
 
-use caseforge_validators::ir::{Comparison, FieldId, Kind, Layout, Node, Span};
+use caseforge_validators::ir::{self, Comparison, FieldId, GraphRules, Kind, Span};
 
 use super::Model;
 use super::walk::Builder;
 use crate::from_spec::logic::{Fact, Range, Rule, Term};
-use crate::shapes::graphs::Rules;
 
 /// What one array must be.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,8 +28,7 @@ pub(crate) enum Structure {
         ends: [FieldId; 2],
         vertices: Term,
         first: Term,
-        rules: Rules,
-        is_tree: bool,
+        rules: GraphRules,
         /// If not, it only looks like a graph, and is one when a recipe names a shape.
         is_required: bool,
         source: Span,
@@ -89,9 +87,10 @@ impl Structure {
 impl Builder<'_> {
     /// Merges what is said of the same columns, and adds the structures that bounds imply.
     pub(super) fn finish_structures(&mut self) {
+        let recognised = ir::structures(self.spec);
         for region in 1..self.model.regions.len() {
             let mut all = std::mem::take(&mut self.model.regions[region].structures);
-            all.extend(self.implied(region));
+            all.extend(recognised.iter().find_map(|&it| self.implied(region, it)));
             all.sort_by_key(|structure| match structure {
                 Structure::Graph { is_required: false, .. } => 1,
                 Structure::Tuples(_) => 2,
@@ -130,50 +129,31 @@ impl Builder<'_> {
         }
     }
 
-    /// `parent[n-1]: 1..index` is a tree, and `u: 1..n, v: 1..n` may serve as a graph.
-    fn implied(&mut self, region: usize) -> Option<Structure> {
-        let own = self.model.regions[region].clone();
-        let bounds =
-            |field: &FieldId| match (&self.spec.field(*field).kind, self.spec.field(*field).layout)
-            {
-                (Kind::Int(bounds), Layout::Single | Layout::Array)
-                    if !own.is_block && self.model.fields[field.0].branches.is_empty() =>
-                {
-                    Some(bounds)
-                }
-                _ => None,
-            };
-        let u = *own.fields.first()?;
-        let lowest = bounds(&u)?.low.constant().filter(|lowest| (0..=1).contains(lowest))?;
-        let first = Term::constant(lowest);
-        let (before, rule) = (Term::constant(1 - lowest), self.model.fields[u.0].bounds.last()?);
-        let Fact::Compare(_, _, highest) = &rule.fact else { return None };
-        let index = Term::Variable(own.index);
-        if *highest == if lowest == 1 { index } else { index - before.clone() } {
-            return Some(Structure::Parents {
-                field: [u],
-                vertices: own.count + Term::constant(1),
-                first,
-                is_rising: true,
-            });
-        }
-        let v = *own.fields.get(1)?;
-        let (low, high) = (&bounds(&v)?.low, &bounds(&v)?.high);
-        let is_alike = self.spec.text(&high.span) == self.spec.text(&bounds(&u)?.high.span);
-        let starts_alike = low.constant() == Some(lowest)
-            || low
-                .descendants()
-                .any(|part| matches!(part.node, Node::Current(field) if field == u));
-        let graph = Structure::Graph {
-            ends: [u, v],
-            vertices: highest.clone() + before,
-            first,
-            rules: Rules::default(),
-            is_tree: false,
-            is_required: false,
-            source: high.span.clone(),
+    /// A structure that bounds suggest, if it is made of the first columns of this loop.
+    fn implied(&self, region: usize, structure: ir::Structure<'_>) -> Option<Structure> {
+        let (own, number) =
+            (&self.model.regions[region], |value: i64| Term::constant(value.into()));
+        let highest = |columns: &[FieldId]| {
+            let bounds = &self.model.fields[columns[0].0].bounds;
+            let rule = bounds.last().filter(|_| own.fields.starts_with(columns))?;
+            if let Fact::Compare(_, _, highest) = &rule.fact { Some(highest.clone()) } else { None }
         };
-        (is_alike && starts_alike).then_some(graph)
+        if let ir::Structure::ImpliedParents { field, first, .. } = structure {
+            let index = Term::Variable(own.index);
+            let before_child = if first == 1 { index } else { index - number(1) };
+            let (vertices, first) = (own.count.clone() + number(1), number(first));
+            let parents = Structure::Parents { field: [field], vertices, first, is_rising: true };
+            return (highest(&[field])? == before_child).then_some(parents);
+        }
+        let ir::Structure::ImpliedGraph { ends, first, .. } = structure else { return None };
+        Some(Structure::Graph {
+            ends,
+            vertices: highest(&ends)? + number(1 - first),
+            first: number(first),
+            rules: GraphRules::default(),
+            is_required: false,
+            source: self.spec.field(ends[1]).kind.bounds()[0].high.span.clone(),
+        })
     }
 }
 
@@ -181,19 +161,13 @@ fn merge(earlier: &mut Structure, later: &Structure) {
     let same = earlier.fields().iter().all(|field| later.fields().contains(field));
     match (earlier, later) {
         (
-            Structure::Graph { rules, is_tree, source, .. },
-            Structure::Graph { rules: more, is_tree: tree, source: span, .. },
+            Structure::Graph { rules, source, .. },
+            Structure::Graph { rules: more, source: span, .. },
         ) if same => {
             if more.no_repeats {
                 source.clone_from(span);
             }
-            *is_tree |= tree;
-            rules.connected |= more.connected;
-            rules.no_loops |= more.no_loops;
-            rules.no_repeats |= more.no_repeats;
-            rules.one_way |= more.one_way;
-            rules.acyclic |= more.acyclic;
-            rules.bipartite |= more.bipartite;
+            rules.add(*more);
         }
         (Structure::Graph { rules, is_required, .. }, Structure::Tuples(_)) if same => {
             (rules.no_repeats, *is_required) = (true, true)
@@ -231,7 +205,7 @@ impl Model {
     }
 
     /// Finds `u != v` and `u < v` among a loop's rules, however they are written.
-    fn read_links(&self, region: usize, ends: [FieldId; 2], rules: &mut Rules) {
+    fn read_links(&self, region: usize, ends: [FieldId; 2], rules: &mut GraphRules) {
         if !self.regions[region].is_linked {
             return;
         }

@@ -8,14 +8,6 @@ use super::Measure;
 use super::walk::Builder;
 use crate::from_spec::logic::{Fact, Range, Rule, Term, mirrored, opposite};
 
-/// The field that an expression is the whole of.
-pub(crate) fn whole_field(expr: &Expr) -> Option<FieldId> {
-    match expr.node {
-        Node::Field(field) | Node::Current(field) => Some(field),
-        _ => None,
-    }
-}
-
 /// The values that a constant argument lists: one number, or characters.
 pub(crate) fn listed(expr: &Expr) -> Option<Vec<i64>> {
     match &expr.node {
@@ -40,15 +32,13 @@ impl Builder<'_> {
         self.elementwise.clear();
         match &condition.node {
             Node::And(pair) => pair.iter().for_each(|side| self.require(side)),
-            Node::Call(function, arguments) => {
-                self.predicate(*function, arguments, &condition.span)
-            }
+            Node::Predicate(predicate) => self.predicate(predicate, &condition.span),
             Node::Compare(comparison, pair) if pair.iter().any(|side| side.ty == Type::REAL) => {
                 for (comparison, [own, other]) in [
                     (*comparison, [&pair[0], &pair[1]]),
                     (mirrored(*comparison), [&pair[1], &pair[0]]),
                 ] {
-                    if let Some(field) = whole_field(own).filter(|&field| {
+                    if let Some(field) = own.whole_field().filter(|&field| {
                         other.last_field() < Some(field) && self.is_unconditional(field)
                     }) {
                         self.model.fields[field.0].limits.push((comparison, other.clone()));
@@ -158,7 +148,7 @@ impl Builder<'_> {
             Node::Compare(comparison, pair) if pair.iter().all(|side| is_whole_number(side.ty)) => {
                 let mut arrays = pair.iter().filter(|side| !matches!(side.ty, Type::One(_)));
                 // That not all elements compare so says nothing of any one of them.
-                if arrays.any(|array| !truth || whole_field(array).is_none()) {
+                if arrays.any(|array| !truth || array.whole_field().is_none()) {
                     return Fact::UNKNOWN;
                 }
                 let comparison = if truth { *comparison } else { opposite(*comparison) };
@@ -173,7 +163,7 @@ impl Builder<'_> {
         let Node::Element(pair) = &expr.node else { return None };
         let at_variable =
             matches!(pair[1].node, Node::Counter(depth) if depth + 1 == self.open.len());
-        let field = whole_field(&pair[0]).filter(|_| at_variable && is_whole_number(pair[0].ty))?;
+        let field = pair[0].whole_field().filter(|_| at_variable && is_whole_number(pair[0].ty))?;
         self.model.fields[field.0].branches.is_empty().then_some(field)
     }
 
@@ -256,7 +246,7 @@ impl Builder<'_> {
         if function == Function::Abs {
             return Some(Term::Absolute(Box::new(self.term(&arguments[0]))));
         }
-        let (field, ty) = (whole_field(&arguments[0])?, arguments[0].ty);
+        let (field, ty) = (arguments[0].whole_field()?, arguments[0].ty);
         let own = &self.model.fields[field.0];
         let measure = match function {
             Function::Len if ty == Type::TEXT => return Some(Term::Variable(field.0)),

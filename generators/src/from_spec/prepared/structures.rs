@@ -1,7 +1,7 @@
 //! What graphs, points and their shapes ask of the counts.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::FieldId;
+use caseforge_validators::ir::{FieldId, GraphRules};
 
 use super::Prepared;
 use crate::RequestError;
@@ -9,7 +9,7 @@ use crate::from_spec::catalogue::joint_shapes;
 use crate::from_spec::logic::{End, Fact, Rule, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;
-use crate::shapes::graphs::{MAX_VERTICES, Rules};
+use crate::shapes::graphs::{MAX_VERTICES, with_shape};
 
 impl Prepared {
     /// Adds the limits of each graph. Returns what the shapes would like, where that is possible.
@@ -29,15 +29,10 @@ impl Prepared {
                     Structure::Points { axes, geometry } => {
                         planes.push((axes, geometry.general.then_some("general")))
                     }
-                    Structure::Graph {
-                        vertices,
-                        rules,
-                        is_required,
-                        is_tree: false,
-                        source,
-                        ..
-                    } if is_required || shape.is_some() => {
-                        let rules = rules.with_shape(shape.unwrap_or_default());
+                    Structure::Graph { vertices, rules, is_required, source, .. }
+                        if !rules.tree && (is_required || shape.is_some()) =>
+                    {
+                        let rules = with_shape(rules, shape.unwrap_or_default());
                         for fact in edge_limits(rules, &vertices, &count) {
                             self.model.add_rule(
                                 home,
@@ -120,7 +115,7 @@ pub(super) fn check_joint_shapes(
 }
 
 /// What holds of a graph with at least one edge.
-fn edge_limits(rules: Rules, vertices: &Term, edges: &Term) -> Vec<Fact> {
+fn edge_limits(rules: GraphRules, vertices: &Term, edges: &Term) -> Vec<Fact> {
     let (n, number) = (|| vertices.clone(), Term::constant);
     // The capacities of the smallest graphs tell whether loops and both directions count.
     let loops = rules.capacity(1) as i128;

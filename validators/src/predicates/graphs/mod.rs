@@ -1,7 +1,9 @@
 //! Predicates on a list of edges. Memory follows the edges, however many vertices are claimed.
 
+pub(crate) mod properties;
+
 use super::{Flaw, sequences, sweep};
-use crate::ir::Function;
+use properties::GraphProperty;
 
 pub(crate) struct Graph<'a> {
     pub(crate) vertices: i128,
@@ -12,8 +14,8 @@ pub(crate) struct Graph<'a> {
 }
 
 impl Graph<'_> {
-    pub(crate) fn check(&self, function: Function) -> Option<Flaw> {
-        if function == Function::Tree && self.is_tree() { None } else { self.first_flaw(function) }
+    pub(crate) fn check(&self, property: &GraphProperty) -> Option<Flaw> {
+        if property.rules.tree && self.is_tree() { None } else { self.first_flaw(property) }
     }
 
     /// A quicker way to accept a large tree, which cannot say what is wrong.
@@ -25,21 +27,8 @@ impl Graph<'_> {
             && sweep::is_connected(count, first, self.from, self.to)
     }
 
-    pub(super) fn first_flaw(&self, function: Function) -> Option<Flaw> {
-        let edges = self.from.len();
-        if let stray @ Some(_) = self.stray_edge() {
-            return stray;
-        }
-        let needed = self.vertices.saturating_sub(1);
-        match function {
-            Function::Tree if needed != edges as i128 => Some(self.miscounted()),
-            Function::Connected if needed > edges as i128 => Some(self.miscounted()),
-            Function::Tree => self.undirected_cycle(),
-            Function::Connected => self.lonely_vertex(),
-            Function::Bipartite => self.odd_cycle(),
-            Function::Dag => self.directed_cycle(),
-            _ => self.loop_or_double(function == Function::SimpleDigraph),
-        }
+    pub(super) fn first_flaw(&self, property: &GraphProperty) -> Option<Flaw> {
+        self.stray_edge().or_else(|| (property.flaw)(self))
     }
 
     /// `parents` are those of all vertices but the first; or of all, with the root's out of range.
@@ -52,7 +41,7 @@ impl Graph<'_> {
                 parents.len()
             )));
         }
-        let mut sets = Sets::new(vertices as usize);
+        let mut sets = DisjointSets::new(vertices as usize);
         let mut has_root = skipped == 1;
         for (index, &parent) in parents.iter().enumerate() {
             if !graph.has_vertex(parent) {
@@ -128,32 +117,40 @@ impl Graph<'_> {
         (count, self.from.iter().zip(self.to).map(move |(&from, &to)| (index(from), index(to))))
     }
 
-    fn undirected_cycle(&self) -> Option<Flaw> {
+    fn tree_flaw(&self) -> Option<Flaw> {
+        if self.vertices != self.from.len() as i128 + 1 {
+            return Some(self.miscounted());
+        }
         let (count, mut edges) = self.numbered();
-        let mut sets = Sets::new(count);
+        let mut sets = DisjointSets::new(count);
         edges
             .position(|(from, to)| !sets.join(from, to))
             .map(|edge| self.flaw(edge, "closes a cycle"))
     }
 
-    fn lonely_vertex(&self) -> Option<Flaw> {
+    fn isolated_part(&self) -> Option<Flaw> {
+        if self.vertices > self.from.len() as i128 + 1 {
+            return Some(self.miscounted());
+        }
         let (count, edges) = self.numbered();
-        let mut sets = Sets::new(count);
+        let mut sets = DisjointSets::new(count);
         for (from, to) in edges {
             sets.join(from, to);
         }
-        let lonely = (1..count).find(|&vertex| sets.root(vertex) != sets.root(0))?;
-        Some(Flaw::overall(format!(
-            "no path from {} to {}",
-            self.first,
-            self.first + lonely as i128
-        )))
+        let apart = (1..count).find(|&vertex| sets.root(vertex) != sets.root(0))?;
+        Some(self.unreachable(0, apart))
+    }
+
+    /// Takes the indices of two vertices.
+    fn unreachable(&self, from: usize, to: usize) -> Flaw {
+        let [from, to] = [from, to].map(|index| self.first.saturating_add(index as i128));
+        Flaw::overall(format!("no path from {from} to {to}"))
     }
 
     /// Each vertex has a twin that stands for its other colour.
     fn odd_cycle(&self) -> Option<Flaw> {
         let (count, mut edges) = self.numbered();
-        let mut sets = Sets::new(2 * count);
+        let mut sets = DisjointSets::new(2 * count);
         let closes = |(from, to): (usize, usize)| {
             sets.join(2 * from, 2 * to + 1);
             sets.join(2 * from + 1, 2 * to);
@@ -213,9 +210,9 @@ impl Graph<'_> {
 }
 
 /// Union-find with path halving. A root holds the negated size of its set.
-struct Sets(Vec<i32>);
+struct DisjointSets(Vec<i32>);
 
-impl Sets {
+impl DisjointSets {
     /// No input that can be read has edges for 2^31 vertices.
     fn new(count: usize) -> Self {
         Self(vec![-1; count])
