@@ -5,7 +5,7 @@ use caseforge_validators::ir::{FieldId, GraphRules, Kind, Layout};
 
 use super::lengths;
 use super::model::{Model, Structure};
-use crate::shapes::{arrays, graphs, grids, points, strings, trees};
+use crate::shapes::{Shape, arrays, graphs, grids, points, strings, trees};
 
 /// A field that a `spec` recipe can steer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub fn spec_fields(spec: &Spec) -> Vec<FieldInfo> {
             name: field.name.clone(),
             kind: format!("{kind}{layout}"),
             allowed,
-            shapes: shapes(spec, &model, id),
+            shapes: shapes(spec, &model, id).into_iter().map(Shape::name).collect(),
         }
     };
     ids(spec).map(describe).collect()
@@ -59,60 +59,69 @@ pub(super) fn ids(spec: &Spec) -> impl DoubleEndedIterator<Item = FieldId> + use
 }
 
 /// The shapes that belong to a field's graph or points, and so to its partner too.
-pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<&'static str> {
+pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<Shape> {
     match model.structure_of(id) {
         Some(
             Structure::Graph { rules: GraphRules { tree: true, .. }, .. }
             | Structure::Parents { .. },
-        ) => names(trees::SHAPES).collect(),
+        ) => each(trees::SHAPES).collect(),
         Some(Structure::Graph { rules, .. }) if rules.construction.is_some() => {
-            vec!["uniform", "sparse", "dense", "cycle"]
+            vec![Shape::Uniform, Shape::Sparse, Shape::Dense, Shape::Cycle]
         }
         Some(Structure::Graph { .. }) => {
-            names(graphs::SHAPES).chain(names(trees::SHAPES).skip(1)).collect()
+            each(graphs::SHAPES).chain(each(trees::SHAPES).skip(1)).collect()
         }
-        Some(Structure::Points { geometry, .. }) if geometry.convex => vec!["convex"],
-        Some(Structure::Points { geometry, .. }) => names(points::SHAPES)
-            .filter(|&shape| shape != "collinear" || !(geometry.general || geometry.polygon))
+        Some(Structure::Points { geometry, .. }) if geometry.convex => vec![Shape::Convex],
+        Some(Structure::Points { geometry, .. }) => each(points::SHAPES)
+            .filter(|&shape| shape != Shape::Collinear || !(geometry.general || geometry.polygon))
             .collect(),
         Some(Structure::Tuples(_)) | None if model.plane_of(id).is_some() => {
-            names(points::SHAPES).skip(1).collect()
+            each(points::SHAPES).skip(1).collect()
         }
         _ => Vec::new(),
     }
 }
 
-pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static str> {
+pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
     let (field, own) = (spec.field(id), &model.fields[id.0]);
     let is_column = !model.regions[own.region].is_block;
     let is_bound =
         !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
     let mut shapes: Vec<_> = match &field.kind {
-        Kind::Char(_) => names(grids::SHAPES).chain(["uniform", "constant"]).collect(),
+        Kind::Char(_) => each(grids::SHAPES).chain([Shape::Uniform, Shape::Constant]).collect(),
         Kind::Int(_) if field.layout == Layout::Grid && own.within.distinct => {
-            names(arrays::SHAPES).collect()
+            each(arrays::SHAPES).collect()
         }
         Kind::Int(_) if field.layout == Layout::Grid => {
-            names(grids::SHAPES).chain(names(arrays::SHAPES)).collect()
+            each(grids::SHAPES).chain(each(arrays::SHAPES)).collect()
         }
-        Kind::Text { .. } if own.balanced => names(strings::BRACKET_SHAPES).collect(),
+        Kind::Text { .. } if own.balanced => each(strings::BRACKET_SHAPES).collect(),
         Kind::Text { pattern, .. } => {
             let has_brackets = !strings::bracket_pairs(&lengths::letters(pattern)).is_empty();
-            names(strings::SHAPES)
-                .chain(names(strings::BRACKET_SHAPES).filter(|_| has_brackets))
+            each(strings::SHAPES)
+                .chain(each(strings::BRACKET_SHAPES).filter(|_| has_brackets))
                 .collect()
         }
         _ if !is_column || is_bound => Vec::new(),
-        Kind::Int(_) => names(arrays::SHAPES).collect(),
-        Kind::Word(_) => vec!["uniform", "sorted", "reversed", "constant", "few", "zigzag"],
-        Kind::Real { .. } | Kind::Big { .. } => vec!["uniform", "sorted", "reversed", "extremes"],
+        Kind::Int(_) => each(arrays::SHAPES).collect(),
+        Kind::Word(_) => vec![
+            Shape::Uniform,
+            Shape::Sorted,
+            Shape::Reversed,
+            Shape::Constant,
+            Shape::Few,
+            Shape::Zigzag,
+        ],
+        Kind::Real { .. } | Kind::Big { .. } => {
+            vec![Shape::Uniform, Shape::Sorted, Shape::Reversed, Shape::Extremes]
+        }
     };
     if !matches!(field.kind, Kind::Text { .. }) {
         let is_ordered = own.order.rising || own.order.falling;
         let repeats = own.order.distinct || own.within.distinct;
         shapes.retain(|&shape| match shape {
-            "sorted" | "reversed" | "zigzag" => !is_ordered,
-            "constant" | "few" => !repeats,
+            Shape::Sorted | Shape::Reversed | Shape::Zigzag => !is_ordered,
+            Shape::Constant | Shape::Few => !repeats,
             _ => true,
         });
     }
@@ -139,6 +148,6 @@ pub(super) fn options(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static s
     options
 }
 
-fn names(shapes: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
+fn each(shapes: &'static [Shape]) -> impl Iterator<Item = Shape> {
     shapes.iter().copied()
 }

@@ -42,7 +42,7 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
     let (field, own, range) = (spec.field(id), &model.fields[id.0], model.ranges[id.0]);
     let (mut words, shapes) = (Vec::new(), shapes(spec, model, id));
     if !shapes.is_empty() && random.below(5) < 3 {
-        words.push(format!("={}", random.pick(&shapes)));
+        words.push(format!("={}", random.pick(&shapes).name()));
     }
     if field.layout == Layout::Grid
         && !own.within.distinct

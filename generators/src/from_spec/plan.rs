@@ -13,6 +13,7 @@ use super::model::{Model, Structure};
 use super::prepared::Prepared;
 use crate::Recipe;
 use crate::random::Random;
+use crate::shapes::Shape;
 
 /// How many cases of full size show shapes.
 const MAX_SHAPED: usize = 12;
@@ -25,36 +26,39 @@ const ENOUGH_BYTES: usize = 64 << 20;
 const ENOUGH_FAILURES: usize = 3;
 
 /// The most telling shapes come first.
-const FAVOURITES: &[&str] = &[
-    "path",
-    "maze",
-    "convex",
-    "nested",
-    "sorted",
-    "constant",
-    "star",
-    "snake",
-    "dense",
-    "anti-spfa",
-    "extremes",
-    "periodic",
-    "collinear",
-    "reversed",
-    "caterpillar",
-    "cycle",
-    "ring",
-    "few",
-    "thue-morse",
-    "anti-hash",
-    "binary",
-    "spiral",
-    "fibonacci",
-    "palindrome",
-    "zigzag",
-    "deep",
-    "rooms",
-    "broom",
-];
+const FAVOURITES: &[Shape] = {
+    use Shape::*;
+    &[
+        Path,
+        Maze,
+        Convex,
+        Nested,
+        Sorted,
+        Constant,
+        Star,
+        Snake,
+        Dense,
+        AntiSpfa,
+        Extremes,
+        Periodic,
+        Collinear,
+        Reversed,
+        Caterpillar,
+        Cycle,
+        Ring,
+        Few,
+        ThueMorse,
+        AntiHash,
+        Binary,
+        Spiral,
+        Fibonacci,
+        Palindrome,
+        Zigzag,
+        Deep,
+        Rooms,
+        Broom,
+    ]
+};
 
 /// The names of a spec's fields, by the part that they play.
 #[derive(Default)]
@@ -106,7 +110,7 @@ impl Roles {
             let words: Vec<_> = FAVOURITES
                 .iter()
                 .filter(|shape| own.contains(shape))
-                .map(|shape| format!("{}={shape}", field.name))
+                .map(|shape| format!("{}={}", field.name, shape.name()))
                 .collect();
             if !words.is_empty() && !roles.shaped.contains(&words) {
                 roles.shaped.push(words);

@@ -9,6 +9,7 @@ use super::{big, catalogue, lengths};
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
+use crate::shapes::Shape;
 
 /// What a recipe says of one field. Each aspect may be given once.
 #[derive(Clone, Debug, Default)]
@@ -16,9 +17,9 @@ pub(super) struct Steer {
     /// Of its variable: a value, a length or a number of digits. With the word that gave it.
     pub(super) range: Option<(Range, String)>,
     pub(super) end: Option<End>,
-    pub(super) shape: Option<&'static str>,
+    pub(super) shape: Option<Shape>,
     /// The shape that an option belongs to.
-    implied: Option<&'static str>,
+    implied: Option<Shape>,
     pub(super) reals: Option<[Option<Decimal>; 2]>,
     pub(super) bigs: Option<[Vec<u8>; 2]>,
     pub(super) decimals: Option<Range>,
@@ -91,7 +92,7 @@ impl Steer {
         {
             return once(&mut self.range, (Range::point(place as i128), word.into()), "a word");
         }
-        if let Some(&shape) = shapes.iter().find(|&&shape| shape == text) {
+        if let Some(&shape) = shapes.iter().find(|shape| shape.name() == text) {
             return once(&mut self.shape, shape, "a shape");
         }
         if let Some(end) = end(text) {
@@ -112,6 +113,7 @@ impl Steer {
             Kind::Char(_) => String::new(),
             _ => "a number, a range a..b, ".into(),
         };
+        let shapes = Vec::from_iter(shapes.into_iter().map(Shape::name));
         let mut known = [&shapes[..], &["min", "max"]].concat();
         if let Kind::Word(words) = kind {
             known.extend(words.iter().map(String::as_str));
@@ -149,7 +151,7 @@ impl Steer {
             }
             ("decimals", _) => once(&mut self.decimals, range(text, 0)?, "a number of decimals"),
             ("period" | "values", _) => {
-                self.implied = Some(if option == "period" { "periodic" } else { "few" });
+                self.implied = Some(if option == "period" { Shape::Periodic } else { Shape::Few });
                 once(&mut self.parameter, count(text)?, "a period or a number of values")
             }
             ("density", _) => {
@@ -196,7 +198,7 @@ impl Steer {
     }
 
     /// The shape that was named, or that an option implies.
-    pub(super) fn shape(&self) -> Option<&'static str> {
+    pub(super) fn shape(&self) -> Option<Shape> {
         self.shape.or(self.implied)
     }
 }

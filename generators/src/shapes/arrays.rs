@@ -1,17 +1,18 @@
 //! Arrays of integers.
 
+use super::Shape;
 use crate::random::{Random, Scramble};
 
-pub(crate) const SHAPES: &[&str] = &[
-    "uniform",
-    "sorted",
-    "reversed",
-    "constant",
-    "few",
-    "extremes",
-    "zigzag",
-    "permutation",
-    "anti-hash",
+pub(crate) const SHAPES: &[Shape] = &[
+    Shape::Uniform,
+    Shape::Sorted,
+    Shape::Reversed,
+    Shape::Constant,
+    Shape::Few,
+    Shape::Extremes,
+    Shape::Zigzag,
+    Shape::Permutation,
+    Shape::AntiHash,
 ];
 
 /// The sizes through which libstdc++'s tables grow, since GCC 7 or so.
@@ -34,42 +35,43 @@ impl Array {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
-    /// `min` and `max` count as shapes here.
-    pub(crate) fn draw(self, shape: &str, few: Option<usize>, random: &mut Random) -> Vec<i64> {
+    pub(crate) fn draw(self, shape: Shape, few: Option<usize>, random: &mut Random) -> Vec<i64> {
         let Self { length, low, high, distinct } = self;
         if length == 0 {
             return Vec::new();
         }
         let reach = if distinct { length as i64 - 1 } else { 0 };
         let mut values = match shape {
-            "min" => return self.run(low, random),
-            "max" => return self.run(high - reach, random),
-            "few" if !distinct => {
+            Shape::Min => return self.run(low, random),
+            Shape::Max => return self.run(high - reach, random),
+            Shape::Few if !distinct => {
                 let count = few.unwrap_or_else(|| random.within(2..=5)).clamp(1, length);
                 let count = self.span().min(count as u64) as usize;
                 let pool = Self { length: count, distinct: true, ..self }.uniform(random);
                 return (0..length).map(|_| random.pick(&pool)).collect();
             }
-            "constant" | "few" => return self.run(random.between(low, high - reach), random),
-            "extremes" => self.extremes(random),
-            "permutation" => {
+            Shape::Constant | Shape::Few => {
+                return self.run(random.between(low, high - reach), random);
+            }
+            Shape::Extremes => self.extremes(random),
+            Shape::Permutation => {
                 let span = self.span().min(length as u64) as i64;
                 let first = 1.clamp(low, high - (span - 1));
                 (0..length as i64).map(|index| first + index % span).collect()
             }
-            "anti-hash" => return self.colliding(random),
+            Shape::AntiHash => return self.colliding(random),
             _ => self.uniform(random),
         };
         match shape {
-            "sorted" => values.sort_unstable(),
-            "reversed" => values.sort_unstable_by(|a, b| b.cmp(a)),
-            "zigzag" => {
+            Shape::Sorted => values.sort_unstable(),
+            Shape::Reversed => values.sort_unstable_by(|a, b| b.cmp(a)),
+            Shape::Zigzag => {
                 values.sort_unstable();
                 let place =
                     |at: usize| if at.is_multiple_of(2) { at / 2 } else { length - 1 - at / 2 };
                 values = (0..length).map(|at| values[place(at)]).collect();
             }
-            "extremes" | "permutation" => random.shuffle(&mut values),
+            Shape::Extremes | Shape::Permutation => random.shuffle(&mut values),
             _ => {}
         }
         values

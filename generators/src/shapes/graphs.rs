@@ -4,20 +4,20 @@ use std::collections::HashSet;
 
 use caseforge_validators::ir::{Construction, GraphRules};
 
-use super::trees;
+use super::{Shape, trees};
 use crate::prefetch::prefetch;
 use crate::random::{Random, Scramble};
 
-pub(crate) const SHAPES: &[&str] = &[
-    "uniform",
-    "sparse",
-    "dense",
-    "connected",
-    "dag",
-    "bipartite",
-    "cycle",
-    "lattice",
-    "anti-spfa",
+pub(crate) const SHAPES: &[Shape] = &[
+    Shape::Uniform,
+    Shape::Sparse,
+    Shape::Dense,
+    Shape::Connected,
+    Shape::Dag,
+    Shape::Bipartite,
+    Shape::Cycle,
+    Shape::Lattice,
+    Shape::AntiSpfa,
 ];
 
 /// Vertices are numbered in 32 bits.
@@ -36,10 +36,10 @@ pub(crate) struct Graph {
 pub(crate) type Edge = [u32; 2];
 
 /// `rules`, and what the shape adds to them.
-pub(crate) fn with_shape(mut rules: GraphRules, shape: &str) -> GraphRules {
-    rules.connected |= shape == "connected";
-    rules.acyclic |= shape == "dag";
-    rules.bipartite |= shape == "bipartite";
+pub(crate) fn with_shape(mut rules: GraphRules, shape: Shape) -> GraphRules {
+    rules.connected |= shape == Shape::Connected;
+    rules.acyclic |= shape == Shape::Dag;
+    rules.bipartite |= shape == Shape::Bipartite;
     rules
 }
 
@@ -62,7 +62,7 @@ fn canonical(rules: GraphRules, [from, to]: Edge) -> Edge {
 
 impl Graph {
     /// Unshuffled edges, if that many fit. Tree shapes serve as skeletons too.
-    pub(crate) fn draw(self, shape: &str, random: &mut Random) -> Option<Vec<Edge>> {
+    pub(crate) fn draw(self, shape: Shape, random: &mut Random) -> Option<Vec<Edge>> {
         let Self { vertices, edges: count, rules } = self;
         let capacity = rules.capacity(vertices);
         let too_many = count as u64 > capacity && (rules.no_repeats || capacity == 0);
@@ -75,7 +75,7 @@ impl Graph {
             return Some(edges);
         }
         let among = match shape {
-            "dense" => (2..vertices).find(|&few| rules.capacity(few) >= count as u64),
+            Shape::Dense => (2..vertices).find(|&few| rules.capacity(few) >= count as u64),
             _ => None,
         };
         let among = among.unwrap_or(vertices);
@@ -98,10 +98,10 @@ impl Graph {
     }
 
     /// The width of a lattice, whose rungs join neighbours in a row.
-    pub(crate) fn lattice_width(self, shape: &str) -> u32 {
+    pub(crate) fn lattice_width(self, shape: Shape) -> u32 {
         let side = self.spanned().isqrt() as u32;
         // An odd width keeps every edge between an even and an odd vertex.
-        (if shape == "anti-spfa" { side.min(9) } else { side }) | 1
+        (if shape == Shape::AntiSpfa { side.min(9) } else { side }) | 1
     }
 
     fn spanned(self) -> usize {
@@ -109,14 +109,14 @@ impl Graph {
     }
 
     /// Distinct edges that obey the rules. Without a construction, the first make a spanning tree.
-    fn skeleton(self, shape: &str, random: &mut Random) -> Vec<Edge> {
+    fn skeleton(self, shape: Shape, random: &mut Random) -> Vec<Edge> {
         let (rules, spanned) = (self.rules, self.spanned());
         if let Some(Construction { extra_edges, build }) = rules.construction {
             let fewest = self.edges.min(spanned - 1 + extra_edges as usize);
-            let edges = if shape == "cycle" { fewest } else { self.edges };
+            let edges = if shape == Shape::Cycle { fewest } else { self.edges };
             return build(spanned as u32, edges, rules, &mut |bound| random.below(bound));
         }
-        let mut tree = |shape: &str| -> Vec<Edge> {
+        let mut tree = |shape: Shape| -> Vec<Edge> {
             let edge =
                 |(parent, child): (u32, u32)| match rules.bipartite && parent % 2 == child % 2 {
                     true => [parent.checked_sub(1).unwrap_or(1), child],
@@ -125,15 +125,15 @@ impl Graph {
             trees::parents(shape, spanned, random).into_iter().zip(1..).map(edge).collect()
         };
         match shape {
-            "cycle" => {
-                let mut edges = tree("path");
+            Shape::Cycle => {
+                let mut edges = tree(Shape::Path);
                 let last = spanned.saturating_sub(1) as u32;
                 if last >= 2 && !(rules.bipartite && last.is_multiple_of(2)) {
                     edges.push(canonical(rules, [last, 0]));
                 }
                 edges
             }
-            "lattice" | "anti-spfa" => {
+            Shape::Lattice | Shape::AntiSpfa => {
                 let width = self.lattice_width(shape);
                 let rung = |vertex: u32| [vertex - 1, vertex];
                 let rail = |vertex: u32| vertex.checked_sub(width).map(|above| [above, vertex]);
@@ -141,8 +141,8 @@ impl Graph {
                 let rungs = (width..spanned as u32).filter(|vertex| vertex % width != 0).map(rung);
                 comb.chain(rungs).collect()
             }
-            _ if shape != "uniform" && trees::SHAPES.contains(&shape) => tree(shape),
-            _ if rules.connected => tree("uniform"),
+            _ if shape != Shape::Uniform && trees::SHAPES.contains(&shape) => tree(shape),
+            _ if rules.connected => tree(Shape::Uniform),
             _ => Vec::new(),
         }
     }

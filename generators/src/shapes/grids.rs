@@ -2,13 +2,14 @@
 
 use caseforge_validators::BitGrid;
 
-use super::{Canvas, Orientation, Size, maze, snake, spiral};
+use super::{Canvas, Orientation, Shape, Size, maze, snake, spiral};
 use crate::random::{Density, Random};
 
-pub(crate) const SHAPES: &[&str] = &["density", "maze", "snake", "spiral", "rooms", "ring"];
+pub(crate) const SHAPES: &[Shape] =
+    &[Shape::Density, Shape::Maze, Shape::Snake, Shape::Spiral, Shape::Rooms, Shape::Ring];
 
 pub(crate) fn walls(
-    shape: &str,
+    shape: Shape,
     size: Size,
     density: Option<Density>,
     random: &mut Random,
@@ -21,13 +22,13 @@ pub(crate) fn walls(
     let size = orientation.turn(size);
     let mut canvas = Canvas::new(size, orientation);
     match shape {
-        "maze" => {
+        Shape::Maze => {
             let loops = Density(Density::ALL.0 - density.unwrap_or(Density::ALL).0);
             maze(&mut canvas, (1, 1), loops, random);
         }
-        "snake" => _ = snake(&mut canvas, (1, 1)),
-        "spiral" => _ = spiral(&mut canvas, (1, 1)),
-        "rooms" => rooms(&mut canvas, random),
+        Shape::Snake => _ = snake(&mut canvas, (1, 1)),
+        Shape::Spiral => _ = spiral(&mut canvas, (1, 1)),
+        Shape::Rooms => rooms(&mut canvas, random),
         _ => {
             let density =
                 density.unwrap_or_else(|| Density(random.within(50_000..=600_000) as u32));
@@ -35,7 +36,7 @@ pub(crate) fn walls(
         }
     }
     let mut walls = canvas.into_walls();
-    if shape == "ring" {
+    if shape == Shape::Ring {
         [0, rows - 1].into_iter().for_each(|row| walls.fill(row..row + 1, 0..columns, true));
         [0, columns - 1].into_iter().for_each(|at| walls.fill(0..rows, at..at + 1, true));
     }

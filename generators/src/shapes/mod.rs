@@ -8,6 +8,7 @@ pub(crate) mod graphs;
 pub(crate) mod grids;
 mod orientation;
 pub(crate) mod points;
+mod shape;
 pub(crate) mod strings;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use crate::random::{Density, Random};
 
 pub(crate) use corridors::{Ends, maze, snake, spiral, stairs};
 pub(crate) use orientation::{DIRECTION, MIRROR, Orientation, Orientations};
+pub(crate) use shape::Shape;
 
 /// A row and a column, from 0.
 pub(crate) type Cell = (usize, usize);

@@ -1,22 +1,24 @@
 //! Different points with integer coordinates, in a box whose lower left corner is the origin.
 
+use super::Shape;
 use crate::random::{Random, Scramble};
 
-pub(crate) const SHAPES: &[&str] = &["uniform", "convex", "collinear", "general"];
+pub(crate) const SHAPES: &[Shape] =
+    &[Shape::Uniform, Shape::Convex, Shape::Collinear, Shape::General];
 
 pub(crate) type Point = [i64; 2];
 
 /// `room` is the far corner, below 2^62. There is no answer if the shape does not fit.
 pub(crate) fn draw(
-    shape: &str,
+    shape: Shape,
     count: usize,
     room: Point,
     random: &mut Random,
 ) -> Option<Vec<Point>> {
     match shape {
-        "convex" if count >= 3 => convex(count, room, random),
-        "collinear" => collinear(count, room, random),
-        "general" if count >= 3 => {
+        Shape::Convex if count >= 3 => convex(count, room, random),
+        Shape::Collinear => collinear(count, room, random),
+        Shape::General if count >= 3 => {
             general(count, room, random).or_else(|| convex(count, room, random))
         }
         _ => {
@@ -58,17 +60,17 @@ pub(crate) fn distinct_tuples(
 }
 
 /// How many points `shape` is sure to fit in a square with so many coordinates a side.
-pub(crate) fn capacity(shape: &str, side: u64) -> u64 {
+pub(crate) fn capacity(shape: Shape, side: u64) -> u64 {
     match shape {
-        "convex" if side > 1 => {
+        Shape::Convex if side > 1 => {
             let square = u128::from(side.min(1 << 40) - 1).pow(2);
             let root = (0..28).rev().fold(0u128, |root, bit| {
                 if (root | 1 << bit).pow(3) <= square { root | 1 << bit } else { root }
             });
             (3 * root as u64).max(4)
         }
-        "general" if side > 1000 => (side / 20 * 19).max(997),
-        "general" if side > 1 => prime_up_to(side).max(4),
+        Shape::General if side > 1000 => (side / 20 * 19).max(997),
+        Shape::General if side > 1 => prime_up_to(side).max(4),
         _ => side,
     }
 }

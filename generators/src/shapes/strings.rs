@@ -1,11 +1,20 @@
 //! Strings over a list of letters.
 
+use super::Shape;
 use crate::random::Random;
 
-pub(crate) const SHAPES: &[&str] =
-    &["uniform", "sorted", "constant", "few", "periodic", "palindrome", "fibonacci", "thue-morse"];
+pub(crate) const SHAPES: &[Shape] = &[
+    Shape::Uniform,
+    Shape::Sorted,
+    Shape::Constant,
+    Shape::Few,
+    Shape::Periodic,
+    Shape::Palindrome,
+    Shape::Fibonacci,
+    Shape::ThueMorse,
+];
 
-pub(crate) const BRACKET_SHAPES: &[&str] = &["brackets", "nested", "flat"];
+pub(crate) const BRACKET_SHAPES: &[Shape] = &[Shape::Brackets, Shape::Nested, Shape::Flat];
 
 const BRACKETS: [[u8; 2]; 3] = [*b"()", *b"[]", *b"{}"];
 
@@ -20,7 +29,7 @@ pub(crate) fn is_bracket(letter: u8) -> bool {
 
 /// `parameter` is the period, or how many letters are few.
 pub(crate) fn draw(
-    shape: &str,
+    shape: Shape,
     length: usize,
     letters: &[u8],
     parameter: Option<usize>,
@@ -35,14 +44,16 @@ pub(crate) fn draw(
         letters.into_iter().cycle().take(count).collect()
     };
     match shape {
-        "constant" => vec![random.pick(letters); length],
-        "few" => uniform(length, &some(parameter.unwrap_or(2).min(letters.len()), random), random),
-        "periodic" => {
+        Shape::Constant => vec![random.pick(letters); length],
+        Shape::Few => {
+            uniform(length, &some(parameter.unwrap_or(2).min(letters.len()), random), random)
+        }
+        Shape::Periodic => {
             let period =
                 parameter.unwrap_or_else(|| 2 + random.magnitude(length as u64 / 4) as usize);
             uniform(period.min(length), letters, random).into_iter().cycle().take(length).collect()
         }
-        "fibonacci" => {
+        Shape::Fibonacci => {
             let (mut word, mut before) = (some(2, random), 1);
             while word.len() < length {
                 let grown = word.len();
@@ -52,16 +63,18 @@ pub(crate) fn draw(
             word.truncate(length);
             word
         }
-        "thue-morse" => {
+        Shape::ThueMorse => {
             let two = some(2, random);
             (0..length).map(|at| two[at.count_ones() as usize % 2]).collect()
         }
-        "brackets" | "nested" | "flat" => brackets(shape, length, letters, random),
+        Shape::Brackets | Shape::Nested | Shape::Flat => brackets(shape, length, letters, random),
         _ => {
             let mut word = uniform(length, letters, random);
             match shape {
-                "sorted" => word.sort_unstable(),
-                "palindrome" => (0..length / 2).for_each(|at| word[length - 1 - at] = word[at]),
+                Shape::Sorted => word.sort_unstable(),
+                Shape::Palindrome => {
+                    (0..length / 2).for_each(|at| word[length - 1 - at] = word[at])
+                }
                 _ => {}
             }
             word
@@ -70,12 +83,12 @@ pub(crate) fn draw(
 }
 
 /// Other letters, if there are any, are strewn among the brackets and make up an odd length.
-fn brackets(shape: &str, length: usize, letters: &[u8], random: &mut Random) -> Vec<u8> {
+fn brackets(shape: Shape, length: usize, letters: &[u8], random: &mut Random) -> Vec<u8> {
     let kinds = bracket_pairs(letters);
     let others: Vec<_> = letters.iter().copied().filter(|&letter| !is_bracket(letter)).collect();
     let pairs = match (kinds.is_empty(), others.is_empty()) {
         (true, _) => 0,
-        (false, false) if shape == "brackets" => random.within(length / 4..=length / 2),
+        (false, false) if shape == Shape::Brackets => random.within(length / 4..=length / 2),
         _ => length / 2,
     };
     let (mut word, mut closers) = (Vec::with_capacity(length), Vec::new());
@@ -87,8 +100,8 @@ fn brackets(shape: &str, length: usize, letters: &[u8], random: &mut Random) -> 
         }
         let depth = closers.len() as u64;
         let close = match shape {
-            "nested" => depth == left,
-            "flat" => depth > 0,
+            Shape::Nested => depth == left,
+            Shape::Flat => depth > 0,
             // The share of all completions that close here (Arnold and Sleep, 1980).
             _ => random.below(2 * left * (depth + 1)) < depth * (left + depth + 2),
         };

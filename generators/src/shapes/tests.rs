@@ -6,7 +6,7 @@ use caseforge_validators::ir::GraphRules;
 
 use super::arrays::{Array, fit_sum};
 use super::graphs::{Graph, relabel, with_shape};
-use super::{grids, points, strings, trees};
+use super::{Shape, grids, points, strings, trees};
 use crate::random::{Density, Random, Scramble};
 
 #[test]
@@ -27,14 +27,19 @@ fn arrays_have_their_shapes() {
         Array { length: 2000, low, high, distinct: false }.draw(shape, Some(3), &mut Random::new(1))
     };
     let kinds = |shape| HashSet::<i64>::from_iter(draw(shape));
-    assert!(draw("sorted").is_sorted() && draw("reversed").iter().rev().is_sorted());
-    assert_eq!(["constant", "few", "uniform"].map(|shape| kinds(shape).len()), [1, 3, 2000]);
-    assert_eq!(kinds("extremes"), [low, low + 1, high - 1, high].into());
-    assert!(draw("zigzag").windows(3).all(|three| (three[0] < three[1]) == (three[1] > three[2])));
-    assert_eq!(kinds("permutation"), (1..=2000).collect());
-    assert_eq!(kinds("anti-hash").iter().filter(|&value| value % 2357 == 0).count(), 2000);
+    assert!(draw(Shape::Sorted).is_sorted() && draw(Shape::Reversed).iter().rev().is_sorted());
+    assert_eq!(
+        [Shape::Constant, Shape::Few, Shape::Uniform].map(|shape| kinds(shape).len()),
+        [1, 3, 2000]
+    );
+    assert_eq!(kinds(Shape::Extremes), [low, low + 1, high - 1, high].into());
+    assert!(
+        draw(Shape::Zigzag).windows(3).all(|three| (three[0] < three[1]) == (three[1] > three[2]))
+    );
+    assert_eq!(kinds(Shape::Permutation), (1..=2000).collect());
+    assert_eq!(kinds(Shape::AntiHash).iter().filter(|&value| value % 2357 == 0).count(), 2000);
     for target in [-7, 0, 1_999_999_999_999] {
-        let mut values = draw("uniform");
+        let mut values = draw(Shape::Uniform);
         fit_sum(&mut values, low, high, target);
         assert_eq!(values.iter().sum::<i64>(), target as i64);
     }
@@ -48,35 +53,37 @@ fn strings_have_their_shapes() {
         word.iter().map(|&letter| if letter == word[0] { 'a' } else { 'b' }).collect::<String>()
     };
     assert_eq!(
-        ["fibonacci", "thue-morse", "constant"].map(|shape| pattern(draw(shape, b"xyz"))),
+        [Shape::Fibonacci, Shape::ThueMorse, Shape::Constant]
+            .map(|shape| pattern(draw(shape, b"xyz"))),
         ["abaababa", "abbabaab", "aaaaaaaa"]
     );
-    let [periodic, palindrome] = ["periodic", "palindrome"].map(|shape| draw(shape, b"abcdefgh"));
+    let [periodic, palindrome] =
+        [Shape::Periodic, Shape::Palindrome].map(|shape| draw(shape, b"abcdefgh"));
     assert!(periodic[3..] == periodic[..5] && palindrome.iter().eq(palindrome.iter().rev()));
-    assert_eq!([draw("nested", b"()"), draw("flat", b"()")], [b"(((())))", b"()()()()"]);
+    assert_eq!([draw(Shape::Nested, b"()"), draw(Shape::Flat, b"()")], [b"(((())))", b"()()()()"]);
     let random = &mut Random::new(3);
     let all: HashSet<_> =
-        (0..300).map(|_| strings::draw("brackets", 8, b"()", None, random)).collect();
+        (0..300).map(|_| strings::draw(Shape::Brackets, 8, b"()", None, random)).collect();
     assert_eq!(all.len(), 14);
 }
 
 #[test]
 fn trees_have_their_depths() {
     for (shape, expected) in [
-        ("uniform", 30..=500),
-        ("shallow", 10..=30),
-        ("path", 4095..=4095),
-        ("star", 1..=1),
-        ("caterpillar", 2047..=2048),
-        ("binary", 12..=12),
-        ("broom", 2048..=2048),
-        ("deep", 1200..=1500),
+        (Shape::Uniform, 30..=500),
+        (Shape::Shallow, 10..=30),
+        (Shape::Path, 4095..=4095),
+        (Shape::Star, 1..=1),
+        (Shape::Caterpillar, 2047..=2048),
+        (Shape::Binary, 12..=12),
+        (Shape::Broom, 2048..=2048),
+        (Shape::Deep, 1200..=1500),
     ] {
         let mut depths = vec![0];
         for parent in trees::parents(shape, 4096, &mut Random::new(4)) {
             depths.push(depths[parent as usize] + 1);
         }
-        assert!(expected.contains(depths.iter().max().unwrap()), "{shape}");
+        assert!(expected.contains(depths.iter().max().unwrap()), "{shape:?}");
     }
 }
 
@@ -94,16 +101,16 @@ fn graphs_have_their_shapes() {
         draw(shape, edges).as_flattened().iter().for_each(|&end| degrees[end as usize] += 1);
         HashSet::from(degrees)
     };
-    assert_eq!(degrees("cycle", 81), [2].into());
-    assert_eq!(degrees("dense", 45), [0, 9].into());
-    assert_eq!(degrees("uniform", 81 * 40), [80].into());
+    assert_eq!(degrees(Shape::Cycle, 81), [2].into());
+    assert_eq!(degrees(Shape::Dense, 45), [0, 9].into());
+    assert_eq!(degrees(Shape::Uniform, 81 * 40), [80].into());
     assert_eq!(
-        [degrees("lattice", 144), degrees("anti-spfa", 144)],
+        [degrees(Shape::Lattice, 144), degrees(Shape::AntiSpfa, 144)],
         [[2, 3, 4].into(), [2, 3, 4].into()]
     );
-    assert!(!degrees("connected", 80).contains(&0));
-    assert!(draw("bipartite", 999).iter().all(|[from, to]| from % 2 != to % 2));
-    assert!(draw("dag", 999).iter().all(|[from, to]| from < to));
+    assert!(!degrees(Shape::Connected, 80).contains(&0));
+    assert!(draw(Shape::Bipartite, 999).iter().all(|[from, to]| from % 2 != to % 2));
+    assert!(draw(Shape::Dag, 999).iter().all(|[from, to]| from < to));
 }
 
 #[test]
@@ -127,35 +134,39 @@ fn grids_have_their_shares_of_wall() {
         grids::walls(
             shape,
             (41, 41),
-            Some(Density::ALL).filter(|_| shape == "maze"),
+            Some(Density::ALL).filter(|_| shape == Shape::Maze),
             &mut Random::new(6),
         )
     };
     // A tree on 21 by 21 rooms opens each room and one wall fewer.
     assert_eq!(
-        ["maze", "snake", "spiral"].map(|shape| walls(shape).count(0..41, 0..41)),
+        [Shape::Maze, Shape::Snake, Shape::Spiral].map(|shape| walls(shape).count(0..41, 0..41)),
         [41 * 41 - 881; 3]
     );
-    assert_eq!(walls("ring").count(0..41, 0..41) - walls("ring").count(1..40, 1..40), 160);
-    assert!((100..800).contains(&walls("rooms").count(0..41, 0..41)));
+    assert_eq!(
+        walls(Shape::Ring).count(0..41, 0..41) - walls(Shape::Ring).count(1..40, 1..40),
+        160
+    );
+    assert!((100..800).contains(&walls(Shape::Rooms).count(0..41, 0..41)));
 }
 
 #[test]
 fn points_fit_up_to_their_capacity() {
     let random = &mut Random::new(7);
-    for shape in ["convex", "general", "collinear"] {
+    for shape in [Shape::Convex, Shape::General, Shape::Collinear] {
         for side in (2..200).chain([1001, 1360, 30_000]) {
             let count = points::capacity(shape, side) as usize;
             let points = points::draw(shape, count, [side as i64 - 1; 2], random)
-                .unwrap_or_else(|| panic!("{shape} in {side}"));
+                .unwrap_or_else(|| panic!("{shape:?} in {side}"));
             let turn = |p: &[points::Point]| {
                 ((p[1][0] - p[0][0]) * (p[2][1] - p[0][1])
                     - (p[1][1] - p[0][1]) * (p[2][0] - p[0][0]))
                     .signum()
             };
-            assert!(points.windows(3).map(turn).all(
-                |turn| (turn == 0) == (shape == "collinear") && (turn > 0 || shape != "convex")
-            ));
+            assert!(
+                points.windows(3).map(turn).all(|turn| (turn == 0) == (shape == Shape::Collinear)
+                    && (turn > 0 || shape != Shape::Convex))
+            );
             assert!(points.as_flattened().iter().all(|at| (0..side as i64).contains(at)));
         }
     }

@@ -1,23 +1,32 @@
 //! Trees rooted at vertex 0, in which every parent is lower than its child.
 
+use super::Shape;
 use crate::random::Random;
 
-pub(crate) const SHAPES: &[&str] =
-    &["uniform", "shallow", "path", "star", "caterpillar", "binary", "broom", "deep"];
+pub(crate) const SHAPES: &[Shape] = &[
+    Shape::Uniform,
+    Shape::Shallow,
+    Shape::Path,
+    Shape::Star,
+    Shape::Caterpillar,
+    Shape::Binary,
+    Shape::Broom,
+    Shape::Deep,
+];
 
 /// The parents of the vertices `1..vertices`.
-pub(crate) fn parents(shape: &str, vertices: usize, random: &mut Random) -> Vec<u32> {
-    if shape == "uniform" && vertices > 2 {
+pub(crate) fn parents(shape: Shape, vertices: usize, random: &mut Random) -> Vec<u32> {
+    if shape == Shape::Uniform && vertices > 2 {
         return uniform(vertices, random);
     }
     let half = vertices.div_ceil(2);
     let parent = |child: usize| match shape {
-        "path" => child - 1,
-        "star" => 0,
-        "caterpillar" if child >= half => random.within(0..=half - 1),
-        "caterpillar" | "broom" => child.min(half) - 1,
-        "binary" => (child - 1) / 2,
-        "deep" => random.within(child.saturating_sub(5)..=child - 1),
+        Shape::Path => child - 1,
+        Shape::Star => 0,
+        Shape::Caterpillar if child >= half => random.within(0..=half - 1),
+        Shape::Caterpillar | Shape::Broom => child.min(half) - 1,
+        Shape::Binary => (child - 1) / 2,
+        Shape::Deep => random.within(child.saturating_sub(5)..=child - 1),
         _ => random.within(0..=child - 1),
     };
     (1..vertices).map(parent).map(|parent| parent as u32).collect()

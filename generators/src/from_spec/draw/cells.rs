@@ -9,7 +9,7 @@ use crate::from_spec::logic::{End, Range};
 use crate::from_spec::model::Measure;
 use crate::random::Density;
 use crate::shapes::arrays::fit_sum;
-use crate::shapes::{Size, grids};
+use crate::shapes::{Shape, Size, grids};
 
 /// The characters that are most often walls and floor, for a spec that does not say.
 const USUAL_WALLS: &[u8] = b"#*X1xB";
@@ -85,9 +85,9 @@ impl Drawer<'_> {
             || steer.density.is_some()
             || matches!(kind, Kind::Char(alphabet) if alphabet.allows[usize::from(b'.')]);
         let shape = steer.shape().unwrap_or(if is_map && steer.end.is_none() {
-            "density"
+            Shape::Density
         } else {
-            "uniform"
+            Shape::Uniform
         });
         let is_walled = grids::SHAPES.contains(&shape);
         let density = steer
@@ -215,7 +215,7 @@ impl Drawer<'_> {
                 });
                 count
             ],
-            (None, None) if steer.shape == Some("constant") => {
+            (None, None) if steer.shape == Some(Shape::Constant) => {
                 vec![narrow(self.random.pick(&common)); count]
             }
             (None, None) => (0..count).map(|_| narrow(self.random.pick(&common))).collect(),

@@ -6,6 +6,7 @@ use caseforge_validators::ir::{Count, FieldId, Kind};
 use super::{Drawer, Drawn, Stuck};
 use crate::from_spec::logic::{End, Range};
 use crate::from_spec::model::{Geometry, Measure, Order, Structure};
+use crate::shapes::Shape;
 use crate::shapes::arrays::{Array, fit_count, fit_sum};
 
 impl Drawer<'_> {
@@ -96,7 +97,9 @@ impl Drawer<'_> {
             if ahead.is_none()
                 && !all
                 && facts.order.is_free()
-                && steer.shape().is_none_or(|shape| matches!(shape, "uniform" | "extremes"))
+                && steer
+                    .shape()
+                    .is_none_or(|shape| matches!(shape, Shape::Uniform | Shape::Extremes))
             {
                 continue;
             }
@@ -167,10 +170,10 @@ impl Drawer<'_> {
             )));
         }
         let shape = match steer.end {
-            Some(End::Min) => "min",
-            Some(End::Max) => "max",
-            None if order.rising && order.falling => "constant",
-            None => steer.shape().unwrap_or("uniform"),
+            Some(End::Min) => Shape::Min,
+            Some(End::Max) => Shape::Max,
+            None if order.rising && order.falling => Shape::Constant,
+            None => steer.shape().unwrap_or(Shape::Uniform),
         };
         let mut values = Array { length, low, high, distinct: order.distinct }.draw(
             shape,
@@ -217,8 +220,8 @@ impl Drawer<'_> {
                 }
             }
         }
-        order.rising |= steer.shape == Some("sorted");
-        order.falling |= steer.shape == Some("reversed");
+        order.rising |= steer.shape == Some(Shape::Sorted);
+        order.falling |= steer.shape == Some(Shape::Reversed);
         if order.rising || order.falling {
             values.sort_unstable();
         }

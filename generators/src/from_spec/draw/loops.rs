@@ -9,6 +9,7 @@ use super::{CHOICE_WORK, Drawer, Drawn, Stuck, Unmet};
 use crate::from_spec::big;
 use crate::from_spec::logic::{End, Range};
 use crate::from_spec::model::{Order, Structure};
+use crate::shapes::Shape;
 
 /// How often one line or element is drawn again. A round goes back within itself.
 const LINE_TRIES: usize = 200;
@@ -284,8 +285,8 @@ impl Drawer<'_> {
             .shape
             .filter(|_| !is_text && !self.model.regions[region].is_linked);
         let order = Order {
-            rising: own.order.rising || shape == Some("sorted"),
-            falling: own.order.falling || shape == Some("reversed"),
+            rising: own.order.rising || shape == Some(Shape::Sorted),
+            falling: own.order.falling || shape == Some(Shape::Reversed),
             distinct: false,
         };
         if order.is_free() || declared.varies {

@@ -7,7 +7,7 @@ use crate::from_spec::logic::{End, Range, Term};
 use crate::from_spec::model::{Geometry, Structure};
 use crate::random::Random;
 use crate::shapes::graphs::{self, Graph};
-use crate::shapes::{points, trees};
+use crate::shapes::{Shape, points, trees};
 
 impl Drawer<'_> {
     fn known(&self, term: &Term) -> Option<i64> {
@@ -35,7 +35,7 @@ impl Drawer<'_> {
         }
         let columns = match structure {
             Structure::Graph { is_required: false, .. }
-                if shape.is_none_or(|shape| shape == "uniform") =>
+                if shape.is_none_or(|shape| shape == Shape::Uniform) =>
             {
                 None
             }
@@ -45,9 +45,9 @@ impl Drawer<'_> {
                         let graph = Graph {
                             vertices: vertices as u64,
                             edges: count,
-                            rules: graphs::with_shape(*rules, shape.unwrap_or_default()),
+                            rules: graphs::with_shape(*rules, shape.unwrap_or(Shape::Uniform)),
                         };
-                        self.graph(graph, *ends, first, shape.unwrap_or("uniform"), shuffle)
+                        self.graph(graph, *ends, first, shape.unwrap_or(Shape::Uniform), shuffle)
                     }
                     _ => None,
                 }
@@ -64,7 +64,7 @@ impl Drawer<'_> {
                             vertices as usize,
                             count,
                             first,
-                            shape.unwrap_or("uniform"),
+                            shape.unwrap_or(Shape::Uniform),
                             shuffle,
                         )])
                     }
@@ -143,7 +143,7 @@ impl Drawer<'_> {
         graph: Graph,
         ends: [FieldId; 2],
         first: i64,
-        shape: &str,
+        shape: Shape,
         shuffle: bool,
     ) -> Option<Vec<Vec<i64>>> {
         let region = self.model.fields[ends[0].0].region;
@@ -153,7 +153,7 @@ impl Drawer<'_> {
         let GraphRules { one_way, acyclic, construction, .. } = graph.rules;
         let mut edges = graph.draw(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
-            shape == "anti-spfa"
+            shape == Shape::AntiSpfa
                 && field > ends[1]
                 && matches!(self.spec.field(field).kind, Kind::Int(_))
         });
@@ -175,7 +175,7 @@ impl Drawer<'_> {
             // The search of an anti-spfa lattice is slow only from its end, which stays the first vertex.
             let start = edges.first().map(|edge| edge[0]);
             graphs::relabel(&mut edges, graph.vertices, self.random);
-            if let (Some(0), Some(&[moved, _]), "anti-spfa") = (start, edges.first(), shape) {
+            if let (Some(0), Some(&[moved, _]), Shape::AntiSpfa) = (start, edges.first(), shape) {
                 edges
                     .as_flattened_mut()
                     .iter_mut()
@@ -209,7 +209,7 @@ impl Drawer<'_> {
         vertices: usize,
         count: usize,
         first: i64,
-        shape: &str,
+        shape: Shape,
         shuffle: bool,
     ) -> Vec<i64> {
         let parents = trees::parents(shape, vertices, self.random);
@@ -232,23 +232,25 @@ impl Drawer<'_> {
         axes: [FieldId; 2],
         geometry: Geometry,
         count: usize,
-        shape: Option<&str>,
+        shape: Option<Shape>,
         shuffle: bool,
     ) -> Drawn<Vec<Vec<i64>>> {
-        let shape = match shape.unwrap_or("uniform") {
-            _ if geometry.convex => "convex",
-            "uniform" if geometry.general => "general",
+        let shape = match shape.unwrap_or(Shape::Uniform) {
+            _ if geometry.convex => Shape::Convex,
+            Shape::Uniform if geometry.general => Shape::General,
             shape => shape,
         };
         let ranges = [self.column_range(axes[0])?, self.column_range(axes[1])?];
         let room = ranges.map(|range| (range.width() - 1).min(1 << 61) as i64);
         let mut points = points::draw(shape, count, room, self.random).ok_or_else(|| {
             Stuck::other(format!(
-                "fitting {count} points of the shape {shape} in {} by {}",
-                ranges[0], ranges[1]
+                "fitting {count} points of the shape {} in {} by {}",
+                shape.name(),
+                ranges[0],
+                ranges[1]
             ))
         })?;
-        if geometry.polygon && shape != "convex" {
+        if geometry.polygon && shape != Shape::Convex {
             points::untangle(&mut points);
         } else if !geometry.polygon && shuffle {
             self.random.shuffle(&mut points);

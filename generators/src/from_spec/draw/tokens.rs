@@ -9,7 +9,7 @@ use crate::from_spec::logic::{End, Range};
 use crate::from_spec::model::Measure;
 use crate::random::Random;
 use crate::shapes::arrays::fit_count;
-use crate::shapes::strings;
+use crate::shapes::{Shape, strings};
 
 /// How far from the length that was drawn one that a regular expression allows is looked for.
 const LENGTH_SEARCH: i128 = 5000;
@@ -65,7 +65,7 @@ impl Drawer<'_> {
 
     /// The end to take this time, under the shape `extremes` too.
     fn some_end(&mut self, field: FieldId) -> Option<End> {
-        let is_extreme = self.prepared.steer(field).shape == Some("extremes");
+        let is_extreme = self.prepared.steer(field).shape == Some(Shape::Extremes);
         self.end_of(field).or_else(|| is_extreme.then(|| self.random.pick(&[End::Min, End::Max])))
     }
 
@@ -267,7 +267,8 @@ impl Drawer<'_> {
         self.hold(length)?;
         self.work += length as u64;
         let length = length as usize;
-        let shape = steer.shape().unwrap_or(if own.balanced { "brackets" } else { "uniform" });
+        let shape =
+            steer.shape().unwrap_or(if own.balanced { Shape::Brackets } else { Shape::Uniform });
         let mut text = match &steer.text {
             Some(text) => text.clone(),
             None if own.within.distinct && length <= letters.len() => {

@@ -10,7 +10,7 @@ use std::ops;
 
 use caseforge_validators::ir::{Arithmetic, Comparison};
 
-use crate::shapes::points;
+use crate::shapes::{Shape, points};
 pub(super) use range::Range;
 pub(super) use solver::{End, Rule, Solver};
 
@@ -28,7 +28,7 @@ pub(super) enum Term {
     /// No more than there are values left for a variable.
     Choices(Variable),
     /// No more points than this shape fits on that many coordinates.
-    Points(&'static str, Variable),
+    Points(Shape, Variable),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,7 +72,7 @@ impl Term {
             Self::Choices(variable) => Range::new(0, ranges[*variable].width()),
             Self::Points(shape, variable) => {
                 let side = ranges[*variable].width().min(u64::MAX.into()) as u64;
-                Range::new(0, points::capacity(shape, side).into())
+                Range::new(0, points::capacity(*shape, side).into())
             }
             Self::Arithmetic(operator, pair) => {
                 let (left, right) = (pair[0].range(ranges), pair[1].range(ranges));

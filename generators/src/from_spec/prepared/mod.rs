@@ -12,6 +12,7 @@ use super::logic::{End, Fact, Range, Rule};
 use super::model::{Model, ROOT};
 use super::steering::{Steer, Steering};
 use crate::RequestError;
+use crate::shapes::Shape;
 use structures::check_joint_shapes;
 
 /// The most values in one input. A string's letter is one; a real, a row or a round is several.
@@ -94,7 +95,7 @@ impl Prepared {
     }
 
     /// The shape of a graph or of points, which any of their columns may name.
-    pub(super) fn joint_shape(&self, fields: &[FieldId]) -> Option<&'static str> {
+    pub(super) fn joint_shape(&self, fields: &[FieldId]) -> Option<Shape> {
         fields.iter().find_map(|&field| {
             self.steer(field).shape.filter(|shape| joint_shapes(&self.model, field).contains(shape))
         })

@@ -9,6 +9,7 @@ use crate::from_spec::catalogue::joint_shapes;
 use crate::from_spec::logic::{End, Fact, Rule, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;
+use crate::shapes::Shape;
 use crate::shapes::graphs::{MAX_VERTICES, with_shape};
 
 impl Prepared {
@@ -24,15 +25,15 @@ impl Prepared {
                 let shape = self.joint_shape(structure.fields());
                 match structure {
                     Structure::Points { axes, geometry } if geometry.convex => {
-                        planes.push((axes, Some("convex")))
+                        planes.push((axes, Some(Shape::Convex)))
                     }
                     Structure::Points { axes, geometry } => {
-                        planes.push((axes, geometry.general.then_some("general")))
+                        planes.push((axes, geometry.general.then_some(Shape::General)))
                     }
                     Structure::Graph { vertices, rules, is_required, source, .. }
                         if !rules.tree && (is_required || shape.is_some()) =>
                     {
-                        let rules = with_shape(rules, shape.unwrap_or_default());
+                        let rules = with_shape(rules, shape.unwrap_or(Shape::Uniform));
                         for fact in edge_limits(rules, &vertices, &count) {
                             self.model.add_rule(
                                 home,
@@ -47,11 +48,11 @@ impl Prepared {
                         let is_free =
                             matches!(count, Term::Variable(edges) if !fixed.contains(&edges));
                         match (shape.filter(|_| is_free), &count) {
-                            (None | Some("uniform" | "dag" | "bipartite"), _) => {}
-                            (Some("connected"), _) => {
+                            (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
+                            (Some(Shape::Connected), _) => {
                                 wishes.push((vertices - number(1)).at_most(count.clone()))
                             }
-                            (Some("dense"), Term::Variable(edges))
+                            (Some(Shape::Dense), Term::Variable(edges))
                                 if *edges < self.steering.fields.len() =>
                             {
                                 let steer = &mut self.steering.fields[*edges];
@@ -69,7 +70,7 @@ impl Prepared {
             }
             for (axes, needed) in planes {
                 let Some(shape) =
-                    self.joint_shape(&axes).filter(|&shape| shape != "uniform").or(needed)
+                    self.joint_shape(&axes).filter(|&shape| shape != Shape::Uniform).or(needed)
                 else {
                     continue;
                 };
@@ -131,12 +132,14 @@ fn edge_limits(rules: GraphRules, vertices: &Term, edges: &Term) -> Vec<Fact> {
 }
 
 /// The numbers of edges that show a shape best.
-fn usual_edges(shape: &str, vertices: Term, edges: &Term) -> [Fact; 2] {
+fn usual_edges(shape: Shape, vertices: Term, edges: &Term) -> [Fact; 2] {
     let number = Term::constant;
     let (least, most) = match shape {
-        "sparse" | "dense" => (vertices.clone() / number(2), vertices * number(2)),
-        "cycle" => (vertices.clone(), vertices),
-        "lattice" | "anti-spfa" => (vertices.clone() * number(3) / number(2), vertices * number(2)),
+        Shape::Sparse | Shape::Dense => (vertices.clone() / number(2), vertices * number(2)),
+        Shape::Cycle => (vertices.clone(), vertices),
+        Shape::Lattice | Shape::AntiSpfa => {
+            (vertices.clone() * number(3) / number(2), vertices * number(2))
+        }
         _ => (vertices.clone() - number(1), vertices - number(1)),
     };
     [edges.clone().at_most(most), least.at_most(edges.clone())]

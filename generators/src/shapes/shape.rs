@@ -1,0 +1,35 @@
+//! The shapes that a `spec` recipe can name. Each kind of value lists those that it takes.
+
+macro_rules! shapes {
+    ($($variant:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Shape { $($variant,)* }
+
+        impl Shape {
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+shapes! {
+    // Arrays; some also serve for strings, words and reals.
+    Uniform "uniform", Sorted "sorted", Reversed "reversed", Constant "constant", Few "few",
+    Extremes "extremes", Zigzag "zigzag", Permutation "permutation", AntiHash "anti-hash",
+    // An array that is steered to an end of its range. No field lists these.
+    Min "min", Max "max",
+    // Strings.
+    Periodic "periodic", Palindrome "palindrome", Fibonacci "fibonacci", ThueMorse "thue-morse",
+    Brackets "brackets", Nested "nested", Flat "flat",
+    // Trees.
+    Shallow "shallow", Path "path", Star "star", Caterpillar "caterpillar", Binary "binary",
+    Broom "broom", Deep "deep",
+    // Graphs.
+    Sparse "sparse", Dense "dense", Connected "connected", Dag "dag", Bipartite "bipartite",
+    Cycle "cycle", Lattice "lattice", AntiSpfa "anti-spfa",
+    // Grids.
+    Density "density", Maze "maze", Snake "snake", Spiral "spiral", Rooms "rooms", Ring "ring",
+    // Points.
+    Convex "convex", Collinear "collinear", General "general",
+}
