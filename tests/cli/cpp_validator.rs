@@ -71,6 +71,11 @@ require total(n) <= 8"#,
         dag(1e18, u, v); bipartite(1e18, u, v, from: -5); connected(n, u, p); simple_graph(9, u, v)",
     ),
     (
+        "line n: 1..5, m: 0..12\nlines m { u: 1..n, v: 1..n }",
+        "strongly_connected(n, u, v); n > 2 && strongly_connected(n, v, u); strongly_connected(3, u, v)
+        m > 3 || strongly_connected(1e18, u, v); m > 3 || strongly_connected(n, u, v, from: 0)",
+    ),
+    (
         "line n: 2..7\nlines n { x: 0..3, y: 0..3 }\nlines 4 { far: -2^63..2^63-1, wide: -2^63..2^63-1 }",
         "general_position(x, y); simple_polygon(x, y); convex_polygon(x, y); counterclockwise(x, y)
         general_position(far, wide); simple_polygon(far, wide); convex_polygon(far, wide)

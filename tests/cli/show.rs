@@ -36,6 +36,11 @@ fn the_spec_decides_the_figure() {
         (edges, "1000000000000000000 1\n7 7 0\n", json!({"kind": "graph", "edges": [[7, 7]]})),
         (edges, "1 0\n", json!({"kind": "tree", "vertices": 1})),
         (&format!("{edges}require dag(n, u, v)"), "2 1\n2 1 0\n", json!({"directed": true})),
+        (
+            &format!("{edges}require strongly_connected(n, u, v)"),
+            "2 2\n2 1 0\n1 2 0\n",
+            json!({"kind": "graph", "directed": true}),
+        ),
         (parents, "2 0 2\n", json!({"kind": "tree", "root": 2})),
         ("line n: 2..9\nline p[n-1]: 1..index", "3\n1 2\n", json!({"edges": [[1, 2], [2, 3]]})),
         (points, "0 0\n4 0\n0 3\n", json!({"kind": "points", "polygon": true})),

@@ -112,6 +112,16 @@ fn trees_and_graphs_are_renumbered() {
 }
 
 #[test]
+fn a_strongly_connected_graph_shrinks_to_a_short_cycle() {
+    let spec = "line n: 1..999, m: 0..999\nlines m { u: 1..n, v: 1..n }
+        require strongly_connected(n, u, v) && simple_digraph(n, u, v)";
+    for (least, example) in [(2, "2 2\n1 2\n2 1\n"), (3, "3 3\n1 2\n2 3\n3 1\n")] {
+        let is_large = |record: &Record| matches!(record[0], Value::Int(n) if n >= least);
+        all_as_short(minima(spec, "spec n=50 m=80", is_large), example);
+    }
+}
+
+#[test]
 fn a_permutation_keeps_its_pattern() {
     let spec = "line n: 1..999\nline p[n]: 1..n\nrequire permutation(p)";
     let pattern = |record: &Record| ints(&record[1]).windows(3).any(|p| p[2] < p[0] && p[0] < p[1]);

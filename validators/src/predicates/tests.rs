@@ -87,6 +87,19 @@ proptest! {
     }
 
     #[test]
+    fn strong_connectivity_agrees_with_the_definition_and_names_a_pair(
+        (n, edges) in (1..7usize).prop_flat_map(|n| (Just(n), prop::collection::vec((0..n, 0..n), 0..3 * n))),
+        first in -1..2i64,
+    ) {
+        let (from, to): (Vec<_>, Vec<_>) = edges.iter().map(|&(from, to)| (from as i64 + first, to as i64 + first)).unzip();
+        let flaw = Graph { vertices: n as i128, from: &from, to: &to, first: first.into() }.check(named("strongly_connected"));
+        let paths = walks(n, edges.iter().copied());
+        let pairs = (0..n).flat_map(|a| (0..n).map(move |b| (a, b))).filter(|&(a, b)| a != b && paths[a][b] == 0);
+        let missing: Vec<_> = pairs.map(|(a, b)| format!("no path from {} to {}", a as i64 + first, b as i64 + first)).collect();
+        prop_assert!(flaw.map_or(missing.is_empty(), |flaw| missing.contains(&flaw.found)));
+    }
+
+    #[test]
     fn sequences_agree_with_the_definitions(array in prop::collection::vec(0..6i64, 0..6)) {
         let n = array.len();
         let repeated = (0..n).find_map(|later| Some((array[..later].iter().position(|&x| x == array[later])?, later)));
@@ -159,4 +172,15 @@ proptest! {
 fn the_vertices_of_a_tree_do_not_wrap_around() {
     let graph = Graph { vertices: 2, from: &[i64::MAX], to: &[i64::MIN], first: i64::MAX.into() };
     assert!(graph.check(named("tree")).is_some());
+}
+
+#[test]
+fn strong_connectivity_takes_long_cycles_and_huge_vertex_counts() {
+    let from = Vec::from_iter(0..1_000_000);
+    let to = Vec::from_iter((1..1_000_000).chain([0]));
+    let flaw = |vertices| {
+        Graph { vertices, from: &from, to: &to, first: 0 }.check(named("strongly_connected"))
+    };
+    assert!(flaw(1_000_000).is_none());
+    assert_eq!(flaw(1 << 100).unwrap().found, "no path from 1000000 to 0");
 }

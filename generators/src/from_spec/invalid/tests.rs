@@ -55,6 +55,15 @@ fn each_requirement_is_broken_alone() {
 }
 
 #[test]
+fn strong_connectivity_is_broken_alone() {
+    let (spec, derived) = derive(
+        "line n: 2..9, m: 0..20\nlines m { u: 1..n, v: 1..n }\nrequire strongly_connected(n, u, v)",
+    );
+    let fault = spec.read(find(&derived, "`strongly_connected(n, u, v)` broken")).unwrap_err();
+    assert!(fault.message.contains("no path from"), "{}", fault.message);
+}
+
+#[test]
 fn tokens_are_misspelt_and_whitespace_is_spoilt() {
     let (_, derived) = derive("line n: 5..5, w: \"on\" | \"off\"\ngrid g[1][2]: char \"#\"");
     assert!(find(&derived, "n with a leading zero").starts_with(b"05 o"));

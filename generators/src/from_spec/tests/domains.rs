@@ -30,7 +30,15 @@ fn assert_spans(spec: &str, recipe: &str, domain: impl IntoIterator<Item = i64>)
 
 #[test]
 fn every_vertex_occurs_at_both_ends_of_an_edge() {
-    let predicates = ["tree", "connected", "bipartite", "simple_graph", "simple_digraph", "dag"];
+    let predicates = [
+        "tree",
+        "connected",
+        "bipartite",
+        "simple_graph",
+        "simple_digraph",
+        "dag",
+        "strongly_connected",
+    ];
     let calls = predicates.map(|name| format!("{name}(n, u, v"));
     let paths = ["s, t", "7, t", "s, 7", "7, 5"].map(|ends| format!("reaches(n, u, v, {ends}"));
     for call in calls.iter().chain(&paths) {
@@ -44,6 +52,54 @@ fn every_vertex_occurs_at_both_ends_of_an_edge() {
             ["", "s=7"].iter().for_each(|recipe| assert_spans(&spec, recipe, first..first + 9));
         }
     }
+}
+
+fn strongly_connected(and: &str) -> String {
+    format!(
+        "line n: 1..3000, m: 0..9000\nlines m {{ u: 1..n, v: 1..n }}
+        require strongly_connected(n, u, v) && {and}"
+    )
+}
+
+#[test]
+fn every_small_strongly_connected_graph_occurs() {
+    // The numbers of such labelled graphs on three vertices, and of such tournaments on four.
+    for (and, recipe, count) in
+        [("simple_digraph(n, u, v)", "n=3", 18), ("simple_graph(n, u, v)", "n=4 m=6", 24)]
+    {
+        let edge_set = |seed| {
+            let (_, text) = run(&strongly_connected(and), recipe, seed).unwrap();
+            BTreeSet::from_iter(text.lines().skip(1).map(String::from))
+        };
+        let graphs: BTreeSet<_> = (0..1000).map(edge_set).collect();
+        assert_eq!(graphs.len(), count, "{and}");
+    }
+}
+
+#[test]
+fn strongly_connected_graphs_are_built_where_chance_finds_none() {
+    let (simple, halves) = ("simple_graph(n, u, v)", "bipartite(n, u, v)");
+    let both = format!("{simple} && {halves}");
+    for and in ["u != v", "n > 0", "simple_digraph(n, u, v)", simple, halves, &both] {
+        for recipe in [
+            "",
+            "n=min",
+            "n=max m=min",
+            "n=2999 m=3000",
+            "n=max m=3300",
+            "n=max m=max",
+            "n=60 u=dense",
+            "n=60 u=sparse",
+            "n=60 u=cycle",
+        ] {
+            for seed in 0..4 {
+                run(&strongly_connected(and), recipe, seed)
+                    .unwrap_or_else(|it| panic!("{and}\n{recipe}: {it}"));
+            }
+        }
+    }
+    let refusal = run(&strongly_connected("n > 0"), "n=9 m=8", 0).unwrap_err().to_string();
+    assert!(refusal.contains("needs at least 9 edges"), "{refusal}");
 }
 
 #[test]

@@ -98,6 +98,27 @@ inline bool dag(Int vertices, const Ints& from, const Ints& to, Int first) {
     return graph.is_sound && taken.size() == graph.size;
 }
 
+// Searches from the first vertex, along the edges and then against them.
+inline bool strongly_connected(Int vertices, const Ints& from, const Ints& to, Int first) {
+    Graph graph(vertices, from, to, first);
+    if (!graph.is_sound || vertices <= 1) return graph.is_sound;
+    if (vertices > from.size()) return false;
+    for (int pass = 0; pass < 2; pass++) {
+        std::vector<std::vector<size_t>> heads(graph.size);
+        for (auto& [tail, head] : graph.edges) heads[tail].push_back(head), std::swap(tail, head);
+        std::vector<bool> reached(graph.size);
+        std::vector<size_t> queue{0};
+        reached[0] = true;
+        for (size_t done = 0; done < queue.size(); done++) {
+            for (const size_t head : heads[queue[done]]) {
+                if (!reached[head]) reached[head] = true, queue.push_back(head);
+            }
+        }
+        if (queue.size() < graph.size) return false;
+    }
+    return true;
+}
+
 inline bool is_simple(Graph graph, bool directed) {
     for (auto& [tail, head] : graph.edges) {
         if (tail == head) return false;

@@ -1,6 +1,7 @@
 //! Predicates on a list of edges. Memory follows the edges, however many vertices are claimed.
 
 pub(crate) mod properties;
+mod strongly_connected;
 
 use super::{Flaw, sequences, sweep};
 use properties::GraphProperty;

@@ -69,6 +69,8 @@ pub(crate) static GRAPH_PROPERTIES: &[GraphProperty] = &[
     directed("simple_digraph", |graph| graph.loop_or_double(true), SIMPLE),
     directed("dag", |graph| graph.directed_cycle(), GraphRules { acyclic: true, ..ANY }),
     undirected("bipartite", |graph| graph.odd_cycle(), GraphRules { bipartite: true, ..ANY }),
+    directed("strongly_connected", super::strongly_connected::flaw,
+        super::strongly_connected::RULES),
 ];
 
 type FindFlaw = fn(&Graph<'_>) -> Option<Flaw>;
