@@ -11,7 +11,6 @@ mod diagnostic;
 mod files;
 mod formats;
 mod judge;
-mod picture;
 mod problem;
 mod report;
 mod roles;

@@ -23,19 +23,19 @@
 //! change in any release.
 
 mod arguments;
+mod builtin;
 mod editing;
 mod family;
 mod from_spec;
 mod parameter;
 mod prefetch;
-mod prison_break;
 mod random;
 mod recipe;
-mod rectangle_escape;
 mod shapes;
 #[cfg(test)]
 mod tests;
 
+pub use builtin::families;
 #[doc(hidden)]
 pub use editing::{edit, pack, rounds, shrink};
 pub use family::{Family, Request, RequestError};
@@ -46,12 +46,3 @@ pub use from_spec::{
 };
 pub use parameter::Parameter;
 pub use recipe::{Recipe, RecipeError};
-
-/// The families of a built-in set: `rectangle-escape` or `prison-break`.
-pub fn families(set: &str) -> Option<&'static [Family]> {
-    match set {
-        "rectangle-escape" => Some(rectangle_escape::FAMILIES),
-        "prison-break" => Some(prison_break::FAMILIES),
-        _ => None,
-    }
-}

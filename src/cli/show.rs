@@ -11,8 +11,7 @@ use super::{Exit, Global};
 use crate::data::FileResult;
 use crate::data::show::{locate, read_case};
 use crate::diagnostic::shown;
-use crate::picture::{DEFAULT_ROUNDS, Picture, Rounds};
-use crate::report::picture::{svg, terminal};
+use crate::report::picture::{DEFAULT_ROUNDS, Picture, Rounds, svg, terminal};
 use crate::report::{console, json};
 
 #[derive(Args)]

@@ -1,72 +1,117 @@
-//! The forms of a [`crate::picture::Picture`], and the colours that they share.
+//! Pictures of an input. [`walk`] and [`figures`] choose what to draw from the spec alone, and
+//! [`terminal`] and [`svg`] render it.
 
+mod board;
+mod figures;
+mod graph;
+mod outline;
+mod series;
+mod style;
 pub(crate) mod svg;
+mod tables;
 pub(crate) mod terminal;
+mod tree;
+mod walk;
 
-use anstyle::{Ansi256Color, RgbColor};
+use std::num::NonZero;
 
-use crate::picture::Table;
-use crate::picture::board::{Board, Role};
+use anyhow::Result;
+use caseforge_validators::Value;
+use serde::Serialize;
 
-/// Colours are among xterm's 256, and show on a dark ground and a light one.
-type Colour = Ansi256Color;
+use crate::diagnostic::counted;
+use crate::problem::Problem;
+use board::Board;
+use graph::Graph;
+use series::{Points, Series};
+use tree::Tree;
 
-const GREY: Colour = Ansi256Color(244);
-const BLUE: Colour = Ansi256Color(32);
-const ORANGE: Colour = Ansi256Color(166);
+pub(crate) const DEFAULT_ROUNDS: NonZero<usize> = NonZero::new(5).unwrap();
 
-fn cycle(colours: &[u8], at: usize) -> Colour {
-    Ansi256Color(colours[at % colours.len()])
+/// Which rounds of each `repeat` to draw.
+pub(crate) struct Rounds<'a> {
+    /// One round at each depth, from 1 and from the outside. Deeper ones are drawn in turn.
+    pub(crate) picked: &'a [NonZero<usize>],
+    pub(crate) most: NonZero<usize>,
 }
 
-fn way_colour(way: usize) -> Colour {
-    cycle(&[33, 163], way)
+#[derive(Default, Serialize)]
+pub(crate) struct Picture {
+    pub(crate) figures: Vec<Figure>,
+    /// What was left out, and why.
+    pub(crate) notes: Vec<String>,
 }
 
-fn mark_colour(mark: usize) -> Colour {
-    cycle(&[34, 160], mark)
+#[derive(Serialize)]
+pub(crate) struct Figure {
+    /// The fields that it shows.
+    pub(crate) name: String,
+    /// Its round in each `repeat` around it, from 1.
+    pub(crate) round: Vec<usize>,
+    #[serde(flatten)]
+    pub(crate) shape: Shape,
 }
 
-/// For a level in 0..=1, from dark blue to yellow.
-fn heat(level: f64) -> Colour {
-    cycle(&[18, 25, 31, 37, 72, 113, 149, 185, 227], (level * 8.0).round() as usize)
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Shape {
+    Table(Table),
+    Grid(Board),
+    Tree(Tree),
+    Graph(Graph),
+    Points(Points),
+    Bars { values: Series },
 }
 
-/// The colour of each symbol.
-fn palette(board: &Board) -> [Colour; 256] {
-    let mut palette = [GREY; 256];
-    for (at, entry) in board.legend.iter().filter(|entry| entry.role == Role::Other).enumerate() {
-        palette[entry.symbol as usize] = cycle(&[172, 135, 37, 168, 70, 69, 131, 142], at);
+#[derive(Serialize)]
+pub(crate) struct Table {
+    pub(crate) heading: Vec<String>,
+    pub(crate) rows: Vec<Vec<String>>,
+    pub(crate) rows_left_out: usize,
+}
+
+impl Default for Rounds<'_> {
+    fn default() -> Self {
+        Self { picked: &[], most: DEFAULT_ROUNDS }
     }
-    palette
 }
 
-/// For the colour cube and the greys, which are the same in every terminal.
-fn rgb(Ansi256Color(index): Colour) -> RgbColor {
-    if index >= 232 {
-        let grey = 8 + 10 * (index - 232);
-        return RgbColor(grey, grey, grey);
+impl Picture {
+    /// `record` is one that the problem's spec has read.
+    pub(crate) fn of_case(
+        problem: &Problem,
+        record: &[Value],
+        rounds: &Rounds<'_>,
+    ) -> Result<Self> {
+        walk::picture(problem.spec()?, record, problem.route_finder(), rounds)
     }
-    let channel = |unit: u8| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / unit % 6)];
-    RgbColor(channel(36), channel(6), channel(1))
+
+    /// The figures of each round, under its title. Those outside any round have none.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (Option<String>, &[Figure])> {
+        self.figures.chunk_by(|one, next| one.round == next.round).map(|figures| {
+            let round: Vec<_> = figures[0].round.iter().map(usize::to_string).collect();
+            ((!round.is_empty()).then(|| format!("Round {}", round.join("."))), figures)
+        })
+    }
 }
 
-/// Aligned lines, the heading first.
-fn table_lines(table: &Table) -> Vec<String> {
-    let rows = || std::iter::once(&table.heading).chain(&table.rows);
-    let width = |at: usize| rows().map(|row| row[at].chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..table.heading.len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells: Vec<_> =
-            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
-        cells.join("  ").trim_end().to_owned()
-    };
-    let rest = (table.rows_left_out > 0).then(|| format!("… and {} more", table.rows_left_out));
-    rows().map(line).chain(rest).collect()
+impl Figure {
+    /// Its name and its measures. A table needs none.
+    pub(crate) fn caption(&self) -> Option<String> {
+        let measures = match &self.shape {
+            Shape::Table(_) => return None,
+            Shape::Grid(board) => board.measures(),
+            Shape::Tree(tree) => tree.measures(),
+            Shape::Graph(graph) => graph.measures(),
+            Shape::Points(points) => points.measures(),
+            Shape::Bars { values } => {
+                format!("{} in {}", counted(values.len(), "value"), values.range())
+            }
+        };
+        Some(format!("{}: {measures}", self.name))
+    }
 }
 
-fn bars_note(step: usize) -> Option<String> {
-    (step > 1).then(|| {
-        format!("reduced: a bar stands for {step} values, and is grey where only some reach")
-    })
+fn counted_vertices(count: u64) -> String {
+    format!("{count} {}", if count == 1 { "vertex" } else { "vertices" })
 }

@@ -1,14 +1,11 @@
 //! Whitespace: where a token ends, what a misplaced blank is called, and how to be rid of it.
 
-use std::ops::Range;
-
-use super::scanner::Stuck;
 use crate::Cause;
-use crate::text::{BOM, decode, first_char, utf16_order};
+use crate::text::{decode, first_char};
 
 /// The length of the blank that `bytes` start with, and its fault unless it is a space or an LF.
 #[inline]
-fn blank(bytes: &[u8]) -> Option<(usize, Option<Cause>)> {
+pub(super) fn blank(bytes: &[u8]) -> Option<(usize, Option<Cause>)> {
     match bytes {
         [b' ' | b'\n', ..] => Some((1, None)),
         [b'\r', b'\n', ..] => Some((2, Some(Cause::Crlf))),
@@ -65,37 +62,6 @@ pub(super) fn skip_spaces(bytes: &[u8], mut offset: usize) -> usize {
 
 pub(super) fn at_line_end(bytes: &[u8], offset: usize) -> bool {
     matches!(bytes.get(offset), None | Some(b'\n' | b'\r'))
-}
-
-/// The fault of whitespace or encoding that stopped the scanner at `offset`, if that is what did.
-pub(super) fn fault_at(bytes: &[u8], offset: usize, stuck: Stuck) -> Option<(Cause, Range<usize>)> {
-    if utf16_order(bytes).is_some() {
-        return Some((Cause::Utf16, 0..2));
-    }
-    if bytes.starts_with(BOM) {
-        return Some((Cause::Bom, 0..BOM.len()));
-    }
-    if offset == bytes.len() {
-        let unfinished = stuck == Stuck::LineEnd && !bytes.ends_with(b"\n");
-        return unfinished.then_some((Cause::MissingFinalNewline, offset..offset));
-    }
-    let (length, named) = blank(&bytes[offset..])?;
-    let previous = offset.checked_sub(1).map(|before| bytes[before]);
-    let starts_line = matches!(previous, None | Some(b'\n'));
-    let spaces_end = skip_spaces(bytes, offset);
-    let ends_line = at_line_end(bytes, spaces_end);
-    let cause = match (stuck, starts_line, ends_line) {
-        (Stuck::LineEnd, _, true) => named.unwrap_or(Cause::TrailingSpace),
-        (_, true, true) => return Some((Cause::BlankLine, offset..spaces_end)),
-        // The line has too few values or too many, which no tidying mends.
-        (_, false, true) | (Stuck::LineEnd | Stuck::FileEnd, _, false) => return None,
-        (_, true, false) => named.unwrap_or(Cause::LeadingSpace),
-        (Stuck::Space, ..) => named?,
-        (Stuck::Value, ..) if previous == Some(b' ') => named.unwrap_or(Cause::ExtraSpace),
-        // A blank inside a row of characters stands where a cell should.
-        (Stuck::Value, ..) => return None,
-    };
-    Some((cause, offset..if named.is_some() { offset + length } else { spaces_end }))
 }
 
 /// The same text with only spaces and LFs for blanks, and a final LF. Every line keeps its number.

@@ -7,7 +7,7 @@ use super::tokens::{self, Misspelling};
 use super::{Reader, Wanted, Watch, blanks};
 use crate::eval::Place;
 use crate::ir::{Bounds, FieldId, Kind, Pattern, Requirement, Undefined};
-use crate::text::quoted;
+use crate::text::{BOM, quoted, utf16_order};
 use crate::{Cause, Fault, Location};
 
 /// What is wrong with a value: the cause, its bytes from the scanner's place, and a description.
@@ -29,7 +29,7 @@ impl Reader<'_> {
             (Stuck::Value, Some(name)) => name.clone(),
             (Stuck::LineEnd, Some(name)) => format!("LF right after {name}"),
         };
-        if let Some((cause, span)) = blanks::fault_at(bytes, offset, stuck) {
+        if let Some((cause, span)) = whitespace_fault(bytes, offset, stuck) {
             return self.cosmetic(cause, span, place, &expected);
         }
 
@@ -242,4 +242,35 @@ fn wrong_text(pattern: &Pattern, rest: &[u8]) -> Wrong {
         }
         None => (Cause::OutOfRange, 0..text.len(), format!("one of length {}", text.len())),
     }
+}
+
+/// The fault of whitespace or encoding that stopped the scanner at `offset`, if that is what did.
+fn whitespace_fault(bytes: &[u8], offset: usize, stuck: Stuck) -> Option<(Cause, Range<usize>)> {
+    if utf16_order(bytes).is_some() {
+        return Some((Cause::Utf16, 0..2));
+    }
+    if bytes.starts_with(BOM) {
+        return Some((Cause::Bom, 0..BOM.len()));
+    }
+    if offset == bytes.len() {
+        let unfinished = stuck == Stuck::LineEnd && !bytes.ends_with(b"\n");
+        return unfinished.then_some((Cause::MissingFinalNewline, offset..offset));
+    }
+    let (length, named) = blanks::blank(&bytes[offset..])?;
+    let previous = offset.checked_sub(1).map(|before| bytes[before]);
+    let starts_line = matches!(previous, None | Some(b'\n'));
+    let spaces_end = blanks::skip_spaces(bytes, offset);
+    let ends_line = blanks::at_line_end(bytes, spaces_end);
+    let cause = match (stuck, starts_line, ends_line) {
+        (Stuck::LineEnd, _, true) => named.unwrap_or(Cause::TrailingSpace),
+        (_, true, true) => return Some((Cause::BlankLine, offset..spaces_end)),
+        // The line has too few values or too many, which no tidying mends.
+        (_, false, true) | (Stuck::LineEnd | Stuck::FileEnd, _, false) => return None,
+        (_, true, false) => named.unwrap_or(Cause::LeadingSpace),
+        (Stuck::Space, ..) => named?,
+        (Stuck::Value, ..) if previous == Some(b' ') => named.unwrap_or(Cause::ExtraSpace),
+        // A blank inside a row of characters stands where a cell should.
+        (Stuck::Value, ..) => return None,
+    };
+    Some((cause, offset..if named.is_some() { offset + length } else { spaces_end }))
 }

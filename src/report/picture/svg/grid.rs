@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::super::{heat, mark_colour, palette, way_colour};
+use super::super::style::{heat, mark_colour, palette, way_colour};
 use super::sheet::{LETTER, Sheet, hex, label};
-use crate::picture::board::{Board, Cells, Role};
+use crate::report::picture::board::{Board, Cells, Role};
 use crate::solvers::route::{Cell, Route};
 
 const MAX_BLOCKS: usize = 200;

@@ -8,12 +8,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{BLUE, ORANGE, bars_note, table_lines};
+use super::graph::Graph;
+use super::series::{Points, Series};
+use super::style::{BLUE, ORANGE, bars_note, table_lines};
+use super::tree::{self, Placed, Tree};
+use super::{Picture, Shape};
 use crate::files;
-use crate::picture::graph::Graph;
-use crate::picture::series::{Points, Series};
-use crate::picture::tree::{self, Placed, Tree};
-use crate::picture::{Picture, Shape};
 use sheet::{LETTER, Sheet, hex, label};
 
 const RADIUS: f64 = 12.0;

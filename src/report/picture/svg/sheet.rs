@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::super::{Colour, rgb};
+use super::super::style::{Colour, rgb};
 use crate::report::terminal::safe;
 
 /// The width of a character of the 13-pixel monospace font.

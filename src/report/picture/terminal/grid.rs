@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use anstyle::{Ansi256Color, Style};
 use caseforge_validators::Grid;
 
-use super::super::{GREY, heat, mark_colour, palette, way_colour};
+use super::super::style::{GREY, heat, mark_colour, palette, way_colour};
 use super::{Canvas, joint};
-use crate::picture::board::{Board, Cells, Role, Symbol};
-use crate::picture::series::Series;
+use crate::report::picture::board::{Board, Cells, Role, Symbol};
+use crate::report::picture::series::Series;
 use crate::solvers::route::{Cell, Route};
 
 const MAX_ROWS: usize = 100;

@@ -9,11 +9,11 @@ use anstyle::Style;
 use anyhow::Result;
 use caseforge_validators::Value;
 
-use super::{BLUE, GREY, ORANGE, bars_note, table_lines};
-use crate::picture::graph::Graph;
-use crate::picture::series::{Points, Series};
-use crate::picture::tree::{self, Placed, Tree};
-use crate::picture::{Picture, Rounds, Shape};
+use super::graph::Graph;
+use super::series::{Points, Series};
+use super::style::{BLUE, GREY, ORANGE, bars_note, table_lines};
+use super::tree::{self, Placed, Tree};
+use super::{Picture, Rounds, Shape};
 use crate::problem::Problem;
 use crate::report::console;
 use crate::report::terminal::{BOLD, safe};
