@@ -23,7 +23,7 @@ pub fn check_location(location: &Location, text: &[u8]) {
     assert!(!location.excerpt.contains(char::is_control));
 }
 
-/// Holds the strict reader, the lenient reader and the writer against each other.
+/// Checks that the strict reader, the lenient reader and the writer agree.
 pub fn check_reading(spec: &Spec, input: &[u8]) {
     match (spec.read(input), spec.read_lenient(input)) {
         (Ok(record), lenient) => {

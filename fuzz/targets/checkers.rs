@@ -1,4 +1,4 @@
-//! The checkers. The bytes are a checker's name, an answer and an output, parted by NULs.
+//! The checkers. The bytes are a checker's name, an answer and an output, separated by NULs.
 #![no_main]
 
 use caseforge_fuzz::{check_location, check_message, parts};
@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 });
 
 fn accepts(checker: Checker, answer: &[u8], output: &[u8]) -> bool {
-    // Equal bytes are settled before any comparison, so a byte order mark sets them apart.
+    // Equal bytes are accepted before any comparison, so a byte order mark makes them differ.
     assert_eq!(checker.compare(answer, &[BOM, without_bom(answer)].concat()), Ok(()));
     let Err(difference) = checker.compare(answer, output) else { return true };
     check_location(&difference.location, output);

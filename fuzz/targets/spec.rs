@@ -1,4 +1,4 @@
-//! The spec parser. The bytes are a spec, an input and a group's requirement, parted by NULs.
+//! The spec parser. The bytes are a spec, an input and a group's requirement, separated by NULs.
 #![no_main]
 
 use std::sync::Arc;

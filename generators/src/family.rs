@@ -29,19 +29,19 @@ impl Family {
 }
 
 /// A recipe that its family has accepted.
-pub struct Request(Box<Draw>);
+pub struct Request(Box<Sample>);
 
-type Draw = dyn Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync;
+type Sample = dyn Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync;
 
 impl Request {
-    pub(crate) fn new(draw: impl Fn(&mut Random) -> Record + Send + Sync + 'static) -> Self {
-        Self::fallible(move |random| Ok(draw(random)))
+    pub(crate) fn new(sample: impl Fn(&mut Random) -> Record + Send + Sync + 'static) -> Self {
+        Self::fallible(move |random| Ok(sample(random)))
     }
 
     pub(crate) fn fallible(
-        draw: impl Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync + 'static,
+        sample: impl Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync + 'static,
     ) -> Self {
-        Self(Box::new(draw))
+        Self(Box::new(sample))
     }
 
     /// The values of one input, in the order of the problem's spec. No built-in family fails here.
@@ -49,8 +49,8 @@ impl Request {
         (self.0)(&mut Random::new(seed))
     }
 
-    pub(crate) fn draw(&self, random: &mut Random) -> Record {
-        (self.0)(random).expect("only built-in families draw on one another, and none fails")
+    pub(crate) fn sample(&self, random: &mut Random) -> Record {
+        (self.0)(random).expect("only built-in families call one another, and none fails")
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Cause {
     LeadingSpace,
     /// A space ends a line.
     TrailingSpace,
-    /// Several spaces part two values.
+    /// Several spaces separate two values.
     ExtraSpace,
     /// A line has nothing on it.
     BlankLine,

@@ -16,11 +16,11 @@ pub(super) struct Hints<'a> {
 pub(super) struct Hint {
     /// Its characters, the plainest first.
     pub(super) symbols: Vec<u8>,
-    /// The values of which a requirement wants a number, so that they must move and not vanish.
+    /// The values whose count is required, so that a cut must move them and not drop them.
     pub(super) pinned: Vec<i64>,
-    /// The fields that may count what it names.
+    /// The size fields that it may index into.
     pub(super) counters: Vec<FieldId>,
-    /// Whether it names places of its own list, as a permutation and a parent do.
+    /// Whether it indexes its own list, as a permutation and a parent array do.
     pub(super) names_own_list: bool,
     /// Whether it takes room from a later field, as `h` does in `row: 1..n-h+1`.
     pub(super) is_extent: bool,
@@ -64,7 +64,7 @@ impl<'a> Hints<'a> {
                 (&graph.vertices, terminals.chain(ends).collect())
             }
             Structure::Parents { field, vertices, .. } => (vertices, vec![field]),
-            // Their bounds have told what they index.
+            // Their bounds already say what they index.
             Structure::ImpliedGraph { .. } | Structure::ImpliedParents { .. } => return,
             Structure::Points { .. } => return,
         };

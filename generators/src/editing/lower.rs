@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow::Continue;
 use std::rc::Rc;
 
-use super::draft::{Draft, Role};
+use super::parsed::{Parsed, Role};
 use super::search::{Flow, Search};
 
 impl Search<'_> {
@@ -21,9 +21,9 @@ impl Search<'_> {
 
     /// Lowers equal values as one, and then each by itself.
     pub(super) fn lower_each(&mut self) -> Flow {
-        let draft = Rc::clone(&self.current);
+        let parsed = Rc::clone(&self.current);
         let (mut equals, mut singles) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        for (index, (atom, &value)) in draft.atoms.iter().zip(&draft.values).enumerate() {
+        for (index, (atom, &value)) in parsed.atoms.iter().zip(&parsed.values).enumerate() {
             if atom.role != Role::Size && value != atom.simplest() {
                 let family = (atom.role == Role::Symbol).then_some(atom.field);
                 equals.entry((family, value)).or_default().push(index);
@@ -33,7 +33,7 @@ impl Search<'_> {
         let groups = equals.values().filter(|group| group.len() > 1).map(Vec::as_slice);
         let mut misses = 0;
         for group in groups.take(self.patience()).chain(singles.chunks(1)) {
-            if self.current.atoms.len() != draft.atoms.len() || misses > self.patience() {
+            if self.current.atoms.len() != parsed.atoms.len() || misses > self.patience() {
                 break;
             }
             let before = Rc::clone(&self.current);
@@ -45,10 +45,10 @@ impl Search<'_> {
 
     /// Keeps the order and the signs of values, or else their differences or their ratios.
     fn compress(&mut self, atoms: &[usize]) -> Flow {
-        let draft = Rc::clone(&self.current);
-        let values: BTreeSet<_> = atoms.iter().map(|&atom| draft.values[atom]).collect();
+        let parsed = Rc::clone(&self.current);
+        let values: BTreeSet<_> = atoms.iter().map(|&atom| parsed.values[atom]).collect();
         let values = Vec::from_iter(values);
-        let bases = atoms.iter().map(|&atom| draft.atoms[atom].simplest());
+        let bases = atoms.iter().map(|&atom| parsed.atoms[atom].simplest());
         let Some(base) = bases.min_by_key(|base| base.unsigned_abs()) else { return Continue(()) };
         let rank = |value| values.partition_point(|&other| other < value) as i64;
         let gap = i64::from(base == 0 && !values.contains(&0));
@@ -59,10 +59,10 @@ impl Search<'_> {
             &|value| value / 1000,
             &|value| value / 10,
         ];
-        let is_symbols = draft.atoms[atoms[0]].role == Role::Symbol;
+        let is_symbols = parsed.atoms[atoms[0]].role == Role::Symbol;
         for map in &maps[..if is_symbols { 1 } else { maps.len() }] {
             if self
-                .descend(&draft.with(atoms.iter().map(|&atom| (atom, map(draft.values[atom])))))?
+                .descend(&parsed.with(atoms.iter().map(|&atom| (atom, map(parsed.values[atom])))))?
             {
                 break;
             }
@@ -74,16 +74,16 @@ impl Search<'_> {
     fn flatten(&mut self, field: usize) -> Flow {
         let (mut chunk, pinned) = (usize::MAX, &self.hints.fields[field].pinned);
         while chunk > 1 {
-            let draft = Rc::clone(&self.current);
-            let mut atoms = draft.columns(self.hints.fields.len()).swap_remove(field);
+            let parsed = Rc::clone(&self.current);
+            let mut atoms = parsed.columns(self.hints.fields.len()).swap_remove(field);
             atoms.retain(|&atom| {
-                let value = draft.values[atom];
-                value != draft.atoms[atom].simplest() && !pinned.contains(&value)
+                let value = parsed.values[atom];
+                value != parsed.atoms[atom].simplest() && !pinned.contains(&value)
             });
             chunk = chunk.div_ceil(2).min(atoms.len()).max(1);
             let mut misses = 0;
             for part in atoms.chunks(chunk) {
-                if self.current.atoms.len() != draft.atoms.len() || misses >= self.patience() {
+                if self.current.atoms.len() != parsed.atoms.len() || misses >= self.patience() {
                     break;
                 }
                 let change = self.current.with(part.iter().map(|&atom| (atom, 0)));
@@ -116,7 +116,7 @@ impl Search<'_> {
         {
             return Continue(());
         }
-        // A value at a threshold is told by two tries, and not by a whole search.
+        // Two probes detect a value that is already at its threshold, which saves a binary search.
         if failing.abs_diff(passing) > 16 {
             let half = passing.midpoint(failing);
             if set(self, half)? {
@@ -135,6 +135,6 @@ impl Search<'_> {
     }
 }
 
-fn numbers(draft: &Draft) -> Vec<usize> {
-    (0..draft.atoms.len()).filter(|&atom| draft.atoms[atom].role == Role::Number).collect()
+fn numbers(parsed: &Parsed) -> Vec<usize> {
+    (0..parsed.atoms.len()).filter(|&atom| parsed.atoms[atom].role == Role::Number).collect()
 }

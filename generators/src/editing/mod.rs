@@ -1,22 +1,28 @@
-//! Structural edits of valid inputs: shrinking, random edits, and packing.
+//! Structure-aware shrinking, mutation and packing of valid inputs.
 //!
-//! [`survey`] takes an input apart into a [`draft`]: integers, the lists that hold them, and the
-//! axes along which lists grow together. A move of [`cuts`] or [`mutate`] describes a change to it,
-//! and [`rebuild`] walks the spec to make bytes of that, fitting every count and bound on the way.
-//! Moves may therefore be careless: the reader has the last word on each candidate.
+//! [`decompose`] turns an input into a [`parsed`] form: *atoms* (numbers, words and characters),
+//! *lists* of them, and *axes*. An axis is a size such as `n`, with the lists whose length follows
+//! it and the numbers that index into it. [`hints`] reads these relations from the spec.
+//!
+//! The shrinker is delta debugging on that form. [`cuts`] removes positions from an axis and
+//! renumbers what refers to them, and [`lower`] moves values toward zero. At a local minimum, a
+//! short random walk of [`mutate`] looks for a failing input that can be cut further.
+//!
+//! [`rebuild`] writes each candidate, clamping counts and values to their new bounds, and the reader
+//! then validates it. So a move need not preserve requirements: invalid candidates are dropped.
 
 mod cuts;
-mod draft;
+mod decompose;
+mod disjoint_sets;
 mod gaps;
-mod heirs;
 mod hints;
 mod lower;
 mod mutate;
 mod packing;
+mod parsed;
 mod rebuild;
 mod search;
 mod shrink;
-mod survey;
 #[cfg(test)]
 mod tests;
 

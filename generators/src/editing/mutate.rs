@@ -2,9 +2,9 @@
 
 use caseforge_validators::Spec;
 
-use super::cuts::{Cutter, Manner};
-use super::draft::{Cells, Change, Draft, Role};
+use super::cuts::{Cutter, Strategy};
 use super::hints::Hints;
+use super::parsed::{Cells, Change, Parsed, Role};
 use crate::random::Random;
 
 /// How many moves one edit may try.
@@ -16,35 +16,35 @@ const TRIES: usize = 24;
 /// be cropped to a small window. `None` if a bounded number of tries finds no such input.
 pub fn edit(spec: &Spec, input: &[u8], seed: u64) -> Option<Vec<u8>> {
     let (hints, random) = (Hints::new(spec), &mut Random::new(seed));
-    let mut draft = Draft::new(&hints, input.to_vec())?;
+    let mut parsed = Parsed::new(&hints, input.to_vec())?;
     let mut wanted = random.pick(&[1, 1, 2, 3]);
     let mut crops = if input.len() > 400 && random.one_in(2) { TRIES / 2 } else { 0 };
     for _ in 0..TRIES {
-        let mut mutator = Mutator::new(&hints, &draft, random);
+        let mut mutator = Mutator::new(&hints, &parsed, random);
         let crop = if crops > 0 { mutator.crop() } else { None };
         crops = if crop.is_some() { crops - 1 } else { 0 };
         let bytes =
-            crop.or_else(|| mutator.any()).and_then(|change| draft.rebuild(&hints, &change));
-        let bytes = bytes.filter(|bytes| *bytes != draft.bytes && bytes != input);
-        let Some(next) = bytes.and_then(|bytes| Draft::new(&hints, bytes)) else { continue };
-        draft = next;
+            crop.or_else(|| mutator.any()).and_then(|change| parsed.rebuild(&hints, &change));
+        let bytes = bytes.filter(|bytes| *bytes != parsed.bytes && bytes != input);
+        let Some(next) = bytes.and_then(|bytes| Parsed::new(&hints, bytes)) else { continue };
+        parsed = next;
         wanted -= usize::from(crops == 0);
         if wanted == 0 {
             break;
         }
     }
-    Some(draft.bytes).filter(|bytes| bytes != input)
+    Some(parsed.bytes).filter(|bytes| bytes != input)
 }
 
 pub(super) struct Mutator<'a> {
     hints: &'a Hints<'a>,
-    draft: &'a Draft,
+    parsed: &'a Parsed,
     random: &'a mut Random,
 }
 
 impl<'a> Mutator<'a> {
-    pub(super) fn new(hints: &'a Hints<'a>, draft: &'a Draft, random: &'a mut Random) -> Self {
-        Self { hints, draft, random }
+    pub(super) fn new(hints: &'a Hints<'a>, parsed: &'a Parsed, random: &'a mut Random) -> Self {
+        Self { hints, parsed, random }
     }
 
     fn any(&mut self) -> Option<Change> {
@@ -52,14 +52,14 @@ impl<'a> Mutator<'a> {
             0 => self.cut(),
             1 => self.double(),
             2 => self.reorder(),
-            3..=5 if !self.draft.grids.is_empty() => self.cells(),
+            3..=5 if !self.parsed.grids.is_empty() => self.cells(),
             _ => self.values(),
         }
     }
 
     /// A move of a shrink's walk.
     pub(super) fn step(&mut self) -> Option<Change> {
-        let has_grid = !self.draft.grids.is_empty();
+        let has_grid = !self.parsed.grids.is_empty();
         match self.random.below(10) {
             0..=1 => self.cut(),
             2..=4 if has_grid => self.carve(),
@@ -80,16 +80,16 @@ impl<'a> Mutator<'a> {
 
     /// Each field is as likely as any other, however many values it has.
     fn column(&mut self) -> Option<Vec<usize>> {
-        let columns = self.draft.columns(self.hints.fields.len());
+        let columns = self.parsed.columns(self.hints.fields.len());
         self.one_of(columns.into_iter().filter(|column| !column.is_empty()))
     }
 
     fn values(&mut self) -> Option<Change> {
-        let (column, values) = (self.column()?, &self.draft.values);
+        let (column, values) = (self.column()?, &self.parsed.values);
         let [one, other] = [(); 2].map(|()| self.random.pick(&column));
-        let atom = self.draft.atoms[one];
+        let atom = self.parsed.atoms[one];
         let value = match self.random.below(9) {
-            0 => return Some(self.draft.with([(one, values[other]), (other, values[one])])),
+            0 => return Some(self.parsed.with([(one, values[other]), (other, values[one])])),
             1 => values[other],
             2 => atom.low,
             3 => atom.high,
@@ -105,11 +105,11 @@ impl<'a> Mutator<'a> {
         let stretch = one.min(other)..=one.max(other);
         let spreads = self.random.one_in(6);
         let chosen = column.iter().filter(|&&at| at == one || spreads && stretch.contains(&at));
-        Some(self.draft.with(chosen.map(|&at| (at, value))))
+        Some(self.parsed.with(chosen.map(|&at| (at, value))))
     }
 
     fn grid(&mut self) -> Option<Cells> {
-        self.one_of(self.draft.grids.iter().copied().filter(|grid| !grid.atoms().is_empty()))
+        self.one_of(self.parsed.grids.iter().copied().filter(|grid| !grid.atoms().is_empty()))
     }
 
     /// One step from `at`, or none, within `0..length`.
@@ -118,8 +118,8 @@ impl<'a> Mutator<'a> {
     }
 
     fn cells(&mut self) -> Option<Change> {
-        let (grid, values) = (self.grid()?, &self.draft.values);
-        let atom = self.draft.atoms[grid.start];
+        let (grid, values) = (self.grid()?, &self.parsed.values);
+        let atom = self.parsed.atoms[grid.start];
         let pinned = &self.hints.fields[atom.field.0].pinned;
         let is_pinned = |cell: &usize| pinned.contains(&values[*cell]);
         let rare = self.one_of(grid.atoms().filter(is_pinned)).filter(|_| self.random.one_in(5));
@@ -129,7 +129,7 @@ impl<'a> Mutator<'a> {
         let (near, far) = (grid.at(next.0, next.1), grid.start + self.index(grid.atoms().len())?);
         if is_pinned(&cell) || self.random.one_in(4) {
             let other = if self.random.one_in(4) { far } else { near };
-            return Some(self.draft.with([(cell, values[other]), (other, values[cell])]));
+            return Some(self.parsed.with([(cell, values[other]), (other, values[cell])]));
         }
         let value = match self.random.below(3) {
             0 => values[near],
@@ -140,18 +140,18 @@ impl<'a> Mutator<'a> {
         let rows = row..=(row + self.random.within(0..=reach)).min(grid.height - 1);
         let columns = column..=(column + self.random.within(0..=reach)).min(grid.width - 1);
         let patch = rows.flat_map(|row| columns.clone().map(move |column| grid.at(row, column)));
-        Some(self.draft.with(patch.filter(|cell| !is_pinned(cell)).map(|cell| (cell, value))))
+        Some(self.parsed.with(patch.filter(|cell| !is_pinned(cell)).map(|cell| (cell, value))))
     }
 
-    /// Drops a crooked row or column of a grid, where no straight one can be spared.
+    /// Removes a seam, as in seam carving, for grids where no straight row or column can go.
     fn carve(&mut self) -> Option<Change> {
         let (grid, side) = (self.grid()?, self.random.within(0..=1));
-        let axis = self.draft.lists[grid.sides[side]].axis?;
+        let axis = self.parsed.lists[grid.sides[side]].axis?;
         let (across, along) = [(grid.height, grid.width), (grid.width, grid.height)][side];
         let cell = |at, step| if side == 0 { grid.at(at, step) } else { grid.at(step, at) };
-        let straight = self.index(across).filter(|_| self.draft.spare(axis) > 0)?;
+        let straight = self.index(across).filter(|_| self.parsed.spare(axis) > 0)?;
         let range = straight as i64..straight as i64 + 1;
-        let mut change = Cutter::new(self.hints, self.draft, axis).cut(range, Manner::Shift)?;
+        let mut change = Cutter::new(self.hints, self.parsed, axis).cut(range, Strategy::Shift)?;
         let mut seam = straight;
         for step in 0..along {
             if self.random.one_in(3) {
@@ -163,55 +163,58 @@ impl<'a> Mutator<'a> {
             }
             let sources = (0..across).filter(|&at| at != seam);
             for (target, source) in (0..across).filter(|&at| at != straight).zip(sources) {
-                change.values[cell(target, step)] = self.draft.values[cell(source, step)];
+                change.values[cell(target, step)] = self.parsed.values[cell(source, step)];
             }
         }
         Some(change)
     }
 
     fn cut(&mut self) -> Option<Change> {
-        let draft = self.draft;
-        let axis = self.one_of((0..draft.axes.len()).filter(|&axis| draft.spare(axis) > 0))?;
-        let length = 1 + self.random.magnitude((draft.spare(axis) - 1) as u64 / 2) as i64;
-        let start = self.random.between(0, draft.places(axis) - length);
-        let (cutter, mut manners) = (Cutter::new(self.hints, draft, axis), Manner::ALL);
-        self.random.shuffle(&mut manners);
-        manners.into_iter().find_map(|manner| cutter.cut(start..start + length, manner))
+        let parsed = self.parsed;
+        let axis = self.one_of((0..parsed.axes.len()).filter(|&axis| parsed.spare(axis) > 0))?;
+        let length = 1 + self.random.magnitude((parsed.spare(axis) - 1) as u64 / 2) as i64;
+        let start = self.random.between(0, parsed.positions(axis) - length);
+        let (cutter, mut strategies) = (Cutter::new(self.hints, parsed, axis), Strategy::ALL);
+        self.random.shuffle(&mut strategies);
+        strategies.into_iter().find_map(|strategy| cutter.cut(start..start + length, strategy))
     }
 
     /// Cuts the rounds, or else the longest axis, down to a window.
     fn crop(&mut self) -> Option<Change> {
-        let (draft, window) = (self.draft, self.random.between(2, 12));
-        let excess = |axis: usize| match draft.axes[axis].is_rounds {
-            true => draft.spare(axis),
-            false => draft.spare(axis).min(draft.places(axis) - window),
+        let (parsed, window) = (self.parsed, self.random.between(2, 12));
+        let excess = |axis: usize| match parsed.axes[axis].is_rounds {
+            true => parsed.spare(axis),
+            false => parsed.spare(axis).min(parsed.positions(axis) - window),
         };
-        let is_large = |&axis: &usize| draft.axes[axis].is_rounds || draft.places(axis) > 12;
-        let axes = (0..draft.axes.len()).filter(is_large).filter(|&axis| excess(axis) > 0);
+        let is_large = |&axis: &usize| parsed.axes[axis].is_rounds || parsed.positions(axis) > 12;
+        let axes = (0..parsed.axes.len()).filter(is_large).filter(|&axis| excess(axis) > 0);
         let axis = axes
-            .filter(|&axis| !draft.axes[axis].lists.is_empty())
-            .max_by_key(|&axis| (draft.axes[axis].is_rounds, excess(axis)))?;
-        let (places, excess) = (draft.places(axis), excess(axis));
+            .filter(|&axis| !parsed.axes[axis].lists.is_empty())
+            .max_by_key(|&axis| (parsed.axes[axis].is_rounds, excess(axis)))?;
+        let (positions, excess) = (parsed.positions(axis), excess(axis));
         let start = self.random.between(0, excess);
-        let cutter = Cutter::new(self.hints, draft, axis);
-        let manners = [self.random.pick(&Manner::ALL[..6]), Manner::Contract, Manner::Shift];
-        manners.into_iter().find_map(|manner| cutter.keep(start..start + places - excess, manner))
+        let cutter = Cutter::new(self.hints, parsed, axis);
+        let strategies =
+            [self.random.pick(&Strategy::ALL[..6]), Strategy::Contract, Strategy::Shift];
+        strategies
+            .into_iter()
+            .find_map(|strategy| cutter.keep(start..start + positions - excess, strategy))
     }
 
-    /// Repeats a stretch of places.
+    /// Repeats a stretch of positions.
     fn double(&mut self) -> Option<Change> {
-        let draft = self.draft;
-        let axis = self.index(draft.axes.len())?;
-        let (size, places) = (draft.axes[axis].size, draft.places(axis));
-        let room = draft.atoms[size].high.checked_sub(places).filter(|&room| room > 0)?;
-        let length = 1 + self.random.magnitude((room.min(places).max(1) - 1) as u64) as i64;
-        let start = self.random.between(0, (places - length).max(0));
-        let mut change = draft.with([(size, places + length)]);
-        for &tie in &draft.axes[axis].lists {
-            let entries = 0..draft.lists[tie.list].length;
-            let place = |entry: &usize| draft.place_of(axis, tie, *entry);
-            let head = entries.clone().filter(|entry| place(entry) < start + length);
-            let tail = entries.filter(|entry| place(entry) >= start);
+        let parsed = self.parsed;
+        let axis = self.index(parsed.axes.len())?;
+        let (size, positions) = (parsed.axes[axis].size, parsed.positions(axis));
+        let room = parsed.atoms[size].high.checked_sub(positions).filter(|&room| room > 0)?;
+        let length = 1 + self.random.magnitude((room.min(positions).max(1) - 1) as u64) as i64;
+        let start = self.random.between(0, (positions - length).max(0));
+        let mut change = parsed.with([(size, positions + length)]);
+        for &tie in &parsed.axes[axis].lists {
+            let entries = 0..parsed.lists[tie.list].length;
+            let position = |entry: &usize| parsed.position_of(axis, tie, *entry);
+            let head = entries.clone().filter(|entry| position(entry) < start + length);
+            let tail = entries.filter(|entry| position(entry) >= start);
             change.orders.insert(tie.list, head.chain(tail).collect());
         }
         Some(change)
@@ -219,10 +222,10 @@ impl<'a> Mutator<'a> {
 
     /// Reorders a list, and those that run beside it.
     fn reorder(&mut self) -> Option<Change> {
-        let draft = self.draft;
+        let parsed = self.parsed;
         let list =
-            self.one_of((0..draft.lists.len()).filter(|&list| draft.lists[list].length > 1))?;
-        let length = draft.lists[list].length;
+            self.one_of((0..parsed.lists.len()).filter(|&list| parsed.lists[list].length > 1))?;
+        let length = parsed.lists[list].length;
         let mut order: Vec<_> = (0..length).collect();
         let start = self.random.within(0..=length - 2);
         let end = self.random.within(start + 1..=length - 1);
@@ -232,9 +235,9 @@ impl<'a> Mutator<'a> {
             2 => order[start..=end].reverse(),
             _ => order.reverse(),
         }
-        let ties = draft.lists[list].axis.iter().flat_map(|&axis| &draft.axes[axis].lists);
-        let lists = ties.map(|tie| tie.list).filter(|&other| draft.lists[other].length == length);
-        let mut change = draft.unchanged();
+        let ties = parsed.lists[list].axis.iter().flat_map(|&axis| &parsed.axes[axis].lists);
+        let lists = ties.map(|tie| tie.list).filter(|&other| parsed.lists[other].length == length);
+        let mut change = parsed.unchanged();
         change.orders.extend(lists.chain([list]).map(|list| (list, order.clone())));
         Some(change)
     }

@@ -1,4 +1,4 @@
-//! Makes the bytes of a changed draft.
+//! Writes the bytes of a changed input.
 //!
 //! The spec decides: a list is cut or repeated to the count that it now has, a value is clamped to
 //! the bounds that it now has, and what a newly taken branch needs is as simple as can be.
@@ -8,15 +8,15 @@ use caseforge_validators::ir::{
 };
 use caseforge_validators::{BitGrid, Decimal, Grid, Record, Value};
 
-use super::draft::{Change, Draft, Part};
+use super::decompose::limits;
 use super::hints::Hints;
-use super::survey::limits;
+use super::parsed::{Change, Parsed, Part};
 
-impl Draft {
+impl Parsed {
     /// The spec may still refuse these bytes, as nothing here looks at requirements.
     pub(super) fn rebuild(&self, hints: &Hints, change: &Change) -> Option<Vec<u8>> {
         let (scope, room) = (Scope::new(hints.spec), 8 * self.bytes.len() + 1000);
-        let mut builder = Builder { hints, draft: self, change, scope, room };
+        let mut builder = Builder { hints, parsed: self, change, scope, room };
         let record = builder.block(hints.spec.root(), &self.root)?;
         let mut bytes = Vec::new();
         hints.spec.write(&record, &mut bytes).ok().map(|()| bytes)
@@ -25,7 +25,7 @@ impl Draft {
 
 struct Builder<'a> {
     hints: &'a Hints<'a>,
-    draft: &'a Draft,
+    parsed: &'a Parsed,
     change: &'a Change,
     scope: Scope<'a>,
     /// How many more entries may be made, since a changed value can become a huge count.
@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         for (round, source) in self.sources(list, length)?.into_iter().enumerate() {
             self.scope.set_round(round);
             let parts = list.zip(source).map_or(&[][..], |(list, source)| {
-                let list = &self.draft.lists[list];
+                let list = &self.parsed.lists[list];
                 let stride = list.parts.len() / list.length;
                 &list.parts[source * stride..][..stride]
             });
@@ -142,7 +142,7 @@ impl<'a> Builder<'a> {
     }
 
     fn free_length(&self, list: Option<usize>, range: Option<&Bounds>) -> Option<usize> {
-        let size = list.and_then(|list| self.draft.lists[list].size);
+        let size = list.and_then(|list| self.parsed.lists[list].size);
         let wanted = size.map_or(1, |size| self.change.values[size]);
         let (low, high) = range.map_or(Some((0, i64::MAX)), |range| limits(&self.scope, range))?;
         usize::try_from(wanted.min(high).max(low)).ok()
@@ -152,7 +152,7 @@ impl<'a> Builder<'a> {
     fn sources(&mut self, list: Option<usize>, length: usize) -> Option<Vec<Option<usize>>> {
         self.room = self.room.checked_sub(length)?;
         let order = list.and_then(|list| self.change.orders.get(&list));
-        let old = list.map_or(0, |list| self.draft.lists[list].length);
+        let old = list.map_or(0, |list| self.parsed.lists[list].length);
         let source = |index: usize| match order {
             Some(order) => index.checked_rem(order.len()).map(|index| order[index]),
             None => index.checked_rem(old),
@@ -189,8 +189,8 @@ impl<'a> Builder<'a> {
 
     fn symbol(&self, field: FieldId, atom: Option<usize>) -> Option<u8> {
         let symbols = &self.hints.fields[field.0].symbols;
-        let place = atom.map_or(0, |atom| self.change.values[atom]).max(0);
-        symbols.get(place as usize).or(symbols.last()).copied()
+        let position = atom.map_or(0, |atom| self.change.values[atom]).max(0);
+        symbols.get(position as usize).or(symbols.last()).copied()
     }
 
     fn real(&self, text: &str, range: &Bounds, decimals: &Bounds) -> Option<Decimal> {
@@ -205,7 +205,7 @@ impl<'a> Builder<'a> {
     }
 
     fn grid(&mut self, field: FieldId, sides: [&Expr; 2], part: &Part) -> Option<()> {
-        let old = if let Part::Grid(grid) = part { Some(self.draft.grids[*grid]) } else { None };
+        let old = if let Part::Grid(grid) = part { Some(self.parsed.grids[*grid]) } else { None };
         let [height, width] = [self.scope.count(sides[0]).ok()?, self.scope.count(sides[1]).ok()?];
         self.room = self.room.checked_sub(height.checked_mul(width)?)?;
         let rows = self.sources(old.map(|old| old.sides[0]), height)?;

@@ -5,14 +5,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
-use super::draft::{Change, Draft};
 use super::hints::Hints;
+use super::parsed::{Change, Parsed};
 
 /// The most calls of the caller's test.
 const MAX_CALLS: usize = 5000;
-/// The most bytes of drafts that are changed, whether the result is valid or not.
+/// The most bytes that are rebuilt, whether the result is valid or not.
 const MAX_WORK: usize = 1 << 30;
-/// What a change of a tiny draft counts as.
+/// The least work that one candidate counts as.
 const LEAST_WORK: usize = 1 << 12;
 
 /// `Break` ends the whole shrink.
@@ -21,8 +21,8 @@ pub(super) type Flow<T = ()> = ControlFlow<(), T>;
 pub(super) struct Search<'a> {
     pub(super) hints: &'a Hints<'a>,
     /// As long as `best`, but a walk may have left it with greater values.
-    pub(super) current: Rc<Draft>,
-    pub(super) best: Rc<Draft>,
+    pub(super) current: Rc<Parsed>,
+    pub(super) best: Rc<Parsed>,
     pub(super) calls: usize,
     work: usize,
     seen: HashSet<u64>,
@@ -38,14 +38,14 @@ fn digest(bytes: &[u8]) -> u64 {
 impl<'a> Search<'a> {
     pub(super) fn new(
         hints: &'a Hints<'a>,
-        draft: Draft,
+        parsed: Parsed,
         still_fails: &'a mut dyn FnMut(&[u8]) -> Flow<bool>,
     ) -> Self {
-        let (seen, best) = (HashSet::from([digest(&draft.bytes)]), Rc::new(draft));
+        let (seen, best) = (HashSet::from([digest(&parsed.bytes)]), Rc::new(parsed));
         Self { hints, current: Rc::clone(&best), best, calls: 0, work: 0, seen, still_fails }
     }
 
-    /// How many tries in a row may come to nothing before a move goes on to finer steps.
+    /// How many attempts in a row may fail before a move goes on to finer steps.
     pub(super) fn patience(&self) -> usize {
         (100_000 / self.current.bytes.len().max(1)).clamp(4, 100)
     }
@@ -56,11 +56,11 @@ impl<'a> Search<'a> {
     }
 
     /// The same for a change that is no longer.
-    pub(super) fn wander(&mut self, change: &Change) -> Flow<bool> {
+    pub(super) fn step_sideways(&mut self, change: &Change) -> Flow<bool> {
         self.attempt(change, |_, _| true)
     }
 
-    fn attempt(&mut self, change: &Change, admits: fn(&Draft, &Draft) -> bool) -> Flow<bool> {
+    fn attempt(&mut self, change: &Change, admits: fn(&Parsed, &Parsed) -> bool) -> Flow<bool> {
         let length = self.current.bytes.len();
         self.work += length.max(LEAST_WORK);
         if self.work > MAX_WORK || self.calls >= MAX_CALLS {
@@ -68,8 +68,8 @@ impl<'a> Search<'a> {
         }
         let candidate = (self.current.rebuild(self.hints, change))
             .filter(|bytes| bytes.len() <= length && !self.seen.contains(&digest(bytes)))
-            .and_then(|bytes| Draft::new(self.hints, bytes))
-            .filter(|draft| admits(draft, &self.current));
+            .and_then(|bytes| Parsed::new(self.hints, bytes))
+            .filter(|parsed| admits(parsed, &self.current));
         let Some(candidate) = candidate else { return Continue(false) };
         self.seen.insert(digest(&candidate.bytes));
         self.calls += 1;

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use caseforge_validators::Spec;
 
-use super::cuts::{Cutter, Manner};
-use super::draft::Draft;
+use super::cuts::{Cutter, Strategy};
 use super::hints::Hints;
 use super::mutate::Mutator;
+use super::parsed::Parsed;
 use super::search::{Flow, Search};
 use crate::random::Random;
 
@@ -39,8 +39,8 @@ pub fn shrink(
     mut still_fails: impl FnMut(&[u8]) -> ControlFlow<(), bool>,
 ) -> Vec<u8> {
     let hints = Hints::new(spec);
-    let Some(draft) = Draft::new(&hints, input.to_vec()) else { return input.to_vec() };
-    let mut search = Search::new(&hints, draft, &mut still_fails);
+    let Some(parsed) = Parsed::new(&hints, input.to_vec()) else { return input.to_vec() };
+    let mut search = Search::new(&hints, parsed, &mut still_fails);
     // Whether it ended or was stopped, the answer is the same.
     let _ = search.run();
     search.best.bytes.clone()
@@ -48,15 +48,15 @@ pub fn shrink(
 
 impl Search<'_> {
     fn run(&mut self) -> Flow {
-        self.settle()?;
-        let settled = Rc::clone(&self.best);
+        self.minimize()?;
+        let local_minimum = Rc::clone(&self.best);
         self.walk()?;
         self.current = Rc::clone(&self.best);
-        if Rc::ptr_eq(&settled, &self.best) { Continue(()) } else { self.settle() }
+        if Rc::ptr_eq(&local_minimum, &self.best) { Continue(()) } else { self.minimize() }
     }
 
     /// Descends to a fixed point.
-    fn settle(&mut self) -> Flow {
+    fn minimize(&mut self) -> Flow {
         loop {
             let before = self.current.measure();
             self.cut_axes(true)?;
@@ -90,26 +90,28 @@ impl Search<'_> {
 
     /// Tries chunks of a `2^level`th of an axis. Tells whether there are smaller ones to try.
     fn cut_axis(&mut self, axis: usize, level: u32) -> Flow<bool> {
-        let draft = Rc::clone(&self.current);
-        let places = draft.places(axis);
-        if draft.spare(axis) == 0 || places >> level == 0 {
+        let parsed = Rc::clone(&self.current);
+        let positions = parsed.positions(axis);
+        if parsed.spare(axis) == 0 || positions >> level == 0 {
             return Continue(false);
         }
         if level == 0 {
-            if let Some(change) = Cutter::new(self.hints, &draft, axis).compact()
+            if let Some(change) = Cutter::new(self.hints, &parsed, axis).compact()
                 && self.descend(&change)?
             {
                 return Continue(true);
             }
-            return self.cut(axis, places - draft.spare(axis)..places).map_continue(|_| true);
+            return self
+                .cut(axis, positions - parsed.spare(axis)..positions)
+                .map_continue(|_| true);
         }
-        // Where nothing is stored per place, a long row of tries is no better than a short one.
-        let patience = if draft.axes[axis].lists.is_empty() { 8 } else { self.patience() };
-        let (mut end, mut misses, mut chunk) = (places, 0, places >> level);
+        // Where nothing is stored per position, a long row of tries is no better than a short one.
+        let patience = if parsed.axes[axis].lists.is_empty() { 8 } else { self.patience() };
+        let (mut end, mut misses, mut chunk) = (positions, 0, positions >> level);
         while end > 0 && misses < patience && axis < self.current.axes.len() {
-            let (places, spare) = (self.current.places(axis), self.current.spare(axis));
-            chunk = chunk.min(spare).min((places / 2).max(1));
-            end = end.min(places);
+            let (positions, spare) = (self.current.positions(axis), self.current.spare(axis));
+            chunk = chunk.min(spare).min((positions / 2).max(1));
+            end = end.min(positions);
             if chunk == 0 {
                 break;
             }
@@ -121,11 +123,11 @@ impl Search<'_> {
     }
 
     fn cut(&mut self, axis: usize, range: Range<i64>) -> Flow<bool> {
-        let draft = Rc::clone(&self.current);
-        let cutter = Cutter::new(self.hints, &draft, axis);
-        for manner in Manner::ALL {
-            if (manner != Manner::Pour || range.end - range.start == 1)
-                && let Some(change) = cutter.cut(range.clone(), manner)
+        let parsed = Rc::clone(&self.current);
+        let cutter = Cutter::new(self.hints, &parsed, axis);
+        for strategy in Strategy::ALL {
+            if (strategy != Strategy::KeepSum || range.end - range.start == 1)
+                && let Some(change) = cutter.cut(range.clone(), strategy)
                 && self.descend(&change)?
             {
                 return Continue(true);
@@ -139,15 +141,15 @@ impl Search<'_> {
         let random = &mut Random::new(0);
         let (mut last_gain, mut idle) = (self.calls, 0);
         while self.current.bytes.len() <= MAX_WALK_BYTES && idle < 10 * WALK_CALLS {
-            let draft = Rc::clone(&self.current);
-            if self.calls - last_gain >= WALK_CALLS.min(8 * draft.bytes.len()) {
+            let parsed = Rc::clone(&self.current);
+            if self.calls - last_gain >= WALK_CALLS.min(8 * parsed.bytes.len()) {
                 break;
             }
-            if let Some(change) = Mutator::new(self.hints, &draft, random).step() {
-                self.wander(&change)?;
+            if let Some(change) = Mutator::new(self.hints, &parsed, random).step() {
+                self.step_sideways(&change)?;
             }
             idle += 1;
-            if self.current.bytes.len() < draft.bytes.len() {
+            if self.current.bytes.len() < parsed.bytes.len() {
                 (last_gain, idle) = (self.calls, 0);
             }
         }

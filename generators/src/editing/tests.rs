@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use caseforge_validators::{Record, Spec, Value};
 
-use super::draft::Draft;
 use super::hints::Hints;
+use super::parsed::Parsed;
 use super::{edit, pack, rounds, shrink};
 use crate::from_spec::tests::random_specs::random_spec;
 use crate::random::Random;
@@ -29,14 +29,14 @@ fn parse(text: &str) -> Arc<Spec> {
     Arc::new(Spec::parse(text).unwrap())
 }
 
-fn draw(spec: &Arc<Spec>, recipe: &Recipe, seed: u64) -> Option<Vec<u8>> {
+fn generate(spec: &Arc<Spec>, recipe: &Recipe, seed: u64) -> Option<Vec<u8>> {
     let (record, mut bytes) = (Request::from_spec(spec, recipe).ok()?.generate(seed).ok()?, vec![]);
     spec.write(&record, &mut bytes).unwrap();
     Some(bytes)
 }
 
 fn sample(spec: &Arc<Spec>, recipe: &str, seed: u64) -> Vec<u8> {
-    draw(spec, &Recipe::expand(recipe).unwrap()[0], seed).unwrap()
+    generate(spec, &Recipe::expand(recipe).unwrap()[0], seed).unwrap()
 }
 
 /// The result and the number of calls, each of which is checked against what `shrink` promises.
@@ -185,10 +185,10 @@ fn every_candidate_of_a_random_spec_is_valid() {
     for seed in 0..200 {
         let text = random_spec(random);
         let spec = parse(&text);
-        let Some(input) = draw(&spec, &explore(&spec, 8, seed), seed) else { continue };
+        let Some(input) = generate(&spec, &explore(&spec, 8, seed), seed) else { continue };
         let hints = Hints::new(&spec);
-        let draft = Draft::new(&hints, input.clone()).expect(&text);
-        assert_eq!(draft.rebuild(&hints, &draft.unchanged()).as_ref(), Some(&input), "{text}");
+        let parsed = Parsed::new(&hints, input.clone()).expect(&text);
+        assert_eq!(parsed.rebuild(&hints, &parsed.unchanged()).as_ref(), Some(&input), "{text}");
         checked(&spec, &input, |_| random.one_in(3));
         for other in (0..5).filter_map(|seed| edit(&spec, &input, seed)) {
             assert!(other != input && spec.read(&other).is_ok(), "{text}");

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::logic::{End, Range};
+use super::intervals::{End, Range};
 use crate::random::Random;
 
 fn split(number: &[u8]) -> (bool, &[u8]) {
@@ -53,7 +53,7 @@ impl Side<'_> {
     }
 
     /// A number of so many digits: a random one, or that at one end of the magnitudes.
-    pub(super) fn draw(&self, digits: usize, end: Option<End>, random: &mut Random) -> Vec<u8> {
+    pub(super) fn sample(&self, digits: usize, end: Option<End>, random: &mut Random) -> Vec<u8> {
         let mut number = if self.is_negative { vec![b'-'] } else { Vec::new() };
         let (mut on_least, mut on_most) = (digits == self.least.len(), digits == self.most.len());
         for at in 0..digits {

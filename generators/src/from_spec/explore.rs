@@ -6,8 +6,8 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Layout};
 
 use super::catalogue::{ids, shapes};
+use super::intervals::{Range, Term};
 use super::lengths;
-use super::logic::{Range, Term};
 use super::model::Model;
 use super::prepared::Prepared;
 use crate::Recipe;

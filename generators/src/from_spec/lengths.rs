@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use caseforge_validators::ir::{Automaton, Pattern};
 
-use super::logic::Range;
+use super::intervals::Range;
 use crate::random::Random;
 
 /// The sets of states repeat long before this for any but a contrived expression.

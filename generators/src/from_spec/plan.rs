@@ -8,7 +8,7 @@ use caseforge_validators::{Spec, Value};
 use sha2::{Digest, Sha256};
 
 use super::catalogue::{ids, joint_shapes, shapes};
-use super::logic::Term;
+use super::intervals::Term;
 use super::model::{Model, Structure};
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -21,12 +21,12 @@ const MAX_SHAPED: usize = 12;
 /// How many of those are kept whatever they weigh.
 const ESSENTIAL_SHAPED: usize = 2;
 
-/// Once the inputs have so many bytes, or so many draws have given up, only essential cases follow.
+/// Once the inputs have so many bytes, or so many samples have given up, only essential cases follow.
 const ENOUGH_BYTES: usize = 64 << 20;
 const ENOUGH_FAILURES: usize = 3;
 
-/// The most telling shapes come first.
-const FAVOURITES: &[Shape] = {
+/// The shapes that most often expose bugs come first.
+const PREFERRED_SHAPES: &[Shape] = {
     use Shape::*;
     &[
         Path,
@@ -60,7 +60,7 @@ const FAVOURITES: &[Shape] = {
     ]
 };
 
-/// The names of a spec's fields, by the part that they play.
+/// The names of a spec's fields, by role.
 #[derive(Default)]
 struct Roles {
     /// The counts of `repeat`.
@@ -107,7 +107,7 @@ impl Roles {
                         && !matches!(structure, Some(Structure::Graph { .. }))
                         && model.plane_of(id).is_none()
             });
-            let words: Vec<_> = FAVOURITES
+            let words: Vec<_> = PREFERRED_SHAPES
                 .iter()
                 .filter(|shape| own.contains(shape))
                 .map(|shape| format!("{}={}", field.name, shape.name()))
@@ -131,7 +131,7 @@ fn all(names: &[String], value: &str) -> Vec<String> {
 
 /// Groups of recipes, from tiny inputs to the largest, that reach each field's bounds.
 ///
-/// It draws each candidate once, with the seed that run seed 0 gives it, and keeps those that work
+/// It samples each candidate once, with the seed that run seed 0 gives it, and keeps those that work
 /// and differ. So it takes about as long as generating the dataset does.
 pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
     let model = Model::new(spec);
@@ -229,7 +229,7 @@ struct Trial<'a> {
     reached: Vec<(FieldId, i64)>,
     /// Of the inputs that were kept.
     bytes: usize,
-    /// The draws that have given up, which takes longer than to succeed.
+    /// The samples that have given up, which takes longer than to succeed.
     failures: usize,
 }
 
@@ -241,8 +241,9 @@ impl Trial<'_> {
         }
         let prepared = Prepared::new(self.spec, self.model.clone(), &words).ok()?;
         let recipe = Recipe::of_spec(words);
-        let drawn = super::draw::input(self.spec, &prepared, &mut Random::new(recipe.seed(0, 0)));
-        let record = drawn.inspect_err(|_| self.failures += 1).ok()?;
+        let sampled =
+            super::sampler::input(self.spec, &prepared, &mut Random::new(recipe.seed(0, 0)));
+        let record = sampled.inspect_err(|_| self.failures += 1).ok()?;
         let mut bytes = Vec::new();
         self.spec.write(&record, &mut bytes).ok()?;
         for id in ids(self.spec) {
@@ -263,7 +264,7 @@ impl Trial<'_> {
     fn has_reached(&self, name: &str, end: &str) -> bool {
         let mut ranges = self.model.ranges.clone();
         let solver = self.model.solver(super::model::ROOT);
-        solver.settle(&mut ranges).is_err()
+        solver.propagate(&mut ranges).is_err()
             || self.named(name).all(|id| match self.spec.field(id).kind {
                 Kind::Int(_) | Kind::Word(_) | Kind::Text { .. } => {
                     solver.reach(&ranges, id.0).is_none_or(|reach| {

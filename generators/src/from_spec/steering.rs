@@ -3,7 +3,7 @@
 use caseforge_validators::ir::{FieldId, Kind};
 use caseforge_validators::{Decimal, Spec, nearest, printable};
 
-use super::logic::{End, Range};
+use super::intervals::{End, Range};
 use super::model::Model;
 use super::{big, catalogue, lengths};
 use crate::RequestError;

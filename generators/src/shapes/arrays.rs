@@ -35,7 +35,7 @@ impl Array {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
-    pub(crate) fn draw(self, shape: Shape, few: Option<usize>, random: &mut Random) -> Vec<i64> {
+    pub(crate) fn sample(self, shape: Shape, few: Option<usize>, random: &mut Random) -> Vec<i64> {
         let Self { length, low, high, distinct } = self;
         if length == 0 {
             return Vec::new();

@@ -62,7 +62,7 @@ fn canonical(rules: GraphRules, [from, to]: Edge) -> Edge {
 
 impl Graph {
     /// Unshuffled edges, if that many fit. Tree shapes serve as skeletons too.
-    pub(crate) fn draw(self, shape: Shape, random: &mut Random) -> Option<Vec<Edge>> {
+    pub(crate) fn sample(self, shape: Shape, random: &mut Random) -> Option<Vec<Edge>> {
         let Self { vertices, edges: count, rules } = self;
         let capacity = rules.capacity(vertices);
         let too_many = count as u64 > capacity && (rules.no_repeats || capacity == 0);

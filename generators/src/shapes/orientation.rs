@@ -73,7 +73,7 @@ impl<T> Orientations<T> {
         }
     }
 
-    pub(crate) fn draw(&self, random: &mut Random) -> &(Orientation, T) {
+    pub(crate) fn sample(&self, random: &mut Random) -> &(Orientation, T) {
         &self.0[random.within(0..=self.0.len() - 1)]
     }
 }

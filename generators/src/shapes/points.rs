@@ -9,7 +9,7 @@ pub(crate) const SHAPES: &[Shape] =
 pub(crate) type Point = [i64; 2];
 
 /// `room` is the far corner, below 2^62. There is no answer if the shape does not fit.
-pub(crate) fn draw(
+pub(crate) fn sample(
     shape: Shape,
     count: usize,
     room: Point,

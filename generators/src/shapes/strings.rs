@@ -28,7 +28,7 @@ pub(crate) fn is_bracket(letter: u8) -> bool {
 }
 
 /// `parameter` is the period, or how many letters are few.
-pub(crate) fn draw(
+pub(crate) fn sample(
     shape: Shape,
     length: usize,
     letters: &[u8],

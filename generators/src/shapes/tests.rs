@@ -23,23 +23,29 @@ fn a_scramble_is_a_permutation() {
 #[test]
 fn arrays_have_their_shapes() {
     let (low, high) = (-1_000_000_000, 1_000_000_000);
-    let draw = |shape| {
-        Array { length: 2000, low, high, distinct: false }.draw(shape, Some(3), &mut Random::new(1))
+    let sample = |shape| {
+        Array { length: 2000, low, high, distinct: false }.sample(
+            shape,
+            Some(3),
+            &mut Random::new(1),
+        )
     };
-    let kinds = |shape| HashSet::<i64>::from_iter(draw(shape));
-    assert!(draw(Shape::Sorted).is_sorted() && draw(Shape::Reversed).iter().rev().is_sorted());
+    let kinds = |shape| HashSet::<i64>::from_iter(sample(shape));
+    assert!(sample(Shape::Sorted).is_sorted() && sample(Shape::Reversed).iter().rev().is_sorted());
     assert_eq!(
         [Shape::Constant, Shape::Few, Shape::Uniform].map(|shape| kinds(shape).len()),
         [1, 3, 2000]
     );
     assert_eq!(kinds(Shape::Extremes), [low, low + 1, high - 1, high].into());
     assert!(
-        draw(Shape::Zigzag).windows(3).all(|three| (three[0] < three[1]) == (three[1] > three[2]))
+        sample(Shape::Zigzag)
+            .windows(3)
+            .all(|three| (three[0] < three[1]) == (three[1] > three[2]))
     );
     assert_eq!(kinds(Shape::Permutation), (1..=2000).collect());
     assert_eq!(kinds(Shape::AntiHash).iter().filter(|&value| value % 2357 == 0).count(), 2000);
     for target in [-7, 0, 1_999_999_999_999] {
-        let mut values = draw(Shape::Uniform);
+        let mut values = sample(Shape::Uniform);
         fit_sum(&mut values, low, high, target);
         assert_eq!(values.iter().sum::<i64>(), target as i64);
     }
@@ -47,23 +53,26 @@ fn arrays_have_their_shapes() {
 
 #[test]
 fn strings_have_their_shapes() {
-    let draw =
-        |shape, letters: &[u8]| strings::draw(shape, 8, letters, Some(3), &mut Random::new(2));
+    let sample =
+        |shape, letters: &[u8]| strings::sample(shape, 8, letters, Some(3), &mut Random::new(2));
     let pattern = |word: Vec<u8>| {
         word.iter().map(|&letter| if letter == word[0] { 'a' } else { 'b' }).collect::<String>()
     };
     assert_eq!(
         [Shape::Fibonacci, Shape::ThueMorse, Shape::Constant]
-            .map(|shape| pattern(draw(shape, b"xyz"))),
+            .map(|shape| pattern(sample(shape, b"xyz"))),
         ["abaababa", "abbabaab", "aaaaaaaa"]
     );
     let [periodic, palindrome] =
-        [Shape::Periodic, Shape::Palindrome].map(|shape| draw(shape, b"abcdefgh"));
+        [Shape::Periodic, Shape::Palindrome].map(|shape| sample(shape, b"abcdefgh"));
     assert!(periodic[3..] == periodic[..5] && palindrome.iter().eq(palindrome.iter().rev()));
-    assert_eq!([draw(Shape::Nested, b"()"), draw(Shape::Flat, b"()")], [b"(((())))", b"()()()()"]);
+    assert_eq!(
+        [sample(Shape::Nested, b"()"), sample(Shape::Flat, b"()")],
+        [b"(((())))", b"()()()()"]
+    );
     let random = &mut Random::new(3);
     let all: HashSet<_> =
-        (0..300).map(|_| strings::draw(Shape::Brackets, 8, b"()", None, random)).collect();
+        (0..300).map(|_| strings::sample(Shape::Brackets, 8, b"()", None, random)).collect();
     assert_eq!(all.len(), 14);
 }
 
@@ -91,14 +100,14 @@ fn trees_have_their_depths() {
 fn graphs_have_their_shapes() {
     let rules =
         GraphRules { no_loops: true, no_repeats: true, one_way: true, ..GraphRules::default() };
-    let draw = |shape, edges| {
+    let sample = |shape, edges| {
         Graph { vertices: 81, edges, rules: with_shape(rules, shape) }
-            .draw(shape, &mut Random::new(5))
+            .sample(shape, &mut Random::new(5))
             .unwrap()
     };
     let degrees = |shape, edges| {
         let mut degrees = [0; 81];
-        draw(shape, edges).as_flattened().iter().for_each(|&end| degrees[end as usize] += 1);
+        sample(shape, edges).as_flattened().iter().for_each(|&end| degrees[end as usize] += 1);
         HashSet::from(degrees)
     };
     assert_eq!(degrees(Shape::Cycle, 81), [2].into());
@@ -109,8 +118,8 @@ fn graphs_have_their_shapes() {
         [[2, 3, 4].into(), [2, 3, 4].into()]
     );
     assert!(!degrees(Shape::Connected, 80).contains(&0));
-    assert!(draw(Shape::Bipartite, 999).iter().all(|[from, to]| from % 2 != to % 2));
-    assert!(draw(Shape::Dag, 999).iter().all(|[from, to]| from < to));
+    assert!(sample(Shape::Bipartite, 999).iter().all(|[from, to]| from % 2 != to % 2));
+    assert!(sample(Shape::Dag, 999).iter().all(|[from, to]| from < to));
 }
 
 #[test]
@@ -156,7 +165,7 @@ fn points_fit_up_to_their_capacity() {
     for shape in [Shape::Convex, Shape::General, Shape::Collinear] {
         for side in (2..200).chain([1001, 1360, 30_000]) {
             let count = points::capacity(shape, side) as usize;
-            let points = points::draw(shape, count, [side as i64 - 1; 2], random)
+            let points = points::sample(shape, count, [side as i64 - 1; 2], random)
                 .unwrap_or_else(|| panic!("{shape:?} in {side}"));
             let turn = |p: &[points::Point]| {
                 ((p[1][0] - p[0][0]) * (p[2][1] - p[0][1])

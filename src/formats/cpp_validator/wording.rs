@@ -1,4 +1,4 @@
-//! Spells statements as a spec does, for the comments above their code.
+//! Formats statements in the syntax of a spec, for the comments above their code.
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{Bounds, Count, End, FieldId, Item, Kind, Pattern, Step};

@@ -7,7 +7,7 @@ use super::series::Series;
 use crate::diagnostic::counted;
 use crate::solvers::route::{Cell, Route};
 
-/// A symbol in no more cells than this stays in sight, under a route or in a reduced grid.
+/// A symbol with at most this many cells stays visible, under a route or in a reduced grid.
 const RARE: usize = 4;
 
 #[derive(Serialize)]

@@ -50,7 +50,7 @@ impl Tree {
         let node = |vertex, edge| Node { vertex, edge, children: 0..0, size: 1, leaves: 1 };
         let mut nodes = vec![node(root, None)];
         let (mut at, mut depth, mut level_end) = (0, 0, 1);
-        // A cycle would yield nodes for ever, and so too many.
+        // A cycle would yield more nodes than there are vertices.
         while at < nodes.len() && nodes.len() <= graph.edges.len() + 1 {
             if at == level_end {
                 (depth, level_end) = (depth + 1, nodes.len());

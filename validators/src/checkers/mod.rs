@@ -103,7 +103,7 @@ impl Checker {
     ) -> Box<Difference> {
         let left = wanted.as_ref().map(|piece| &answer[piece.span.clone()]);
         let right = given.as_ref().map(|piece| &output[piece.span.clone()]);
-        // Two long lines are shown from just before the place where they part.
+        // Two long lines are shown from just before their first difference.
         let shared = match (self.unit, left, right) {
             (Unit::TrimmedLine | Unit::ExactLine, Some(left), Some(right)) => {
                 left.iter().zip(right).take_while(|(a, b)| a == b).count()
@@ -132,7 +132,7 @@ impl Checker {
     }
 }
 
-/// Settles most pairs of pieces in one step, with no call and no branch on their length.
+/// Compares most pairs of pieces in one step, with no call and no branch on their length.
 #[inline(always)]
 fn short_and_equal<S: Simd>(
     simd: S,

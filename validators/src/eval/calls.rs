@@ -21,7 +21,7 @@ impl Scope<'_> {
         arguments: &[Expr],
     ) -> Evaluated<Datum<'static>> {
         let overflow = || Undefined::limit(expr, OVERFLOW);
-        let empty = || Undefined::new(expr, "is taken of nothing");
+        let empty = || Undefined::new(expr, "is taken of an empty array");
         let data = self.arguments(arguments)?;
         if let Some(value) = self.running(expr, function, &data)? {
             return Ok(Datum::Int(value));

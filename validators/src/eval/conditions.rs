@@ -1,4 +1,4 @@
-//! Evaluates conditions, and finds what shows that one is false.
+//! Evaluates conditions, and finds a counterexample to a false one.
 
 use super::data::Datum;
 use super::{Evaluated, Place, Scope, Undefined};
@@ -7,7 +7,7 @@ use crate::ir::{Branch, Comparison, Expr, Fold, Kind, Node, Scalar, Type};
 /// What was found, where no value tells more.
 const FALSE: &str = "it false";
 
-/// What shows that a condition is false.
+/// A counterexample to a condition.
 #[derive(Default)]
 pub(crate) struct Witness {
     pub(crate) place: Option<Place>,
@@ -20,7 +20,7 @@ pub(super) type Refutation = Option<Witness>;
 
 impl Scope<'_> {
     pub fn holds(&self, condition: &Expr) -> Evaluated<bool> {
-        // Its witness is a text, which would be built in vain.
+        // Skips formatting a counterexample that nobody would read.
         if let Node::Fold { fold: Fold::All, range, body } = &condition.node {
             let failure = self.each(condition, range, || Ok((!self.holds(body)?).then_some(())))?;
             return Ok(failure.is_none());
@@ -28,7 +28,7 @@ impl Scope<'_> {
         Ok(self.refute(condition)?.is_none())
     }
 
-    /// The steps or items of the way that a branch takes.
+    /// The steps or items of the arm that a branch takes.
     pub fn taken<'b, T>(&self, branch: &'b Branch<T>) -> Evaluated<&'b [T]> {
         Ok(if self.holds(&branch.condition)? { &branch.then } else { &branch.otherwise })
     }
@@ -63,7 +63,7 @@ impl Scope<'_> {
         })
     }
 
-    /// Adds the round of an `all` to what shows that its body is false.
+    /// Adds the variable of an `all` to the counterexample to its body.
     fn in_round(&self, body: &Expr, Witness { place, found }: Witness) -> Witness {
         let counter = self.counters.borrow().last().copied().unwrap_or(0);
         let found = if found.is_empty() { self.operand_values(body) } else { found };

@@ -33,7 +33,7 @@ impl Scope<'_> {
         Ok(())
     }
 
-    /// Pays for a pass over `data`, if that may come again: in a loop or a fold.
+    /// Charges for a pass over `data`, if it can repeat: in a loop or a fold.
     pub(super) fn spend_on(&self, expr: &Expr, data: &[Datum<'_>]) -> Evaluated<()> {
         if self.counters.borrow().is_empty() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Evaluates the expressions that are no conditions.
+//! Evaluates the expressions that are not conditions.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -29,7 +29,7 @@ impl Scope<'_> {
     pub fn count(&self, expr: &Expr) -> Evaluated<usize> {
         let count = self.int(expr)?;
         usize::try_from(count)
-            .map_err(|_| Undefined::new(expr, format!("is {count}, which is no count")))
+            .map_err(|_| Undefined::new(expr, format!("is {count}, which is not a valid count")))
     }
 
     pub fn bounds(&self, bounds: &Bounds) -> Evaluated<(i128, i128)> {

@@ -70,7 +70,7 @@ pub enum Item {
     Require(Requirement),
 }
 
-/// The fields of the way not taken stay [`crate::Value::Absent`] or, in `lines`, get no element.
+/// The fields of the arm not taken stay [`crate::Value::Absent`] or, in `lines`, get no element.
 #[derive(Clone, Debug)]
 pub struct Branch<T> {
     pub condition: Expr,
@@ -199,7 +199,7 @@ impl Kind {
 }
 
 impl Item {
-    /// Every field that `items` declare, in both ways of each branch.
+    /// Every field that `items` declare, in both arms of each branch.
     pub fn fields(items: &[Self]) -> Vec<FieldId> {
         let of = |item: &Self| match item {
             Self::Literal(_) | Self::Require(_) => Vec::new(),

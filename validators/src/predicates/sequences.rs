@@ -13,7 +13,7 @@ pub(crate) fn repeated_key<K: Ord>(
     length: usize,
     key: impl Fn(usize) -> K,
 ) -> Option<(usize, usize)> {
-    // Sorting the keys themselves is several times faster, and settles every valid input.
+    // Sorting the keys themselves is several times faster, and suffices for every valid input.
     let mut keys: Vec<_> = (0..length).map(&key).collect();
     keys.sort_unstable();
     if keys.windows(2).all(|pair| pair[0] != pair[1]) {

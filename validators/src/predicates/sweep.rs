@@ -1,4 +1,4 @@
-//! Tells whether a graph is connected, with little waiting for memory.
+//! Tells whether a graph is connected, with few cache misses.
 //!
 //! Vertices are removed a block at a time, from the highest down, as in Sibeyn's method for graphs
 //! on disk. Each merges into a lower neighbour, which takes over its other edges. Edges wait in a

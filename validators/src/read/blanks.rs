@@ -1,4 +1,4 @@
-//! Whitespace: where a token ends, what a misplaced blank is called, and how to be rid of it.
+//! Whitespace: where a token ends, how a stray blank is classified, and how to normalise it.
 
 use crate::Cause;
 use crate::text::{decode, first_char};

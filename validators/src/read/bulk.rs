@@ -185,7 +185,7 @@ fn batch<S: Simd>(
     Some(bytes.len())
 }
 
-/// Finds `count` tokens, and tells whether each is an integer in its one spelling. Any byte that is
+/// Finds `count` tokens, and tells whether each is an integer in canonical form. Any byte that is
 /// no digit or minus ends a token.
 #[inline(always)]
 fn find_starts<S: Simd>(simd: S, text: &[u8], count: usize, starts: &mut Starts) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scanner::Stuck;
+use super::scanner::Expected;
 use super::tokens::{self, Misspelling};
 use super::{Reader, Wanted, Watch, blanks};
 use crate::eval::Place;
@@ -15,26 +15,26 @@ type Wrong = (Cause, Range<usize>, String);
 
 impl Reader<'_> {
     #[cold]
-    pub(super) fn stuck(&self, stuck: Stuck) -> Box<Fault> {
+    pub(super) fn unexpected(&self, wanted_next: Expected) -> Box<Fault> {
         let (bytes, offset) = (self.scanner.bytes(), self.scanner.offset());
         let (place, name) = match self.wanted {
             Wanted::Nothing => (None, None),
             Wanted::Field(place) => (Some(place), Some(self.name(place))),
             Wanted::Literal(word) => (None, Some(quoted(word.as_bytes()))),
         };
-        let expected = match (stuck, &name) {
-            (Stuck::FileEnd, _) => "the end of the file".into(),
+        let expected = match (wanted_next, &name) {
+            (Expected::FileEnd, _) => "the end of the file".into(),
             (_, None) => "an empty line".into(),
-            (Stuck::Space, Some(name)) => format!("one space before {name}"),
-            (Stuck::Value, Some(name)) => name.clone(),
-            (Stuck::LineEnd, Some(name)) => format!("LF right after {name}"),
+            (Expected::Space, Some(name)) => format!("one space before {name}"),
+            (Expected::Value, Some(name)) => name.clone(),
+            (Expected::LineEnd, Some(name)) => format!("LF right after {name}"),
         };
-        if let Some((cause, span)) = whitespace_fault(bytes, offset, stuck) {
+        if let Some((cause, span)) = whitespace_fault(bytes, offset, wanted_next) {
             return self.cosmetic(cause, span, place, &expected);
         }
 
         let next = blanks::skip_spaces(bytes, offset);
-        let ends_value = matches!(stuck, Stuck::LineEnd | Stuck::FileEnd);
+        let ends_value = matches!(wanted_next, Expected::LineEnd | Expected::FileEnd);
         let (cause, span, found) = match place {
             _ if next == bytes.len() => (Cause::MissingData, 0..0, "the end of the file".into()),
             _ if blanks::at_line_end(bytes, next) => {
@@ -245,7 +245,11 @@ fn wrong_text(pattern: &Pattern, rest: &[u8]) -> Wrong {
 }
 
 /// The fault of whitespace or encoding that stopped the scanner at `offset`, if that is what did.
-fn whitespace_fault(bytes: &[u8], offset: usize, stuck: Stuck) -> Option<(Cause, Range<usize>)> {
+fn whitespace_fault(
+    bytes: &[u8],
+    offset: usize,
+    wanted_next: Expected,
+) -> Option<(Cause, Range<usize>)> {
     if utf16_order(bytes).is_some() {
         return Some((Cause::Utf16, 0..2));
     }
@@ -253,7 +257,7 @@ fn whitespace_fault(bytes: &[u8], offset: usize, stuck: Stuck) -> Option<(Cause,
         return Some((Cause::Bom, 0..BOM.len()));
     }
     if offset == bytes.len() {
-        let unfinished = stuck == Stuck::LineEnd && !bytes.ends_with(b"\n");
+        let unfinished = wanted_next == Expected::LineEnd && !bytes.ends_with(b"\n");
         return unfinished.then_some((Cause::MissingFinalNewline, offset..offset));
     }
     let (length, named) = blanks::blank(&bytes[offset..])?;
@@ -261,16 +265,16 @@ fn whitespace_fault(bytes: &[u8], offset: usize, stuck: Stuck) -> Option<(Cause,
     let starts_line = matches!(previous, None | Some(b'\n'));
     let spaces_end = blanks::skip_spaces(bytes, offset);
     let ends_line = blanks::at_line_end(bytes, spaces_end);
-    let cause = match (stuck, starts_line, ends_line) {
-        (Stuck::LineEnd, _, true) => named.unwrap_or(Cause::TrailingSpace),
+    let cause = match (wanted_next, starts_line, ends_line) {
+        (Expected::LineEnd, _, true) => named.unwrap_or(Cause::TrailingSpace),
         (_, true, true) => return Some((Cause::BlankLine, offset..spaces_end)),
-        // The line has too few values or too many, which no tidying mends.
-        (_, false, true) | (Stuck::LineEnd | Stuck::FileEnd, _, false) => return None,
+        // The line has too few values or too many, which is no whitespace fault.
+        (_, false, true) | (Expected::LineEnd | Expected::FileEnd, _, false) => return None,
         (_, true, false) => named.unwrap_or(Cause::LeadingSpace),
-        (Stuck::Space, ..) => named?,
-        (Stuck::Value, ..) if previous == Some(b' ') => named.unwrap_or(Cause::ExtraSpace),
+        (Expected::Space, ..) => named?,
+        (Expected::Value, ..) if previous == Some(b' ') => named.unwrap_or(Cause::ExtraSpace),
         // A blank inside a row of characters stands where a cell should.
-        (Stuck::Value, ..) => return None,
+        (Expected::Value, ..) => return None,
     };
     Some((cause, offset..if named.is_some() { offset + length } else { spaces_end }))
 }

@@ -1,8 +1,12 @@
-//! Reads an input against a spec.
+//! Reads an input as testlib's strict mode does, by interpreting the steps of a spec.
 //!
-//! The [`scanner`] takes tokens and separators and says only that it is stuck. Messages are built
-//! after that, in [`explain`], so valid input pays nothing for them. Grids, arrays and columns of
-//! integers are first tried in [`bulk`], which leaves whatever is not plainly valid to the scanner.
+//! Each value goes into a [`Scope`], where later bounds, counts and requirements are evaluated.
+//! The [`scanner`] takes tokens and separators, and on failure says only what it expected.
+//! [`explain`] builds the message afterwards, so valid input pays nothing for it. No offsets are
+//! kept: to locate a value that fails a `require`, the input is read a second time.
+//!
+//! Grids, arrays and columns of integers are first tried with vector code in [`bulk`]. That path
+//! only accepts: it leaves anything doubtful to the scanner, which alone decides what is wrong.
 
 mod blanks;
 mod bulk;
@@ -21,7 +25,7 @@ use fearless_simd::Level;
 use crate::eval::{Evaluated, Place, Scope};
 use crate::ir::{Block, Count, End, Expr, FieldId, Kind, Requirement, Step, Undefined};
 use crate::{Fault, Record, Spec, Value};
-use scanner::{Scanner, Stuck};
+use scanner::{Expected, Scanner};
 
 /// How many rounds of a `repeat` or an array may read nothing. The input's size bounds the rest.
 const MAX_EMPTY_ROUNDS: usize = 1_000_000;
@@ -73,7 +77,7 @@ enum Wanted<'a> {
     Literal(&'a str),
 }
 
-/// A value that a requirement has blamed, and where a second reading last met it.
+/// A value that has failed a requirement, and where the second read last saw it.
 struct Watch {
     place: Place,
     seen: Option<Range<usize>>,
@@ -219,15 +223,15 @@ impl<'a> Reader<'a> {
         query(&self.scope).map_err(|undefined| self.undefined(&undefined))
     }
 
-    fn scan<T>(&mut self, step: impl FnOnce(&mut Scanner<'a>) -> Result<T, Stuck>) -> Read<T> {
-        step(&mut self.scanner).map_err(|stuck| self.stuck(stuck))
+    fn scan<T>(&mut self, step: impl FnOnce(&mut Scanner<'a>) -> Result<T, Expected>) -> Read<T> {
+        step(&mut self.scanner).map_err(|expected| self.unexpected(expected))
     }
 
     /// Scans the value of `place`, and notes where it stood if it is being watched for.
     fn scan_value<T>(
         &mut self,
         place: Place,
-        step: impl FnOnce(&mut Scanner<'a>) -> Result<T, Stuck>,
+        step: impl FnOnce(&mut Scanner<'a>) -> Result<T, Expected>,
     ) -> Read<T> {
         self.wanted = Wanted::Field(place);
         let value = self.scan(step)?;

@@ -8,9 +8,9 @@ use super::blanks;
 use super::bulk::{self, Column, Round};
 use crate::ir::End;
 
-/// What the scanner wanted where it stopped.
+/// What the scanner expected where it stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stuck {
+pub(super) enum Expected {
     Space,
     Value,
     LineEnd,
@@ -70,36 +70,36 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes what comes before a token: nothing if it is the first of its line, else one space.
-    pub(super) fn before_token(&mut self) -> Result<(), Stuck> {
+    pub(super) fn before_token(&mut self) -> Result<(), Expected> {
         if !self.mid_line {
             self.forgive(b" \n");
         } else if self.take(b' ') {
             self.forgive(b" ");
         } else {
-            return Err(Stuck::Space);
+            return Err(Expected::Space);
         }
         Ok(())
     }
 
-    pub(super) fn end_line(&mut self) -> Result<(), Stuck> {
+    pub(super) fn end_line(&mut self) -> Result<(), Expected> {
         self.forgive(b" ");
         self.mid_line = false;
-        if self.take(b'\n') { Ok(()) } else { Err(Stuck::LineEnd) }
+        if self.take(b'\n') { Ok(()) } else { Err(Expected::LineEnd) }
     }
 
-    pub(super) fn end_file(&mut self) -> Result<(), Stuck> {
+    pub(super) fn end_file(&mut self) -> Result<(), Expected> {
         self.forgive(b" \n");
-        if self.rest().is_empty() { Ok(()) } else { Err(Stuck::FileEnd) }
+        if self.rest().is_empty() { Ok(()) } else { Err(Expected::FileEnd) }
     }
 
     /// Takes the next token, if `parse` does.
     pub(super) fn token<T>(
         &mut self,
         parse: impl FnOnce(&'a [u8]) -> Option<T>,
-    ) -> Result<T, Stuck> {
+    ) -> Result<T, Expected> {
         self.before_token()?;
         let token = blanks::token(self.rest());
-        parse(token).inspect(|_| self.take_value(token.len())).ok_or(Stuck::Value)
+        parse(token).inspect(|_| self.take_value(token.len())).ok_or(Expected::Value)
     }
 
     /// Takes a string that `fits`. With `spaces` it is the rest of the line, blanks and all.
@@ -107,7 +107,7 @@ impl<'a> Scanner<'a> {
         &mut self,
         spaces: bool,
         fits: impl Fn(&[u8]) -> bool,
-    ) -> Result<&'a [u8], Stuck> {
+    ) -> Result<&'a [u8], Expected> {
         let after = if spaces { self.offset } else { blanks::skip_spaces(self.bytes, self.offset) };
         if blanks::at_line_end(self.bytes, after) && fits(b"") {
             return Ok(self.nothing());
@@ -116,13 +116,13 @@ impl<'a> Scanner<'a> {
             return self.token(|token| (!token.is_empty() && fits(token)).then_some(token));
         }
         if self.mid_line && !self.take(b' ') {
-            return Err(Stuck::Space);
+            return Err(Expected::Space);
         }
         let text = blanks::rest_of_line(self.rest());
         (!text.is_empty() && fits(text))
             .then(|| self.take_value(text.len()))
             .map(|()| text)
-            .ok_or(Stuck::Value)
+            .ok_or(Expected::Value)
     }
 
     /// Takes an empty string, which has no separator.
@@ -131,9 +131,12 @@ impl<'a> Scanner<'a> {
         b""
     }
 
-    pub(super) fn symbol(&mut self, allows: &[bool; 256]) -> Result<u8, Stuck> {
-        let symbol =
-            *self.rest().first().filter(|&&byte| allows[usize::from(byte)]).ok_or(Stuck::Value)?;
+    pub(super) fn symbol(&mut self, allows: &[bool; 256]) -> Result<u8, Expected> {
+        let symbol = *self
+            .rest()
+            .first()
+            .filter(|&&byte| allows[usize::from(byte)])
+            .ok_or(Expected::Value)?;
         self.take_value(1);
         Ok(symbol)
     }

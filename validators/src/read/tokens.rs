@@ -1,4 +1,4 @@
-//! How numbers are spelled. Each has one spelling, so that writing it gives the same bytes back.
+//! The canonical form of numbers. Only it is accepted, so that writing gives the same bytes back.
 
 use crate::Decimal;
 use crate::value::compare_big;

@@ -1,4 +1,4 @@
-//! Finds the places in a spec for conditions that come from outside it.
+//! Inserts a subtask's conditions into a spec.
 
 use std::mem;
 
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
         parsed.map_err(note).ok()
     }
 
-    /// A `total` covers the open `repeat` too, unless it is held against a field of this round.
+    /// A `total` covers the open `repeat` too, unless it is compared with a field of this round.
     fn sums_further_out(&self, condition: &Expr) -> bool {
         let (mut has_total, mut pending) = (false, vec![condition]);
         while let Some(expr) = pending.pop() {

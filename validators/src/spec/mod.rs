@@ -1,7 +1,12 @@
-//! Compiles the text of an `input.spec` into steps.
+//! Compiles the text of an `input.spec` into the steps of [`crate::ir`].
 //!
-//! Names are declared before use, so one pass parses, resolves names, checks types and folds
-//! constants. Whatever can be wrong with a spec is found here, before any input is read.
+//! It is a recursive-descent parser over the tokens of [`lexer`]. Names are declared before use, so
+//! one pass also resolves names, checks types, folds constants and gives each field a slot in its
+//! block's record. A call is matched to a row of [`signatures`]. Every error in a spec is found
+//! here, so later passes trust the types, and [`limits`] bounds their recursion and memory.
+//!
+//! A subtask's condition is added by parsing the spec again: [`extras`] tries each operand of its
+//! `&&` after every statement, and inserts a `require` wherever its fields have just been read.
 
 mod calls;
 mod expressions;

@@ -82,7 +82,7 @@ impl Parser<'_> {
         let grid_and_many = |grid: Type, other: Type| grid == Type::IntGrid && other != Type::INT;
         if !comparable || grid_and_many(left.ty, right.ty) || grid_and_many(right.ty, left.ty) {
             let (first, second) = (left.ty.name(), right.ty.name());
-            let message = format!("expected things that compare so, found {first} and {second}");
+            let message = format!("expected comparable operands, found {first} and {second}");
             let error = SpecError::new(span, message);
             return Err(match (left.ty.scalar(), right.ty.scalar()) {
                 (Some(Scalar::Word(_)), Some(Scalar::Word(_))) => {
@@ -94,7 +94,7 @@ impl Parser<'_> {
         Ok(Expr { node: Node::Compare(comparison, Box::new([left, right])), ty: Type::Bool, span })
     }
 
-    /// Turns a string that stands against a word into that word's place among its choices.
+    /// Turns a string that is compared with a word field into its index among the choices.
     pub(super) fn as_word(&self, expr: Expr, other: Type) -> Parsed<Expr> {
         let (Node::Text(text), Some(word @ Scalar::Word(field))) = (&expr.node, other.scalar())
         else {

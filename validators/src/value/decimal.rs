@@ -85,7 +85,7 @@ impl fmt::Display for Decimal {
     }
 }
 
-/// Orders integers of any size, each in its one spelling.
+/// Orders integers of any size, each in canonical form.
 pub(crate) fn compare_big(left: &[u8], right: &[u8]) -> Ordering {
     let by_size = |left: &[u8], right: &[u8]| (left.len(), left).cmp(&(right.len(), right));
     match (left, right) {

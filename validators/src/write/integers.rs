@@ -1,4 +1,4 @@
-//! Spells columns of integers, with no branch on a number's length or sign.
+//! Formats columns of integers, with no branch on a number's length or sign.
 //!
 //! A batch is written from its end to its start. Each number is stored with leading zeros, as wide
 //! as the widest of its batch, and the number before it then overwrites them.

@@ -33,14 +33,14 @@ pub(super) fn maps(
     })?;
     Ok(Request::new(move |random| {
         let count = arguments.integer("t", random);
-        let draw = |_| {
-            let (orientation, (heights, widths)) = orientations.draw(random);
+        let sample = |_| {
+            let (orientation, (heights, widths)) = orientations.sample(random);
             let (h, w) = (random.within(heights.clone()), random.within(widths.clone()));
             let mut map = Map::solid(orientation.turn((h, w)), &arguments, random);
             layout(&mut map);
             vec![Value::Int(h as i64), Value::Int(w as i64), map.finish(*orientation).into()]
         };
-        file_of((0..count).map(draw).collect())
+        file_of((0..count).map(sample).collect())
     }))
 }
 
@@ -92,7 +92,7 @@ fn any_map((h, w): Size, random: &mut Random) -> Record {
         .flat_map(|&name| FAMILIES.iter().find(|family| family.name == name))
         .find_map(|family| family.request_words(&words).ok())
         .expect("`random` fits every size");
-    match request.draw(random).pop() {
+    match request.sample(random).pop() {
         Some(Value::Repeat(mut maps)) => maps.remove(0),
         _ => unreachable!("a file ends in its maps"),
     }

@@ -24,7 +24,7 @@ pub(super) struct Board<'a> {
 }
 
 type Layout = fn(&mut Board) -> Ends;
-type DrawSize = fn(&mut Random, RangeInclusive<usize>) -> usize;
+type SampleSize = fn(&mut Random, RangeInclusive<usize>) -> usize;
 
 /// What a layout needs along one axis: `rectangles` times the rectangle's side, plus `cells`.
 #[derive(Clone, Copy)]
@@ -86,10 +86,10 @@ impl Axis {
     }
 
     /// The grid's length and the rectangle's side.
-    fn draw(&self, draw_size: DrawSize, random: &mut Random) -> (usize, usize) {
-        let length = draw_size(random, self.lengths.clone());
+    fn sample(&self, sample_size: SampleSize, random: &mut Random) -> (usize, usize) {
+        let length = sample_size(random, self.lengths.clone());
         let longest_side = (length - self.need.cells) / self.need.rectangles;
-        (length, self.sides.map_or(1, |span| draw_size(random, span.narrow(1..=longest_side))))
+        (length, self.sides.map_or(1, |span| sample_size(random, span.narrow(1..=longest_side))))
     }
 }
 
@@ -115,16 +115,16 @@ fn request(
     arguments: Arguments,
     needs: (Need, Need),
     layout: Layout,
-    draw_size: DrawSize,
+    sample_size: SampleSize,
 ) -> Result<Request, RequestError> {
     let orientations = Orientations::fitting(&arguments, |orientation| {
         let (rows, columns) = orientation.turn(needs);
         Ok((Axis::fit(&arguments, "n", "h", rows)?, Axis::fit(&arguments, "m", "w", columns)?))
     })?;
     Ok(Request::new(move |random| {
-        let (orientation, (rows, columns)) = orientations.draw(random);
-        let (n, h) = rows.draw(draw_size, random);
-        let (m, w) = columns.draw(draw_size, random);
+        let (orientation, (rows, columns)) = orientations.sample(random);
+        let (n, h) = rows.sample(sample_size, random);
+        let (m, w) = columns.sample(sample_size, random);
         let canvas = Canvas::new(orientation.turn((n, m)), *orientation);
         let mut board =
             Board { canvas, block: orientation.turn((h, w)), arguments: &arguments, random };

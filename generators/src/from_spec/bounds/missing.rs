@@ -9,8 +9,8 @@ use caseforge_validators::ir::{Expr, FieldId, Kind, Node};
 use super::seen::{HIGH, LOW, Limit, Number, Seen, Sightings, declared};
 use super::{BoundEnd, Unreached, quantity};
 use crate::from_spec::catalogue::ids;
+use crate::from_spec::intervals::Term;
 use crate::from_spec::lengths;
-use crate::from_spec::logic::Term;
 use crate::from_spec::model::{Model, ROOT};
 use crate::{Recipe, Request};
 
@@ -128,7 +128,7 @@ impl Finder<'_> {
             },
         };
         let value = seen.end(end)?;
-        // Short of the known end, as under `prime(p)`, a value is the end only if it is no luck.
+        // Below the proven bound, as under `prime(p)`, a value is the extreme only if it is not by chance.
         let is_end = || {
             let again = || self.seen_in(&recipe, 1, id);
             is_there(&seen)
@@ -152,7 +152,7 @@ impl Finder<'_> {
             return None;
         }
         let (solver, mut ranges) = (self.model.solver(ROOT), self.model.ranges.clone());
-        solver.settle(&mut ranges).ok()?;
+        solver.propagate(&mut ranges).ok()?;
         solver.reach(&ranges, id.0).map(|reach| Number::Int([reach.low, reach.high][end]))
     }
 

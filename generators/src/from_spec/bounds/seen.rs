@@ -133,7 +133,7 @@ impl Seen {
     }
 }
 
-/// A part of a `require` that holds something to a constant, as in `total(n) <= 500`.
+/// A part of a `require` that compares an expression with a constant, as `total(n) <= 500` does.
 pub(super) struct Limit<'a> {
     pub(super) subject: &'a Expr,
     pub(super) end: usize,

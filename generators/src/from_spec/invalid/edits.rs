@@ -1,4 +1,4 @@
-//! Spoils the text of a valid input in one place.
+//! Corrupts the text of a valid input in one place.
 
 use std::ops::Range;
 

@@ -34,7 +34,7 @@ pub enum Flaw {
     Requirement,
     /// Something is missing, or too much.
     Amount,
-    /// A number is not in its one spelling.
+    /// A number is not in canonical form, as `05` and `+1` are not.
     Spelling,
     /// Spaces, line ends or the encoding.
     Whitespace,

@@ -8,7 +8,7 @@ use caseforge_validators::{Cause, Spec};
 use super::{Derived, Flaw, InvalidInput, beyond, input, sized};
 use crate::explore;
 
-/// How many small inputs are drawn in search of one that breaks a condition.
+/// How many small inputs are sampled in search of one that breaks a condition.
 const TRIES: u64 = 200;
 
 const ALWAYS: &str = "0 == 0";
@@ -90,8 +90,8 @@ pub(super) fn against_requirements(spec: &Spec, derived: &mut Derived) {
             |bytes: &Vec<u8>| spec.read(bytes).is_err_and(|it| it.cause == Cause::Requirement);
         let by_chance = || {
             let free = with(ALWAYS.into())?;
-            let draw = |seed| input(&free, &explore(&free, 2 + seed as u32 / 25, seed), seed);
-            (0..TRIES).filter_map(draw).find(breaks)
+            let sample = |seed| input(&free, &explore(&free, 2 + seed as u32 / 25, seed), seed);
+            (0..TRIES).filter_map(sample).find(breaks)
         };
         // A limit on a sum is broken only by a large input.
         let by_design = || input(&with(format!("!({text})"))?, &sized(3, None), 0).filter(breaks);

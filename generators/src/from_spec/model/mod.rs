@@ -1,4 +1,4 @@
-//! What a spec says, in the form in which the generator needs it.
+//! A spec as constraints on integer variables.
 //!
 //! Every field has a variable: its value, the length of a string, or any one element of an array.
 //! Every loop is a [`Region`], whose rules hold anew for each round, line or element. Seen from
@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{Comparison, Count, Expr, FieldId, Span};
 
-use super::logic::{Fact, Range, Rule, Solver, Term, Variable};
+use super::intervals::{Fact, Range, Rule, Solver, Term, Variable};
 pub(super) use structures::{Geometry, Order, Structure};
 pub(super) use translate::listed;
 
@@ -48,11 +48,11 @@ pub(super) struct Region {
     pub(super) fields: Vec<FieldId>,
     pub(super) tallies: Vec<Tally>,
     /// Earlier arrays that its rules compare element by element.
-    pub(super) echoes: Vec<FieldId>,
+    pub(super) earlier_arrays: Vec<FieldId>,
     pub(super) structures: Vec<Structure>,
     /// Its first two fields, if they are plain integers and part of nothing more particular.
     pub(super) plane: Option<[FieldId; 2]>,
-    /// Whether some rule says more than a range that is the same for all elements.
+    /// Whether some rule relates its elements, so that they must be sampled one at a time.
     pub(super) is_linked: bool,
 }
 
@@ -65,13 +65,13 @@ pub(super) struct FieldModel {
     pub(super) branches: Vec<(Fact, Fact)>,
     /// Whether the size of the input depends on it.
     pub(super) is_size: bool,
-    /// Expressions beyond interval arithmetic, to evaluate just before it is drawn.
+    /// Expressions beyond interval arithmetic, to evaluate just before it is sampled.
     pub(super) inputs: Vec<(Variable, Expr)>,
     /// Sums and counts within one grid or string.
     pub(super) measures: Vec<(Variable, Measure)>,
     /// Rows times columns, of a grid.
     pub(super) cells: Option<Term>,
-    /// What a real must compare so with.
+    /// The comparisons that a real must satisfy.
     pub(super) limits: Vec<(Comparison, Expr)>,
     /// Among its elements, and among the letters or cells of one.
     pub(super) order: Order,
@@ -80,7 +80,7 @@ pub(super) struct FieldModel {
     /// The cells that a path cannot cross, and those where one starts or ends.
     pub(super) walls: Vec<i64>,
     pub(super) marks: Vec<i64>,
-    /// The predicates that are sure to hold once it is drawn as a whole column.
+    /// The predicates that are sure to hold once it is sampled as a whole column.
     pub(super) ensures: Vec<Span>,
 }
 

@@ -8,7 +8,7 @@ use caseforge_validators::ir::{
 use super::translate::listed;
 use super::walk::Builder;
 use super::{Geometry, ROOT, Structure};
-use crate::from_spec::logic::{Fact, Rule, Term};
+use crate::from_spec::intervals::{Fact, Rule, Term};
 use crate::shapes::strings::is_bracket;
 
 impl Builder<'_> {
@@ -121,7 +121,7 @@ impl Builder<'_> {
         self.model.add_rule(region, Rule { fact: fact.unless(&skips), source: Some(span.clone()) });
     }
 
-    /// Arrays of one length on lines of their own. The first one's loop draws them all.
+    /// Arrays of one length on lines of their own. The first one's loop samples them all.
     fn separate_columns(&mut self, predicate: &Predicate, arrays: &[FieldId], span: &Span) {
         let regions: Vec<_> =
             arrays.iter().map(|field| self.model.fields[field.0].region).collect();

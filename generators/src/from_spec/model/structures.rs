@@ -1,12 +1,12 @@
-//! What a loop's columns must be, alone and together, once all that is said of them is merged.
+//! Merges the predicates on a loop's columns into one description of each structure.
 
 use caseforge_validators::ir::{self, Comparison, FieldId, GraphRules, Kind, Span};
 
 use super::Model;
 use super::walk::Builder;
-use crate::from_spec::logic::{Fact, Range, Rule, Term};
+use crate::from_spec::intervals::{Fact, Range, Rule, Term};
 
-/// What one array must be.
+/// The order and uniqueness required of one array.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Order {
     pub(crate) distinct: bool,
@@ -21,7 +21,7 @@ pub(crate) struct Geometry {
     pub(crate) polygon: bool,
 }
 
-/// Columns of one loop that are drawn together.
+/// Columns of one loop that are sampled together.
 #[derive(Clone, Debug)]
 pub(crate) enum Structure {
     Graph {
@@ -29,7 +29,7 @@ pub(crate) enum Structure {
         vertices: Term,
         first: Term,
         rules: GraphRules,
-        /// If not, it only looks like a graph, and is one when a recipe names a shape.
+        /// If false, only its bounds suggest a graph, and it is one when a recipe names a shape.
         is_required: bool,
         source: Span,
     },
@@ -185,7 +185,7 @@ fn merge(earlier: &mut Structure, later: &Structure) {
 }
 
 impl Model {
-    /// Whether a loop's rules let the first end of an edge compare so with the second.
+    /// Whether a loop's rules allow an edge with `v == u + step`.
     pub(crate) fn allows_edge(
         &self,
         region: usize,

@@ -6,7 +6,7 @@ use caseforge_validators::ir::{
 
 use super::Measure;
 use super::walk::Builder;
-use crate::from_spec::logic::{Fact, Range, Rule, Term, mirrored, opposite};
+use crate::from_spec::intervals::{Fact, Range, Rule, Term, mirrored, opposite};
 
 /// The values that a constant argument lists: one number, or characters.
 pub(crate) fn listed(expr: &Expr) -> Option<Vec<i64>> {
@@ -70,7 +70,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Whether reaching this point follows from drawing `field`.
+    /// Whether reaching this point follows from sampling `field`.
     pub(super) fn is_unconditional(&self, field: FieldId) -> bool {
         let own = &self.model.fields[field.0];
         let known = |skip: &Fact| {
@@ -97,7 +97,7 @@ impl Builder<'_> {
             skips.extend(self.model.regions[home].skips.iter().cloned());
             skips.extend(last.branches.into_iter().map(|branch| branch.1));
             let earlier = arrays.iter().filter(|field| self.model.fields[field.0].region != home);
-            self.model.regions[home].echoes.extend(earlier);
+            self.model.regions[home].earlier_arrays.extend(earlier);
         }
         self.note_links(home, &fact);
         self.model.add_rule(
@@ -133,7 +133,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Something that follows if `condition` has this truth.
+    /// A constraint implied by `condition` being `truth`.
     pub(super) fn fact(&mut self, condition: &Expr, truth: bool) -> Fact {
         match &condition.node {
             Node::Not(inner) => self.fact(inner, !truth),
@@ -200,7 +200,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A variable that gets its value just before the subject is drawn, if it can be known by then.
+    /// A variable that gets its value just before the subject is sampled, if it can be known by then.
     fn opaque(&mut self, expr: &Expr) -> Term {
         let range = match &expr.node {
             Node::Element(_) | Node::Cell(..) | Node::Call(Function::Min | Function::Max, _) => {

@@ -8,7 +8,7 @@ use caseforge_validators::ir::{
 };
 
 use super::{FieldModel, Measure, Model, ROOT, Region, Tally};
-use crate::from_spec::logic::{Fact, Range, Rule, Term, Variable};
+use crate::from_spec::intervals::{Fact, Range, Rule, Term, Variable};
 
 /// What a value on the heap, or a round's record, weighs against one integer of an array.
 const BOXED: i128 = 8;
@@ -28,7 +28,7 @@ pub(super) struct Builder<'a> {
     /// The region of each `repeat`, by its path.
     pub(super) repeats: HashMap<Vec<usize>, usize>,
     pub(super) path: Vec<usize>,
-    /// The field that is drawn last of those in the expression at hand.
+    /// The field that is sampled last of those in the expression at hand.
     pub(super) subject: Option<FieldId>,
     /// The arrays that the expression at hand reads element by element.
     pub(super) elementwise: Vec<FieldId>,
@@ -172,7 +172,7 @@ impl Builder<'_> {
             skips: self.skips.clone(),
             fields: Vec::new(),
             tallies: Vec::new(),
-            echoes: Vec::new(),
+            earlier_arrays: Vec::new(),
             structures: Vec::new(),
             plane: None,
             is_linked: false,
@@ -308,7 +308,7 @@ impl Builder<'_> {
             .iter()
             .flat_map(|field| &self.model.fields[field.0].inputs)
             .map(|input| input.0);
-        let fields = own.fields.iter().chain(&own.echoes).map(|field| field.0);
+        let fields = own.fields.iter().chain(&own.earlier_arrays).map(|field| field.0);
         let changing: Vec<_> = fields.chain(inputs).chain([own.index]).collect();
         let is_steady = |term: &Term| {
             let mut variables = Vec::new();

@@ -7,8 +7,8 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Pattern, Span};
 
 use super::catalogue::{ids, joint_shapes};
+use super::intervals::{End, Fact, Range, Rule};
 use super::lengths::{self, Lengths};
-use super::logic::{End, Fact, Range, Rule};
 use super::model::{Model, ROOT};
 use super::steering::{Steer, Steering};
 use crate::RequestError;
@@ -28,12 +28,12 @@ pub(super) struct Prepared {
     pub(super) ranges: Vec<Range>,
     /// Of each string: the letters to use, and what its regular expression allows.
     pub(super) strings: Vec<(Vec<u8>, Option<Lengths>)>,
-    /// The fields steered to an end, for which earlier fields make room.
+    /// The fields steered to `min` or `max`, for which earlier fields reserve room.
     pub(super) extremes: Vec<(FieldId, End)>,
 }
 
 /// How a message names a rule.
-pub(super) fn blame(spec: &Spec, source: Option<&Span>) -> String {
+pub(super) fn describe_rule(spec: &Spec, source: Option<&Span>) -> String {
     source.map_or(format!("the limit of {SIZE_LIMIT} values in one input"), |span| {
         format!("`{}`", spec.text(span))
     })
@@ -62,22 +62,22 @@ impl Prepared {
         model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
         let mut this =
             Self { ranges: model.ranges.clone(), model, steering, strings, extremes: Vec::new() };
-        let wishes = this.add_structure_rules();
+        let preferences = this.add_structure_rules();
         let unsatisfiable = |rule: &Rule| {
             RequestError(format!(
                 "no input can meet {}; check the spec and the group's requirement",
-                blame(spec, rule.source.as_ref())
+                describe_rule(spec, rule.source.as_ref())
             ))
         };
-        this.model.solver(ROOT).settle(&mut this.ranges).map_err(unsatisfiable)?;
-        let roomy = this.ranges.clone();
+        this.model.solver(ROOT).propagate(&mut this.ranges).map_err(unsatisfiable)?;
+        let relaxed = this.ranges.clone();
         let size = this.model.size;
         this.model.ranges[size].high = this.model.ranges[size].high.min(SIZE_LIMIT);
-        let limited = this.model.solver(ROOT).assuming(&roomy, size, Range::at_most(SIZE_LIMIT));
+        let limited = this.model.solver(ROOT).assuming(&relaxed, size, Range::at_most(SIZE_LIMIT));
         this.ranges =
             limited.ok_or_else(|| unsatisfiable(&Rule { fact: Fact::UNKNOWN, source: None }))?;
         this.apply_ranges(spec)?;
-        for (home, fact) in wishes {
+        for (home, fact) in preferences {
             this.try_rules(home, vec![Rule { fact, source: None }], None);
         }
         let is_sized = |id: &FieldId| {
@@ -86,7 +86,7 @@ impl Prepared {
         };
         this.extremes =
             ids(spec).filter(is_sized).filter_map(|id| Some((id, this.steer(id).end?))).collect();
-        this.limit_size(roomy);
+        this.limit_size(relaxed);
         Ok(this)
     }
 
@@ -154,20 +154,20 @@ impl Prepared {
         }
     }
 
-    /// Keeps to the usual size, or to twice what the recipe needs. `roomy` has twice the limit: if
+    /// Keeps to the usual size, or to twice what the recipe needs. `relaxed` has twice the limit: if
     /// `max` means more there, only the limit stops it, and the usual size is as good an end.
-    fn limit_size(&mut self, mut roomy: Vec<Range>) {
+    fn limit_size(&mut self, mut relaxed: Vec<Range>) {
         let (size, solver) = (self.model.size, self.model.solver(ROOT));
         if self.ranges[size].high <= USUAL_SIZE {
             return;
         }
-        for (range, steer) in roomy.iter_mut().zip(&self.steering.fields) {
+        for (range, steer) in relaxed.iter_mut().zip(&self.steering.fields) {
             *range = steer.range.as_ref().map_or(*range, |steered| range.meet(steered.0));
         }
         let needs = |ranges: &[Range]| {
             self.pinned(ranges, ROOT, None).map_or(ranges[size].low, |pinned| pinned[size].low)
         };
-        let is_endless = solver.settle(&mut roomy).is_err() || needs(&roomy) > SIZE_LIMIT;
+        let is_endless = solver.propagate(&mut relaxed).is_err() || needs(&relaxed) > SIZE_LIMIT;
         let needed = if is_endless { self.ranges[size].low } else { needs(&self.ranges) };
         let limit = USUAL_SIZE.max(2 * needed);
         if let Some(left) = solver.assuming(&self.ranges, size, Range::at_most(limit)) {

@@ -3,12 +3,12 @@
 use caseforge_validators::ir::{FieldId, Kind};
 use caseforge_validators::{Decimal, Spec, printable};
 
-use super::{Prepared, blame};
+use super::{Prepared, describe_rule};
 use crate::RequestError;
 use crate::from_spec::catalogue::ids;
-use crate::from_spec::draw::constant_real;
-use crate::from_spec::logic::{Range, Term};
+use crate::from_spec::intervals::{Range, Term};
 use crate::from_spec::model::{ROOT, Region, Structure};
+use crate::from_spec::sampler::constant_real;
 use crate::from_spec::steering::Steer;
 
 impl Prepared {
@@ -83,9 +83,9 @@ impl Prepared {
                 ranges[id.0] = ranges[id.0].meet(range);
             }
             let rule = solver
-                .settle(&mut ranges)
+                .propagate(&mut ranges)
                 .err()
-                .map_or("the spec".into(), |rule| blame(spec, rule.source.as_ref()));
+                .map_or("the spec".into(), |rule| describe_rule(spec, rule.source.as_ref()));
             let others: Vec<_> = accepted.iter().map(|other| other.2.as_str()).collect();
             let with = if others.is_empty() {
                 String::new()

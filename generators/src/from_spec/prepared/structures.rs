@@ -1,4 +1,4 @@
-//! What graphs, points and their shapes ask of the counts.
+//! The constraints that graphs, points and their shapes put on the counts.
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, GraphRules};
@@ -6,20 +6,20 @@ use caseforge_validators::ir::{FieldId, GraphRules};
 use super::Prepared;
 use crate::RequestError;
 use crate::from_spec::catalogue::joint_shapes;
-use crate::from_spec::logic::{End, Fact, Rule, Term};
+use crate::from_spec::intervals::{End, Fact, Rule, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;
 use crate::shapes::Shape;
 use crate::shapes::graphs::{MAX_VERTICES, with_shape};
 
 impl Prepared {
-    /// Adds the limits of each graph. Returns what the shapes would like, where that is possible.
+    /// Adds each graph's limits. Returns the soft constraints of the shapes, each with its region.
     pub(super) fn add_structure_rules(&mut self) -> Vec<(usize, Fact)> {
         let mut all = Vec::new();
         let number = Term::constant;
         for region in self.model.regions.clone() {
             let (count, home) = (region.count, region.parent.unwrap_or(ROOT));
-            let mut wishes = Vec::new();
+            let mut preferences = Vec::new();
             let mut planes = Vec::from_iter(region.plane.map(|axes| (axes, None)));
             for structure in region.structures {
                 let shape = self.joint_shape(structure.fields());
@@ -50,7 +50,7 @@ impl Prepared {
                         match (shape.filter(|_| is_free), &count) {
                             (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
                             (Some(Shape::Connected), _) => {
-                                wishes.push((vertices - number(1)).at_most(count.clone()))
+                                preferences.push((vertices - number(1)).at_most(count.clone()))
                             }
                             (Some(Shape::Dense), Term::Variable(edges))
                                 if *edges < self.steering.fields.len() =>
@@ -62,7 +62,9 @@ impl Prepared {
                                 if self.steering.fields.get(*edges).is_some_and(|steer| {
                                     steer.end.is_some() || steer.range.is_some()
                                 }) => {}
-                            (Some(shape), _) => wishes.extend(usual_edges(shape, vertices, &count)),
+                            (Some(shape), _) => {
+                                preferences.extend(usual_edges(shape, vertices, &count))
+                            }
                         }
                     }
                     _ => {}
@@ -74,11 +76,11 @@ impl Prepared {
                 else {
                     continue;
                 };
-                wishes.extend(axes.map(|axis| {
+                preferences.extend(axes.map(|axis| {
                     count.clone().at_most(Term::Points(shape, axis.0)).unless(&region.skips)
                 }));
             }
-            all.extend(wishes.into_iter().map(|wish| (home, wish)));
+            all.extend(preferences.into_iter().map(|preference| (home, preference)));
         }
         all
     }

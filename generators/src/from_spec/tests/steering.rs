@@ -87,7 +87,7 @@ fn an_input_that_would_be_huge_is_refused() {
     for spec in [
         format!("lines 1e7 {{ \"{long}\" }}"),
         format!("line a[1e7]: \"{long}\" | \"y\""),
-        // The rules cannot follow `gcd`, so only the drawing finds this out.
+        // The rules cannot follow `gcd`, so only the sampling finds this out.
         "line n: 1000..1000\nrepeat gcd(n, n) { grid g[n][gcd(n, n)]: 0..1 }".into(),
     ] {
         let refusal = run(&spec, "", 0).map(drop).unwrap_err().to_string();

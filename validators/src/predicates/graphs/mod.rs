@@ -49,7 +49,7 @@ impl Graph<'_> {
                 if std::mem::replace(&mut has_root, true) {
                     return Some(Flaw::at(
                         index,
-                        format!("a second root, whose parent {parent} is no vertex"),
+                        format!("a second root, whose parent {parent} is not a vertex"),
                     ));
                 }
             } else if !sets.join(index + skipped as usize, (i128::from(parent) - first) as usize) {
@@ -148,7 +148,7 @@ impl Graph<'_> {
         Flaw::overall(format!("no path from {from} to {to}"))
     }
 
-    /// Each vertex has a twin that stands for its other colour.
+    /// Each vertex is split into two nodes, one for each colour.
     fn odd_cycle(&self) -> Option<Flaw> {
         let (count, mut edges) = self.numbered();
         let mut sets = DisjointSets::new(2 * count);
@@ -160,7 +160,7 @@ impl Graph<'_> {
         edges.position(closes).map(|edge| self.flaw(edge, "closes a cycle of odd length"))
     }
 
-    /// Kahn's method. Each vertex that it leaves has an edge from another such, so walking those
+    /// Kahn's algorithm. Each vertex that remains has an edge from another such, so walking those
     /// edges backward ends up on a cycle.
     fn directed_cycle(&self) -> Option<Flaw> {
         let (count, edges) = self.numbered();
@@ -228,7 +228,7 @@ impl DisjointSets {
         member
     }
 
-    /// Tells whether they were apart.
+    /// Tells whether they were in different sets.
     fn join(&mut self, left: usize, right: usize) -> bool {
         let (left, right) = (self.root(left), self.root(right));
         let (larger, smaller) =

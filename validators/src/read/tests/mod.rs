@@ -212,12 +212,12 @@ proptest! {
         if let Ok(record) = plain {
             prop_assert_eq!(&written(&spec, &record), &input);
         }
-        // Mending moves nothing but whitespace, and its result is valid.
+        // Fixing moves nothing but whitespace, and its result is valid.
         if let Ok((record, _)) = spec.read_lenient(&input) {
-            let mended = written(&spec, &record);
+            let fixed = written(&spec, &record);
             let visible = |bytes: &[u8]| bytes.iter().copied().filter(u8::is_ascii_graphic).collect::<Vec<_>>();
-            prop_assert_eq!(visible(&mended), visible(&input));
-            prop_assert_eq!(spec.read(&mended), Ok(record));
+            prop_assert_eq!(visible(&fixed), visible(&input));
+            prop_assert_eq!(spec.read(&fixed), Ok(record));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::written;
 use crate::testing::seeded;
 use crate::{Cause, Spec};
 
-/// The ways to write each `<symbol>`, parted by `;`. The first leads to no deeper nesting. Names
+/// The ways to write each `<symbol>`, separated by `;`. The first leads to no deeper nesting. Names
 /// are drawn with no regard for scope, and a `<wild>` has any type, so that the parser has to judge.
 const GRAMMAR: &[(&str, &str)] = &[
     (
@@ -133,7 +133,7 @@ impl Random {
     }
 
     /// Keeps what lies before a fault, and guesses anew from there.
-    fn mended(&mut self, input: &str, line: usize, cause: Cause) -> String {
+    fn fixed(&mut self, input: &str, line: usize, cause: Cause) -> String {
         let mut lines: Vec<String> = input.lines().take(line).map(String::from).collect();
         let last = if lines.len() < line { String::new() } else { lines.pop().unwrap_or_default() };
         let mut tokens: Vec<_> = last.split_whitespace().collect();
@@ -184,7 +184,7 @@ fn nothing_panics_and_what_is_read_is_written_back() {
                     assert_eq!(written(&spec, record), input.as_bytes());
                     random.damaged(&input, DAMAGE)
                 }
-                Err(fault) => random.mended(&input, fault.location.line, fault.cause),
+                Err(fault) => random.fixed(&input, fault.location.line, fault.cause),
             };
             causes.push(read.err().map(|fault| fault.cause));
             drop(case);

@@ -3,15 +3,15 @@
 use caseforge_validators::ir::{Bounds, Comparison, Expr, FieldId, Kind, Node, Pattern};
 use caseforge_validators::{Decimal, Value};
 
-use super::{CHOICE_WORK, Drawer, Drawn, Stuck};
+use super::{CHOICE_WORK, Failure, Sampled, Sampler};
 use crate::from_spec::big;
-use crate::from_spec::logic::{End, Range};
+use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::Measure;
 use crate::random::Random;
 use crate::shapes::arrays::fit_count;
 use crate::shapes::{Shape, strings};
 
-/// How far from the length that was drawn one that a regular expression allows is looked for.
+/// How far from the sampled length to search for one that the regular expression allows.
 const LENGTH_SEARCH: i128 = 5000;
 
 pub(crate) fn constant_real(expr: &Expr) -> Option<Decimal> {
@@ -21,8 +21,8 @@ pub(crate) fn constant_real(expr: &Expr) -> Option<Decimal> {
     }
 }
 
-impl Drawer<'_> {
-    pub(super) fn token(&mut self, field: FieldId) -> Drawn<Value> {
+impl Sampler<'_> {
+    pub(super) fn token(&mut self, field: FieldId) -> Sampled<Value> {
         self.next_field = field.0 + 1;
         self.work += CHOICE_WORK;
         self.held += 1;
@@ -43,20 +43,20 @@ impl Drawer<'_> {
         }
     }
 
-    pub(super) fn learn_inputs(&mut self, field: FieldId) -> Drawn {
+    pub(super) fn learn_inputs(&mut self, field: FieldId) -> Sampled {
         let inputs = &self.model.fields[field.0].inputs;
         for (variable, expr) in inputs {
             if let Ok(value) = self.scope.int(expr) {
                 self.learn(*variable, value);
             }
         }
-        if inputs.is_empty() { Ok(()) } else { self.settle() }
+        if inputs.is_empty() { Ok(()) } else { self.propagate() }
     }
 
-    fn allowed(&self, bounds: Option<&Bounds>) -> Drawn<Range> {
+    fn allowed(&self, bounds: Option<&Bounds>) -> Sampled<Range> {
         let Some(bounds) = bounds else { return Ok(Range::ANY) };
         let (low, high) = self.scope.bounds(bounds)?;
-        if low > high { Err(Stuck::span(bounds.span())) } else { Ok(Range::new(low, high)) }
+        if low > high { Err(Failure::span(bounds.span())) } else { Ok(Range::new(low, high)) }
     }
 
     fn end_of(&self, field: FieldId) -> Option<End> {
@@ -70,7 +70,7 @@ impl Drawer<'_> {
     }
 
     /// Gives a field's variable a value that contradicts no rule.
-    fn choose(&mut self, field: FieldId, allowed: Range, end: Option<End>) -> Drawn<i128> {
+    fn choose(&mut self, field: FieldId, allowed: Range, end: Option<End>) -> Sampled<i128> {
         let (solver, variable) = (self.solver(), field.0);
         let mut range = self.ranges[variable].meet(allowed);
         if let Some(value) = self.ranges[variable].value().filter(|&value| allowed.contains(value))
@@ -78,7 +78,7 @@ impl Drawer<'_> {
             return Ok(value);
         }
         let mut end = end.or_else(|| self.some_end(field));
-        if let Some(end) = end.take_if(|_| self.must_stray(field)) {
+        if let Some(end) = end.take_if(|_| self.must_leave_end(field)) {
             let reach = 1 << self.clashes[variable].min(64);
             range = range.meet(match end {
                 End::Min => Range::at_most(range.low + reach),
@@ -102,7 +102,7 @@ impl Drawer<'_> {
                 let base = pinned.as_deref().unwrap_or(&self.ranges);
                 found = solver.assuming(base, variable, Range::point(value));
                 if found.is_none() && attempt > 0 {
-                    // The ranges have hidden something: search for the nearest value on each side.
+                    // The interval has holes: search for the nearest feasible value on each side.
                     let above =
                         solver.extreme(base, variable, Range::new(value, range.high), End::Min);
                     let below =
@@ -127,9 +127,9 @@ impl Drawer<'_> {
             self.work += 20 * CHOICE_WORK;
             if !range.is_empty() {
                 self.learn(variable, range.low);
-                self.settle()?;
+                self.propagate()?;
             }
-            return Err(Stuck::other(format!(
+            return Err(Failure::other(format!(
                 "finding a value for {}",
                 self.spec.field(field).name
             )));
@@ -138,8 +138,8 @@ impl Drawer<'_> {
         Ok(self.ranges[variable].low)
     }
 
-    /// Whether the end that a field is steered to is taken, so that it must move off it.
-    fn must_stray(&self, field: FieldId) -> bool {
+    /// Whether the field's `min` or `max` has caused a duplicate or matched a sentinel.
+    fn must_leave_end(&self, field: FieldId) -> bool {
         self.clashes[field.0] > 0
     }
 
@@ -169,7 +169,7 @@ impl Drawer<'_> {
         }
     }
 
-    fn real(&mut self, field: FieldId, bounds: &Bounds, decimals: &Bounds) -> Drawn<Decimal> {
+    fn real(&mut self, field: FieldId, bounds: &Bounds, decimals: &Bounds) -> Sampled<Decimal> {
         let (steer, end) = (self.prepared.steer(field), self.some_end(field));
         let places = self
             .allowed(Some(decimals))?
@@ -190,7 +190,7 @@ impl Drawer<'_> {
             }),
         );
         if places.is_empty() {
-            return Err(Stuck::span(decimals.span()));
+            return Err(Failure::span(decimals.span()));
         }
         let wanted = if end.is_some() {
             places.high
@@ -212,19 +212,19 @@ impl Drawer<'_> {
             };
             let units = limits.iter().fold(Range::ANY, narrow);
 
-            let chosen = match end.filter(|_| !self.must_stray(field)) {
+            let chosen = match end.filter(|_| !self.must_leave_end(field)) {
                 _ if units.is_empty() => continue,
                 Some(End::Min) => units.low,
                 Some(End::Max) => units.high,
                 None => self.random.between_wide(units.low, units.high),
             };
-            return Decimal::new(chosen, places).ok_or_else(|| Stuck::span(decimals.span()));
+            return Decimal::new(chosen, places).ok_or_else(|| Failure::span(decimals.span()));
         }
-        Err(Stuck::other(format!("finding a value for {}", self.spec.field(field).name)))
+        Err(Failure::other(format!("finding a value for {}", self.spec.field(field).name)))
     }
 
-    fn big(&mut self, field: FieldId, low: &[u8], high: &[u8]) -> Drawn<Vec<u8>> {
-        let end = self.some_end(field).filter(|_| !self.must_stray(field));
+    fn big(&mut self, field: FieldId, low: &[u8], high: &[u8]) -> Sampled<Vec<u8>> {
+        let end = self.some_end(field).filter(|_| !self.must_leave_end(field));
         let (low, high) =
             self.prepared.steer(field).bigs.as_ref().map_or((low, high), |[low, high]| (low, high));
         let sides = big::sides(low, high);
@@ -237,7 +237,7 @@ impl Drawer<'_> {
         let digits = self.choose(field, side.digits(), end)? as usize;
         self.hold(digits as i128)?;
         self.work += digits as u64;
-        Ok(side.draw(digits, end, self.random))
+        Ok(side.sample(digits, end, self.random))
     }
 
     fn text(
@@ -245,7 +245,7 @@ impl Drawer<'_> {
         field: FieldId,
         pattern: &Pattern,
         bounds: Option<&Bounds>,
-    ) -> Drawn<Vec<u8>> {
+    ) -> Sampled<Vec<u8>> {
         let (steer, own) = (self.prepared.steer(field), &self.model.fields[field.0]);
         let (letters, lengths) = &self.prepared.strings[field.0];
         let allowed = self.allowed(bounds)?.meet(Range::NATURAL);
@@ -260,7 +260,7 @@ impl Drawer<'_> {
             self.ranges = before;
             length = self.choose(
                 field,
-                Range::point(other.ok_or_else(|| Stuck::span(pattern.span().clone()))?),
+                Range::point(other.ok_or_else(|| Failure::span(pattern.span().clone()))?),
                 None,
             )?;
         }
@@ -277,7 +277,7 @@ impl Drawer<'_> {
                 text.truncate(length);
                 text
             }
-            None => strings::draw(shape, length, letters, steer.parameter, self.random),
+            None => strings::sample(shape, length, letters, steer.parameter, self.random),
         };
         for (variable, measure) in own.measures.iter().filter(|_| steer.text.is_none()) {
             let target =
@@ -292,7 +292,7 @@ impl Drawer<'_> {
             own.measures
                 .iter()
                 .for_each(|(variable, measure)| self.learn(*variable, measure.of(&text)));
-            self.settle()?;
+            self.propagate()?;
         }
         Ok(text)
     }

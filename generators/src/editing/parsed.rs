@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use caseforge_validators::ir::FieldId;
 
-/// A valid input, taken apart. An atom is an index into `atoms` and `values`.
+/// A valid input, decomposed. An atom is an index into `atoms` and `values`.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct Parsed {
     pub(super) bytes: Vec<u8>,
     pub(super) atoms: Vec<Atom>,
     pub(super) values: Vec<i64>,
@@ -30,7 +30,7 @@ pub(super) struct Atom {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Number,
-    /// The place of a word among its choices, or of a character among its field's symbols.
+    /// The position of a word among its choices, or of a character among its field's symbols.
     Symbol,
     /// It counts a list, whether the input spells it or not.
     Size,
@@ -76,7 +76,7 @@ pub(super) struct Cells {
     pub(super) width: usize,
 }
 
-/// The places `0..n` that a size `n` stands for.
+/// The positions `0..n` that a size `n` stands for.
 #[derive(Default)]
 pub(super) struct Axis {
     pub(super) size: usize,
@@ -89,11 +89,11 @@ pub(super) struct Axis {
 #[derive(Clone, Copy)]
 pub(super) struct Tie {
     pub(super) list: usize,
-    /// How many entries it has for each place.
+    /// How many entries it has for each position.
     pub(super) slope: i64,
 }
 
-/// A number that may name a place of an axis.
+/// A number that may name a position of an axis.
 #[derive(Clone, Copy)]
 pub(super) struct Reference {
     pub(super) atom: usize,
@@ -101,7 +101,7 @@ pub(super) struct Reference {
     pub(super) list: Option<usize>,
 }
 
-/// A draft's values after a move, and the entries of each list that it has rearranged.
+/// An input's values after a move, and the new order of each list that it has rearranged.
 pub(super) struct Change {
     pub(super) values: Vec<i64>,
     pub(super) orders: BTreeMap<usize, Vec<usize>>,
@@ -127,7 +127,7 @@ impl Cells {
     }
 }
 
-impl Draft {
+impl Parsed {
     pub(super) fn unchanged(&self) -> Change {
         Change { values: self.values.clone(), orders: BTreeMap::new() }
     }
@@ -145,20 +145,20 @@ impl Draft {
         (self.bytes.len(), self.values.iter().map(weight).sum())
     }
 
-    /// How many places an axis has.
-    pub(super) fn places(&self, axis: usize) -> i64 {
+    /// How many positions an axis has.
+    pub(super) fn positions(&self, axis: usize) -> i64 {
         self.values[self.axes[axis].size].max(0)
     }
 
-    /// How many places an axis can lose.
+    /// How many positions an axis can lose.
     pub(super) fn spare(&self, axis: usize) -> i64 {
-        (self.places(axis) - self.atoms[self.axes[axis].size].low.max(0)).max(0)
+        (self.positions(axis) - self.atoms[self.axes[axis].size].low.max(0)).max(0)
     }
 
-    /// The place that a list's entry belongs to. A list of `n-1` lacks the first place.
-    pub(super) fn place_of(&self, axis: usize, tie: Tie, entry: usize) -> i64 {
+    /// The position that a list's entry belongs to. A list of `n-1` lacks the first position.
+    pub(super) fn position_of(&self, axis: usize, tie: Tie, entry: usize) -> i64 {
         let own = (self.lists[tie.list].length as i64 - 1) / tie.slope + 1;
-        entry as i64 / tie.slope + (self.places(axis) - own).clamp(0, 1)
+        entry as i64 / tie.slope + (self.positions(axis) - own).clamp(0, 1)
     }
 
     /// For each field of the spec, its atoms that are no sizes.

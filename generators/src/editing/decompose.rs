@@ -1,4 +1,4 @@
-//! Takes a valid input apart.
+//! Decomposes a valid input into atoms, lists and axes.
 
 use std::collections::HashMap;
 
@@ -7,32 +7,32 @@ use caseforge_validators::ir::{
     Block, Bounds, Count, Expr, FieldId, Function, Item, Kind, Layout, Node, Scope, Step, Type,
 };
 
-use super::draft::{Atom, Axis, Cells, Draft, List, Part, Reference, Role, Tie};
 use super::hints::Hints;
+use super::parsed::{Atom, Axis, Cells, List, Parsed, Part, Reference, Role, Tie};
 
-impl Draft {
+impl Parsed {
     /// `None` if the spec refuses the input.
     pub(super) fn new(hints: &Hints, bytes: Vec<u8>) -> Option<Self> {
         let record = hints.spec.read(&bytes).ok()?;
         let fields = hints.fields.len();
-        let mut survey = Survey {
+        let mut this = Decomposer {
             hints,
             scope: Scope::new(hints.spec),
-            draft: Self { bytes, ..Self::default() },
+            parsed: Self { bytes, ..Self::default() },
             latest: vec![None; fields],
             next_lines: vec![0; fields],
             axes: HashMap::new(),
             open: None,
         };
-        survey.draft.root = survey.block(hints.spec.root(), &record)?;
-        Some(survey.draft)
+        this.parsed.root = this.block(hints.spec.root(), &record)?;
+        Some(this.parsed)
     }
 }
 
-struct Survey<'a> {
+struct Decomposer<'a> {
     hints: &'a Hints<'a>,
     scope: Scope<'a>,
-    draft: Draft,
+    parsed: Parsed,
     /// For each field, the atom of its latest value or, for a string, of its length.
     latest: Vec<Option<usize>>,
     /// For each field in `lines`, how many of its values have been seen.
@@ -49,7 +49,7 @@ pub(super) fn limits(scope: &Scope, bounds: &Bounds) -> Option<(i64, i64)> {
     scope.bounds(bounds).ok().map(|(low, high)| (narrow(low), narrow(high)))
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Decomposer<'a> {
     fn block(&mut self, block: &'a Block, record: &'a [Value]) -> Option<Vec<Part>> {
         self.scope.enter_record(record);
         let parts = self.steps(&block.steps, record);
@@ -67,16 +67,16 @@ impl<'a> Survey<'a> {
             Step::Lines { count, items } => {
                 Item::fields(items).iter().for_each(|field| self.next_lines[field.0] = 0);
                 let list = self.counted(count, record)?;
-                self.each(list, |survey, _| survey.items(items, record))?
+                self.each(list, |this, _| this.items(items, record))?
             }
             Step::Grid { field, rows, columns } => self.grid(*field, [rows, columns], record)?,
             Step::Repeat { slot, count, body } => {
                 let Value::Repeat(rounds) = &record[*slot] else { return None };
                 let list = self.counted(count, record)?;
-                if let Some(axis) = self.draft.lists[list].axis {
-                    self.draft.axes[axis].is_rounds = true;
+                if let Some(axis) = self.parsed.lists[list].axis {
+                    self.parsed.axes[axis].is_rounds = true;
                 }
-                self.each(list, |survey, round| survey.block(body, rounds.get(round)?))?
+                self.each(list, |this, round| this.block(body, rounds.get(round)?))?
             }
             Step::If(branch) => {
                 let taken = self.scope.holds(&branch.condition).ok()?;
@@ -101,10 +101,10 @@ impl<'a> Survey<'a> {
                 let list = self.counted(count, record)?;
                 let arrays = fields.iter().map(|&field| self.advance(field, record));
                 let arrays: Vec<_> = arrays.collect::<Option<_>>()?;
-                self.each(list, |survey, index| {
+                self.each(list, |this, index| {
                     let token = |(&field, array)| {
-                        survey.scope.select_element(field, index);
-                        survey.token(field, &element(array, index)?)
+                        this.scope.select_element(field, index);
+                        this.token(field, &element(array, index)?)
                     };
                     fields.iter().zip(&arrays).map(token).collect()
                 })?
@@ -134,10 +134,10 @@ impl<'a> Survey<'a> {
     ) -> Option<Part> {
         let outer = self.open.replace(list);
         self.scope.enter_loop();
-        for index in 0..self.draft.lists[list].length {
+        for index in 0..self.parsed.lists[list].length {
             self.scope.set_round(index);
             let parts = entry(self, index)?;
-            self.draft.lists[list].parts.extend(parts);
+            self.parsed.lists[list].parts.extend(parts);
         }
         self.scope.leave_loop();
         self.open = outer;
@@ -152,9 +152,12 @@ impl<'a> Survey<'a> {
                 self.latest[field.0] = Some(atom);
                 Some(Part::Atom(atom))
             }
-            (Kind::Word(words), &Value::Int(place)) => {
-                Some(Part::Atom(self.atom(field, Role::Symbol, (0, words.len() as i64 - 1), place)))
-            }
+            (Kind::Word(words), &Value::Int(position)) => Some(Part::Atom(self.atom(
+                field,
+                Role::Symbol,
+                (0, words.len() as i64 - 1),
+                position,
+            ))),
             (Kind::Text { length, .. }, Value::Text(text)) => {
                 self.text(field, text, length.as_ref())
             }
@@ -170,7 +173,7 @@ impl<'a> Survey<'a> {
             Some(length) => self.free_list(field, limits(&self.scope, length)?, text.len()),
             None => self.free_list(field, (0, i64::MAX), text.len()),
         };
-        let start = self.draft.atoms.len();
+        let start = self.parsed.atoms.len();
         self.symbols(field, text)?;
         Some(Part::Text { list, start })
     }
@@ -178,16 +181,16 @@ impl<'a> Survey<'a> {
     fn symbols(&mut self, field: FieldId, text: &[u8]) -> Option<()> {
         let symbols = &self.hints.fields[field.0].symbols;
         for byte in text {
-            let place = symbols.iter().position(|symbol| symbol == byte)?;
-            self.atom(field, Role::Symbol, (0, symbols.len() as i64 - 1), place as i64);
+            let position = symbols.iter().position(|symbol| symbol == byte)?;
+            self.atom(field, Role::Symbol, (0, symbols.len() as i64 - 1), position as i64);
         }
         Some(())
     }
 
     fn grid(&mut self, id: FieldId, sides: [&Expr; 2], record: &[Value]) -> Option<Part> {
         let sides = [self.list(sides[0])?, self.list(sides[1])?];
-        let [height, width] = sides.map(|list| self.draft.lists[list].length);
-        self.draft.grids.push(Cells { start: self.draft.atoms.len(), sides, height, width });
+        let [height, width] = sides.map(|list| self.parsed.lists[list].length);
+        self.parsed.grids.push(Cells { start: self.parsed.atoms.len(), sides, height, width });
         let field = self.hints.spec.field(id);
         let range = field.kind.bounds().first().and_then(|range| limits(&self.scope, range));
         match &record[field.slot] {
@@ -204,13 +207,13 @@ impl<'a> Survey<'a> {
             }
             _ => return None,
         }
-        Some(Part::Grid(self.draft.grids.len() - 1))
+        Some(Part::Grid(self.parsed.grids.len() - 1))
     }
 
     fn atom(&mut self, field: FieldId, role: Role, (low, high): (i64, i64), value: i64) -> usize {
-        self.draft.atoms.push(Atom { field, role, low, high });
-        self.draft.values.push(value);
-        self.draft.atoms.len() - 1
+        self.parsed.atoms.push(Atom { field, role, low, high });
+        self.parsed.values.push(value);
+        self.parsed.atoms.len() - 1
     }
 
     fn counted(&mut self, count: &Count, record: &[Value]) -> Option<usize> {
@@ -223,19 +226,19 @@ impl<'a> Survey<'a> {
         Some(self.free_list(field, range, length as usize))
     }
 
-    /// A list that is as long as it likes.
+    /// A list whose length no expression gives.
     fn free_list(&mut self, field: FieldId, range: (i64, i64), length: usize) -> usize {
         let size = self.atom(field, Role::Size, range, length as i64);
         self.latest[field.0] = Some(size);
-        self.draft.lists.push(List { length, size: Some(size), ..List::default() });
+        self.parsed.lists.push(List { length, size: Some(size), ..List::default() });
         self.tie(size, 1);
-        self.draft.lists.len() - 1
+        self.parsed.lists.len() - 1
     }
 
     /// A list that is tied to the axis of each field with which its count grows.
     fn list(&mut self, count: &Expr) -> Option<usize> {
         let length = self.scope.count(count).ok()?;
-        self.draft.lists.push(List { length, ..List::default() });
+        self.parsed.lists.push(List { length, ..List::default() });
         let mut fields: Vec<_> = count.descendants().filter_map(Expr::field).collect();
         fields.sort();
         fields.dedup();
@@ -246,7 +249,7 @@ impl<'a> Survey<'a> {
                 self.tie(size, slope);
             }
         }
-        Some(self.draft.lists.len() - 1)
+        Some(self.parsed.lists.len() - 1)
     }
 
     /// The value of `expr` if a field, or its length, were greater by one.
@@ -266,33 +269,33 @@ impl<'a> Survey<'a> {
 
     /// Ties the newest list.
     fn tie(&mut self, size: usize, slope: i64) {
-        let (axis, list) = (self.axis(size), self.draft.lists.len() - 1);
-        self.draft.atoms[size].role = Role::Size;
-        self.draft.axes[axis].lists.push(Tie { list, slope });
-        self.draft.lists[list].axis = Some(axis);
+        let (axis, list) = (self.axis(size), self.parsed.lists.len() - 1);
+        self.parsed.atoms[size].role = Role::Size;
+        self.parsed.axes[axis].lists.push(Tie { list, slope });
+        self.parsed.lists[list].axis = Some(axis);
     }
 
     fn axis(&mut self, size: usize) -> usize {
         *self.axes.entry(size).or_insert_with(|| {
-            self.draft.axes.push(Axis { size, ..Axis::default() });
-            self.draft.axes.len() - 1
+            self.parsed.axes.push(Axis { size, ..Axis::default() });
+            self.parsed.axes.len() - 1
         })
     }
 
-    /// Notes the axes whose places a number may name.
+    /// Notes the axes whose positions a number may name.
     fn refer(&mut self, field: FieldId, atom: usize) {
         let (hints, reference) = (self.hints, Reference { atom, list: self.open });
         let hint = &hints.fields[field.0];
         let own = self.open.filter(|_| hint.names_own_list);
-        let mut axes = Vec::from_iter(own.and_then(|list| self.draft.lists[list].axis));
+        let mut axes = Vec::from_iter(own.and_then(|list| self.parsed.lists[list].axis));
         for counter in &hint.counters {
-            let counts_places = hints.spec.field(*counter).layout != Layout::Array
+            let counts_positions = hints.spec.field(*counter).layout != Layout::Array
                 && hints.fields[counter.0].counters.iter().all(|far| !hint.counters.contains(far));
             let size = self.latest[counter.0];
-            let size = size.filter(|size| counts_places || self.axes.contains_key(size));
+            let size = size.filter(|size| counts_positions || self.axes.contains_key(size));
             axes.extend(size.map(|size| self.axis(size)).filter(|axis| !axes.contains(axis)));
         }
-        axes.into_iter().for_each(|axis| self.draft.axes[axis].references.push(reference));
+        axes.into_iter().for_each(|axis| self.parsed.axes[axis].references.push(reference));
     }
 }
 

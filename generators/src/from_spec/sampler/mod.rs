@@ -1,9 +1,9 @@
-//! Walks a spec and draws one input, going back a bounded number of times where it gets stuck.
+//! Walks a spec and samples one input, with bounded backtracking.
 
 mod cells;
 mod columns;
 mod loops;
-mod mend;
+mod repair;
 mod sentinels;
 mod structures;
 mod tokens;
@@ -13,24 +13,24 @@ use caseforge_validators::ir::{
 };
 use caseforge_validators::{Record, Spec, Value};
 
-use super::logic::{Range, Rule, Solver, Variable};
+use super::intervals::{Range, Rule, Solver, Variable};
 use super::model::{Model, ROOT};
-use super::prepared::{Prepared, SIZE_LIMIT, blame};
+use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
 use crate::RequestError;
 use crate::random::Random;
 pub(super) use tokens::constant_real;
 
 /// Work is counted in integers of a plain array. A value chosen by the rules costs this many.
 const CHOICE_WORK: u64 = 60;
-/// The work that may be thrown away: so much, and so many times the most that ever stood.
+/// The backtracking budget: a constant, plus a multiple of the largest partial input so far.
 const SPARE_WORK: u64 = 1_000_000;
 const SPARE_TIMES: u64 = 20;
 const MAX_WASTE: u64 = 500_000_000;
 
-/// Why a try has failed.
-struct Stuck {
+/// Why an attempt has failed.
+struct Failure {
     what: Unmet,
-    /// The field that is most worth drawing again.
+    /// The field to backtrack to.
     field: Option<FieldId>,
 }
 
@@ -41,9 +41,9 @@ enum Unmet {
     Other(String),
 }
 
-type Drawn<T = ()> = Result<T, Box<Stuck>>;
+type Sampled<T = ()> = Result<T, Box<Failure>>;
 
-impl Stuck {
+impl Failure {
     fn other(what: String) -> Box<Self> {
         Box::new(Self { what: Unmet::Other(what), field: None })
     }
@@ -57,14 +57,14 @@ impl Stuck {
     }
 }
 
-impl From<Box<Undefined>> for Box<Stuck> {
+impl From<Box<Undefined>> for Box<Failure> {
     fn from(undefined: Box<Undefined>) -> Self {
         let what = Unmet::Requirement(undefined.span, Some(format!("it {}", undefined.reason)));
-        Box::new(Stuck { what, field: undefined.field })
+        Box::new(Failure { what, field: undefined.field })
     }
 }
 
-struct Drawer<'a> {
+struct Sampler<'a> {
     spec: &'a Spec,
     prepared: &'a Prepared,
     model: &'a Model,
@@ -72,30 +72,30 @@ struct Drawer<'a> {
     scope: Scope<'a>,
     region: usize,
     ranges: Vec<Range>,
-    /// Columns that were drawn ahead of their loop.
+    /// Columns that were sampled ahead of their loop.
     columns: Vec<Option<Vec<i64>>>,
-    /// For each field, whether it stands as it was drawn, with all that it ensures.
+    /// For each field, whether its `ensures` hold by construction and need no evaluation.
     is_ensured: Vec<bool>,
     /// The id after that of the latest field.
     next_field: usize,
-    /// Whether the walk has done something that only reading the input back can vouch for.
-    needs_reading: bool,
+    /// Whether the finished input must be written and read back to be sure that it is valid.
+    needs_check: bool,
     /// Whether some graph had no path that a `reaches` asks for.
     lacked_path: bool,
     plants_paths: bool,
-    /// How often a block has started over. From the second time, ends are no longer made room for.
+    /// Restarts so far. After two, earlier fields stop reserving room for a later `min` or `max`.
     restarts: usize,
-    /// How often each field has, in this round, repeated an earlier row or spelled a sentinel.
+    /// How often each field has, in this round, duplicated an earlier row or matched a sentinel.
     clashes: Vec<u32>,
     work: u64,
-    /// The values that stand, a letter or a cell each counting as one.
+    /// The number of values so far. A letter or a cell counts as one.
     held: i128,
     peak_work: u64,
     waste: u64,
 }
 
-/// A point in a block to go back to.
-struct Mark {
+/// The state to restore when backtracking.
+struct Checkpoint {
     ranges: Vec<Range>,
     next_field: usize,
     filled: usize,
@@ -109,7 +109,7 @@ pub(super) fn input(
     random: &mut Random,
 ) -> Result<Record, RequestError> {
     let fields = spec.fields().len();
-    let mut drawer = Drawer {
+    let mut sampler = Sampler {
         spec,
         prepared,
         model: &prepared.model,
@@ -120,7 +120,7 @@ pub(super) fn input(
         columns: vec![None; fields],
         is_ensured: vec![false; fields],
         next_field: 0,
-        needs_reading: false,
+        needs_check: false,
         lacked_path: false,
         plants_paths: false,
         restarts: 0,
@@ -131,29 +131,30 @@ pub(super) fn input(
         waste: 0,
     };
     loop {
-        drawer.scope = Scope::new(spec);
-        drawer.ranges.clone_from(&prepared.ranges);
-        (drawer.next_field, drawer.held) = (0, 0);
-        let stuck = match drawer.block(spec.root()).and_then(|record| drawer.read_back(record)) {
+        sampler.scope = Scope::new(spec);
+        sampler.ranges.clone_from(&prepared.ranges);
+        (sampler.next_field, sampler.held) = (0, 0);
+        let failure = match sampler.block(spec.root()).and_then(|record| sampler.read_back(record))
+        {
             Ok(record) => return Ok(record),
-            Err(stuck) => stuck,
+            Err(failure) => failure,
         };
-        drawer.restarts += 1;
-        if !drawer.discard_since(0) {
+        sampler.restarts += 1;
+        if !sampler.discard_since(0) {
             // Rejection sampling is unbiased, so paths are planted only once it has failed.
-            if drawer.lacked_path && !drawer.plants_paths {
-                (drawer.plants_paths, drawer.waste) = (true, 0);
+            if sampler.lacked_path && !sampler.plants_paths {
+                (sampler.plants_paths, sampler.waste) = (true, 0);
                 continue;
             }
-            let what = match stuck.what {
-                Unmet::Rule(source) => blame(spec, source.as_ref()),
-                Unmet::Requirement(span, None) => blame(spec, Some(&span)),
+            let what = match failure.what {
+                Unmet::Rule(source) => describe_rule(spec, source.as_ref()),
+                Unmet::Requirement(span, None) => describe_rule(spec, Some(&span)),
                 Unmet::Requirement(span, Some(message)) => format!(
                     "{} ({})",
-                    blame(spec, Some(&span)),
+                    describe_rule(spec, Some(&span)),
                     caseforge_validators::printable(message.as_bytes())
                 ),
-                Unmet::Sentinel => "keeping a loop from spelling its own end".into(),
+                Unmet::Sentinel => "keeping a loop's values from matching its sentinel".into(),
                 Unmet::Other(what) => what,
             };
             return Err(RequestError(format!(
@@ -163,21 +164,21 @@ pub(super) fn input(
     }
 }
 
-impl<'a> Drawer<'a> {
+impl<'a> Sampler<'a> {
     fn solver(&self) -> Solver<'a> {
         self.model.solver(self.region)
     }
 
-    fn settle(&mut self) -> Drawn {
-        self.solver().settle(&mut self.ranges).map_err(Stuck::rule)
+    fn propagate(&mut self) -> Sampled {
+        self.solver().propagate(&mut self.ranges).map_err(Failure::rule)
     }
 
-    /// Records what a variable has turned out to be, whatever was hoped for.
+    /// Fixes a variable to its actual value, even outside its interval.
     fn learn(&mut self, variable: Variable, value: i128) {
         self.ranges[variable] = Range::point(value);
     }
 
-    /// Gives up the work since `start`, and tells whether there is any left for another try.
+    /// Charges the work since `start` to the backtracking budget, and tells whether any is left.
     fn discard_since(&mut self, start: u64) -> bool {
         self.peak_work = self.peak_work.max(self.work);
         self.waste += self.work.saturating_sub(start) + CHOICE_WORK;
@@ -187,46 +188,46 @@ impl<'a> Drawer<'a> {
             && self.waste < MAX_WASTE.min(SPARE_WORK + SPARE_TIMES * self.peak_work)
     }
 
-    fn read_back(&self, record: Record) -> Drawn<Record> {
-        if !self.needs_reading {
+    fn read_back(&self, record: Record) -> Sampled<Record> {
+        if !self.needs_check {
             return Ok(record);
         }
         let mut bytes = Vec::new();
-        self.spec.write(&record, &mut bytes).map_err(|error| Stuck::other(error.to_string()))?;
+        self.spec.write(&record, &mut bytes).map_err(|error| Failure::other(error.to_string()))?;
         match self.spec.read(&bytes) {
             Ok(read) if read == record => Ok(record),
-            Ok(_) => Err(Stuck::other("keeping a loop from ending early".into())),
-            Err(fault) => Err(Stuck::other(format!("a valid input ({})", fault.message))),
+            Ok(_) => Err(Failure::other("keeping a loop from ending early".into())),
+            Err(fault) => Err(Failure::other(format!("a valid input ({})", fault.message))),
         }
     }
 
-    fn block(&mut self, block: &Block) -> Drawn<Record> {
+    fn block(&mut self, block: &Block) -> Sampled<Record> {
         self.scope.enter(block);
         let outcome = self.steps(&block.steps);
         let record = self.scope.leave();
         outcome.map(|()| record.into_owned())
     }
 
-    /// After a failure it goes back to the step of the field at fault, and now and then to the start.
-    fn steps(&mut self, steps: &[Step]) -> Drawn {
-        let mut marks: Vec<Mark> = Vec::with_capacity(steps.len());
+    /// After a failure it backtracks to the field at fault, and every third time to the start.
+    fn steps(&mut self, steps: &[Step]) -> Sampled {
+        let mut marks: Vec<Checkpoint> = Vec::with_capacity(steps.len());
         let mut failures = 0;
         while let Some(step) = steps.get(marks.len()) {
             let filled =
                 self.scope.record_mut().iter().rposition(|value| !matches!(value, Value::Absent));
             let filled = filled.map_or(0, |last| last + 1);
-            marks.push(Mark {
+            marks.push(Checkpoint {
                 ranges: self.ranges.clone(),
                 next_field: self.next_field,
                 filled,
                 work: self.work,
                 held: self.held,
             });
-            let Err(stuck) = self.step(step, &steps[..marks.len()]) else { continue };
+            let Err(failure) = self.step(step, &steps[..marks.len()]) else { continue };
             failures += 1;
             let declares =
                 |field: FieldId| marks.iter().rposition(|mark| mark.next_field <= field.0);
-            let back = match stuck.field.map(declares) {
+            let back = match failure.field.map(declares) {
                 _ if failures % 3 == 0 => 0,
                 Some(step) => step.unwrap_or(0),
                 None => marks.len() - 1,
@@ -236,7 +237,7 @@ impl<'a> Drawer<'a> {
                 .next()
                 .filter(|mark| self.discard_since(mark.work) && failures < 15)
             else {
-                return Err(stuck);
+                return Err(failure);
             };
             self.scope.record_mut()[mark.filled..].fill(Value::Absent);
             (self.ranges, self.next_field, self.held) = (mark.ranges, mark.next_field, mark.held);
@@ -245,7 +246,7 @@ impl<'a> Drawer<'a> {
     }
 
     /// `so_far` ends with this step.
-    fn step(&mut self, step: &Step, so_far: &[Step]) -> Drawn {
+    fn step(&mut self, step: &Step, so_far: &[Step]) -> Sampled {
         match step {
             Step::Line(items) => self.items(items),
             Step::Lines { count, items } => self.lines(count, items),
@@ -259,11 +260,11 @@ impl<'a> Drawer<'a> {
             } else {
                 &branch.otherwise
             }),
-            Step::Require(requirement) => self.require(requirement).or_else(|stuck| {
-                if !self.mend(&requirement.condition)? {
-                    return Err(stuck);
+            Step::Require(requirement) => self.require(requirement).or_else(|failure| {
+                if !self.repair(&requirement.condition)? {
+                    return Err(failure);
                 }
-                self.needs_reading = true;
+                self.needs_check = true;
                 so_far.iter().try_for_each(|step| match step {
                     Step::Require(requirement) => self.require(requirement),
                     _ => Ok(()),
@@ -272,7 +273,7 @@ impl<'a> Drawer<'a> {
         }
     }
 
-    fn items(&mut self, items: &[Item]) -> Drawn {
+    fn items(&mut self, items: &[Item]) -> Sampled {
         items.iter().try_for_each(|item| match item {
             Item::Literal(_) => Ok(()),
             Item::Field(field) => self.token(*field).map(|value| self.scope.put(*field, value)),
@@ -286,7 +287,7 @@ impl<'a> Drawer<'a> {
         })
     }
 
-    fn require(&mut self, requirement: &Requirement) -> Drawn {
+    fn require(&mut self, requirement: &Requirement) -> Sampled {
         let condition = &requirement.condition;
         let ensures = |field: FieldId| {
             self.is_ensured[field.0] && self.model.fields[field.0].ensures.contains(&condition.span)
@@ -297,40 +298,40 @@ impl<'a> Drawer<'a> {
             return Ok(());
         }
         let what = Unmet::Requirement(condition.span.clone(), requirement.message.clone());
-        Err(Box::new(Stuck { what, field: condition.last_field() }))
+        Err(Box::new(Failure { what, field: condition.last_field() }))
     }
 
-    /// A count that the rules could not follow may still be too large.
-    fn count(&mut self, expr: &Expr) -> Drawn<usize> {
+    /// A count that the model cannot bound may be too large.
+    fn count(&mut self, expr: &Expr) -> Sampled<usize> {
         let count = self.scope.count(expr)?;
         self.afford(count as i128)?;
         Ok(count)
     }
 
-    /// Makes room for values. Counts that the rules cannot follow may each be small, and multiply.
-    fn hold(&mut self, values: i128) -> Drawn {
+    /// Counts values against the size limit. Counts outside the model may each be small, and multiply.
+    fn hold(&mut self, values: i128) -> Sampled {
         self.afford(values)?;
         self.held += values;
         self.afford(0)
     }
 
-    fn afford(&self, values: i128) -> Drawn {
+    fn afford(&self, values: i128) -> Sampled {
         let is_within = values <= self.prepared.ranges[self.model.size].high
             && self.held <= SIZE_LIMIT
             && self.work < 20 * MAX_WASTE;
         if is_within {
             Ok(())
         } else {
-            Err(Box::new(Stuck { what: Unmet::Rule(None), field: None }))
+            Err(Box::new(Failure { what: Unmet::Rule(None), field: None }))
         }
     }
 
     /// How many rounds a loop gets.
-    fn rounds(&mut self, count: &Count) -> Drawn<usize> {
+    fn rounds(&mut self, count: &Count) -> Sampled<usize> {
         match count {
             Count::Exactly(expr) => self.count(expr),
             Count::Until { field, .. } => {
-                self.needs_reading = true;
+                self.needs_check = true;
                 let value = self.token(*field)?;
                 self.scope.put(*field, value);
                 Ok(self.ranges[field.0].low as usize)

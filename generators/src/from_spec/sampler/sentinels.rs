@@ -1,9 +1,9 @@
-//! Keeps a round, a line or an element from spelling the text that ends its loop.
+//! Keeps a round, a line or an element from matching the sentinel that ends its loop.
 
 use caseforge_validators::Value;
 use caseforge_validators::ir::{Block, Count, End, FieldId, Item, Kind, Step};
 
-use super::{Drawer, Drawn, Stuck, Unmet};
+use super::{Failure, Sampled, Sampler, Unmet};
 
 fn sentinel(count: &Count) -> Option<Vec<&[u8]>> {
     match count {
@@ -22,7 +22,7 @@ fn last(array: &Value) -> Value {
     }
 }
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     /// Appends the first `most` tokens of a value.
     fn spell(&self, field: FieldId, value: &Value, most: usize, tokens: &mut Vec<Vec<u8>>) {
         match (value, &self.spec.field(field).kind) {
@@ -45,8 +45,8 @@ impl Drawer<'_> {
         }
     }
 
-    /// Lines with branches are left to the reading that ends the walk.
-    fn avoid(&self, count: &Count, items: &[Item], value: impl Fn(FieldId) -> Value) -> Drawn {
+    /// Lines with branches are checked only when the finished input is read back.
+    fn avoid(&self, count: &Count, items: &[Item], value: impl Fn(FieldId) -> Value) -> Sampled {
         let Some(sentinel) = sentinel(count) else { return Ok(()) };
         let mut tokens = Vec::new();
         for item in items {
@@ -63,7 +63,7 @@ impl Drawer<'_> {
             }
         }
         if tokens == sentinel {
-            Err(Box::new(Stuck { what: Unmet::Sentinel, field: None }))
+            Err(Box::new(Failure { what: Unmet::Sentinel, field: None }))
         } else {
             Ok(())
         }
@@ -74,7 +74,7 @@ impl Drawer<'_> {
         count: &Count,
         body: &Block,
         record: &[Value],
-    ) -> Drawn {
+    ) -> Sampled {
         let Some(Step::Line(items)) =
             body.steps.iter().find(|step| !matches!(step, Step::Require(_)))
         else {
@@ -83,11 +83,11 @@ impl Drawer<'_> {
         self.avoid(count, items, |field| record[self.spec.field(field).slot].clone())
     }
 
-    pub(super) fn avoid_line_sentinel(&self, count: &Count, items: &[Item]) -> Drawn {
+    pub(super) fn avoid_line_sentinel(&self, count: &Count, items: &[Item]) -> Sampled {
         self.avoid(count, items, |field| last(self.scope.slot(field)))
     }
 
-    pub(super) fn avoid_element_sentinel(&self, count: &Count, fields: &[FieldId]) -> Drawn {
+    pub(super) fn avoid_element_sentinel(&self, count: &Count, fields: &[FieldId]) -> Sampled {
         let Some(sentinel) = sentinel(count) else { return Ok(()) };
         let items: Vec<_> =
             fields.iter().take(sentinel.len()).map(|&field| Item::Field(field)).collect();

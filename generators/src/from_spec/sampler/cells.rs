@@ -4,8 +4,8 @@ use caseforge_validators::ir::{FieldId, Kind};
 use caseforge_validators::{BitGrid, Grid, Value};
 
 use super::tokens::fit_letters;
-use super::{Drawer, Drawn};
-use crate::from_spec::logic::{End, Range};
+use super::{Sampled, Sampler};
+use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::Measure;
 use crate::random::Density;
 use crate::shapes::arrays::fit_sum;
@@ -18,7 +18,7 @@ const USUAL_FLOORS: &[u8] = b".0_O";
 /// The most values of an integer grid that serve as its floor.
 const MAX_SYMBOLS: i128 = 256;
 
-/// The parts that a grid's symbols play.
+/// Which symbols of a grid are walls and which are floor.
 pub(super) struct Palette {
     pub(super) all: Vec<i64>,
     walls: Vec<i64>,
@@ -65,8 +65,8 @@ pub(super) fn pack(kind: &Kind, grid: Grid<i64>) -> Value {
     }
 }
 
-impl Drawer<'_> {
-    pub(super) fn grid(&mut self, field: FieldId, (rows, columns): Size) -> Drawn {
+impl Sampler<'_> {
+    pub(super) fn grid(&mut self, field: FieldId, (rows, columns): Size) -> Sampled {
         let (kind, own) = (&self.spec.field(field).kind, &self.model.fields[field.0]);
         let (steer, count) = (self.prepared.steer(field), rows * columns);
         self.hold(count as i128)?;
@@ -114,7 +114,7 @@ impl Drawer<'_> {
             }
         };
         self.scope.put(field, grid);
-        self.settle()
+        self.propagate()
     }
 
     /// The grid of `cells`, once its sums and counts are noted.
@@ -130,7 +130,7 @@ impl Drawer<'_> {
         Grid::from_cells(rows, columns, cells)
     }
 
-    pub(super) fn palette(&mut self, field: FieldId) -> Drawn<Palette> {
+    pub(super) fn palette(&mut self, field: FieldId) -> Sampled<Palette> {
         let (own, steer) = (&self.model.fields[field.0], self.prepared.steer(field));
         let among = |usual: &[u8], symbols: &[i64]| {
             usual.iter().map(|&symbol| i64::from(symbol)).find(|symbol| symbols.contains(symbol))
@@ -201,7 +201,7 @@ impl Drawer<'_> {
         walls: Option<&BitGrid>,
         range: Range,
         narrow: impl Fn(i64) -> T + Copy,
-    ) -> Drawn<Vec<T>> {
+    ) -> Sampled<Vec<T>> {
         let (own, steer, palette) =
             (&self.model.fields[field.0], self.prepared.steer(field), self.palette(field)?);
         let mut common = [&palette.floors[..], &palette.walls].concat();

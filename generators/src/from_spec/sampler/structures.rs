@@ -1,15 +1,15 @@
-//! Columns that are drawn together: graphs, trees, points and distinct rows.
+//! Columns that are sampled together: graphs, trees, points and distinct rows.
 
 use caseforge_validators::ir::{FieldId, GraphRules, Kind};
 
-use super::{Drawer, Drawn, Stuck};
-use crate::from_spec::logic::{End, Range, Term};
+use super::{Failure, Sampled, Sampler};
+use crate::from_spec::intervals::{End, Range, Term};
 use crate::from_spec::model::{Geometry, Structure};
 use crate::random::Random;
 use crate::shapes::graphs::{self, Graph};
 use crate::shapes::{Shape, points, trees};
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     fn known(&self, term: &Term) -> Option<i64> {
         i64::try_from(term.range(&self.ranges).value()?).ok()
     }
@@ -20,7 +20,7 @@ impl Drawer<'_> {
         structure: &Structure,
         region: usize,
         count: usize,
-    ) -> Drawn {
+    ) -> Sampled {
         let fields = structure.fields();
         let shape = self.prepared.joint_shape(fields);
         let shuffle = fields.iter().all(|&field| self.prepared.steer(field).shuffle != Some(false));
@@ -79,7 +79,7 @@ impl Drawer<'_> {
                     self.column_range(field)
                         .map(|range| self.tuple_range(field, range, fields, count))
                 });
-                points::distinct_tuples(count, &ranges.collect::<Drawn<Vec<_>>>()?, self.random)
+                points::distinct_tuples(count, &ranges.collect::<Sampled<Vec<_>>>()?, self.random)
             }
         };
         let Some(mut columns) = columns else { return Ok(()) };
@@ -151,7 +151,7 @@ impl Drawer<'_> {
         let [up, down] = [1, -1]
             .map(|step| !own.is_linked || self.model.allows_edge(region, &self.ranges, ends, step));
         let GraphRules { one_way, acyclic, construction, .. } = graph.rules;
-        let mut edges = graph.draw(shape, self.random)?;
+        let mut edges = graph.sample(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
             shape == Shape::AntiSpfa
                 && field > ends[1]
@@ -202,7 +202,7 @@ impl Drawer<'_> {
         Some(vec![froms, tos])
     }
 
-    /// Of all vertices but the first, or of all, where the root's parent is no vertex.
+    /// Of all vertices but the first, or of all, where the root's parent is not a vertex.
     fn parents(
         &mut self,
         field: FieldId,
@@ -234,7 +234,7 @@ impl Drawer<'_> {
         count: usize,
         shape: Option<Shape>,
         shuffle: bool,
-    ) -> Drawn<Vec<Vec<i64>>> {
+    ) -> Sampled<Vec<Vec<i64>>> {
         let shape = match shape.unwrap_or(Shape::Uniform) {
             _ if geometry.convex => Shape::Convex,
             Shape::Uniform if geometry.general => Shape::General,
@@ -242,8 +242,8 @@ impl Drawer<'_> {
         };
         let ranges = [self.column_range(axes[0])?, self.column_range(axes[1])?];
         let room = ranges.map(|range| (range.width() - 1).min(1 << 61) as i64);
-        let mut points = points::draw(shape, count, room, self.random).ok_or_else(|| {
-            Stuck::other(format!(
+        let mut points = points::sample(shape, count, room, self.random).ok_or_else(|| {
+            Failure::other(format!(
                 "fitting {count} points of the shape {} in {} by {}",
                 shape.name(),
                 ranges[0],

@@ -1,7 +1,7 @@
-//! Facts about integers, and what they leave possible.
+//! Constraints on integer variables, and interval propagation.
 //!
 //! Each variable has a [`Range`]. A fact narrows the ranges of its variables, but never drops a
-//! value that could still be right. So a contradiction is certain, and its absence is only likely.
+//! feasible value. So a contradiction is certain, while its absence proves nothing.
 
 mod range;
 mod solver;
@@ -14,7 +14,7 @@ use crate::shapes::{Shape, points};
 pub(super) use range::Range;
 pub(super) use solver::{End, Rule, Solver};
 
-/// A place in the list of ranges. A field's own is that of its id.
+/// An index into the ranges. A field's variable is its id.
 pub(super) type Variable = usize;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -172,7 +172,7 @@ operator!(Mul, mul, Multiply);
 operator!(Div, div, Divide);
 
 impl Fact {
-    /// It says nothing.
+    /// Always true.
     pub(super) const UNKNOWN: Self = Self::All(Vec::new());
 
     /// The same, unless one of `exceptions` holds.
@@ -214,7 +214,7 @@ impl Fact {
     }
 }
 
-/// The values of `left` that compare so with some value of `right`.
+/// The values of `left` for which the comparison holds with some value of `right`.
 pub(super) fn partners(comparison: Comparison, left: Range, right: Range) -> Range {
     left.meet(match comparison {
         Comparison::Less => Range::at_most(right.high - 1),

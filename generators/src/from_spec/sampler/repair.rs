@@ -8,16 +8,16 @@ use caseforge_validators::ir::{
 use caseforge_validators::{Grid, Value};
 
 use super::cells::{pack, widen};
-use super::{Drawer, Drawn};
+use super::{Sampled, Sampler};
 use crate::from_spec::model::listed;
 use crate::random::Random;
 use crate::shapes::Cell;
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     /// Tells whether it has changed anything.
-    pub(super) fn mend(&mut self, condition: &Expr) -> Drawn<bool> {
+    pub(super) fn repair(&mut self, condition: &Expr) -> Sampled<bool> {
         match &condition.node {
-            Node::And(pair) => Ok(self.mend(&pair[0])? | self.mend(&pair[1])?),
+            Node::And(pair) => Ok(self.repair(&pair[0])? | self.repair(&pair[1])?),
             Node::Predicate(predicate) => match &**predicate {
                 Predicate::Path { graph, start, goal } => self.plant_path(graph, start, goal),
                 Predicate::Grid { grid, paths, blocked } => self.open_paths(grid, paths, blocked),
@@ -63,7 +63,7 @@ impl Drawer<'_> {
         is_done
     }
 
-    fn index(&self, expr: &Expr) -> Drawn<usize> {
+    fn index(&self, expr: &Expr) -> Sampled<usize> {
         Ok(usize::try_from(self.scope.int(expr)? - 1).unwrap_or(usize::MAX))
     }
 
@@ -73,7 +73,7 @@ impl Drawer<'_> {
         [array, index]: &[Expr; 2],
         value: i64,
         is_equal: bool,
-    ) -> Drawn<bool> {
+    ) -> Sampled<bool> {
         let Some(field) = array.whole_field() else { return Ok(false) };
         let (index, range) = (self.index(index)?, self.ranges[field.0]);
         let Value::Ints(elements) = self.scope.slot_mut(field) else { return Ok(false) };
@@ -85,7 +85,7 @@ impl Drawer<'_> {
     }
 
     /// Makes each cell of an area one of `values`, or none of them.
-    fn paint(&mut self, area: &Expr, values: &[i64], is_among: bool) -> Drawn<bool> {
+    fn paint(&mut self, area: &Expr, values: &[i64], is_among: bool) -> Sampled<bool> {
         let (field, corners) = match &area.node {
             Node::Cell(field, at) => (*field, [&at[0], &at[0], &at[1], &at[1]]),
             Node::Window(field, sides) => {
@@ -114,7 +114,7 @@ impl Drawer<'_> {
     }
 
     /// Renames vertices so that the goal is far from the start. That keeps the graph's shape.
-    fn plant_path(&mut self, graph: &EdgeList, start: &Expr, goal: &Expr) -> Drawn<bool> {
+    fn plant_path(&mut self, graph: &EdgeList, start: &Expr, goal: &Expr) -> Sampled<bool> {
         self.lacked_path = true;
         let (Some(u), Some(v), true) =
             (graph.from.whole_field(), graph.to.whole_field(), self.plants_paths)
@@ -143,7 +143,7 @@ impl Drawer<'_> {
         Ok(true)
     }
 
-    fn open_paths(&mut self, grid: &Expr, paths: &GridPaths, blocked: &Expr) -> Drawn<bool> {
+    fn open_paths(&mut self, grid: &Expr, paths: &GridPaths, blocked: &Expr) -> Sampled<bool> {
         let Some(field) = grid.whole_field() else { return Ok(false) };
         let list = |symbols: &Expr| listed(symbols).unwrap_or_default();
         let (blocked, palette) = (list(blocked), self.palette(field)?);

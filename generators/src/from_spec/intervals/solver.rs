@@ -26,13 +26,13 @@ pub(crate) enum End {
 #[derive(Clone, Copy)]
 pub(crate) struct Solver<'a> {
     pub(crate) rules: &'a [Rule],
-    /// The places of those that apply.
+    /// The indices of the rules that apply.
     pub(crate) active: &'a [usize],
 }
 
 impl<'a> Solver<'a> {
-    /// Narrows `ranges`, which mean nothing after an error. That is the rule that cannot hold.
-    pub(crate) fn settle(self, ranges: &mut [Range]) -> Result<(), &'a Rule> {
+    /// Narrows `ranges`. On a contradiction it returns the failing rule, and `ranges` are garbage.
+    pub(crate) fn propagate(self, ranges: &mut [Range]) -> Result<(), &'a Rule> {
         let mut state = Narrowing { ranges, changed: false };
         // It is done once every rule has run since the last change.
         let mut quiet = 0;
@@ -57,7 +57,7 @@ impl<'a> Solver<'a> {
     ) -> Option<Vec<Range>> {
         let mut ranges = ranges.to_vec();
         ranges[variable] = ranges[variable].meet(allowed);
-        (!ranges[variable].is_empty() && self.settle(&mut ranges).is_ok()).then_some(ranges)
+        (!ranges[variable].is_empty() && self.propagate(&mut ranges).is_ok()).then_some(ranges)
     }
 
     /// What is left once `variable` has the value nearest to one end of `allowed`.

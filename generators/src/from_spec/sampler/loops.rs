@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use caseforge_validators::Value;
 use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind};
 
-use super::{CHOICE_WORK, Drawer, Drawn, Stuck, Unmet};
+use super::{CHOICE_WORK, Failure, Sampled, Sampler, Unmet};
 use crate::from_spec::big;
-use crate::from_spec::logic::{End, Range};
+use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::{Order, Structure};
 use crate::shapes::Shape;
 
-/// How often one line or element is drawn again. A round goes back within itself.
+/// Retries for one line or element. A round backtracks by itself.
 const LINE_TRIES: usize = 200;
 const ROUND_TRIES: usize = 10;
 
@@ -35,8 +35,8 @@ fn truncate(array: &mut Value, length: usize) {
     }
 }
 
-impl Drawer<'_> {
-    pub(super) fn repeat(&mut self, slot: usize, count: &Count, body: &Block) -> Drawn {
+impl Sampler<'_> {
+    pub(super) fn repeat(&mut self, slot: usize, count: &Count, body: &Block) -> Sampled {
         let rounds = self.rounds(count)?;
         let mut records = Vec::with_capacity(rounds);
         let first_field = self.next_field;
@@ -51,7 +51,7 @@ impl Drawer<'_> {
         Ok(())
     }
 
-    pub(super) fn lines(&mut self, count: &Count, items: &[Item]) -> Drawn {
+    pub(super) fn lines(&mut self, count: &Count, items: &[Item]) -> Sampled {
         let rounds = self.rounds(count)?;
         self.scope.begin_lines(items);
         let fields = Item::fields(items);
@@ -65,7 +65,7 @@ impl Drawer<'_> {
         })
     }
 
-    pub(super) fn arrays(&mut self, count: &Count, fields: &[FieldId]) -> Drawn {
+    pub(super) fn arrays(&mut self, count: &Count, fields: &[FieldId]) -> Sampled {
         let rounds = self.rounds(count)?;
         for &field in fields {
             self.scope.put(field, self.spec.field(field).kind.empty_array());
@@ -98,8 +98,8 @@ impl Drawer<'_> {
         count: &Count,
         rounds: usize,
         fields: &[FieldId],
-        mut body: impl FnMut(&mut Self) -> Drawn,
-    ) -> Drawn {
+        mut body: impl FnMut(&mut Self) -> Sampled,
+    ) -> Sampled {
         let (outside, region) = (self.region, self.model.region_of(count));
         let own = &self.model.regions[region];
         let presets = if own.is_block { Vec::new() } else { self.presets(region, rounds, false)? };
@@ -135,18 +135,18 @@ impl Drawer<'_> {
                 self.work += CHOICE_WORK;
                 self.held = held;
                 let outcome = self.begin_round(&running, round, attempt).and_then(|()| body(self));
-                let Err(stuck) =
+                let Err(failure) =
                     outcome.and_then(|()| self.note_rows(&mut running, fields, &lengths))
                 else {
                     break;
                 };
-                if matches!(stuck.what, Unmet::Sentinel) {
+                if matches!(failure.what, Unmet::Sentinel) {
                     own.fields.iter().for_each(|field| self.clashes[field.0] += 1);
                 }
                 if !self.discard_since(start)
                     || attempt == if own.is_block { ROUND_TRIES } else { LINE_TRIES }
                 {
-                    return Err(stuck);
+                    return Err(failure);
                 }
                 fields
                     .iter()
@@ -170,15 +170,15 @@ impl Drawer<'_> {
             .iter()
             .zip(running.used)
             .for_each(|(tally, used)| self.ranges[tally.total] = used);
-        self.settle()
+        self.propagate()
     }
 
     /// Sets the ranges for one round. The first tries keep to the preset columns and to fair shares.
-    fn begin_round(&mut self, running: &Running, round: usize, attempt: usize) -> Drawn {
+    fn begin_round(&mut self, running: &Running, round: usize, attempt: usize) -> Sampled {
         let own = &self.model.regions[self.region];
         self.ranges.copy_from_slice(&running.outer);
         self.learn(own.index, round as i128 + 1);
-        for &echo in &own.echoes {
+        for &echo in &own.earlier_arrays {
             if let Value::Ints(array) = self.scope.slot(echo)
                 && let Some(&value) = array.get(round)
             {
@@ -198,14 +198,14 @@ impl Drawer<'_> {
             let owed = Range::new(total.low - used.high, total.high - used.low);
             let now = self.ranges[tally.each].meet(owed.minus(each.times(Range::point(left - 1))));
             if now.is_empty() {
-                return Err(Stuck::other("a sum or a count that a loop must keep".into()));
+                return Err(Failure::other("a sum or a count that a loop must keep".into()));
             }
             self.ranges[tally.each] = now;
             if left > 1 && attempt < 2 {
                 shares.push((tally.each, self.fair_share(owed, each, left)));
             }
         }
-        self.settle()?;
+        self.propagate()?;
         for (each, share) in shares {
             if self.ranges[each].meet(share) != self.ranges[each]
                 && let Some(left) = self.solver().assuming(&self.ranges, each, share)
@@ -216,7 +216,7 @@ impl Drawer<'_> {
         Ok(())
     }
 
-    /// What one of `left` rounds should take, so that the last ones are neither starved nor forced.
+    /// One round's share of a sum, so that the last of `left` rounds are neither starved nor forced.
     fn fair_share(&mut self, owed: Range, each: Range, left: i128) -> Range {
         let (model, region) = (self.model, self.region);
         let is_inside = |field: FieldId| {
@@ -242,7 +242,12 @@ impl Drawer<'_> {
     }
 
     /// Fails if the latest round repeats a row that must be distinct.
-    fn note_rows(&mut self, running: &mut Running, fields: &[FieldId], lengths: &[usize]) -> Drawn {
+    fn note_rows(
+        &mut self,
+        running: &mut Running,
+        fields: &[FieldId],
+        lengths: &[usize],
+    ) -> Sampled {
         let mut rows = Vec::new();
         for (columns, seen) in &running.seen {
             let mut row = Vec::new();
@@ -267,7 +272,7 @@ impl Drawer<'_> {
                 let names: Vec<_> =
                     columns.iter().map(|&field| self.spec.field(field).name.as_str()).collect();
                 let what = Unmet::Other(format!("`distinct({})`", names.join(", ")));
-                return Err(Box::new(Stuck { what, field: None }));
+                return Err(Box::new(Failure { what, field: None }));
             }
             rows.push(row);
         }
@@ -293,7 +298,7 @@ impl Drawer<'_> {
             return;
         }
         // Later fields of a line may have depended on the value that stood there.
-        self.needs_reading = true;
+        self.needs_check = true;
         match self.column_mut(field, region) {
             Value::List(values) => order.arrange(values, |left, right| match (left, right) {
                 (Value::Real(left), Value::Real(right)) => left.compare(*right),

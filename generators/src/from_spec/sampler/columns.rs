@@ -3,20 +3,20 @@
 use caseforge_validators::Value;
 use caseforge_validators::ir::{Count, FieldId, Kind};
 
-use super::{Drawer, Drawn, Stuck};
-use crate::from_spec::logic::{End, Range};
+use super::{Failure, Sampled, Sampler};
+use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::{Geometry, Measure, Order, Structure};
 use crate::shapes::Shape;
 use crate::shapes::arrays::{Array, fit_count, fit_sum};
 
-impl Drawer<'_> {
-    /// Draws a loop a column at a time, if no line needs a look of its own.
+impl Sampler<'_> {
+    /// Samples a loop a column at a time, unless a constraint must be checked on each line.
     pub(super) fn whole_columns(
         &mut self,
         count: &Count,
         rounds: usize,
         fields: &[FieldId],
-    ) -> Drawn<bool> {
+    ) -> Sampled<bool> {
         let region = self.model.region_of(count);
         let own = &self.model.regions[region];
         let is_rising_tree = matches!(own.structures[..], [Structure::Parents { .. }])
@@ -47,7 +47,7 @@ impl Drawer<'_> {
             self.next_field = field.0 + 1;
             *self.column_mut(field, region) = Value::Ints(column);
         }
-        self.settle().map(|()| true)
+        self.propagate().map(|()| true)
     }
 
     /// Whether `parent[n-1]: 1..index` is free to be any tree.
@@ -69,7 +69,7 @@ impl Drawer<'_> {
         region: usize,
         rounds: usize,
         all: bool,
-    ) -> Drawn<Vec<(FieldId, Vec<i64>)>> {
+    ) -> Sampled<Vec<(FieldId, Vec<i64>)>> {
         let own = &self.model.regions[region];
         if rounds == 0 {
             return Ok(Vec::new());
@@ -120,7 +120,7 @@ impl Drawer<'_> {
     }
 
     /// What every element of a column lies within.
-    pub(super) fn column_range(&mut self, field: FieldId) -> Drawn<Range> {
+    pub(super) fn column_range(&mut self, field: FieldId) -> Sampled<Range> {
         let (declared, range) = (self.spec.field(field), self.ranges[field.0]);
         let Kind::Int(bounds) = &declared.kind else { return Ok(range) };
         if declared.varies
@@ -132,10 +132,10 @@ impl Drawer<'_> {
         let (low, high) = self.scope.bounds(bounds)?;
         Some(range.meet(Range::new(low, high)))
             .filter(|range| !range.is_empty())
-            .ok_or_else(|| Stuck::span(bounds.span()))
+            .ok_or_else(|| Failure::span(bounds.span()))
     }
 
-    fn array(&mut self, field: FieldId, length: usize, range: Range) -> Drawn<Vec<i64>> {
+    fn array(&mut self, field: FieldId, length: usize, range: Range) -> Sampled<Vec<i64>> {
         let own = &self.model.fields[field.0];
         let tallies = self.model.regions[own.region].tallies.iter();
         let measures = tallies.filter_map(|tally| {
@@ -161,10 +161,10 @@ impl Drawer<'_> {
         range: Range,
         mut order: Order,
         measures: &[(usize, Measure)],
-    ) -> Drawn<Vec<i64>> {
+    ) -> Sampled<Vec<i64>> {
         let (steer, (low, high)) = (self.prepared.steer(field), range.ends());
         if order.distinct && range.width() < length as i128 {
-            return Err(Stuck::other(format!(
+            return Err(Failure::other(format!(
                 "{length} different values of {} within {range}",
                 self.spec.field(field).name
             )));
@@ -175,7 +175,7 @@ impl Drawer<'_> {
             None if order.rising && order.falling => Shape::Constant,
             None => steer.shape().unwrap_or(Shape::Uniform),
         };
-        let mut values = Array { length, low, high, distinct: order.distinct }.draw(
+        let mut values = Array { length, low, high, distinct: order.distinct }.sample(
             shape,
             steer.parameter,
             self.random,
@@ -188,7 +188,7 @@ impl Drawer<'_> {
             let target = now.clamp(wanted.low, wanted.high);
             match measure {
                 Measure::Sum if order.distinct => {
-                    // Less its rank, a sorted distinct array is any sorted array.
+                    // Subtracting ranks turns a strictly increasing array into a non-decreasing one.
                     values.sort_unstable();
                     values.iter_mut().zip(0..).for_each(|(value, rank)| *value -= rank);
                     let ranks = length as i128 * (length as i128 - 1) / 2;
