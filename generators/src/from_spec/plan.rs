@@ -26,39 +26,14 @@ const ENOUGH_BYTES: usize = 64 << 20;
 const ENOUGH_FAILURES: usize = 3;
 
 /// The shapes that most often expose bugs come first.
-const PREFERRED_SHAPES: &[Shape] = {
-    use Shape::*;
-    &[
-        Path,
-        Maze,
-        Convex,
-        Nested,
-        Sorted,
-        Constant,
-        Star,
-        Snake,
-        Dense,
-        AntiSpfa,
-        Extremes,
-        Periodic,
-        Collinear,
-        Reversed,
-        Caterpillar,
-        Cycle,
-        Ring,
-        Few,
-        ThueMorse,
-        AntiHash,
-        Binary,
-        Spiral,
-        Fibonacci,
-        Palindrome,
-        Zigzag,
-        Deep,
-        Rooms,
-        Broom,
-    ]
-};
+#[rustfmt::skip]
+const PREFERRED_SHAPES: &[Shape] = &[
+    Shape::Path, Shape::Maze, Shape::Convex, Shape::Nested, Shape::Sorted, Shape::Constant,
+    Shape::Star, Shape::Snake, Shape::Dense, Shape::AntiSpfa, Shape::Extremes, Shape::Periodic,
+    Shape::Collinear, Shape::Reversed, Shape::Caterpillar, Shape::Cycle, Shape::Ring, Shape::Few,
+    Shape::ThueMorse, Shape::AntiHash, Shape::Binary, Shape::Spiral, Shape::Fibonacci,
+    Shape::Palindrome, Shape::Zigzag, Shape::Deep, Shape::Rooms, Shape::Broom,
+];
 
 /// The names of a spec's fields, by role.
 #[derive(Default)]

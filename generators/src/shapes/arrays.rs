@@ -3,16 +3,10 @@
 use super::Shape;
 use crate::random::{Random, Scramble};
 
+#[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
-    Shape::Uniform,
-    Shape::Sorted,
-    Shape::Reversed,
-    Shape::Constant,
-    Shape::Few,
-    Shape::Extremes,
-    Shape::Zigzag,
-    Shape::Permutation,
-    Shape::AntiHash,
+    Shape::Uniform, Shape::Sorted, Shape::Reversed, Shape::Constant, Shape::Few, Shape::Extremes,
+    Shape::Zigzag, Shape::Permutation, Shape::AntiHash,
 ];
 
 /// The sizes through which libstdc++'s tables grow, since GCC 7 or so.

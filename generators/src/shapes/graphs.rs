@@ -8,16 +8,10 @@ use super::{Shape, trees};
 use crate::prefetch::prefetch;
 use crate::random::{Random, Scramble};
 
+#[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
-    Shape::Uniform,
-    Shape::Sparse,
-    Shape::Dense,
-    Shape::Connected,
-    Shape::Dag,
-    Shape::Bipartite,
-    Shape::Cycle,
-    Shape::Lattice,
-    Shape::AntiSpfa,
+    Shape::Uniform, Shape::Sparse, Shape::Dense, Shape::Connected, Shape::Dag, Shape::Bipartite,
+    Shape::Cycle, Shape::Lattice, Shape::AntiSpfa,
 ];
 
 /// Vertices are numbered in 32 bits.

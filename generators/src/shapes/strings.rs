@@ -3,15 +3,10 @@
 use super::Shape;
 use crate::random::Random;
 
+#[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
-    Shape::Uniform,
-    Shape::Sorted,
-    Shape::Constant,
-    Shape::Few,
-    Shape::Periodic,
-    Shape::Palindrome,
-    Shape::Fibonacci,
-    Shape::ThueMorse,
+    Shape::Uniform, Shape::Sorted, Shape::Constant, Shape::Few, Shape::Periodic, Shape::Palindrome,
+    Shape::Fibonacci, Shape::ThueMorse,
 ];
 
 pub(crate) const BRACKET_SHAPES: &[Shape] = &[Shape::Brackets, Shape::Nested, Shape::Flat];

@@ -3,15 +3,10 @@
 use super::Shape;
 use crate::random::Random;
 
+#[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
-    Shape::Uniform,
-    Shape::Shallow,
-    Shape::Path,
-    Shape::Star,
-    Shape::Caterpillar,
-    Shape::Binary,
-    Shape::Broom,
-    Shape::Deep,
+    Shape::Uniform, Shape::Shallow, Shape::Path, Shape::Star, Shape::Caterpillar, Shape::Binary,
+    Shape::Broom, Shape::Deep,
 ];
 
 /// The parents of the vertices `1..vertices`.

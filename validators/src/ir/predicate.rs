@@ -3,47 +3,23 @@
 use super::{Comparison, Expr, GraphProperty};
 
 #[derive(Clone, Debug)]
+#[rustfmt::skip]
 pub enum Predicate {
     /// Of an integer, or of each in an array.
     Prime(Expr),
     /// Of one array, grid or string; or of the tuples of several arrays.
     Distinct(Vec<Expr>),
     /// `comparison` holds between each element and the next.
-    Ordered {
-        sequence: Expr,
-        comparison: Comparison,
-    },
-    Permutation {
-        array: Expr,
-        first: Expr,
-    },
+    Ordered { sequence: Expr, comparison: Comparison },
+    Permutation { array: Expr, first: Expr },
     Balanced(Expr),
-    Graph {
-        graph: EdgeList,
-        property: &'static GraphProperty,
-    },
+    Graph { graph: EdgeList, property: &'static GraphProperty },
     /// A directed path leads from `start` to `goal`.
-    Path {
-        graph: EdgeList,
-        start: Expr,
-        goal: Expr,
-    },
+    Path { graph: EdgeList, start: Expr, goal: Expr },
     /// The parents of all vertices but the first, or of all, with the root's out of range.
-    ParentTree {
-        vertices: Expr,
-        parents: Expr,
-        first: Expr,
-    },
-    Points {
-        x: Expr,
-        y: Expr,
-        property: PointProperty,
-    },
-    Grid {
-        grid: Expr,
-        paths: GridPaths,
-        blocked: Expr,
-    },
+    ParentTree { vertices: Expr, parents: Expr, first: Expr },
+    Points { x: Expr, y: Expr, property: PointProperty },
+    Grid { grid: Expr, paths: GridPaths, blocked: Expr },
 }
 
 #[derive(Clone, Debug)]

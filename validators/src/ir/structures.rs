@@ -8,40 +8,17 @@ use crate::Spec;
 
 /// What some arrays are together. `first` is the lowest vertex.
 #[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
 pub enum Structure<'a> {
-    Graph {
-        ends: [FieldId; 2],
-        graph: &'a EdgeList,
-        property: &'static GraphProperty,
-    },
+    Graph { ends: [FieldId; 2], graph: &'a EdgeList, property: &'static GraphProperty },
     /// The graph of a `reaches`, and its start and goal.
-    Path {
-        ends: [FieldId; 2],
-        graph: &'a EdgeList,
-        terminals: [&'a Expr; 2],
-    },
-    Parents {
-        field: FieldId,
-        vertices: &'a Expr,
-        first: &'a Expr,
-    },
-    Points {
-        axes: [FieldId; 2],
-        property: PointProperty,
-    },
+    Path { ends: [FieldId; 2], graph: &'a EdgeList, terminals: [&'a Expr; 2] },
+    Parents { field: FieldId, vertices: &'a Expr, first: &'a Expr },
+    Points { axes: [FieldId; 2], property: PointProperty },
     /// `u: 1..n, v: 1..n` or, if `is_ordered`, `u: 1..n, v: u..n`. These may be queries instead.
-    ImpliedGraph {
-        ends: [FieldId; 2],
-        first: i64,
-        last: &'a Expr,
-        is_ordered: bool,
-    },
+    ImpliedGraph { ends: [FieldId; 2], first: i64, last: &'a Expr, is_ordered: bool },
     /// A loop's first column whose upper bound follows `index`, as in `parent[n-1]: 1..index`.
-    ImpliedParents {
-        field: FieldId,
-        first: i64,
-        count: &'a Count,
-    },
+    ImpliedParents { field: FieldId, first: i64, count: &'a Count },
 }
 
 /// Those that the predicates of a spec name and those that its bounds suggest, in its order.

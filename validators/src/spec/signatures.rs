@@ -17,6 +17,16 @@ pub(super) enum Callee {
 
 type Build = fn(Vec<Expr>) -> Predicate;
 
+/// A closure that binds the arguments of a call, in order, to these names.
+macro_rules! build {
+    ($($name:ident),+ => $built:expr) => {
+        |given: Vec<Expr>| {
+            let [$($name),+] = given.try_into().expect("the call has matched its usage");
+            $built
+        }
+    };
+}
+
 /// A usage is what errors show, and also what a call must match. A `from` may be left out, and
 /// `…` repeats the parameter before it.
 pub(super) static SIGNATURES: LazyLock<Vec<(String, Callee)>> = LazyLock::new(|| {
@@ -50,88 +60,59 @@ const FUNCTIONS: &[(&str, Function, Type)] = &[
 
 #[rustfmt::skip]
 const PREDICATES: &[(&str, Build)] = &[
-    ("prime(integer)", |given| Predicate::Prime(only(given))),
-    ("prime(integer array)", |given| Predicate::Prime(only(given))),
+    ("prime(integer)", build!(it => Predicate::Prime(it))),
+    ("prime(integer array)", build!(it => Predicate::Prime(it))),
     ("distinct(array, …)", Predicate::Distinct),
     ("distinct(integers)", Predicate::Distinct),
     ("distinct(string)", Predicate::Distinct),
-    ("sorted(sequence)", |given| ordered(given, Comparison::AtMost)),
-    ("reverse_sorted(sequence)", |given| ordered(given, Comparison::AtLeast)),
-    ("increasing(sequence)", |given| ordered(given, Comparison::Less)),
-    ("decreasing(sequence)", |given| ordered(given, Comparison::Greater)),
-    ("permutation(integer array, from: integer)", permutation),
-    ("tree(integer, integer array, from: integer)", parent_tree),
-    ("reaches_border(character grid, string, blocked: string)", to_border),
-    ("reaches_border(integer grid, integer, blocked: integer)", to_border),
-    ("reaches(character grid, string, string, blocked: string)", to_symbol),
-    ("reaches(integer grid, integer, integer, blocked: integer)", to_symbol),
-    ("reaches(character grid, integer, integer, integer, integer, blocked: string)", to_cell),
-    ("reaches(integer grid, integer, integer, integer, integer, blocked: integer)", to_cell),
-    ("reaches(integer, integer array, integer array, integer, integer, from: integer)", path),
-    ("connected(character grid, blocked: string)", connected_grid),
-    ("connected(integer grid, blocked: integer)", connected_grid),
-    ("balanced(string)", |given| Predicate::Balanced(only(given))),
+    ("sorted(sequence)", build!(it => ordered(it, Comparison::AtMost))),
+    ("reverse_sorted(sequence)", build!(it => ordered(it, Comparison::AtLeast))),
+    ("increasing(sequence)", build!(it => ordered(it, Comparison::Less))),
+    ("decreasing(sequence)", build!(it => ordered(it, Comparison::Greater))),
+    ("permutation(integer array, from: integer)",
+        build!(array, first => Predicate::Permutation { array, first })),
+    ("tree(integer, integer array, from: integer)",
+        build!(vertices, parents, first => Predicate::ParentTree { vertices, parents, first })),
+    ("reaches_border(character grid, string, blocked: string)", TO_BORDER),
+    ("reaches_border(integer grid, integer, blocked: integer)", TO_BORDER),
+    ("reaches(character grid, string, string, blocked: string)", TO_SYMBOL),
+    ("reaches(integer grid, integer, integer, blocked: integer)", TO_SYMBOL),
+    ("reaches(character grid, integer, integer, integer, integer, blocked: string)", TO_CELL),
+    ("reaches(integer grid, integer, integer, integer, integer, blocked: integer)", TO_CELL),
+    ("reaches(integer, integer array, integer array, integer, integer, from: integer)", PATH),
+    ("connected(character grid, blocked: string)", CONNECTED_GRID),
+    ("connected(integer grid, blocked: integer)", CONNECTED_GRID),
+    ("balanced(string)", build!(it => Predicate::Balanced(it))),
     ("general_position(integer array, integer array)", |it| points(it, GeneralPosition)),
     ("simple_polygon(integer array, integer array)", |it| points(it, SimplePolygon)),
     ("convex_polygon(integer array, integer array)", |it| points(it, ConvexPolygon)),
     ("counterclockwise(integer array, integer array)", |it| points(it, Counterclockwise)),
 ];
 
-fn unpack<const N: usize>(given: Vec<Expr>) -> [Expr; N] {
-    given.try_into().expect("the call has matched its usage")
-}
+const TO_BORDER: Build = build!(grid, from, blocked => Predicate::Grid {
+    grid, paths: GridPaths::ToBorder { from }, blocked
+});
+const TO_SYMBOL: Build = build!(grid, from, to, blocked => Predicate::Grid {
+    grid, paths: GridPaths::ToSymbol { from, to }, blocked
+});
+const TO_CELL: Build = build!(grid, row, column, to_row, to_column, blocked => Predicate::Grid {
+    grid, paths: GridPaths::ToCell { from: [row, column], to: [to_row, to_column] }, blocked
+});
+const CONNECTED_GRID: Build =
+    build!(grid, blocked => Predicate::Grid { grid, paths: GridPaths::Connected, blocked });
+const PATH: Build = build!(vertices, from, to, start, goal, first => Predicate::Path {
+    graph: EdgeList { vertices, from, to, first }, start, goal
+});
 
-fn only(given: Vec<Expr>) -> Expr {
-    let [operand] = unpack(given);
-    operand
-}
-
-fn ordered(given: Vec<Expr>, comparison: Comparison) -> Predicate {
-    Predicate::Ordered { sequence: only(given), comparison }
-}
-
-fn permutation(given: Vec<Expr>) -> Predicate {
-    let [array, first] = unpack(given);
-    Predicate::Permutation { array, first }
-}
-
-pub(super) fn graph(given: Vec<Expr>, property: &'static GraphProperty) -> Predicate {
-    let [vertices, from, to, first] = unpack(given);
-    Predicate::Graph { graph: EdgeList { vertices, from, to, first }, property }
-}
-
-fn path(given: Vec<Expr>) -> Predicate {
-    let [vertices, from, to, start, goal, first] = unpack(given);
-    Predicate::Path { graph: EdgeList { vertices, from, to, first }, start, goal }
-}
-
-fn parent_tree(given: Vec<Expr>) -> Predicate {
-    let [vertices, parents, first] = unpack(given);
-    Predicate::ParentTree { vertices, parents, first }
+fn ordered(sequence: Expr, comparison: Comparison) -> Predicate {
+    Predicate::Ordered { sequence, comparison }
 }
 
 fn points(given: Vec<Expr>, property: PointProperty) -> Predicate {
-    let [x, y] = unpack(given);
-    Predicate::Points { x, y, property }
+    build!(x, y => Predicate::Points { x, y, property })(given)
 }
 
-fn to_border(given: Vec<Expr>) -> Predicate {
-    let [grid, from, blocked] = unpack(given);
-    Predicate::Grid { grid, paths: GridPaths::ToBorder { from }, blocked }
-}
-
-fn to_symbol(given: Vec<Expr>) -> Predicate {
-    let [grid, from, to, blocked] = unpack(given);
-    Predicate::Grid { grid, paths: GridPaths::ToSymbol { from, to }, blocked }
-}
-
-fn to_cell(given: Vec<Expr>) -> Predicate {
-    let [grid, row, column, to_row, to_column, blocked] = unpack(given);
-    let paths = GridPaths::ToCell { from: [row, column], to: [to_row, to_column] };
-    Predicate::Grid { grid, paths, blocked }
-}
-
-fn connected_grid(given: Vec<Expr>) -> Predicate {
-    let [grid, blocked] = unpack(given);
-    Predicate::Grid { grid, paths: GridPaths::Connected, blocked }
+pub(super) fn graph(given: Vec<Expr>, property: &'static GraphProperty) -> Predicate {
+    let edges = build!(vertices, from, to, first => EdgeList { vertices, from, to, first });
+    Predicate::Graph { graph: edges(given), property }
 }

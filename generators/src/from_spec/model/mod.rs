@@ -21,7 +21,7 @@ pub(super) use translate::listed;
 
 pub(super) const ROOT: usize = 0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Model {
     /// What each variable may be before any rule is applied.
     pub(super) ranges: Vec<Range>,

@@ -42,11 +42,8 @@ pub(super) fn build(spec: &Spec) -> Model {
         spec,
         model: Model {
             ranges: vec![Range::WORD; count],
-            rules: Vec::new(),
-            regions: Vec::new(),
             fields: vec![FieldModel::default(); count],
-            size: 0,
-            loops: HashMap::new(),
+            ..Model::default()
         },
         open: Vec::new(),
         skips: Vec::new(),

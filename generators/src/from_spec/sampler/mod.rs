@@ -255,11 +255,7 @@ impl<'a> Sampler<'a> {
                 self.grid(*field, size)
             }
             Step::Repeat { slot, count, body } => self.repeat(*slot, count, body),
-            Step::If(branch) => self.steps(if self.scope.holds(&branch.condition)? {
-                &branch.then
-            } else {
-                &branch.otherwise
-            }),
+            Step::If(branch) => self.steps(self.scope.taken(branch)?),
             Step::Require(requirement) => self.require(requirement).or_else(|failure| {
                 if !self.repair(&requirement.condition)? {
                     return Err(failure);
@@ -278,11 +274,7 @@ impl<'a> Sampler<'a> {
             Item::Literal(_) => Ok(()),
             Item::Field(field) => self.token(*field).map(|value| self.scope.put(*field, value)),
             Item::Arrays { count, fields } => self.arrays(count, fields),
-            Item::If(branch) => self.items(if self.scope.holds(&branch.condition)? {
-                &branch.then
-            } else {
-                &branch.otherwise
-            }),
+            Item::If(branch) => self.items(self.scope.taken(branch)?),
             Item::Require(requirement) => self.require(requirement),
         })
     }
