@@ -38,5 +38,7 @@ pub use location::Location;
 pub use spec::{Spec, SpecError};
 #[doc(hidden)]
 pub use text::{decode, nearest, printable};
+#[doc(hidden)]
+pub use value::compare_big;
 pub use value::{BitGrid, Decimal, Grid, Record, Value};
 pub use write::ShapeError;

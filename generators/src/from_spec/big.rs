@@ -1,19 +1,10 @@
 //! Big integers, as text with an optional sign.
 
-use std::cmp::Ordering;
-
 use super::intervals::{End, Range};
 use crate::random::Random;
 
 fn split(number: &[u8]) -> (bool, &[u8]) {
     number.strip_prefix(b"-").map_or((false, number), |digits| (true, digits))
-}
-
-pub(super) fn compare(left: &[u8], right: &[u8]) -> Ordering {
-    match (split(left), split(right)) {
-        ((false, a), (false, b)) | ((true, b), (true, a)) => (a.len(), a).cmp(&(b.len(), b)),
-        ((a, _), (b, _)) => b.cmp(&a),
-    }
 }
 
 pub(super) fn digit_counts(low: &[u8], high: &[u8]) -> Range {

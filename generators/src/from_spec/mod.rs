@@ -26,7 +26,6 @@ mod sampler;
 mod steering;
 #[cfg(test)]
 pub(crate) mod tests;
-mod visit;
 
 use std::sync::Arc;
 

@@ -1,11 +1,11 @@
 //! Reads the words of a `spec` recipe.
 
 use caseforge_validators::ir::{FieldId, Kind};
-use caseforge_validators::{Decimal, Spec, nearest, printable};
+use caseforge_validators::{Decimal, Spec, compare_big, nearest, printable};
 
 use super::intervals::{End, Range};
 use super::model::Model;
-use super::{big, catalogue, lengths};
+use super::{catalogue, lengths};
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
@@ -283,10 +283,10 @@ fn bigs(text: &str, low: &[u8], high: &[u8]) -> Parsed<[Vec<u8>; 2]> {
             }
         })
     };
-    let [first, last] = ends(text, number, |low, high| big::compare(low, high).is_gt())?;
-    let first = first.filter(|first| big::compare(first, low).is_gt()).unwrap_or(low.into());
-    let last = last.filter(|last| big::compare(last, high).is_lt()).unwrap_or(high.into());
-    if big::compare(&first, &last).is_gt() {
+    let [first, last] = ends(text, number, |low, high| compare_big(low, high).is_gt())?;
+    let first = first.filter(|first| compare_big(first, low).is_gt()).unwrap_or(low.into());
+    let last = last.filter(|last| compare_big(last, high).is_lt()).unwrap_or(high.into());
+    if compare_big(&first, &last).is_gt() {
         Err("out of range; choose a value that the spec allows".into())
     } else {
         Ok([first, last])

@@ -86,7 +86,7 @@ impl fmt::Display for Decimal {
 }
 
 /// Orders integers of any size, each in canonical form.
-pub(crate) fn compare_big(left: &[u8], right: &[u8]) -> Ordering {
+pub fn compare_big(left: &[u8], right: &[u8]) -> Ordering {
     let by_size = |left: &[u8], right: &[u8]| (left.len(), left).cmp(&(right.len(), right));
     match (left, right) {
         ([b'-', left @ ..], [b'-', right @ ..]) => by_size(right, left),

@@ -8,8 +8,7 @@ mod grid;
 
 pub use bits::BitGrid;
 pub(crate) use bits::load_block;
-pub use decimal::Decimal;
-pub(crate) use decimal::compare_big;
+pub use decimal::{Decimal, compare_big};
 pub use grid::Grid;
 
 /// The values of one block of a spec: one per field or `repeat`, in the order of the spec's text.

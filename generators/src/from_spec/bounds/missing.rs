@@ -6,7 +6,7 @@ use std::sync::Arc;
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{Expr, FieldId, Kind, Node};
 
-use super::seen::{HIGH, LOW, Limit, Number, Seen, Sightings, declared};
+use super::seen::{HIGH, LOW, Limit, Number, Observations, Seen, declared};
 use super::{BoundEnd, Unreached, quantity};
 use crate::from_spec::catalogue::ids;
 use crate::from_spec::intervals::Term;
@@ -22,15 +22,17 @@ const SMALL: &str = ".size=20";
 /// How many words or characters of one field are tried singly.
 const MAX_SYMBOLS: usize = 32;
 
-pub(super) fn find(spec: &Arc<Spec>, sightings: &Sightings) -> (Vec<Unreached>, Vec<String>) {
-    let finder = Finder { spec, sightings, model: Model::new(spec), undecided: RefCell::default() };
+pub(super) fn find(spec: &Arc<Spec>, observations: &Observations) -> (Vec<Unreached>, Vec<String>) {
+    let finder =
+        Finder { spec, observations, model: Model::new(spec), undecided: RefCell::default() };
     let limits: Vec<_> = Limit::all(spec).collect();
     let mut found = Vec::new();
     for id in ids(spec) {
         for end in [LOW, HIGH].into_iter().filter(|_| quantity(spec.field(id)).is_some()) {
             let moving = declared(&spec.field(id).kind, end).filter(|bound| moves(bound));
             found.extend(moving.and_then(|bound| finder.moving(id, end, bound)));
-            let narrows = |limit: &Limit<'_>| limit.narrowed() == Some(id) && limit.end == end;
+            let narrows =
+                |limit: &Limit<'_>| limit.subject.whole_field() == Some(id) && limit.end == end;
             if moving.is_none() || limits.iter().any(narrows) {
                 found.extend(finder.fixed(id, end, moving.is_none()));
             }
@@ -55,19 +57,19 @@ fn moves(bound: &Expr) -> bool {
 
 struct Finder<'a> {
     spec: &'a Arc<Spec>,
-    sightings: &'a Sightings,
+    observations: &'a Observations,
     model: Model,
     undecided: RefCell<Vec<String>>,
 }
 
 impl Finder<'_> {
     /// What one case of a recipe shows, if it can be made.
-    fn witness(&self, recipe: &Recipe, repeat: u32) -> Option<Sightings> {
+    fn witness(&self, recipe: &Recipe, repeat: u32) -> Option<Observations> {
         let request = Request::from_spec(self.spec, recipe).ok()?;
         let record = request.generate(recipe.seed(0, repeat)).ok()?;
-        let mut sightings = Sightings::new(self.spec);
-        sightings.observe(self.spec, &record);
-        Some(sightings)
+        let mut observations = Observations::new(self.spec);
+        super::observer::observe(self.spec, &record, &mut observations);
+        Some(observations)
     }
 
     fn seen_in(&self, recipe: &Recipe, repeat: u32, id: FieldId) -> Option<Seen> {
@@ -82,7 +84,7 @@ impl Finder<'_> {
 
     /// A bound such as the `n` of `k: 1..n`, which any one case may attain.
     fn moving(&self, id: FieldId, end: usize, bound: &Expr) -> Option<Unreached> {
-        if self.sightings.fields[id.0].touched[end] {
+        if self.observations.fields[id.0].touched[end] {
             return None;
         }
         // Under `k <= 10`, only a small `n` lets k attain it.
@@ -102,7 +104,7 @@ impl Finder<'_> {
 
     /// The furthest value that the bounds and the requirements leave.
     fn fixed(&self, id: FieldId, end: usize, is_constant: bool) -> Option<Unreached> {
-        let (own, furthest) = (&self.sightings.fields[id.0], self.furthest(id, end));
+        let (own, furthest) = (&self.observations.fields[id.0], self.furthest(id, end));
         let is_there = |seen: &Seen| {
             let at_furthest = seen.end(end).zip(furthest.as_ref());
             is_constant && seen.touched[end]
@@ -157,7 +159,7 @@ impl Finder<'_> {
     }
 
     fn symbols(&self, id: FieldId) -> Vec<Unreached> {
-        let (field, own) = (self.spec.field(id), &self.sightings.fields[id.0]);
+        let (field, own) = (self.spec.field(id), &self.observations.fields[id.0]);
         let letters = |all: Vec<u8>| {
             let printable = all.into_iter().filter(|letter| (b' '..=b'~').contains(letter));
             printable.map(|letter| (letter.into(), char::from(letter).to_string())).collect()
@@ -194,11 +196,12 @@ impl Finder<'_> {
     }
 
     fn limit(&self, &Limit { subject, end, bound }: &Limit<'_>) -> Option<Unreached> {
-        let reaches = |sightings: &Sightings| {
-            let value = sightings.measure(&subject.span).and_then(|seen| seen.end(end));
+        let reaches = |observations: &Observations| {
+            let value = observations.measure(&subject.span).and_then(|seen| seen.end(end));
             value.is_some_and(|value| !Number::Int(bound).is_beyond(value, end))
         };
-        let own = self.sightings.measure(&subject.span).filter(|_| !reaches(self.sightings))?;
+        let own =
+            self.observations.measure(&subject.span).filter(|_| !reaches(self.observations))?;
         let steer = |id: FieldId| format!("{}={}", self.spec.field(id).name, ENDS[end].1);
         let mut parts: Vec<_> = subject.descendants().filter_map(Expr::field).collect();
         parts.sort();

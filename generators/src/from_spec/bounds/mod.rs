@@ -1,6 +1,7 @@
 //! Which of a spec's bounds some inputs reach, and recipes for the rest.
 
 mod missing;
+mod observer;
 mod seen;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use caseforge_validators::ir::{Field, Kind};
 use caseforge_validators::{Spec, Value};
 
 use crate::Recipe;
-use seen::{HIGH, LOW, Seen, Sightings};
+use seen::{HIGH, LOW, Observations, Seen};
 
 /// What a set of inputs has reached of one spec's bounds.
 ///
@@ -29,7 +30,7 @@ use seen::{HIGH, LOW, Seen, Sightings};
 #[derive(Clone, Debug)]
 pub struct Coverage {
     spec: Arc<Spec>,
-    sightings: Sightings,
+    observations: Observations,
 }
 
 /// Which bound of a field is meant.
@@ -72,19 +73,19 @@ pub struct Observed {
 impl Coverage {
     /// With nothing observed yet.
     pub fn new(spec: &Arc<Spec>) -> Self {
-        Self { spec: Arc::clone(spec), sightings: Sightings::new(spec) }
+        Self { spec: Arc::clone(spec), observations: Observations::new(spec) }
     }
 
     /// Adds an input that is valid under the spec.
     pub fn observe(&mut self, record: &[Value]) {
-        self.sightings.observe(&self.spec, record);
+        observer::observe(&self.spec, record, &mut self.observations);
     }
 
     /// Adds all that another coverage of the same spec has observed.
     pub fn merge(&mut self, other: Self) {
-        let Sightings { fields, measures } = &mut self.sightings;
+        let Observations { fields, measures } = &mut self.observations;
         let own = fields.iter_mut().chain(measures.iter_mut().map(|(_, seen)| seen));
-        let Sightings { fields, measures } = other.sightings;
+        let Observations { fields, measures } = other.observations;
         let others = fields.into_iter().chain(measures.into_iter().map(|(_, seen)| seen));
         own.zip(others).for_each(|(own, other)| own.merge(other));
     }
@@ -97,7 +98,7 @@ impl Coverage {
     /// The same, and the values beyond those observed for which the generator can make no input,
     /// as in "n above 50". Nothing proves that a valid input has them, or that none does.
     pub fn unreached_and_undecided(&self) -> (Vec<Unreached>, Vec<String>) {
-        missing::find(&self.spec, &self.sightings)
+        missing::find(&self.spec, &self.observations)
     }
 
     /// Every number and length in the spec's order, and then the expressions with a limit.
@@ -106,9 +107,9 @@ impl Coverage {
             field,
             range: seen.ends.as_ref().map(|ends| [LOW, HIGH].map(|end| ends[end].to_string())),
         };
-        let fields = (self.spec.fields().iter().zip(&self.sightings.fields))
+        let fields = (self.spec.fields().iter().zip(&self.observations.fields))
             .filter_map(|(field, seen)| Some(describe(quantity(field)?, seen)));
-        let measures = self.sightings.measures.iter();
+        let measures = self.observations.measures.iter();
         fields.chain(measures.map(|(span, seen)| describe(self.spec.text(span), seen))).collect()
     }
 }

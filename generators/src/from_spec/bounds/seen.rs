@@ -3,13 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use caseforge_validators::ir::{
-    Comparison, Expr, FieldId, Kind, Node, Scope, Span, Type, requirements,
-};
-use caseforge_validators::{Decimal, Spec, Value};
-
-use crate::from_spec::big;
-use crate::from_spec::visit::Visitor;
+use caseforge_validators::ir::{Comparison, Expr, Kind, Node, Scope, Span, Type, requirements};
+use caseforge_validators::{Decimal, Spec, Value, compare_big};
 
 /// Arrays of two hold the lower end and then the upper one.
 pub(super) const LOW: usize = 0;
@@ -31,7 +26,7 @@ impl Number {
                 left.units().cmp(&right.units())
             }
             (Self::Real(left), Self::Real(right)) => left.compare(*right),
-            (Self::Big(left), Self::Big(right)) => big::compare(left, right),
+            (Self::Big(left), Self::Big(right)) => compare_big(left, right),
             _ => unreachable!("a field has one kind"),
         }
     }
@@ -79,6 +74,14 @@ impl Seen {
         other.ends.into_iter().flatten().for_each(|number| self.note(number));
         self.touched = [LOW, HIGH].map(|end| self.touched[end] || other.touched[end]);
         self.symbols.iter_mut().zip(other.symbols).for_each(|(own, other)| *own |= other);
+    }
+
+    /// Notes one value of a field, or an array or a grid of values that share their bounds.
+    pub(super) fn observe(&mut self, scope: &Scope<'_>, kind: &Kind, values: &Value) {
+        // A bound that has been touched need not be evaluated again.
+        let bounds =
+            [LOW, HIGH].map(|end| if self.touched[end] { None } else { bound(scope, kind, end) });
+        self.note_all(kind, values, &bounds);
     }
 
     fn note(&mut self, number: Number) {
@@ -162,24 +165,16 @@ impl<'a> Limit<'a> {
         let conditions = requirements(spec).into_iter().map(|rule| &rule.condition);
         conditions.flat_map(Expr::conjuncts).filter_map(Self::of)
     }
-
-    /// The field, if this merely narrows its range.
-    pub(super) fn narrowed(&self) -> Option<FieldId> {
-        match self.subject.node {
-            Node::Field(field) | Node::Current(field) => Some(field),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sightings {
+pub(super) struct Observations {
     pub(super) fields: Vec<Seen>,
     /// The sums, products and the like that have a limit, by their place in the spec.
     pub(super) measures: Vec<(Span, Seen)>,
 }
 
-impl Sightings {
+impl Observations {
     pub(super) fn new(spec: &Spec) -> Self {
         let symbols = |kind: &Kind| match kind {
             Kind::Word(words) => words.len(),
@@ -189,7 +184,7 @@ impl Sightings {
         let fields = (spec.fields().iter())
             .map(|field| Seen { symbols: vec![false; symbols(&field.kind)], ..Seen::default() });
         let mut measures: Vec<_> = Limit::all(spec)
-            .filter(|limit| limit.narrowed().is_none() && limit.subject.ty == Type::INT)
+            .filter(|limit| limit.subject.whole_field().is_none() && limit.subject.ty == Type::INT)
             .map(|limit| (limit.subject.span.clone(), Seen::default()))
             .collect();
         measures.sort_by_key(|(span, _)| (span.start, span.end));
@@ -197,35 +192,17 @@ impl Sightings {
         Self { fields: fields.collect(), measures }
     }
 
-    pub(super) fn observe(&mut self, spec: &Spec, record: &[Value]) {
-        crate::from_spec::visit::visit(spec, record, &mut Observer { spec, sightings: self });
-    }
-
     pub(super) fn measure(&self, span: &Span) -> Option<&Seen> {
         self.measures.iter().find(|(known, _)| known == span).map(|(_, seen)| seen)
     }
-}
 
-struct Observer<'a> {
-    spec: &'a Spec,
-    sightings: &'a mut Sightings,
-}
-
-impl Visitor for Observer<'_> {
-    fn values(&mut self, scope: &Scope<'_>, field: FieldId, values: &Value) {
-        let (kind, seen) = (&self.spec.field(field).kind, &mut self.sightings.fields[field.0]);
-        // A bound that has been touched need not be evaluated again.
-        let bounds =
-            [LOW, HIGH].map(|end| if seen.touched[end] { None } else { bound(scope, kind, end) });
-        seen.note_all(kind, values, &bounds);
-    }
-
-    fn requirement(&mut self, scope: &Scope<'_>, condition: &Expr) {
-        if self.sightings.measures.is_empty() {
+    /// Notes the value of each limited expression in a `require` outside any `lines`.
+    pub(super) fn requirement(&mut self, scope: &Scope<'_>, condition: &Expr) {
+        if self.measures.is_empty() {
             return;
         }
         for Limit { subject, .. } in condition.conjuncts().into_iter().filter_map(Limit::of) {
-            let measure = self.sightings.measures.iter_mut().find(|it| it.0 == subject.span);
+            let measure = self.measures.iter_mut().find(|it| it.0 == subject.span);
             if let Some((_, seen)) = measure
                 && let Ok(value) = scope.int(subject)
             {

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use caseforge_validators::Value;
 use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind};
+use caseforge_validators::{Value, compare_big};
 
 use super::{CHOICE_WORK, Failure, Sampled, Sampler, Unmet};
-use crate::from_spec::big;
 use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::{Order, Structure};
 use crate::shapes::Shape;
@@ -178,11 +177,11 @@ impl Sampler<'_> {
         let own = &self.model.regions[self.region];
         self.ranges.copy_from_slice(&running.outer);
         self.learn(own.index, round as i128 + 1);
-        for &echo in &own.earlier_arrays {
-            if let Value::Ints(array) = self.scope.slot(echo)
+        for &earlier in &own.earlier_arrays {
+            if let Value::Ints(array) = self.scope.slot(earlier)
                 && let Some(&value) = array.get(round)
             {
-                self.learn(echo.0, value.into());
+                self.learn(earlier.0, value.into());
             }
         }
         if attempt < if own.fields.len() > running.presets.len() { 8 } else { 1 } {
@@ -303,7 +302,7 @@ impl Sampler<'_> {
             Value::List(values) => order.arrange(values, |left, right| match (left, right) {
                 (Value::Real(left), Value::Real(right)) => left.compare(*right),
                 (Value::Text(left), Value::Text(right)) if is_text => left.cmp(right),
-                (Value::Text(left), Value::Text(right)) => big::compare(left, right),
+                (Value::Text(left), Value::Text(right)) => compare_big(left, right),
                 _ => std::cmp::Ordering::Equal,
             }),
             Value::Ints(values) => order.arrange(values, Ord::cmp),

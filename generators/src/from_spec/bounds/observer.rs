@@ -1,31 +1,25 @@
 //! Walks the values of a valid input in the spec's order, with each field's bounds at hand.
 
-use caseforge_validators::ir::{Block, Count, Expr, FieldId, Item, Layout, Scope, Step};
+use caseforge_validators::ir::{Block, Count, FieldId, Item, Layout, Scope, Step};
 use caseforge_validators::{Spec, Value};
 
-pub(super) trait Visitor {
-    /// One value of a field, or an array, column or grid of values that share their bounds.
-    fn values(&mut self, scope: &Scope<'_>, field: FieldId, values: &Value);
-
-    /// A requirement outside any `lines`.
-    fn requirement(&mut self, _scope: &Scope<'_>, _condition: &Expr) {}
-}
+use super::seen::Observations;
 
 /// `record` must be one that `spec` has read or that its generator has made.
-pub(super) fn visit(spec: &Spec, record: &[Value], visitor: &mut impl Visitor) {
+pub(super) fn observe(spec: &Spec, record: &[Value], observations: &mut Observations) {
     let next_lines = vec![0; spec.fields().len()];
-    Walker { spec, scope: Scope::new(spec), next_lines, visitor }.block(spec.root(), record);
+    Observer { spec, scope: Scope::new(spec), next_lines, observations }.block(spec.root(), record);
 }
 
-struct Walker<'a, V> {
+struct Observer<'a> {
     spec: &'a Spec,
     scope: Scope<'a>,
     /// For each field in `lines`, how many of its values have been visited.
     next_lines: Vec<usize>,
-    visitor: &'a mut V,
+    observations: &'a mut Observations,
 }
 
-impl<'a, V: Visitor> Walker<'a, V> {
+impl<'a> Observer<'a> {
     fn block(&mut self, block: &'a Block, record: &'a [Value]) {
         self.scope.enter_record(record);
         self.steps(&block.steps, record);
@@ -45,7 +39,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
                     }
                 }
                 Step::If(branch) => self.steps(self.scope.taken(branch).unwrap_or(&[]), record),
-                Step::Require(rule) => self.visitor.requirement(&self.scope, &rule.condition),
+                Step::Require(rule) => self.observations.requirement(&self.scope, &rule.condition),
             }
         }
     }
@@ -55,7 +49,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
         let (spec, fields) = (self.spec, Item::fields(items));
         if fields.iter().all(|&id| !spec.field(id).varies) {
             for id in fields {
-                self.visitor.values(&self.scope, id, &record[spec.field(id).slot]);
+                self.note(id, &record[spec.field(id).slot]);
             }
             return;
         }
@@ -82,7 +76,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
                     self.items(self.scope.taken(branch).unwrap_or(&[]), record, in_lines);
                 }
                 Item::Require(rule) if !in_lines => {
-                    self.visitor.requirement(&self.scope, &rule.condition);
+                    self.observations.requirement(&self.scope, &rule.condition);
                 }
                 Item::Require(_) | Item::Literal(_) => {}
             }
@@ -130,14 +124,14 @@ impl<'a, V: Visitor> Walker<'a, V> {
 
     fn show(&mut self, id: FieldId, values: &Value, index: Option<usize>) {
         match (values, index) {
-            (Value::Ints(array), Some(index)) => {
-                self.visitor.values(&self.scope, id, &Value::Int(array[index]));
-            }
-            (Value::List(array), Some(index)) => {
-                self.visitor.values(&self.scope, id, &array[index])
-            }
-            _ => self.visitor.values(&self.scope, id, values),
+            (Value::Ints(array), Some(index)) => self.note(id, &Value::Int(array[index])),
+            (Value::List(array), Some(index)) => self.note(id, &array[index]),
+            _ => self.note(id, values),
         }
+    }
+
+    fn note(&mut self, id: FieldId, values: &Value) {
+        self.observations.fields[id.0].observe(&self.scope, &self.spec.field(id).kind, values);
     }
 
     fn each(&mut self, rounds: usize, mut body: impl FnMut(&mut Self, usize)) {
