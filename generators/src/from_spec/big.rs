@@ -1,19 +1,10 @@
 //! Big integers, as text with an optional sign.
 
-use std::cmp::Ordering;
-
-use super::logic::{End, Range};
+use super::intervals::{End, Range};
 use crate::random::Random;
 
 fn split(number: &[u8]) -> (bool, &[u8]) {
     number.strip_prefix(b"-").map_or((false, number), |digits| (true, digits))
-}
-
-pub(super) fn compare(left: &[u8], right: &[u8]) -> Ordering {
-    match (split(left), split(right)) {
-        ((false, a), (false, b)) | ((true, b), (true, a)) => (a.len(), a).cmp(&(b.len(), b)),
-        ((a, _), (b, _)) => b.cmp(&a),
-    }
 }
 
 pub(super) fn digit_counts(low: &[u8], high: &[u8]) -> Range {
@@ -53,7 +44,7 @@ impl Side<'_> {
     }
 
     /// A number of so many digits: a random one, or that at one end of the magnitudes.
-    pub(super) fn draw(&self, digits: usize, end: Option<End>, random: &mut Random) -> Vec<u8> {
+    pub(super) fn sample(&self, digits: usize, end: Option<End>, random: &mut Random) -> Vec<u8> {
         let mut number = if self.is_negative { vec![b'-'] } else { Vec::new() };
         let (mut on_least, mut on_most) = (digits == self.least.len(), digits == self.most.len());
         for at in 0..digits {

@@ -6,8 +6,8 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Layout};
 
 use super::catalogue::{ids, shapes};
+use super::intervals::{Range, Term};
 use super::lengths;
-use super::logic::{Range, Term};
 use super::model::Model;
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -42,7 +42,7 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
     let (field, own, range) = (spec.field(id), &model.fields[id.0], model.ranges[id.0]);
     let (mut words, shapes) = (Vec::new(), shapes(spec, model, id));
     if !shapes.is_empty() && random.below(5) < 3 {
-        words.push(format!("={}", random.pick(&shapes)));
+        words.push(format!("={}", random.pick(&shapes).name()));
     }
     if field.layout == Layout::Grid
         && !own.within.distinct

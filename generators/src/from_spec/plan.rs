@@ -8,11 +8,12 @@ use caseforge_validators::{Spec, Value};
 use sha2::{Digest, Sha256};
 
 use super::catalogue::{ids, joint_shapes, shapes};
-use super::logic::Term;
+use super::intervals::Term;
 use super::model::{Model, Structure};
 use super::prepared::Prepared;
 use crate::Recipe;
 use crate::random::Random;
+use crate::shapes::Shape;
 
 /// How many cases of full size show shapes.
 const MAX_SHAPED: usize = 12;
@@ -20,43 +21,21 @@ const MAX_SHAPED: usize = 12;
 /// How many of those are kept whatever they weigh.
 const ESSENTIAL_SHAPED: usize = 2;
 
-/// Once the inputs have so many bytes, or so many draws have given up, only essential cases follow.
+/// Once the inputs have so many bytes, or so many samples have given up, only essential cases follow.
 const ENOUGH_BYTES: usize = 64 << 20;
 const ENOUGH_FAILURES: usize = 3;
 
-/// The most telling shapes come first.
-const FAVOURITES: &[&str] = &[
-    "path",
-    "maze",
-    "convex",
-    "nested",
-    "sorted",
-    "constant",
-    "star",
-    "snake",
-    "dense",
-    "anti-spfa",
-    "extremes",
-    "periodic",
-    "collinear",
-    "reversed",
-    "caterpillar",
-    "cycle",
-    "ring",
-    "few",
-    "thue-morse",
-    "anti-hash",
-    "binary",
-    "spiral",
-    "fibonacci",
-    "palindrome",
-    "zigzag",
-    "deep",
-    "rooms",
-    "broom",
+/// The shapes that most often expose bugs come first.
+#[rustfmt::skip]
+const PREFERRED_SHAPES: &[Shape] = &[
+    Shape::Path, Shape::Maze, Shape::Convex, Shape::Nested, Shape::Sorted, Shape::Constant,
+    Shape::Star, Shape::Snake, Shape::Dense, Shape::AntiSpfa, Shape::Extremes, Shape::Periodic,
+    Shape::Collinear, Shape::Reversed, Shape::Caterpillar, Shape::Cycle, Shape::Ring, Shape::Few,
+    Shape::ThueMorse, Shape::AntiHash, Shape::Binary, Shape::Spiral, Shape::Fibonacci,
+    Shape::Palindrome, Shape::Zigzag, Shape::Deep, Shape::Rooms, Shape::Broom,
 ];
 
-/// The names of a spec's fields, by the part that they play.
+/// The names of a spec's fields, by role.
 #[derive(Default)]
 struct Roles {
     /// The counts of `repeat`.
@@ -103,10 +82,10 @@ impl Roles {
                         && !matches!(structure, Some(Structure::Graph { .. }))
                         && model.plane_of(id).is_none()
             });
-            let words: Vec<_> = FAVOURITES
+            let words: Vec<_> = PREFERRED_SHAPES
                 .iter()
                 .filter(|shape| own.contains(shape))
-                .map(|shape| format!("{}={shape}", field.name))
+                .map(|shape| format!("{}={}", field.name, shape.name()))
                 .collect();
             if !words.is_empty() && !roles.shaped.contains(&words) {
                 roles.shaped.push(words);
@@ -127,7 +106,7 @@ fn all(names: &[String], value: &str) -> Vec<String> {
 
 /// Groups of recipes, from tiny inputs to the largest, that reach each field's bounds.
 ///
-/// It draws each candidate once, with the seed that run seed 0 gives it, and keeps those that work
+/// It samples each candidate once, with the seed that run seed 0 gives it, and keeps those that work
 /// and differ. So it takes about as long as generating the dataset does.
 pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
     let model = Model::new(spec);
@@ -173,7 +152,7 @@ pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
         // The shape of a graph chooses its own number of edges.
         let is_free = |word: &&String| !model.regions.iter().any(|region| {
             let counts = matches!(region.count, Term::Variable(id) if id < spec.fields().len() && **word == format!("{}=max", spec.fields()[id].name));
-            counts && region.structures.iter().any(|structure| matches!(structure, Structure::Graph { is_required: true, is_tree: false, .. }))
+            counts && region.structures.iter().any(|structure| matches!(structure, Structure::Graph { is_required: true, rules, .. } if !rules.tree))
         });
         most.iter().filter(is_free).cloned().chain(shapes(turn)).collect::<Vec<_>>()
     });
@@ -225,7 +204,7 @@ struct Trial<'a> {
     reached: Vec<(FieldId, i64)>,
     /// Of the inputs that were kept.
     bytes: usize,
-    /// The draws that have given up, which takes longer than to succeed.
+    /// The samples that have given up, which takes longer than to succeed.
     failures: usize,
 }
 
@@ -237,8 +216,9 @@ impl Trial<'_> {
         }
         let prepared = Prepared::new(self.spec, self.model.clone(), &words).ok()?;
         let recipe = Recipe::of_spec(words);
-        let drawn = super::draw::input(self.spec, &prepared, &mut Random::new(recipe.seed(0, 0)));
-        let record = drawn.inspect_err(|_| self.failures += 1).ok()?;
+        let sampled =
+            super::sampler::input(self.spec, &prepared, &mut Random::new(recipe.seed(0, 0)));
+        let record = sampled.inspect_err(|_| self.failures += 1).ok()?;
         let mut bytes = Vec::new();
         self.spec.write(&record, &mut bytes).ok()?;
         for id in ids(self.spec) {
@@ -259,7 +239,7 @@ impl Trial<'_> {
     fn has_reached(&self, name: &str, end: &str) -> bool {
         let mut ranges = self.model.ranges.clone();
         let solver = self.model.solver(super::model::ROOT);
-        solver.settle(&mut ranges).is_err()
+        solver.propagate(&mut ranges).is_err()
             || self.named(name).all(|id| match self.spec.field(id).kind {
                 Kind::Int(_) | Kind::Word(_) | Kind::Text { .. } => {
                     solver.reach(&ranges, id.0).is_none_or(|reach| {

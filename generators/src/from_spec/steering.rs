@@ -1,14 +1,15 @@
 //! Reads the words of a `spec` recipe.
 
 use caseforge_validators::ir::{FieldId, Kind};
-use caseforge_validators::{Decimal, Spec, nearest, printable};
+use caseforge_validators::{Decimal, Spec, compare_big, nearest, printable};
 
-use super::logic::{End, Range};
+use super::intervals::{End, Range};
 use super::model::Model;
-use super::{big, catalogue, lengths};
+use super::{catalogue, lengths};
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
+use crate::shapes::Shape;
 
 /// What a recipe says of one field. Each aspect may be given once.
 #[derive(Clone, Debug, Default)]
@@ -16,9 +17,9 @@ pub(super) struct Steer {
     /// Of its variable: a value, a length or a number of digits. With the word that gave it.
     pub(super) range: Option<(Range, String)>,
     pub(super) end: Option<End>,
-    pub(super) shape: Option<&'static str>,
+    pub(super) shape: Option<Shape>,
     /// The shape that an option belongs to.
-    implied: Option<&'static str>,
+    implied: Option<Shape>,
     pub(super) reals: Option<[Option<Decimal>; 2]>,
     pub(super) bigs: Option<[Vec<u8>; 2]>,
     pub(super) decimals: Option<Range>,
@@ -91,7 +92,7 @@ impl Steer {
         {
             return once(&mut self.range, (Range::point(place as i128), word.into()), "a word");
         }
-        if let Some(&shape) = shapes.iter().find(|&&shape| shape == text) {
+        if let Some(&shape) = shapes.iter().find(|shape| shape.name() == text) {
             return once(&mut self.shape, shape, "a shape");
         }
         if let Some(end) = end(text) {
@@ -112,6 +113,7 @@ impl Steer {
             Kind::Char(_) => String::new(),
             _ => "a number, a range a..b, ".into(),
         };
+        let shapes = Vec::from_iter(shapes.into_iter().map(Shape::name));
         let mut known = [&shapes[..], &["min", "max"]].concat();
         if let Kind::Word(words) = kind {
             known.extend(words.iter().map(String::as_str));
@@ -149,7 +151,7 @@ impl Steer {
             }
             ("decimals", _) => once(&mut self.decimals, range(text, 0)?, "a number of decimals"),
             ("period" | "values", _) => {
-                self.implied = Some(if option == "period" { "periodic" } else { "few" });
+                self.implied = Some(if option == "period" { Shape::Periodic } else { Shape::Few });
                 once(&mut self.parameter, count(text)?, "a period or a number of values")
             }
             ("density", _) => {
@@ -196,7 +198,7 @@ impl Steer {
     }
 
     /// The shape that was named, or that an option implies.
-    pub(super) fn shape(&self) -> Option<&'static str> {
+    pub(super) fn shape(&self) -> Option<Shape> {
         self.shape.or(self.implied)
     }
 }
@@ -281,10 +283,10 @@ fn bigs(text: &str, low: &[u8], high: &[u8]) -> Parsed<[Vec<u8>; 2]> {
             }
         })
     };
-    let [first, last] = ends(text, number, |low, high| big::compare(low, high).is_gt())?;
-    let first = first.filter(|first| big::compare(first, low).is_gt()).unwrap_or(low.into());
-    let last = last.filter(|last| big::compare(last, high).is_lt()).unwrap_or(high.into());
-    if big::compare(&first, &last).is_gt() {
+    let [first, last] = ends(text, number, |low, high| compare_big(low, high).is_gt())?;
+    let first = first.filter(|first| compare_big(first, low).is_gt()).unwrap_or(low.into());
+    let last = last.filter(|last| compare_big(last, high).is_lt()).unwrap_or(high.into());
+    if compare_big(&first, &last).is_gt() {
         Err("out of range; choose a value that the spec allows".into())
     } else {
         Ok([first, last])

@@ -56,8 +56,8 @@ fn files_from_windows_give_the_clean_files_result() {
     let utf16 = |text: &str| -> Vec<u8> {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
-    let forms: [&dyn Fn(&str) -> _; 3] =
-        [&|text| text.into(), &|text| format!("\u{FEFF}{text}").into(), &utf16];
+    let forms: [fn(&str) -> _; 3] =
+        [|text| text.into(), |text| format!("\u{FEFF}{text}").into(), utf16];
     let scratch = with_package(&[]);
     for (form, number) in forms.iter().zip(1..) {
         scratch.write(format!("package/{number}.in"), form(&format!("ab{number}\r\n")));

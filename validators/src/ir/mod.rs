@@ -7,13 +7,20 @@
 
 mod expr;
 mod pattern;
+mod predicate;
+mod structures;
+mod visitor;
 
 use std::ops::Range;
 
 pub use crate::eval::{Scope, Undefined};
+pub use crate::predicates::graphs::properties::{Construction, GraphProperty, GraphRules};
 pub(crate) use expr::OVERFLOW;
 pub use expr::{Arithmetic, Comparison, Expr, Fold, Function, Node, Scalar, Type};
 pub use pattern::{Alphabet, Automaton, Pattern};
+pub use predicate::{EdgeList, GridPaths, PointProperty, Predicate};
+pub use structures::{Structure, structures};
+pub use visitor::{Visitor, requirements};
 
 /// Bytes of the spec's text.
 pub type Span = Range<usize>;
@@ -63,7 +70,7 @@ pub enum Item {
     Require(Requirement),
 }
 
-/// The fields of the way not taken stay [`crate::Value::Absent`] or, in `lines`, get no element.
+/// The fields of the arm not taken stay [`crate::Value::Absent`] or, in `lines`, get no element.
 #[derive(Clone, Debug)]
 pub struct Branch<T> {
     pub condition: Expr,
@@ -192,7 +199,7 @@ impl Kind {
 }
 
 impl Item {
-    /// Every field that `items` declare, in both ways of each branch.
+    /// Every field that `items` declare, in both arms of each branch.
     pub fn fields(items: &[Self]) -> Vec<FieldId> {
         let of = |item: &Self| match item {
             Self::Literal(_) | Self::Require(_) => Vec::new(),

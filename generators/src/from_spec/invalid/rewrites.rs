@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use caseforge_validators::ir::{Bounds, Field, Kind, Span};
+use caseforge_validators::ir::{Bounds, Field, Kind, Span, requirements};
 use caseforge_validators::{Cause, Spec};
 
 use super::{Derived, Flaw, InvalidInput, beyond, input, sized};
 use crate::explore;
-use crate::from_spec::visit::requirements;
 
-/// How many small inputs are drawn in search of one that breaks a condition.
+/// How many small inputs are sampled in search of one that breaks a condition.
 const TRIES: u64 = 200;
 
 const ALWAYS: &str = "0 == 0";
@@ -70,7 +69,7 @@ fn beyond_range(
     let widened = [format!("{outside}..{high}"), format!("{low}..{outside}")][end].clone();
     let steered = Some(format!("{name}={}", ["min", "max"][end]));
     // A `require` may repeat the bound, as `total(n) <= MAX_N` does. Then both are broken.
-    let conditions = requirements(&spec.root().steps).into_iter().map(|rule| &rule.condition);
+    let conditions = requirements(spec).into_iter().map(|rule| &rule.condition);
     let lifted: Vec<_> = conditions.map(|it| (it.span.clone(), ALWAYS.to_owned())).collect();
     let ways = [(&pinned, None, &[][..]), (&widened, steered, &[]), (&pinned, None, &lifted)];
     ways.into_iter().find_map(|(range, word, more)| {
@@ -83,7 +82,7 @@ fn beyond_range(
 }
 
 pub(super) fn against_requirements(spec: &Spec, derived: &mut Derived) {
-    for rule in requirements(&spec.root().steps) {
+    for rule in requirements(spec) {
         let (span, shown) = (&rule.condition.span, spec.text(&rule.condition.span));
         let Some(text) = spec.own_text().get(span.clone()) else { continue };
         let with = |condition: String| rewritten(spec, vec![(span.clone(), condition)]);
@@ -91,8 +90,8 @@ pub(super) fn against_requirements(spec: &Spec, derived: &mut Derived) {
             |bytes: &Vec<u8>| spec.read(bytes).is_err_and(|it| it.cause == Cause::Requirement);
         let by_chance = || {
             let free = with(ALWAYS.into())?;
-            let draw = |seed| input(&free, &explore(&free, 2 + seed as u32 / 25, seed), seed);
-            (0..TRIES).filter_map(draw).find(breaks)
+            let sample = |seed| input(&free, &explore(&free, 2 + seed as u32 / 25, seed), seed);
+            (0..TRIES).filter_map(sample).find(breaks)
         };
         // A limit on a sum is broken only by a large input.
         let by_design = || input(&with(format!("!({text})"))?, &sized(3, None), 0).filter(breaks);

@@ -1,43 +1,39 @@
-//! What graphs, points and their shapes ask of the counts.
+//! The constraints that graphs, points and their shapes put on the counts.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::FieldId;
+use caseforge_validators::ir::{FieldId, GraphRules};
 
 use super::Prepared;
 use crate::RequestError;
 use crate::from_spec::catalogue::joint_shapes;
-use crate::from_spec::logic::{End, Fact, Rule, Term};
+use crate::from_spec::intervals::{End, Fact, Rule, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;
-use crate::shapes::graphs::{MAX_VERTICES, Rules};
+use crate::shapes::Shape;
+use crate::shapes::graphs::{MAX_VERTICES, with_shape};
 
 impl Prepared {
-    /// Adds the limits of each graph. Returns what the shapes would like, where that is possible.
+    /// Adds each graph's limits. Returns the soft constraints of the shapes, each with its region.
     pub(super) fn add_structure_rules(&mut self) -> Vec<(usize, Fact)> {
         let mut all = Vec::new();
         let number = Term::constant;
         for region in self.model.regions.clone() {
             let (count, home) = (region.count, region.parent.unwrap_or(ROOT));
-            let mut wishes = Vec::new();
+            let mut preferences = Vec::new();
             let mut planes = Vec::from_iter(region.plane.map(|axes| (axes, None)));
             for structure in region.structures {
                 let shape = self.joint_shape(structure.fields());
                 match structure {
                     Structure::Points { axes, geometry } if geometry.convex => {
-                        planes.push((axes, Some("convex")))
+                        planes.push((axes, Some(Shape::Convex)))
                     }
                     Structure::Points { axes, geometry } => {
-                        planes.push((axes, geometry.general.then_some("general")))
+                        planes.push((axes, geometry.general.then_some(Shape::General)))
                     }
-                    Structure::Graph {
-                        vertices,
-                        rules,
-                        is_required,
-                        is_tree: false,
-                        source,
-                        ..
-                    } if is_required || shape.is_some() => {
-                        let rules = rules.with_shape(shape.unwrap_or_default());
+                    Structure::Graph { vertices, rules, is_required, source, .. }
+                        if !rules.tree && (is_required || shape.is_some()) =>
+                    {
+                        let rules = with_shape(rules, shape.unwrap_or(Shape::Uniform));
                         for fact in edge_limits(rules, &vertices, &count) {
                             self.model.add_rule(
                                 home,
@@ -52,11 +48,11 @@ impl Prepared {
                         let is_free =
                             matches!(count, Term::Variable(edges) if !fixed.contains(&edges));
                         match (shape.filter(|_| is_free), &count) {
-                            (None | Some("uniform" | "dag" | "bipartite"), _) => {}
-                            (Some("connected"), _) => {
-                                wishes.push((vertices - number(1)).at_most(count.clone()))
+                            (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
+                            (Some(Shape::Connected), _) => {
+                                preferences.push((vertices - number(1)).at_most(count.clone()))
                             }
-                            (Some("dense"), Term::Variable(edges))
+                            (Some(Shape::Dense), Term::Variable(edges))
                                 if *edges < self.steering.fields.len() =>
                             {
                                 let steer = &mut self.steering.fields[*edges];
@@ -66,7 +62,9 @@ impl Prepared {
                                 if self.steering.fields.get(*edges).is_some_and(|steer| {
                                     steer.end.is_some() || steer.range.is_some()
                                 }) => {}
-                            (Some(shape), _) => wishes.extend(usual_edges(shape, vertices, &count)),
+                            (Some(shape), _) => {
+                                preferences.extend(usual_edges(shape, vertices, &count))
+                            }
                         }
                     }
                     _ => {}
@@ -74,15 +72,15 @@ impl Prepared {
             }
             for (axes, needed) in planes {
                 let Some(shape) =
-                    self.joint_shape(&axes).filter(|&shape| shape != "uniform").or(needed)
+                    self.joint_shape(&axes).filter(|&shape| shape != Shape::Uniform).or(needed)
                 else {
                     continue;
                 };
-                wishes.extend(axes.map(|axis| {
+                preferences.extend(axes.map(|axis| {
                     count.clone().at_most(Term::Points(shape, axis.0)).unless(&region.skips)
                 }));
             }
-            all.extend(wishes.into_iter().map(|wish| (home, wish)));
+            all.extend(preferences.into_iter().map(|preference| (home, preference)));
         }
         all
     }
@@ -120,7 +118,7 @@ pub(super) fn check_joint_shapes(
 }
 
 /// What holds of a graph with at least one edge.
-fn edge_limits(rules: Rules, vertices: &Term, edges: &Term) -> Vec<Fact> {
+fn edge_limits(rules: GraphRules, vertices: &Term, edges: &Term) -> Vec<Fact> {
     let (n, number) = (|| vertices.clone(), Term::constant);
     // The capacities of the smallest graphs tell whether loops and both directions count.
     let loops = rules.capacity(1) as i128;
@@ -136,12 +134,14 @@ fn edge_limits(rules: Rules, vertices: &Term, edges: &Term) -> Vec<Fact> {
 }
 
 /// The numbers of edges that show a shape best.
-fn usual_edges(shape: &str, vertices: Term, edges: &Term) -> [Fact; 2] {
+fn usual_edges(shape: Shape, vertices: Term, edges: &Term) -> [Fact; 2] {
     let number = Term::constant;
     let (least, most) = match shape {
-        "sparse" | "dense" => (vertices.clone() / number(2), vertices * number(2)),
-        "cycle" => (vertices.clone(), vertices),
-        "lattice" | "anti-spfa" => (vertices.clone() * number(3) / number(2), vertices * number(2)),
+        Shape::Sparse | Shape::Dense => (vertices.clone() / number(2), vertices * number(2)),
+        Shape::Cycle => (vertices.clone(), vertices),
+        Shape::Lattice | Shape::AntiSpfa => {
+            (vertices.clone() * number(3) / number(2), vertices * number(2))
+        }
         _ => (vertices.clone() - number(1), vertices - number(1)),
     };
     [edges.clone().at_most(most), least.at_most(edges.clone())]

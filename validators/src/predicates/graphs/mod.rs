@@ -1,0 +1,242 @@
+//! Predicates on a list of edges. Memory follows the edges, however many vertices are claimed.
+
+pub(crate) mod properties;
+mod strongly_connected;
+
+use super::{Flaw, sequences, sweep};
+use properties::GraphProperty;
+
+pub(crate) struct Graph<'a> {
+    pub(crate) vertices: i128,
+    pub(crate) from: &'a [i64],
+    pub(crate) to: &'a [i64],
+    /// The lowest vertex.
+    pub(crate) first: i128,
+}
+
+impl Graph<'_> {
+    pub(crate) fn check(&self, property: &GraphProperty) -> Option<Flaw> {
+        if property.rules.tree && self.is_tree() { None } else { self.first_flaw(property) }
+    }
+
+    /// A quicker way to accept a large tree, which cannot say what is wrong.
+    pub(super) fn is_tree(&self) -> bool {
+        let (Ok(count), Ok(first)) = (u32::try_from(self.vertices), self.first.try_into()) else {
+            return false;
+        };
+        self.from.len() + 1 == count as usize
+            && sweep::is_connected(count, first, self.from, self.to)
+    }
+
+    pub(super) fn first_flaw(&self, property: &GraphProperty) -> Option<Flaw> {
+        self.stray_edge().or_else(|| (property.flaw)(self))
+    }
+
+    /// `parents` are those of all vertices but the first; or of all, with the root's out of range.
+    pub(crate) fn parent_tree(vertices: i128, parents: &[i64], first: i128) -> Option<Flaw> {
+        let graph = Graph { vertices, from: &[], to: &[], first };
+        let skipped = vertices.saturating_sub(parents.len() as i128);
+        if !(0..=1).contains(&skipped) || vertices < 1 {
+            return Some(Flaw::overall(format!(
+                "{} parents for {vertices} vertices",
+                parents.len()
+            )));
+        }
+        let mut sets = DisjointSets::new(vertices as usize);
+        let mut has_root = skipped == 1;
+        for (index, &parent) in parents.iter().enumerate() {
+            if !graph.has_vertex(parent) {
+                if std::mem::replace(&mut has_root, true) {
+                    return Some(Flaw::at(
+                        index,
+                        format!("a second root, whose parent {parent} is not a vertex"),
+                    ));
+                }
+            } else if !sets.join(index + skipped as usize, (i128::from(parent) - first) as usize) {
+                return Some(Flaw::at(index, format!("that the parent {parent} closes a cycle")));
+            }
+        }
+        None
+    }
+
+    /// What keeps `start` from having a directed path to `goal`. O(m log m).
+    pub(crate) fn no_path(&self, start: i128, goal: i128) -> Option<Flaw> {
+        let vertex =
+            |label: i128| i64::try_from(label).ok().filter(|&label| self.has_vertex(label));
+        let mut edges: Vec<_> = self.from.iter().zip(self.to).collect();
+        edges.sort_unstable();
+        let mut followed = vec![false; edges.len()];
+        let mut pending = Vec::from_iter(vertex(start));
+        while let Some(here) = pending.pop() {
+            if vertex(goal) == Some(here) {
+                return self.stray_edge();
+            }
+            let first = edges.partition_point(|edge| *edge.0 < here);
+            for (edge, followed) in edges[first..].iter().zip(&mut followed[first..]) {
+                if *edge.0 != here || std::mem::replace(followed, true) {
+                    break;
+                }
+                pending.push(*edge.1);
+            }
+        }
+        self.stray_edge().or(Some(Flaw::overall(format!("no path from {start} to {goal}"))))
+    }
+
+    fn stray_edge(&self) -> Option<Flaw> {
+        let mut edges = self.from.iter().zip(self.to);
+        let index =
+            edges.position(|(&from, &to)| !self.has_vertex(from) || !self.has_vertex(to))?;
+        let what = format!("is not among {} vertices from {}", self.vertices, self.first);
+        Some(self.flaw(index, &what))
+    }
+
+    fn has_vertex(&self, label: i64) -> bool {
+        (0..self.vertices).contains(&i128::from(label).saturating_sub(self.first))
+    }
+
+    fn flaw(&self, edge: usize, what: &str) -> Flaw {
+        Flaw::at(edge, format!("that the edge {} {} {what}", self.from[edge], self.to[edge]))
+    }
+
+    fn miscounted(&self) -> Flaw {
+        Flaw::overall(format!("{} edges for {} vertices", self.from.len(), self.vertices))
+    }
+
+    /// The number of vertices, and the edges between their indices. Where most vertices have no
+    /// edge, those are left out.
+    fn numbered(&self) -> (usize, impl Iterator<Item = (usize, usize)> + Clone) {
+        let sparse = self.vertices > 2 * self.from.len() as i128 + 1;
+        let mut used = if sparse { [self.from, self.to].concat() } else { Vec::new() };
+        used.sort_unstable();
+        used.dedup();
+        let count = if sparse { used.len() } else { self.vertices.max(0) as usize };
+        let first = self.first as i64;
+        let index = move |label: i64| match sparse {
+            true => used.partition_point(|&lower| lower < label),
+            false => label.wrapping_sub(first) as usize,
+        };
+        (count, self.from.iter().zip(self.to).map(move |(&from, &to)| (index(from), index(to))))
+    }
+
+    fn tree_flaw(&self) -> Option<Flaw> {
+        if self.vertices != self.from.len() as i128 + 1 {
+            return Some(self.miscounted());
+        }
+        let (count, mut edges) = self.numbered();
+        let mut sets = DisjointSets::new(count);
+        edges
+            .position(|(from, to)| !sets.join(from, to))
+            .map(|edge| self.flaw(edge, "closes a cycle"))
+    }
+
+    fn isolated_part(&self) -> Option<Flaw> {
+        if self.vertices > self.from.len() as i128 + 1 {
+            return Some(self.miscounted());
+        }
+        let (count, edges) = self.numbered();
+        let mut sets = DisjointSets::new(count);
+        for (from, to) in edges {
+            sets.join(from, to);
+        }
+        let apart = (1..count).find(|&vertex| sets.root(vertex) != sets.root(0))?;
+        Some(self.unreachable(0, apart))
+    }
+
+    /// Takes the indices of two vertices.
+    fn unreachable(&self, from: usize, to: usize) -> Flaw {
+        let [from, to] = [from, to].map(|index| self.first.saturating_add(index as i128));
+        Flaw::overall(format!("no path from {from} to {to}"))
+    }
+
+    /// Each vertex is split into two nodes, one for each colour.
+    fn odd_cycle(&self) -> Option<Flaw> {
+        let (count, mut edges) = self.numbered();
+        let mut sets = DisjointSets::new(2 * count);
+        let closes = |(from, to): (usize, usize)| {
+            sets.join(2 * from, 2 * to + 1);
+            sets.join(2 * from + 1, 2 * to);
+            sets.root(2 * from) == sets.root(2 * to)
+        };
+        edges.position(closes).map(|edge| self.flaw(edge, "closes a cycle of odd length"))
+    }
+
+    /// Kahn's algorithm. Each vertex that remains has an edge from another such, so walking those
+    /// edges backward ends up on a cycle.
+    fn directed_cycle(&self) -> Option<Flaw> {
+        let (count, edges) = self.numbered();
+        let edges: Vec<_> = edges.collect();
+        let (mut incoming, mut last_out) = (vec![0u32; count], vec![None; count]);
+        let mut earlier_out = Vec::with_capacity(edges.len());
+        for (edge, &(from, to)) in edges.iter().enumerate() {
+            incoming[to] += 1;
+            earlier_out.push(last_out[from].replace(edge as u32));
+        }
+        let mut ready: Vec<_> = (0..count).filter(|&vertex| incoming[vertex] == 0).collect();
+        while let Some(vertex) = ready.pop() {
+            for edge in std::iter::successors(last_out[vertex], |&edge| earlier_out[edge as usize])
+            {
+                let to = edges[edge as usize].1;
+                incoming[to] -= 1;
+                ready.extend((incoming[to] == 0).then_some(to));
+            }
+        }
+        let mut vertex = incoming.iter().position(|&left| left > 0)?;
+        let mut way_in = vec![0; count];
+        for (edge, &(_, to)) in
+            edges.iter().enumerate().filter(|(_, (from, _))| incoming[*from] > 0)
+        {
+            way_in[to] = edge;
+        }
+        for _ in 0..count {
+            vertex = edges[way_in[vertex]].0;
+        }
+        Some(self.flaw(way_in[vertex], "lies on a cycle"))
+    }
+
+    fn loop_or_double(&self, directed: bool) -> Option<Flaw> {
+        let (from, to) = (self.from, self.to);
+        if let Some(edge) = from.iter().zip(to).position(|(from, to)| from == to) {
+            return Some(self.flaw(edge, "is a loop"));
+        }
+        let key = |edge: usize| {
+            if directed || from[edge] < to[edge] {
+                (from[edge], to[edge])
+            } else {
+                (to[edge], from[edge])
+            }
+        };
+        let (earlier, later) = sequences::repeated_key(from.len(), key)?;
+        Some(self.flaw(later, &format!("repeats edge {}", earlier + 1)))
+    }
+}
+
+/// Union-find with path halving. A root holds the negated size of its set.
+struct DisjointSets(Vec<i32>);
+
+impl DisjointSets {
+    /// No input that can be read has edges for 2^31 vertices.
+    fn new(count: usize) -> Self {
+        Self(vec![-1; count])
+    }
+
+    fn root(&mut self, mut member: usize) -> usize {
+        while let Ok(parent) = usize::try_from(self.0[member]) {
+            let Ok(grandparent) = usize::try_from(self.0[parent]) else { return parent };
+            self.0[member] = grandparent as i32;
+            member = grandparent;
+        }
+        member
+    }
+
+    /// Tells whether they were in different sets.
+    fn join(&mut self, left: usize, right: usize) -> bool {
+        let (left, right) = (self.root(left), self.root(right));
+        let (larger, smaller) =
+            if self.0[left] <= self.0[right] { (left, right) } else { (right, left) };
+        if larger != smaller {
+            self.0[larger] += self.0[smaller];
+            self.0[smaller] = larger as i32;
+        }
+        larger != smaller
+    }
+}
