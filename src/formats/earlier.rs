@@ -15,7 +15,7 @@ use crate::problem::dataset::{Dataset, Entry};
 const MARKED_FILES: [&str; 5] =
     ["problem.yaml", "init.yml", "config.yaml", "config.yml", "task.yaml"];
 
-const DATA_FOLDER: &str = "data";
+pub(super) const DATA_FOLDER: &str = "data";
 
 pub(super) struct Earlier {
     looks_like_output: bool,

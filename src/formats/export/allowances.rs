@@ -63,10 +63,10 @@ pub(super) fn time_solutions(
         let setup = Setup { suite, languages, context, all_cases: false };
         Ok(Grading::new(setup, paths)?.whole()?.submissions)
     };
-    let results = match (!paths.is_empty()).then(|| judge(&languages, &paths)).transpose() {
-        Ok(results) => results.unwrap_or_default(),
-        Err(error) => return Ok(vec![format!("the accepted solutions were not timed: {error:#}")]),
-    };
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let results = judge(&languages, &paths)?;
     languages.prefer("pypy")?;
     let mut warnings = Vec::new();
     for path in &paths {

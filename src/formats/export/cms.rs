@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::adapt::{Judge, Role};
+use super::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
 use super::layout::{Layout, MARK, quoted};
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
 use crate::formats::names::portable;
@@ -15,7 +15,7 @@ use crate::run::Syntax;
 const SCORE_PRECISION: u32 = 6;
 
 /// CMS wants a task's `name` to be that of its folder.
-pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
+pub(super) fn lay_out(package: &Package, name: &str, compiler: &Compiler<'_>) -> Result<Layout> {
     ensure_no_capped_sum(package, "CMS")?;
     let mut layout = Layout::default();
     for (number, case) in package.cases().enumerate() {
@@ -50,7 +50,7 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
         writeln!(task, "- [{}, \"^({})$\"]  # {}", subtask.points, codes.join("|"), subtask.name)?;
     }
     layout.add("task.yaml", task);
-    add_jury(package, &mut layout)?;
+    add_jury(package, compiler, &mut layout)?;
     layout.add_statement_and_solutions(package);
     if !layout.files.contains_key("statement/statement.pdf") {
         layout.warn("CMS needs the statement as statement/statement.pdf; put a statement.pdf in the problem's folder and export again");
@@ -59,7 +59,7 @@ pub(super) fn lay_out(package: &Package, name: &str) -> Result<Layout> {
 }
 
 /// CMS's own comparison goes by lines and then by tokens, as no built-in checker does.
-fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
+fn add_jury(package: &Package, compiler: &Compiler<'_>, layout: &mut Layout) -> Result<()> {
     let (role, validator) = package.sole_output_validator("CMS")?;
     let source = validator.adapted(package, role, Judge::Cms)?.source()?;
     let (name, old_name) =
@@ -68,11 +68,12 @@ fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
         layout.add_executable(format!("check/{name}"), source.text);
         return Ok(());
     }
+    let dialect = compiler.dialect(&source, &GNU_DIALECTS)?;
     // Without an executable, the loader would make a batch task that compares lines. It takes
     // this one, from its older place, until the real one is built.
-    layout.add_executable(format!("cor/{old_name}"), stand_in(role, &source.text));
+    layout.add_executable(format!("cor/{old_name}"), stand_in(role, dialect, &source.text));
     layout.add(format!("check/{name}.cpp"), source.text);
-    let rule = format!("{name}: {name}.cpp\n\t$(CXX) -std=gnu++17 -O2 -static -o $@ $<\n");
+    let rule = format!("{name}: {name}.cpp\n\t$(CXX) -std={dialect} -O2 -static -o $@ $<\n");
     layout.add("check/Makefile", rule);
     layout.warn(format!(
         "CMS takes the {name} only as an executable; run `make -C check` before the import"
@@ -81,14 +82,14 @@ fn add_jury(package: &Package, layout: &mut Layout) -> Result<()> {
 }
 
 /// A checker builds itself at each call. A manager fails, since the solution would wait for that.
-fn stand_in(role: Role, source: &[u8]) -> Vec<u8> {
+fn stand_in(role: Role, dialect: &str, source: &[u8]) -> Vec<u8> {
     let start = "#!/bin/sh\n# CMS takes this script only until `make -C check` has been run.\n";
     if role == Role::Interactor {
         return format!("{start}echo 'run `make -C check`, and import again' >&2\nexit 1\n").into();
     }
     let script = format!(
         "{start}export PATH=\"${{PATH:-/usr/bin:/bin}}\"\nprogram=$(mktemp) || exit\n\
-         sed '1,/^exit$/d' \"$0\" | c++ -std=gnu++17 -O2 -x c++ -o \"$program\" - && \"$program\" \"$@\"\n\
+         sed '1,/^exit$/d' \"$0\" | c++ -std={dialect} -O2 -x c++ -o \"$program\" - && \"$program\" \"$@\"\n\
          status=$?\nrm -f \"$program\"\n(exit $status)\nexit\n"
     );
     [script.as_bytes(), source].concat()

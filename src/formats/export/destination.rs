@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::BufWriter;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -15,11 +15,39 @@ use crate::formats::archive;
 use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
 
-/// What a problem's folder is read for.
-const OWN_PATHS: [&str; 7] =
-    ["problem.toml", "input.spec", "samples", "invalid", "generators", "solutions", "hardened"];
+/// What any problem's folder is read for.
+const OWN_PATHS: [&str; 8] = [
+    "problem.toml",
+    "input.spec",
+    "samples",
+    "invalid",
+    "generators",
+    "solutions",
+    "hardened",
+    "statement",
+];
 
 pub(super) struct Destination<'a>(Place<'a>);
+
+/// The usual ones, what the plan names, and the programs with their folders.
+fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
+    let (recipes, validators) = (problem.written_recipes(), &problem.validator(None).programs);
+    let mut paths = Vec::from(OWN_PATHS.map(|name| home.join(name)));
+    let mut programs: Vec<PathBuf> = problem.reference_path().into_iter().map(Into::into).collect();
+    programs.extend(problem.task.programs().map(|it| it.program.path.clone()));
+    programs.extend(validators.iter().map(|it| it.tool.path.clone()));
+    // A name without these is a built-in generator's.
+    for recipe in recipes.iter().filter(|recipe| recipe.generator().contains(['/', '.'])) {
+        let is_program = !recipe.generator().ends_with('/') && problem.is_program(recipe);
+        let list = if is_program { &mut programs } else { &mut paths };
+        list.push(home.join(recipe.generator()));
+    }
+    for program in programs {
+        let folder = resolved(program.parent().unwrap_or(home))?;
+        paths.push(if home.starts_with(&folder) { program } else { folder });
+    }
+    paths.iter().map(|path| resolved(path)).collect()
+}
 
 impl<'a> Destination<'a> {
     /// Fails at once if the path may not be written, so that no work is done in vain.
@@ -39,9 +67,9 @@ impl<'a> Destination<'a> {
             !home.iter().chain([&data]).any(|kept| kept.starts_with(&real)),
             refused("this folder holds the problem or its dataset")
         );
-        let mut sources = home.iter().flat_map(|home| OWN_PATHS.map(|name| home.join(name)));
+        let sources = home.as_deref().map(|home| own_paths(problem, home)).transpose()?;
         ensure!(
-            !sources.any(|source| real.starts_with(source)),
+            !sources.iter().flatten().any(|source| real.starts_with(source)),
             refused("this is among the problem's own files")
         );
         ensure!(

@@ -5,14 +5,18 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::adapt::{Judge, Role};
+use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::{Allowance, described};
 use super::layout::{Layout, MARK};
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
 use crate::formats::package::Package;
 use crate::run::Syntax;
 
-pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Layout> {
+pub(super) fn lay_out(
+    package: &Package,
+    allowances: &[Allowance],
+    compiler: &Compiler<'_>,
+) -> Result<Layout> {
     let mut layout = Layout::default();
     let (role, validator) = package.sole_output_validator("DMOJ")?;
     ensure_no_capped_sum(package, "DMOJ")?;
@@ -27,7 +31,10 @@ pub(super) fn lay_out(package: &Package, allowances: &[Allowance]) -> Result<Lay
     };
     // No checker of DMOJ's own means what a built-in one does.
     let source = validator.adapted(package, role, judge)?.source()?;
-    let language = if source.syntax() == Syntax::Cpp { "CPP17" } else { "PY3" };
+    let language = match source.syntax() {
+        Syntax::Cpp => compiler.dialect(&source, &ISO_DIALECTS)?.replace("c++", "CPP"),
+        _ => "PY3".into(),
+    };
     let program = format!("files: {}, lang: {language}, type: {kind}", source.name);
     // Without `binary_data`, DMOJ would change line ends and add a last one.
     let mut init = format!(

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::adapt::{Judge, Role};
+use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::Allowance;
 use super::layout::{Layout, MARK};
 use super::subtasks::{ensure_no_capped_sum, subtasks};
@@ -34,6 +34,7 @@ pub(super) fn lay_out(
     package: &Package,
     allowances: &[Allowance],
     raised_limits: bool,
+    compiler: &Compiler<'_>,
 ) -> Result<Layout> {
     let mut layout = Layout::default();
     let (role, validator) = package.sole_output_validator("Hydro")?;
@@ -44,7 +45,10 @@ pub(super) fn lay_out(
     // Its own comparison refuses a last line of blanks, as no built-in checker does.
     let source = validator.adapted(package, role, Judge::Hydro)?.source()?;
     // The extensions name a language. Plain `cc` is C++14 without -O2, and `py` may be Python 2.
-    let language = if source.syntax() == Syntax::Cpp { "cc.cc17o2" } else { "py.py3" };
+    let language = match source.syntax() {
+        Syntax::Cpp => compiler.dialect(&source, &ISO_DIALECTS)?.replace("c++", "cc.cc") + "o2",
+        _ => "py.py3".into(),
+    };
     let name = format!("{}.{language}", role.name());
     match role {
         Role::Interactor => writeln!(config, "type: interactive\ninteractor: {name}")?,

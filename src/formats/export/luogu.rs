@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use anyhow::{Result, bail, ensure};
 
-use super::adapt::Judge;
+use super::adapt::{Compiler, Judge};
 use super::layout::{Layout, MARK};
 use super::subtasks::subtasks;
 use crate::formats::archive;
@@ -16,7 +16,11 @@ use crate::run::Syntax;
 const MAX_PACKED_MB: u64 = 50;
 const MAX_UNPACKED_MB: u64 = 100;
 
-pub(super) fn lay_out(package: &Package, raised_limits: bool) -> Result<Layout> {
+pub(super) fn lay_out(
+    package: &Package,
+    raised_limits: bool,
+    compiler: &Compiler<'_>,
+) -> Result<Layout> {
     ensure!(
         !package.task.is_interactive(),
         "Luogu's interactors are linked with the solution; export to another format"
@@ -30,6 +34,7 @@ pub(super) fn lay_out(package: &Package, raised_limits: bool) -> Result<Layout> 
             "Luogu takes a checker only in C++, found {}; rewrite it",
             validator.program.main.name
         );
+        compiler.dialect(&source, &["c++14"])?;
         layout.add("checker.cpp", source.text);
         layout
             .warn("Luogu runs checker.cpp once the problem has the tag \"Special Judge\"; add it");
@@ -62,17 +67,13 @@ fn add_cases(package: &Package, layout: &mut Layout) -> Result<()> {
         for (case, number) in cases.into_iter().zip(&mut numbers) {
             layout.add_case(format!("{number}.in"), format!("{number}.out"), all[case]);
             writeln!(config, "{number}.in:\n  timeLimit: {time}\n  memoryLimit: {memory}")?;
-            if package.has_points() {
-                writeln!(config, "  score: {each}\n  subtaskId: {id}")?;
-            }
+            writeln!(config, "  score: {each}\n  subtaskId: {id}")?;
         }
         modes.push(format!("{id} ({name}) by the {}", if is_summed { "sum" } else { "minimum" }));
     }
     layout.add("config.yml", config);
-    if package.has_points() {
-        let modes = modes.join(", ");
-        layout.warn(format!("Luogu keeps the scoring of subtasks on its site; score {modes}"));
-    }
+    let modes = modes.join(", ");
+    layout.warn(format!("Luogu keeps the scoring of subtasks on its site; score {modes}"));
     Ok(())
 }
 

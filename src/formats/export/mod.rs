@@ -23,6 +23,8 @@ use crate::data::DatasetLock;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
+use adapt::Compiler;
+pub(super) use adapt::without_adapter;
 use destination::Destination;
 use gather::gather;
 use kattis::Dialect;
@@ -99,18 +101,21 @@ pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exporte
     let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
     let package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
-    let kattis =
-        |dialect| kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name);
+    let compiler = Compiler::new(problem.context());
+    let kattis = |dialect| {
+        kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name, &compiler)
+    };
     let layout = match (request.format, request.kattis_version) {
         (Format::Flat, _) => flat::lay_out(&package, &stated, request.pad, request.pairs_only),
         (Format::Domjudge, _) => kattis(Dialect::Domjudge),
-        (Format::Dmoj, _) => dmoj::lay_out(&package, &stated),
-        (Format::Hydro, _) => hydro::lay_out(&package, &stated, request.raised_limits),
-        (Format::Cms, _) => cms::lay_out(&package, &name),
-        (Format::Luogu, _) => luogu::lay_out(&package, request.raised_limits),
+        (Format::Dmoj, _) => dmoj::lay_out(&package, &stated, &compiler),
+        (Format::Hydro, _) => hydro::lay_out(&package, &stated, request.raised_limits, &compiler),
+        (Format::Cms, _) => cms::lay_out(&package, &name, &compiler),
+        (Format::Luogu, _) => luogu::lay_out(&package, request.raised_limits, &compiler),
         (_, KattisVersion::Legacy) => kattis(Dialect::Legacy),
         (_, KattisVersion::Modern) => kattis(Dialect::Modern),
     }?;
+    warnings.extend(compiler.into_warnings());
     // Plain pairs have no limits, and their judges give languages allowances of their own.
     if request.format != Format::Flat {
         let is_carried = matches!(request.format, Format::Hydro | Format::Dmoj);

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::names::{base, free_name, split_extension};
 use super::notes::{Change, Note};
+use super::python2::is_surely_python3;
 use super::tree::Tree;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::formats::package::{Case, Content, Group, NamedFile, Package};
@@ -218,9 +219,9 @@ impl<'a> Importer<'a> {
         let rank = |file: &&SourceFile| match file.extension() {
             _ if file.is_c_family() => 0,
             "rs" => 1,
-            // Python 2 cannot always be told, so one that names its version comes first.
+            // Python 2 cannot always be told, so one that shows its version comes first.
             "py3" => 2,
-            "py" if file.mentions("python3") => 2,
+            "py" if is_surely_python3(&file.text) => 2,
             "py" => 3,
             _ => 4,
         };

@@ -29,9 +29,11 @@ enum Role {
 /// The files under each case's name and [`pattern`].
 type ByCase<'a> = BTreeMap<(String, String), Vec<(Role, &'a str)>>;
 
-/// What people call a checker's or an interactor's file.
-const CHECKER_NAMES: [&str; 4] = ["checker", "check", "chk", "spj"];
-const INTERACTOR_NAME: &str = "interactor";
+/// For a checker and for an interactor: testlib's call, and what people name the file.
+const JURY: [(&str, &[&str]); 2] = [
+    ("registerTestlibCmd", &["checker", "check", "chk", "spj"]),
+    ("registerInteraction", &["interactor"]),
+];
 
 pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     let tree = importer.tree;
@@ -73,13 +75,30 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
 
 /// Takes a checker and an interactor, where their text shows how they are called.
 fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
-    let mut named = |names: &[&str]| {
-        let is_named =
-            |file: &&&str| names.contains(&&*split_extension(base(file)).0.to_lowercase());
-        let Some(&path) = programs.iter().find(is_named) else { return Ok(None) };
+    let tree = importer.tree;
+    let mut found = [Vec::new(), Vec::new()];
+    for &path in programs {
+        let text =
+            String::from_utf8_lossy(&caseforge_validators::decode(&tree.peek(path)?)).into_owned();
+        if let Some(role) = place_in_jury(path, &text)
+            && found[role].iter().all(|(_, other)| *other != text)
+        {
+            found[role].push((path, text));
+        }
+    }
+    let mut only = |found: &[(&str, String)]| {
+        let path = match found {
+            [] => return Ok(None),
+            [(path, _)] => *path,
+            [(first, _), (second, _), ..] => bail!(
+                tree.error(first, format!("this and {second} may both decide verdicts"))
+                    .help("keep only the right one in a copy of the folder")
+            ),
+        };
         let program = importer.needed_program(path)?;
+        let mut signs = ["testlib.h", "INPUT OUTPUT ANSWER", JURY[0].0, JURY[1].0].into_iter();
         ensure!(
-            program.main.mentions("testlib.h") || program.main.mentions("INPUT OUTPUT ANSWER"),
+            signs.any(|sign| program.main.mentions(sign)),
             importer
                 .tree
                 .error(path, "this may decide verdicts, and nothing says how it is called")
@@ -88,7 +107,7 @@ fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
         importer.note(Change::Assumed, format!("that {path} is called as testlib's are"));
         Ok(Some(PackagedChecker::new(program, Protocol::Testlib)))
     };
-    let (checker, interactor) = (named(&CHECKER_NAMES)?, named(&[INTERACTOR_NAME])?);
+    let (checker, interactor) = (only(&found[0])?, only(&found[1])?);
     if checker.is_none() && interactor.is_none() {
         importer.note(Change::Assumed, "the checker `tokens`");
     } else if let Some(header) =
@@ -99,6 +118,22 @@ fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
     importer.package.task =
         Task::new(checker.map_or(Comparison::default().into(), Checker::Program), interactor);
     Ok(())
+}
+
+/// Which of [`JURY`] a source may be, by the one role that it registers with testlib or by its name.
+fn place_in_jury(path: &str, text: &str) -> Option<usize> {
+    let calls = [JURY[0].0, JURY[1].0, "registerValidation", "registerGen"];
+    let made: Vec<_> = (0..calls.len()).filter(|&at| text.contains(calls[at])).collect();
+    if let [only] = made[..] {
+        return (only < JURY.len()).then_some(only);
+    }
+    let stem = split_extension(base(path)).0.to_lowercase();
+    let is_named = |name: &&str| {
+        // `spellcheck` is more likely a problem's name.
+        let mut words = stem.split(|symbol: char| !symbol.is_alphabetic());
+        words.any(|word| word == *name || *name != "check" && word.ends_with(name))
+    };
+    JURY.iter().position(|(_, names)| names.iter().any(is_named))
 }
 
 fn by_case<'a>(names: &[&'a str], exists: impl Fn(&str) -> bool) -> ByCase<'a> {

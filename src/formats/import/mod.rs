@@ -14,6 +14,8 @@ mod scripts;
 mod tree;
 mod write;
 
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,7 +23,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::archive::Limits;
-use super::earlier::Earlier;
+use super::earlier::{DATA_FOLDER, Earlier};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::publish::{Place, Shape, resolved};
 use crate::files::staging::remove_leftovers;
@@ -99,7 +101,8 @@ pub(crate) fn import(
     place.publish(&earlier, |folder| {
         write::problem_folder(&importer, from, folder)?;
         // A folder that would not load is not left behind.
-        Problem::open(folder, context)?.plan(0).map(drop)
+        Problem::open(folder, context)?.plan(0)?;
+        keep_data_folder(&place.real, folder)
     })?;
     let package = &importer.package;
     Ok(Imported {
@@ -113,4 +116,18 @@ pub(crate) fn import(
         solutions: importer.solutions().count(),
         notes: importer.notes,
     })
+}
+
+/// The dataset goes, but `gen` would make its folder anew with the usual access. So one with other
+/// access leaves an empty folder, to which `publish` gives that.
+fn keep_data_folder(old: &Path, new: &Path) -> Result<()> {
+    let access = |it: Metadata| (it.mode(), it.uid(), it.gid());
+    let (old, new) = (old.join(DATA_FOLDER).symlink_metadata(), new.join(DATA_FOLDER));
+    if let Some(old) = old.ok().filter(Metadata::is_dir) {
+        crate::files::create_folder(&new)?;
+        if access(new.metadata()?) == access(old) {
+            fs::remove_dir(new)?;
+        }
+    }
+    Ok(())
 }

@@ -9,13 +9,16 @@ use super::importer::Importer;
 use super::names::{base, free_name, split_extension};
 use super::notes::Change;
 use super::python2::is_python2;
-use super::scripts::unusual_line;
+use super::scripts::{SCRIPTS, unusual_line};
 use crate::formats::package::Solution;
 use crate::roles::Expected;
 use crate::run::{SourceFile, Sources, Syntax};
 
 /// Holds the programs that caseforge cannot run.
 const UNUSED_FOLDER: &str = "unused";
+
+/// How the reason starts, where a script keeps a program from being run.
+const OWN_SCRIPT: &str = "its script";
 
 impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
@@ -49,13 +52,14 @@ impl Importer<'_> {
         if sources.len() > 1 && !main.is_c_family() && main.extension() != "py" {
             return Ok(Err("it has several source files".into()));
         }
-        let unusual = files.iter().find_map(|file| Some((&file.name, unusual_line(file)?)));
+        let all = [&files[..], std::slice::from_ref(&main)].concat();
+        let unusual = files.iter().find_map(|file| Some((&file.name, unusual_line(file, &all)?)));
         if let Some((script, line)) = unusual.filter(|_| !self.is_export) {
             return Ok(Err(format!(
-                "its script `{script}` does more than build or start it: {line}"
+                "{OWN_SCRIPT} `{script}` does more than build or start it: {line}"
             )));
         }
-        files.retain(|file| !["build", "run"].contains(&&*file.name));
+        files.retain(|file| !SCRIPTS.contains(&&*file.name));
         Ok(Ok(self.linked(path, Sources { main, companions: files })))
     }
 
@@ -63,7 +67,11 @@ impl Importer<'_> {
     pub(super) fn needed_program(&mut self, path: &str) -> Result<Sources> {
         self.program(path)?.map_err(|reason| {
             let error = self.tree.error(path, format!("cannot judge with this program: {reason}"));
-            error.help("port it, or add its language with --languages-file").into()
+            let help = match reason.starts_with(OWN_SCRIPT) {
+                true => "remove the script from a copy of the package, and let the program itself do what the script did",
+                false => "port it, or add its language with --languages-file",
+            };
+            error.help(help).into()
         })
     }
 

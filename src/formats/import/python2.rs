@@ -1,8 +1,8 @@
 //! Tells Python 2 by its text, since no code of a package is run.
 
 /// Python 3 has none of these.
-const OLD_NAMES: [&str; 6] =
-    ["raw_input", "xrange", "unichr", "iteritems", "itervalues", "has_key"];
+const OLD_FUNCTIONS: [&str; 3] = ["raw_input", "xrange", "unichr"];
+const OLD_METHODS: [&str; 3] = ["iteritems", "itervalues", "has_key"];
 
 /// Code that has one of these looks before it uses an old name.
 const GUARDS: [&str; 6] = ["NameError", "version", "version_info", "python_version", "six", "PY2"];
@@ -18,10 +18,30 @@ pub(super) fn is_python2(text: &[u8]) -> bool {
         return true;
     }
     let tokens = tokens(&text);
-    let has = |pair: [&str; 2]| tokens.windows(2).any(|own| own == pair);
-    let is_defined =
-        |name| has([name, "="]) || has(["def", name]) || has(["as", name]) || has(["import", name]);
-    let has_old_name = OLD_NAMES.iter().any(|&name| tokens.contains(&name) && !is_defined(name));
+    // A name that occurs in any other way is the program's own.
+    let is_only_used = |name: &str, is_method: bool| {
+        let mut places = tokens.windows(3).filter(|own| own[1] == name).peekable();
+        places.peek().is_some()
+            && places.all(|own| match *own {
+                [before, _, "("] => before != "def" && (before == ".") == is_method,
+                ["=", _, "\n" | ";"] | [".", _, "\n" | ";"] => (own[0] == ".") == is_method,
+                _ => false,
+            })
+    };
+    let has_old_name = OLD_FUNCTIONS.iter().any(|name| is_only_used(name, false))
+        || OLD_METHODS.iter().any(|name| is_only_used(name, true));
+    let has_old_statement = (0..tokens.len()).any(|at| match &tokens[at..] {
+        // What Python 3's `print` returns takes no operator.
+        ["\n" | ":" | ";", "print", rest @ ..] if rest.first() == Some(&"(") => {
+            outside_brackets(rest).next().is_some_and(|next| "*+-%/.".contains(next))
+        }
+        ["except", rest @ ..] => {
+            let clause = outside_brackets(rest).take_while(|it| ![":", "\n"].contains(it));
+            // Python 3.14 takes `except A, B:` for two classes.
+            matches!(clause.collect::<Vec<_>>()[..], [.., ",", name] if !name.starts_with(char::is_uppercase))
+        }
+        _ => false,
+    });
     let has_old_syntax = tokens.windows(3).any(|own| match *own {
         ["\n" | ":" | ";", "print", next] => {
             next.starts_with(|it: char| it.is_alphanumeric() || "_\">".contains(it))
@@ -30,7 +50,40 @@ pub(super) fn is_python2(text: &[u8]) -> bool {
         ["<", ">", _] | ["`", ..] => true,
         _ => false,
     });
-    has_old_syntax || has_old_name && !GUARDS.iter().any(|guard| tokens.contains(guard))
+    has_old_syntax
+        || has_old_statement
+        || has_old_name && !GUARDS.iter().any(|guard| tokens.contains(guard))
+}
+
+/// Whether it names Python 3, or has what Python 2 could not run as it is meant.
+pub(super) fn is_surely_python3(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let is_new = |own: &[&str]| {
+        matches!(
+            own,
+            ["f", "\"", _]
+                | [":", "=", _]
+                | [")", "-", ">"]
+                | ["nonlocal", ..]
+                | ["print", "(", "*"]
+                | [",", "end" | "sep", "="]
+                | ["stdin", ".", "buffer"]
+        )
+    };
+    let tokens = tokens(&text);
+    text.lines().next().is_some_and(|line| line.contains("python3") || line.contains("pypy3"))
+        || tokens.windows(3).any(is_new)
+        || tokens.windows(4).any(|own| own == ["input", "(", ")", "."])
+}
+
+fn outside_brackets<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let mut depth = 0usize;
+    tokens.iter().copied().filter(move |&token| {
+        let closes = [")", "]", "}"].contains(&token);
+        depth += usize::from(["(", "[", "{"].contains(&token));
+        depth = depth.saturating_sub(closes.into());
+        depth == 0 && !closes
+    })
 }
 
 /// Words and single signs, between two line ends. A string is one `"`, and a comment nothing.
@@ -78,6 +131,9 @@ mod tests {
             "print(int(raw_input()))",
             "range = xrange",
             "print(1 <> 2)",
+            "try: f()\nexcept (A, B), e: pass",
+            "print (a+b)*1",
+            "for a in d.iteritems(): pass",
             "#!/usr/bin/python2.7\n",
         ] {
             assert!(is_python2(old.as_bytes()), "{old}");
@@ -87,6 +143,10 @@ mod tests {
             "'''\nprint 1\n'''; s = \"\\\"; print 1\"",
             "show = (\nprint if loud else len)",
             "xrange = range\nxrange(1)",
+            "xrange, yrange = 10, 10",
+            "def f(xrange): return xrange(1)",
+            "try: f()\nexcept (a, b): pass",
+            "print((a+b)*1)\n-1",
             "try: input = raw_input\nexcept NameError: pass",
             "s = 'é\\",
         ] {

@@ -143,6 +143,11 @@ impl Tree {
         files::read(&self.take(name).ok_or_else(missing)?)
     }
 
+    /// The same, for a file that may yet be left out.
+    pub(super) fn peek(&self, name: &str) -> Result<Vec<u8>> {
+        self.files.get(name).map_or(Ok(Vec::new()), |path| files::read(path))
+    }
+
     pub(super) fn text(&self, name: &str) -> Result<TextFile> {
         let bytes = self.bytes(name)?;
         ensure!(bytes.len() <= MAX_TEXT_BYTES, self.error(name, "expected at most 32 MiB of text"));

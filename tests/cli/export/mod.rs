@@ -1,6 +1,7 @@
 //! `export`: where it writes, what each format holds, and what real judges make of it.
 
 mod adapters;
+mod buildable;
 mod consumers;
 mod destination;
 mod layouts;

@@ -1,6 +1,7 @@
 //! `import`, on packages that the tests make themselves.
 
 mod about;
+mod inference;
 mod kattis;
 mod loose;
 mod polygon;

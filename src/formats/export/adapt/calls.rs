@@ -24,6 +24,10 @@ pub(super) struct Call {
     pub(super) answer: Vec<u8>,
 }
 
+pub(super) fn key_of_input(input: &[u8]) -> String {
+    format!("{}-{}", input.len(), crc32fast::hash(input))
+}
+
 impl PackagedChecker {
     fn call(&self, group: &str) -> Call {
         let own = self.groups.get(group).cloned().unwrap_or_default();
@@ -55,10 +59,10 @@ impl PackagedChecker {
                 Size(MAX_ANSWER_BYTES)
             );
             let (input, call) = (files::read(&case.input)?, Call { answer, ..self.call(group) });
-            match seen.entry(format!("{}-{}", input.len(), crc32fast::hash(&input))) {
+            match seen.entry(key_of_input(&input)) {
                 Entry::Vacant(free) => drop(free.insert((&case.name, call))),
                 Entry::Occupied(twin) => ensure!(
-                    self.effective(&twin.get().1) == self.effective(&call),
+                    twin.get().1 == call,
                     "{} and {} have the same input but are judged differently, and this judge \
                      tells a checker or interactor nothing else about a case; change one of them, \
                      or export to kattis",
@@ -70,20 +74,6 @@ impl PackagedChecker {
         let usual = self.call("");
         let own = seen.into_iter().map(|(key, (_, call))| (key, call));
         Ok(own.filter(|(_, call)| *call != usual).chain([(String::new(), usual.clone())]).collect())
-    }
-
-    /// Without the `--group NAME` that testlib takes, if nothing but testlib reads it.
-    fn effective(&self, call: &Call) -> Call {
-        let is_read = self.program.files().any(|file| {
-            !file.name.ends_with("testlib.h")
-                && (file.mentions("group") || file.mentions("testset"))
-        });
-        match &call.arguments[..] {
-            [rest @ .., flag, _] if flag == "--group" && !is_read => {
-                Call { arguments: rest.into(), ..call.clone() }
-            }
-            _ => call.clone(),
-        }
     }
 }
 

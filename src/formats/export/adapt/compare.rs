@@ -8,12 +8,14 @@ use crate::formats::package::PackagedChecker;
 use crate::roles::{ForGroup, Protocol};
 use crate::run::Sources;
 
+pub(super) const SOURCE: &str = include_str!("compare.cpp");
+
 pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> PackagedChecker {
     // The name that a checker prints as spells out every one of its settings.
     let words = |checker: &Checker| checker.to_string().split(' ').map(Into::into).collect();
     let own = |checker| ForGroup { arguments: Some(words(checker)), ..ForGroup::default() };
     PackagedChecker {
-        program: Sources::alone("compare.cpp", include_str!("compare.cpp")),
+        program: Sources::alone("compare.cpp", SOURCE),
         protocol: Protocol::Testlib,
         arguments: words(&usual),
         max_points: 1.0,

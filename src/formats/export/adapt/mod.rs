@@ -6,7 +6,9 @@
 
 mod calls;
 mod compare;
+mod compiler;
 mod sources;
+mod strip;
 
 use anyhow::{Result, bail, ensure};
 
@@ -15,6 +17,8 @@ use crate::roles::Protocol;
 use crate::roles::{Checker, Task};
 use crate::run::{SourceFile, Sources, Syntax};
 use calls::Calls;
+pub(super) use compiler::{Compiler, GNU_DIALECTS, ISO_DIALECTS};
+pub(in crate::formats) use strip::without_adapter;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -142,7 +146,7 @@ impl Validator {
 }
 
 impl Sources {
-    /// Two C++ adapters, as `import` and another `export` would stack them, cannot share a file.
+    /// Two C++ adapters cannot share a file, and `import` leaves one that it does not know.
     pub(super) fn takes_adapter(&self) -> bool {
         match self.main.syntax() {
             Syntax::Cpp => !self.main.mentions(sources::CPP_START),

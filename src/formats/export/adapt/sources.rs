@@ -9,6 +9,9 @@ use crate::formats::names::portable;
 use crate::roles::Protocol;
 use crate::run::{SourceFile, Syntax};
 
+pub(super) const CPP_ADAPTER: &str = include_str!("adapter.h");
+/// The line of it that a program's settings replace.
+pub(super) const CPP_SETTINGS: &str = "// SETTINGS";
 /// The last line of an adapted C++ program.
 pub(super) const CPP_START: &str = "static bool caseforge_started = caseforge::start();";
 
@@ -48,7 +51,7 @@ impl Adaptation<'_> {
         if matches!(self.judge, Judge::Dmoj | Judge::DmojCoci) && protocol == "kattis" {
             lines += "\n#define CASEFORGE_FEEDBACK_IN_PIPES";
         }
-        let adapter = include_str!("adapter.h").replacen("// SETTINGS", &lines, 1);
+        let adapter = CPP_ADAPTER.replacen(CPP_SETTINGS, &lines, 1);
         let program = self.program.with_headers_inside();
         [adapter.as_bytes(), &program, CPP_START.as_bytes(), b""].join(&b'\n')
     }

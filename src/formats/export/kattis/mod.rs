@@ -10,6 +10,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
+use super::adapt::Compiler;
 use super::layout::{Layout, MARK, quoted};
 use crate::formats::names::portable;
 use crate::formats::package::{Content, Package, STATEMENT_EXTENSIONS};
@@ -41,6 +42,7 @@ pub(super) fn lay_out(
     about: &About,
     dialect: Dialect,
     name: &str,
+    compiler: &Compiler<'_>,
 ) -> Result<Layout> {
     ensure!(
         !package.groups.is_empty(),
@@ -62,7 +64,7 @@ pub(super) fn lay_out(
     }
     writer.add_settings()?;
     writer.add_data()?;
-    writer.add_output_validator()?;
+    writer.add_output_validator(compiler)?;
     writer.add_input_validators();
     writer.add_submissions();
     writer.add_statement()?;

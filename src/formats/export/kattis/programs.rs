@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::{Dialect, Writer};
-use crate::formats::export::adapt::{Judge, Role};
+use crate::formats::export::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
 use crate::formats::names::{distinct_names, portable};
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{Checker, Task};
@@ -13,6 +13,8 @@ use crate::run::{SourceFile, Syntax};
 
 /// The entry point of a Python program of several files, in version 2025-09.
 const PYTHON_MAIN: &str = "__main__.py";
+
+const BUILD_START: &str = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n";
 
 impl Writer<'_> {
     /// Whether the default output validator, with the right flags, means the same as the checker.
@@ -68,7 +70,7 @@ impl Writer<'_> {
         })
     }
 
-    pub(super) fn add_output_validator(&mut self) -> Result<()> {
+    pub(super) fn add_output_validator(&mut self, compiler: &Compiler<'_>) -> Result<()> {
         let package = self.package;
         let role = if package.task.is_interactive() { Role::Interactor } else { Role::Checker };
         let folder = match self.dialect {
@@ -85,18 +87,42 @@ impl Writer<'_> {
         // be no wrong answer, or not be out of `max_points`.
         let files = match &package.task {
             _ if self.has_default_validator() => Vec::new(),
-            Task::Interactive { interactor, checker: Some(checker) } => in_turn([
-                interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
-                checker.adapted(package, Role::Checker, judge)?.source()?,
-            ]),
-            _ => package
-                .sole_output_validator("Kattis")?
-                .1
-                .adapted(package, role, judge)?
-                .folder()?,
+            Task::Interactive { interactor, checker: Some(checker) } => in_turn(
+                compiler,
+                [
+                    interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
+                    checker.adapted(package, Role::Checker, judge)?.source()?,
+                ],
+            )?,
+            _ => {
+                let (_, validator) = package.sole_output_validator("Kattis")?;
+                self.buildable(compiler, validator.adapted(package, role, judge)?.folder()?)?
+            }
         };
         self.add_program(&folder, files);
         Ok(())
+    }
+
+    /// With a `build` script, if the judge's own dialect of C++ does not take the source.
+    fn buildable(
+        &self,
+        compiler: &Compiler<'_>,
+        mut files: Vec<SourceFile>,
+    ) -> Result<Vec<SourceFile>> {
+        let [source] = &files[..] else {
+            // It has its scripts already.
+            compiler.dialect(&files[0], &GNU_DIALECTS[..1])?;
+            return Ok(files);
+        };
+        let usual = if self.dialect == Dialect::Domjudge { "gnu++20" } else { "gnu++2b" };
+        let mut dialects = GNU_DIALECTS;
+        dialects.sort_by_key(|&dialect| dialect != usual);
+        let dialect = compiler.dialect(source, &dialects)?;
+        if dialect != usual {
+            let text = format!("{BUILD_START}c++ -std={dialect} -O2 -o run {}\n", source.name);
+            files.push(SourceFile { name: "build".into(), text: text.into() });
+        }
+        Ok(files)
     }
 
     fn add_program(&mut self, folder: &str, files: Vec<SourceFile>) {
@@ -179,16 +205,18 @@ impl Writer<'_> {
 }
 
 /// An interactor, and a checker that reads the file which it leaves, as one program.
-fn in_turn(sources: [SourceFile; 2]) -> Vec<SourceFile> {
-    let mut build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned();
-    let [interactor, checker] = sources.each_ref().map(|source| {
+fn in_turn(compiler: &Compiler<'_>, sources: [SourceFile; 2]) -> Result<Vec<SourceFile>> {
+    let mut build = BUILD_START.to_owned();
+    let [interactor, checker] = sources.each_ref().map(|source| -> Result<String> {
         let (name, stem) = (&source.name, source.stem());
         if source.syntax() == Syntax::Python {
-            return format!("python3 \"$here/{name}\"");
+            return Ok(format!("python3 \"$here/{name}\""));
         }
-        build += &format!("c++ -std=gnu++17 -O2 -o {stem} {name}\n");
-        format!("\"$here/{stem}\"")
+        let dialect = compiler.dialect(source, &GNU_DIALECTS)?;
+        build += &format!("c++ -std={dialect} -O2 -o {stem} {name}\n");
+        Ok(format!("\"$here/{stem}\""))
     });
+    let (interactor, checker) = (interactor?, checker?);
     // The shell lets go of its output, so that the solution sees the interactor close its own.
     let run = format!(
         "#!/bin/sh\nhere=$(dirname \"$0\")\n: >\"$3/output\"\n\
@@ -196,5 +224,5 @@ fn in_turn(sources: [SourceFile; 2]) -> Vec<SourceFile> {
          exec {checker} \"$@\" <\"$3/output\"\n"
     );
     let script = |name: &str, text: String| SourceFile { name: name.into(), text: text.into() };
-    sources.into_iter().chain([script("build", build), script("run", run)]).collect()
+    Ok(sources.into_iter().chain([script("build", build), script("run", run)]).collect())
 }

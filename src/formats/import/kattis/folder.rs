@@ -196,14 +196,15 @@ impl Folder {
     /// Whether any case of a legacy folder earns points.
     fn has_worth(&self, rules: Rules) -> bool {
         !self.cases.is_empty()
-            && self.settings.top_score(rules).unwrap_or(self.settings.accept_score) > 0.0
+            && self.settings.top_score(rules).unwrap_or(self.settings.accept_score()) > 0.0
             || self.folders.iter().any(|folder| folder.has_worth(rules))
     }
 
     fn give_each_case_a_folder(&mut self) {
         let (cases, mut folders) =
             (std::mem::take(&mut self.cases), std::mem::take(&mut self.folders));
-        let settings = Inherited { grader: Vec::new(), ..self.settings.clone() };
+        let mut settings = self.settings.clone();
+        settings.grader.clear();
         folders.extend(cases.into_iter().map(|case| Self {
             path: format!("{}/{}", self.path, case.name),
             settings: settings.clone(),
@@ -239,7 +240,7 @@ impl Folder {
             let each = match (settings.is_legacy, settings.top_score(rules)) {
                 (false, _) => each,
                 (true, Some(top)) if self.aggregate == Aggregate::Sum => top / results as f64,
-                (true, top) => top.unwrap_or(settings.accept_score),
+                (true, top) => top.unwrap_or(settings.accept_score()),
             };
             let adds_up = self.aggregate == Aggregate::Sum
                 || self.aggregate == Aggregate::Mean && results as f64 > count;

@@ -76,23 +76,38 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
         );
     }
     let has_points = is("scoring");
-    let writes_scores =
-        program.iter().flat_map(|it| it.files()).any(|file| file.mentions("score.txt"));
-    let checker_scores = has_points && if is_legacy { is("score") } else { writes_scores };
-    let flags = data::read(importer, Rules { has_points, is_legacy, checker_scores })?;
-    if checker_scores {
-        importer.note(
-            Change::Assumed,
-            "that a case earns at most its share of its group; see `max_points`",
-        );
-    }
+    let declares_scores = is("score");
+    let writes_scores = !is_legacy && program.as_ref().is_some_and(validators::writes_scores);
+    let checker_scores = has_points && (declares_scores || writes_scores);
+    let rules = Rules { has_points, is_legacy, checker_scores, declares_scores };
+    let flags = data::read(importer, rules)?;
     let common = yaml.words("validator_flags").unwrap_or_default();
-    importer.package.task = match program
-        .map(|program| validators::with_flags(program, &common, &flags, checker_scores))
-    {
-        Some(interactor) if is("interactive") => Task::Interactive { interactor, checker: None },
-        Some(checker) => Task::Batch(Checker::Program(checker)),
+    importer.package.task = match program {
         None => validators::default_checker(importer, &common, &flags)?,
+        Some(program) => {
+            let own = match validators::before_export(importer, &program, &flags)? {
+                Some(own) => own,
+                None => {
+                    if checker_scores {
+                        let share =
+                            "that a case earns at most its share of its group; see `max_points`";
+                        importer.note(Change::Assumed, share);
+                    }
+                    Checker::Program(validators::with_flags(
+                        program,
+                        &common,
+                        &flags,
+                        checker_scores,
+                    ))
+                }
+            };
+            match own {
+                Checker::Program(interactor) if is("interactive") => {
+                    Task::Interactive { interactor, checker: None }
+                }
+                checker => Task::Batch(checker),
+            }
+        }
     };
     validators::read_input_validators(importer, &flags)?;
     submissions::read(importer)?;

@@ -23,6 +23,8 @@ pub(super) struct Rules {
     pub(super) is_legacy: bool,
     /// Whether the checker says how many points a case earns.
     pub(super) checker_scores: bool,
+    /// Whether `problem.yaml` says so, and not only the checker's source.
+    pub(super) declares_scores: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +56,7 @@ pub(super) struct Inherited {
     pub(super) stops: bool,
     /// Whether this folder or one above may accept in spite of a rejection, so that its score counts.
     pub(super) forgives: bool,
-    pub(super) accept_score: f64,
+    accept_score: Option<f64>,
     pub(super) top_of_range: Option<f64>,
     pub(super) needs: Vec<String>,
 }
@@ -74,7 +76,7 @@ impl Inherited {
             grader: Vec::new(),
             stops: true,
             forgives: false,
-            accept_score: 1.0,
+            accept_score: None,
             top_of_range: None,
             needs: Vec::new(),
         }
@@ -90,7 +92,12 @@ impl Inherited {
 
     /// The most that a legacy folder earns from a checker that gives scores.
     pub(super) fn top_score(&self, rules: Rules) -> Option<f64> {
-        self.top_of_range.filter(|_| rules.checker_scores)
+        let is_meant = rules.declares_scores || self.accept_score.is_none();
+        self.top_of_range.filter(|_| rules.checker_scores && is_meant)
+    }
+
+    pub(super) fn accept_score(&self) -> f64 {
+        self.accept_score.unwrap_or(1.0)
     }
 }
 
@@ -111,7 +118,7 @@ pub(super) fn read(
     own.is_legacy |= ["grader_flags", "accept_score"].iter().any(|key| yaml.get(key).is_some());
     own.grader = yaml.words("grader_flags").unwrap_or(own.grader);
     own.stops = yaml.text("on_reject").map_or(own.stops, |choice| choice != "continue");
-    own.accept_score = yaml.points("accept_score")?.unwrap_or(own.accept_score);
+    own.accept_score = yaml.points("accept_score")?.or(own.accept_score);
     if let Some(range) = yaml.words("range") {
         own.top_of_range = range.last().and_then(|top| points_in(top));
     }

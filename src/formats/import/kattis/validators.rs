@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::settings::Flags;
 use super::yaml::words_of;
+use crate::formats::export::without_adapter;
 use crate::formats::import::importer::Importer;
 use crate::formats::import::names::{base, is_header, split_extension};
 use crate::formats::import::notes::Change;
@@ -34,6 +35,35 @@ pub(super) fn output_validator(importer: &mut Importer<'_>) -> Result<Option<Sou
         return importer.needed_program(path).map(Some);
     }
     Ok(None)
+}
+
+/// Whether it may write `score.txt`. The stock validate.h only offers a function that does.
+pub(super) fn writes_scores(program: &Sources) -> bool {
+    let texts: Vec<_> = program.files().map(|file| String::from_utf8_lossy(&file.text)).collect();
+    let is_code = |line: &&str| !["* ", "//", "/*", "# "].iter().any(|it| line.starts_with(it));
+    let lines = || texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(is_code);
+    let count = |text: &str| lines().filter(|line| line.contains(text)).count();
+    match count("void accept_with_score(") {
+        0 => count("score.txt") > 0,
+        _ => {
+            count("score.txt") > 1 || count("accept_with_score") > 1 || count("FILENAME_SCORE") > 2
+        }
+    }
+}
+
+/// The checker or interactor as it was before `export` adapted it, so that it can be adapted again.
+pub(super) fn before_export(
+    importer: &Importer<'_>,
+    program: &Sources,
+    flags: &[(String, Flags)],
+) -> Result<Option<Checker<Sources>>> {
+    let told = flags.iter().filter_map(|(group, own)| {
+        Some((&**group, &*own.output.windows(2).rfind(|pair| pair[0] == "--group")?[1]))
+    });
+    match importer.is_export {
+        true => without_adapter(program, &importer.package, &told.collect()),
+        false => Ok(None),
+    }
 }
 
 /// What the `model` group has, and what the others have in its place.
