@@ -133,7 +133,7 @@ fn a_checkers_scripts_may_only_build_and_start_it() {
         ("run", "./v $1 $3 $2", 2),
     ] {
         let files = [
-            ("output_validator/v.cpp", "int main() {}"),
+            ("output_validator/v.cpp", "#ifdef STRICT\n#endif\nint main() {}"),
             (&format!("output_validator/{script}"), text),
         ];
         package(&["secret/1"], &files).run("import package -o p").exits(status);
