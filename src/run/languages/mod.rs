@@ -110,6 +110,19 @@ impl Language {
         self.commands.syntax
     }
 
+    /// The same language, compiled in this dialect alone.
+    pub(crate) fn in_dialect(&self, dialect: &str) -> Self {
+        Self {
+            name: self.name.clone(),
+            extensions: self.extensions.clone(),
+            allowances: self.allowances,
+            install: self.install.clone(),
+            commands: Commands { dialects: vec![dialect.into()], ..(*self.commands).clone() }
+                .into(),
+            toolchain: OnceLock::new(),
+        }
+    }
+
     /// What a problem's time limit comes to in this language.
     pub(crate) fn time_limit(&self, base: Duration) -> Duration {
         base.mul_f64(self.allowances.time_factor) + self.allowances.extra_time

@@ -19,7 +19,7 @@ use crate::units::{Size, Time};
 const FORMAT: u32 = 1;
 
 /// Everything that decides what a source becomes and how that is started.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(in crate::run) struct Commands {
     pub(super) tools: Vec<String>,
     pub(super) locate: Option<Locate>,

@@ -1,15 +1,11 @@
 //! Compiles an adapted C++ program as its judge will. Here any dialect will do, and there only one.
 
 use std::cell::RefCell;
-use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
-use toml_edit::{Array, DocumentMut, value};
 
 use super::compare;
-use crate::files;
-use crate::run::{Build, Context, Languages, ProblemAllowances, Source, SourceFile, Syntax};
-use crate::text_file::TextFile;
+use crate::run::{Build, Context, ProblemAllowances, Source, SourceFile, Syntax};
 
 /// For a package that has the compiler's command line.
 pub(in crate::formats::export) const GNU_DIALECTS: [&str; 5] =
@@ -46,12 +42,13 @@ impl<'a> Compiler<'a> {
             return Ok(usual);
         }
         let (builder, mut refusal) = (self.context.builder(&[])?, None);
+        let languages = self.context.languages(&ProblemAllowances::default())?;
         for &dialect in dialects {
-            let languages = self.languages_with(dialect)?;
             let build = || {
                 let Some(cpp) = languages.iter().find(|it| it.name == "cpp") else {
                     bail!("there is no language `cpp`")
                 };
+                let cpp = &cpp.in_dialect(dialect);
                 let build = builder.build(&Source::new(cpp, source.text.clone()))?;
                 if refusal.is_none() && matches!(build, Build::Failed(_)) {
                     let probe = builder.build(&Source::new(cpp, NEEDS_GLIBC))?;
@@ -79,18 +76,5 @@ impl<'a> Compiler<'a> {
             dialects.join(" or "),
             refusal.unwrap_or_default()
         )
-    }
-
-    /// The user's languages, with only this dialect of C++.
-    fn languages_with(&self, dialect: &str) -> Result<Languages> {
-        let mut table: DocumentMut = match &self.context.languages_file {
-            Some(path) => TextFile::decode(path.clone(), &files::read(path)?)?.text.parse()?,
-            None => "format = 1".parse()?,
-        };
-        table["languages"]["cpp"]["dialects"] = value(Array::from_iter([dialect]));
-        let mut file = tempfile::NamedTempFile::new()?;
-        write!(file, "{table}")?;
-        Context::new(self.context.workers.quietly(), Some(file.path().into()))
-            .languages(&ProblemAllowances::default())
     }
 }
