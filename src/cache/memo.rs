@@ -35,10 +35,6 @@ impl<T: Serialize + DeserializeOwned> Memo<T> {
         self.known.get(&key)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.known.is_empty()
-    }
-
     /// A cache that cannot be written costs only time.
     pub(crate) fn remember(&self, key: Digest, result: &T) {
         let _ = self.append(key, result);

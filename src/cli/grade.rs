@@ -76,7 +76,7 @@ struct Rules {
 #[derive(Args)]
 #[command(next_help_heading = "Many machines")]
 struct Machines {
-    /// Judge only share I of N, counted from 1
+    /// Judge only shard I of N, counted from 1
     #[arg(long, value_name = "I/N", group = "way")]
     shard: Option<Shard>,
     /// Take the results stored here, and judge again those that may depend on the machine

@@ -181,12 +181,12 @@ exec "$shared/{PROGRAM}" grade {work} --submission-list "$shared/{SUBMISSION_LIS
         match store::load_if_present(&results) {
             Ok(Some(results)) if results.are_complete() => State::Done,
             Ok(Some(_)) => State::JudgeErrors,
-            Ok(None) => State::Failed(self.last_words(stage, task)),
+            Ok(None) => State::Failed(self.failure_in_log(stage, task)),
             Err(error) => State::Failed(format!("{error:#}")),
         }
     }
 
-    fn last_words(&self, stage: Stage<'_>, task: u32) -> String {
+    fn failure_in_log(&self, stage: Stage<'_>, task: u32) -> String {
         let log = self.log(stage, task);
         let Ok(printed) = files::read(&log) else {
             return format!(

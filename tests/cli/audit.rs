@@ -335,7 +335,8 @@ fn a_tight_time_limit_is_found() {
     assert_eq!(audit(&scratch, 0, &[slow])["time_limit"]["suggested_ms"], 1000);
     spins("time_limit_exceeded/near", 240);
     let near = ("time-limit warning", "less than 1.5 times the 0.2s");
-    assert_eq!(audit(&scratch, 0, &[slow, near])["time_limit"]["suggested_ms"], Value::Null);
+    let neither = [slow, near, ("time-limit error", "no limit fits")];
+    assert_eq!(audit(&scratch, 1, &neither)["time_limit"]["suggested_ms"], Value::Null);
     spins("accepted/slow", 35);
     assert_eq!(audit(&scratch, 0, &[near])["time_limit"]["suggested_ms"], 100);
     spins("time_limit_exceeded/near", 5000);

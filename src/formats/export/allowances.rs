@@ -14,7 +14,7 @@ use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Expected;
-use crate::run::{Languages, ProblemAllowances};
+use crate::run::{Languages, ProblemAllowances, Syntax};
 use crate::units::{Size, Time};
 
 /// The limits of a language for which `problem.toml` states its own.
@@ -128,7 +128,7 @@ fn allowances_on_judge(problem: &Problem, on_judge: &[Allowance]) -> Result<Prob
         let mut entry = json!({ "time_factor": time_factor.min(1000.0) });
         let own_memory = own.and_then(|it| it.memory);
         // Judges limit the JVM's heap, and not what it takes beside that.
-        if own_memory.is_some() || language.name != "java" {
+        if own_memory.is_some() || language.syntax() != Syntax::Java {
             let factor = own_memory.map_or(1.0, |it| it.0 as f64 / memory as f64);
             entry["memory_factor"] = factor.min(1000.0).into();
         }

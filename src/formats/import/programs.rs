@@ -17,12 +17,21 @@ use crate::run::{SourceFile, Sources, Syntax};
 /// Holds the programs that caseforge cannot run.
 const UNUSED_FOLDER: &str = "unused";
 
-/// How the reason starts, where a script keeps a program from being run.
-const OWN_SCRIPT: &str = "its script";
+/// Why a program cannot be run.
+pub(super) struct Unusable {
+    pub(super) reason: String,
+    help: &'static str,
+}
+
+impl<T: Into<String>> From<T> for Unusable {
+    fn from(reason: T) -> Self {
+        Self { reason: reason.into(), help: "port it, or add its language with --languages-file" }
+    }
+}
 
 impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
-    pub(super) fn program(&mut self, path: &str) -> Result<Result<Sources, String>> {
+    pub(super) fn program(&mut self, path: &str) -> Result<Result<Sources, Unusable>> {
         let mut files = Vec::new();
         for (file, name) in self.files_of(path) {
             files.push(SourceFile { name, text: self.with_constants(self.tree.bytes(&file)?) });
@@ -40,24 +49,24 @@ impl Importer<'_> {
                 ([], _) => {
                     let only = files.first().filter(|_| files.len() == 1);
                     let reason = only.and_then(|file| language(file).err());
-                    return Ok(
-                        Err(reason.unwrap_or("no file of it is in a known language".into())),
-                    );
+                    let reason = reason.unwrap_or("no file of it is in a known language".into());
+                    return Ok(Err(reason.into()));
                 }
                 _ => return Ok(Err("it is not clear which of its files is the main one".into())),
             };
         if main.syntax() == Syntax::Python && is_python2(&main.text) {
             return Ok(Err("it is in Python 2".into()));
         }
-        if sources.len() > 1 && !main.is_c_family() && main.extension() != "py" {
+        if sources.len() > 1 && !main.is_c_family() && main.syntax() != Syntax::Python {
             return Ok(Err("it has several source files".into()));
         }
         let all = [&files[..], std::slice::from_ref(&main)].concat();
         let unusual = files.iter().find_map(|file| Some((&file.name, unusual_line(file, &all)?)));
         if let Some((script, line)) = unusual.filter(|_| !self.is_export) {
-            return Ok(Err(format!(
-                "{OWN_SCRIPT} `{script}` does more than build or start it: {line}"
-            )));
+            return Ok(Err(Unusable {
+                reason: format!("its script `{script}` does more than build or start it: {line}"),
+                help: "remove the script from a copy of the package, and let the program itself do what the script did",
+            }));
         }
         files.retain(|file| !SCRIPTS.contains(&&*file.name));
         Ok(Ok(self.linked(path, Sources { main, companions: files })))
@@ -65,12 +74,8 @@ impl Importer<'_> {
 
     /// A checker or an interactor, without which no verdict would be the package's.
     pub(super) fn needed_program(&mut self, path: &str) -> Result<Sources> {
-        self.program(path)?.map_err(|reason| {
+        self.program(path)?.map_err(|Unusable { reason, help }| {
             let error = self.tree.error(path, format!("cannot judge with this program: {reason}"));
-            let help = match reason.starts_with(OWN_SCRIPT) {
-                true => "remove the script from a copy of the package, and let the program itself do what the script did",
-                false => "port it, or add its language with --languages-file",
-            };
             error.help(help).into()
         })
     }
@@ -149,13 +154,13 @@ impl Importer<'_> {
             let is_source =
                 |file: &SourceFile| self.languages.identify(file.name.as_ref(), b"").is_ok();
             match program.companions.iter().any(is_source) {
-                true => Err("it has several source files".to_owned()),
+                true => Err("it has several source files".into()),
                 false => Ok(program),
             }
         };
         let mut program = match self.program(path)?.and_then(has_one_source) {
             Ok(program) => program,
-            Err(reason) => {
+            Err(Unusable { reason, .. }) => {
                 self.set_aside(path, &reason);
                 return Ok(None);
             }

@@ -11,7 +11,6 @@ use super::Hardening;
 use super::grading::{grade, graded_source};
 use crate::diagnostic::counted;
 use crate::files::Digest;
-use crate::files::pairs::has_extension;
 use crate::judge::case_judge::Allowed;
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::{Run, Verdict};
@@ -19,6 +18,7 @@ use crate::judge::submissions;
 use crate::judge::suite::{Suite, Test};
 use crate::problem::OnDisk;
 use crate::roles::Expected;
+use crate::run::Syntax;
 use crate::search::context::{ProgramUnderTest, SearchContext};
 use crate::search::{Budget, mutants};
 
@@ -205,7 +205,7 @@ impl Suspects {
         originals
             .retain(|path| search.source(path).is_ok() && seen.insert(path.canonicalize().ok()));
         // Compiled programs run their mutants many times faster.
-        originals.sort_by_key(|path| has_extension(path, "py"));
+        originals.sort_by_key(|path| Syntax::of_path(path) == Syntax::Python);
         originals.truncate(MAX_ORIGINALS);
 
         let mut candidates = Vec::new();

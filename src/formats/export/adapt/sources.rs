@@ -93,7 +93,7 @@ impl Adaptation<'_> {
             (Syntax::C, _) => (format!("cc -std=gnu17 -O2 -o program {name} -lm"), binary),
             (Syntax::Cpp, _) => (format!("c++ -std=gnu++17 -O2 -o program {name}"), binary),
             (_, "rs") => (format!("rustc --edition=2021 -O --crate-name=program {name}"), binary),
-            (_, "java") => (
+            (Syntax::Java, _) => (
                 format!("javac -encoding UTF-8 -d . {name}"),
                 format!("java -Xss64m -cp \"$here\" {}", source.stem()),
             ),

@@ -177,7 +177,7 @@ pub(super) fn read_input_validators(
                 Ok(Sources::alone(base(path), importer.with_constants(tree.bytes(path)?)))
             }
             Some(Err(missing)) => Err(missing.to_string()),
-            None => importer.program(path)?,
+            None => importer.program(path)?.map_err(|unusable| unusable.reason),
         };
         let (arguments, others) = usual_and_others(flags, widest, |own| match &own.input {
             _ if is_ctd => Vec::new(),

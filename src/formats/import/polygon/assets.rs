@@ -163,7 +163,7 @@ pub(super) fn read_validators(
                 takes_group: true,
                 groups: groups.clone(),
             }),
-            Err(reason) => importer.set_aside(path, &reason),
+            Err(unusable) => importer.set_aside(path, &unusable.reason),
         }
         for testset in all(validator, "testset") {
             let pattern = text(testset, "input-path-pattern").unwrap_or_default();

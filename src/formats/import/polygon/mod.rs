@@ -12,6 +12,7 @@ use roxmltree::Document;
 use super::importer::Importer;
 use super::names::{base, is_header, split_extension};
 use super::notes::Change;
+use crate::run::Syntax;
 use crate::units::Size;
 use xml::{Element, all, text};
 
@@ -57,7 +58,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     importer.set_limits(time, memory, Size::default_limit());
     read_statement(importer, root)?;
     for path in all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")) {
-        if is_header(path) || split_extension(path).1 == "py" {
+        if is_header(path) || Syntax::of_path(path.as_ref()) == Syntax::Python {
             importer.copy(path, base(path).into());
         }
     }
