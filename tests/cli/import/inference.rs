@@ -156,3 +156,17 @@ fn an_exported_checker_loses_its_adapter() {
         "\"testlib\"\narguments = [\"é ?\", \"\"]\nmax_points = 4\ngroups.a.max_points = 2\n";
     assert_has(&scratch.read("q/problem.toml"), &[kept]);
 }
+
+#[test]
+fn a_python_program_of_several_files_imports_under_any_of_its_extensions() {
+    for extension in ["py", "py3", "pypy"] {
+        let scratch = kattis(&[
+            ("problem.yaml", "validation: custom"),
+            (&format!("output_validators/v/main.{extension}"), "import rules\nexit(rules.AC)\n"),
+            ("output_validators/v/rules.py", "AC = 42\n"),
+        ]);
+        import(&scratch);
+        assert_has(&scratch.read("p/problem.toml"), &[&format!("checker/main.{extension}")]);
+        assert_eq!(scratch.read("p/checker/rules.py"), "AC = 42\n");
+    }
+}
