@@ -9,15 +9,14 @@ use anyhow::{Result, ensure};
 use super::generate::{has_own_pairs, typed_cases};
 use super::make::must_be_output;
 use super::outdated::outdated;
-use super::{DatasetLock, FileResult, Findings, Status, Step};
+use super::{CaseFile, DatasetLock, FileResult, Findings, Status, Step};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Found, Pair, RECORD_NAME};
 use crate::files::text::changed_by_normalizing;
 use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
-use crate::problem::groups::group_of;
-use crate::roles::{Input, Task};
+use crate::roles::Input;
 
 pub(crate) fn check(problem: &Problem, paths: &[PathBuf]) -> Result<Findings> {
     ensure!(
@@ -69,12 +68,12 @@ fn find_faults(
     answers: &[PathBuf],
     recorded: &Recorded,
 ) -> Step<Vec<FileResult>> {
-    let bytes = super::read(path)?;
-    let input = super::validate_file(problem, path, &bytes, false)?;
+    let (case, bytes) = (CaseFile::new(problem, path), super::read(path)?);
+    let input = case.validate(&bytes, false)?;
     if answers.is_empty() {
         return Err(unanswered(path));
     }
-    let key = AnswerKey::new(problem, path, &input)?;
+    let key = AnswerKey::new(case, &input)?;
     let check_answer = |path: &PathBuf| {
         let stored = super::read(path)?;
         if problem.reference().is_err() && !recorded.sums.contains_key(path) {
@@ -94,23 +93,22 @@ fn find_faults(
 
 /// What the answers of one valid input are checked against.
 pub(super) struct AnswerKey<'a> {
-    problem: &'a Problem,
+    case: CaseFile<'a>,
     input: &'a Input<'a>,
-    task: Cow<'a, Task>,
     /// The reference's output, unless there is no reference or it talks with an interactor.
     output: Option<Vec<u8>>,
 }
 
 impl<'a> AnswerKey<'a> {
-    pub(super) fn new(problem: &'a Problem, path: &Path, input: &'a Input<'a>) -> Step<Self> {
-        let task = problem.task.for_group(group_of(path));
-        let has_output = problem.reference().is_ok() && !task.is_interactive();
-        let output = has_output.then(|| super::answer(problem, path, input, b"")).transpose()?;
-        Ok(Self { problem, input, task, output })
+    pub(super) fn new(case: CaseFile<'a>, input: &'a Input<'a>) -> Step<Self> {
+        let has_output = case.problem.reference().is_ok() && !case.problem.task.is_interactive();
+        let output = has_output.then(|| case.answer(input, b"")).transpose()?;
+        Ok(Self { case, input, output })
     }
 
     pub(super) fn verify(&self, path: &Path, stored: &[u8], recorded: &Recorded) -> Step<()> {
-        let Self { problem, input, task, output } = self;
+        let Self { case, input, output } = self;
+        let task = &case.task();
         let stored = &*recorded.as_answer(path, stored);
         let may_be_hint = task.checker_program().is_some()
             && (pairs::has_extension(path, "ans") || recorded.typed.contains(path));
@@ -123,9 +121,9 @@ impl<'a> AnswerKey<'a> {
                 let help = "delete it; `caseforge solve` then writes the right answer";
                 super::compare(task, path, &input.bytes, output, stored, help)
             }
-            None if problem.reference().is_err() => recorded.verify(path, stored),
+            None if case.problem.reference().is_err() => recorded.verify(path, stored),
             // Such an answer is for the interactor, and right if the reference passes with it.
-            None => super::answer(problem, path, input, stored).map(drop),
+            None => CaseFile { path, ..*case }.answer(input, stored).map(drop),
         }
     }
 }

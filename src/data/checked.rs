@@ -5,13 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::check::{AnswerKey, Recorded};
-use super::{FileResult, Step};
+use super::{CaseFile, FileResult, Step};
 use crate::cache::Memo;
 use crate::files::Digest;
 use crate::files::pairs::Found;
 use crate::problem::Problem;
 use crate::problem::dataset::Entry;
-use crate::problem::groups::group_of;
 
 const MEMO_KIND: &str = "checked-1";
 
@@ -50,16 +49,17 @@ impl<'a> Checked<'a> {
     /// Fails if the input is invalid or the answer is wrong. Gives the clean input, if the one
     /// given has faults of whitespace or encoding.
     pub(crate) fn pair(&self, input: Content<'_>, answer: Content<'_>) -> Result<Option<Vec<u8>>> {
-        let key = |sum| self.key(group_of(input.path), sum, answer.sha256);
+        let case = CaseFile::new(self.problem, input.path);
+        let key = |sum| self.key(case.group, sum, answer.sha256);
         if self.knows(key(input.sha256)?) {
             return Ok(None);
         }
         self.problem.context().deadline.ensure_time()?;
-        let valid = as_error(super::validate_file(self.problem, input.path, input.bytes, true))?;
+        let valid = as_error(case.validate(input.bytes, true))?;
         let is_clean = valid.forgiven.is_none();
         let key = key(if is_clean { input.sha256 } else { Digest::of(&valid.bytes) })?;
         if !self.knows(key) {
-            let expected = as_error(AnswerKey::new(self.problem, input.path, &valid))?;
+            let expected = as_error(AnswerKey::new(case, &valid))?;
             as_error(expected.verify(answer.path, answer.bytes, &self.recorded))?;
             self.remember(key);
         }

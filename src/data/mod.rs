@@ -12,6 +12,7 @@ pub(crate) mod show;
 pub(crate) mod solve;
 pub(crate) mod validate;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -145,21 +146,32 @@ fn validate<'a>(
     verdict.map_err(|fault| FileResult::of(Status::Invalid, *fault))
 }
 
-/// A file that is named for a group must meet that group's rules too.
-fn validate_file<'a>(
-    problem: &Problem,
-    path: &Path,
-    bytes: &'a [u8],
-    lenient: bool,
-) -> Step<Input<'a>> {
-    validate(problem.validator(group_of(path)), path, bytes, lenient)
+/// An input file. One that is named for a group must meet that group's rules too.
+#[derive(Clone, Copy)]
+struct CaseFile<'a> {
+    problem: &'a Problem,
+    path: &'a Path,
+    group: Option<&'a str>,
 }
 
-/// The reference answer to a valid input. An interactor is shown the `known` one.
-fn answer(problem: &Problem, path: &Path, input: &Input<'_>, known: &[u8]) -> Step<Vec<u8>> {
-    let task = problem.task.for_group(group_of(path));
-    let answer = problem.reference().and_then(|reference| reference.answer(input, &task, known));
-    answer.map_err(|error| FileResult::error(path, error))
+impl<'a> CaseFile<'a> {
+    fn new(problem: &'a Problem, path: &'a Path) -> Self {
+        Self { problem, path, group: group_of(path) }
+    }
+
+    fn task(self) -> Cow<'a, Task> {
+        self.problem.task.for_group(self.group)
+    }
+
+    fn validate(self, bytes: &[u8], lenient: bool) -> Step<Input<'_>> {
+        validate(self.problem.validator(self.group), self.path, bytes, lenient)
+    }
+
+    /// The reference answer to a valid input. An interactor is shown the `known` one.
+    fn answer(self, input: &Input<'_>, known: &[u8]) -> Step<Vec<u8>> {
+        let answer = self.problem.reference().and_then(|it| it.answer(input, &self.task(), known));
+        answer.map_err(|error| FileResult::error(self.path, error))
+    }
 }
 
 /// Fails unless the second answer of a case is right by the first.

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{FileResult, Findings, Status, Step};
+use super::{CaseFile, FileResult, Findings, Status, Step};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files;
 use crate::files::pairs::{self, Pair};
 use crate::problem::Problem;
-use crate::problem::groups::group_of;
 
 pub(crate) struct Options<'a> {
     /// Where the answers go; without it, beside the inputs.
@@ -41,8 +40,9 @@ pub(crate) fn solve(
 pub(crate) fn solve_stdin(problem: &Problem) -> (Findings, Option<Vec<u8>>) {
     let path = Path::new("-");
     let solved = super::read(path).and_then(|bytes| {
-        let input = super::validate_file(problem, path, &bytes, true)?;
-        Ok((super::answer(problem, path, &input, b"")?, input.forgiven))
+        let case = CaseFile::new(problem, path);
+        let input = case.validate(&bytes, true)?;
+        Ok((case.answer(&input, b"")?, input.forgiven))
     });
     let (result, answer) = match solved {
         Ok((answer, warning)) => {
@@ -62,23 +62,23 @@ struct Answering<'a> {
 }
 
 fn solve_file(problem: &Problem, job: &Answering<'_>, force: bool) -> Step<FileResult> {
-    let bytes = super::read(job.input)?;
-    let input = super::validate_file(problem, job.input, &bytes, true)?;
-    let answer = super::answer(problem, job.input, &input, b"")?;
-    let mut result = store(problem, &job.target, &input.bytes, &answer, force)?;
+    let (case, bytes) = (CaseFile::new(problem, job.input), super::read(job.input)?);
+    let input = case.validate(&bytes, true)?;
+    let answer = case.answer(&input, b"")?;
+    let mut result = store(case, &job.target, &input.bytes, &answer, force)?;
     // For the problem's own checker or interactor, an `.ans` may be a hint and no output.
-    let task = problem.task.for_group(group_of(job.input));
+    let task = case.task();
     let is_output = task.programs().next().is_none();
     if let Some(rival) = job.rival.filter(|_| is_output)
         && super::compare(&task, rival, &input.bytes, &answer, &super::read(rival)?, "").is_err()
     {
-        result = store(problem, rival, &input.bytes, &answer, force)?;
+        result = store(case, rival, &input.bytes, &answer, force)?;
     }
     Ok(result.with_warning(input.forgiven))
 }
 
 fn store(
-    problem: &Problem,
+    case: CaseFile<'_>,
     target: &Path,
     input: &[u8],
     answer: &[u8],
@@ -95,8 +95,7 @@ fn store(
                 target,
                 "the answer is right, but its bytes differ from the reference's",
             );
-            let task = problem.task.for_group(group_of(target));
-            let wrong = super::compare(&task, target, input, answer, &old, help).err();
+            let wrong = super::compare(&case.task(), target, input, answer, &old, help).err();
             let right = || FileResult::of(Status::DifferentAnswer, same.help(help));
             return Err(FileResult {
                 status: Status::DifferentAnswer,

@@ -45,7 +45,7 @@ pub(crate) fn validate(problem: &Problem, paths: &[PathBuf], mode: Mode) -> Resu
 
 fn judge_file(problem: &Problem, path: &Path, mode: Mode) -> Step<FileResult> {
     let bytes = super::read(path)?;
-    let input = super::validate_file(problem, path, &bytes, mode != Mode::Strict)?;
+    let input = super::CaseFile::new(problem, path).validate(&bytes, mode != Mode::Strict)?;
     match input.forgiven {
         Some(forgiven) if mode == Mode::Fix => {
             files::write(path, &input.bytes).map_err(|error| FileResult::error(path, error))?;
