@@ -1,6 +1,6 @@
 //! Decomposes a valid input into atoms, lists and axes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use caseforge_validators::Value;
 use caseforge_validators::ir::{
@@ -152,12 +152,10 @@ impl<'a> Decomposer<'a> {
                 self.latest[field.0] = Some(atom);
                 Some(Part::Atom(atom))
             }
-            (Kind::Word(words), &Value::Int(position)) => Some(Part::Atom(self.atom(
-                field,
-                Role::Symbol,
-                (0, words.len() as i64 - 1),
-                position,
-            ))),
+            (Kind::Word(words), &Value::Int(position)) => {
+                let range = (0, words.len() as i64 - 1);
+                Some(Part::Atom(self.atom(field, Role::Symbol, range, position)))
+            }
             (Kind::Text { length, .. }, Value::Text(text)) => {
                 self.text(field, text, length.as_ref())
             }
@@ -239,10 +237,7 @@ impl<'a> Decomposer<'a> {
     fn list(&mut self, count: &Expr) -> Option<usize> {
         let length = self.scope.count(count).ok()?;
         self.parsed.lists.push(List { length, ..List::default() });
-        let mut fields: Vec<_> = count.descendants().filter_map(Expr::field).collect();
-        fields.sort();
-        fields.dedup();
-        for field in fields {
+        for field in BTreeSet::from_iter(count.fields()) {
             let slope = self.raised(count, field).map(|raised| raised - length as i128);
             let slope = slope.and_then(|slope| i64::try_from(slope).ok());
             if let (Some(size), Some(slope @ 1..)) = (self.latest[field.0], slope) {

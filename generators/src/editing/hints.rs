@@ -2,8 +2,7 @@
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{
-    Comparison, Expr, FieldId, Function, Kind, Node, Pattern, Predicate, Structure, requirements,
-    structures,
+    Comparison, Expr, FieldId, Function, Kind, Node, Predicate, Structure, requirements, structures,
 };
 
 /// A spec, and a hint for each of its fields.
@@ -34,7 +33,7 @@ impl<'a> Hints<'a> {
         for (id, field) in spec.fields().iter().enumerate() {
             hints.fields[id].symbols = symbols(&field.kind);
             let Kind::Int(range) = &field.kind else { continue };
-            let named: Vec<_> = range.high.descendants().filter_map(Expr::field).collect();
+            let named: Vec<_> = range.high.fields().collect();
             let mut counters = named.clone();
             for other in &named {
                 let other = &mut hints.fields[other.0];
@@ -44,8 +43,7 @@ impl<'a> Hints<'a> {
             counters.sort();
             counters.dedup();
             hints.fields[id].counters = counters;
-            hints.fields[id].names_own_list =
-                range.high.descendants().any(|expr| matches!(expr.node, Node::Counter(_)));
+            hints.fields[id].names_own_list = range.high.has_counter();
         }
         requirements(spec).into_iter().for_each(|rule| hints.condition(&rule.condition));
         structures(spec).into_iter().for_each(|structure| hints.structure(structure));
@@ -108,12 +106,8 @@ fn symbols(kind: &Kind) -> Vec<u8> {
     let mut symbols = match kind {
         Kind::Int(_) | Kind::Word(_) => Vec::new(),
         Kind::Real { .. } | Kind::Big { .. } => return b"0123456789-.".into(),
-        Kind::Char(alphabet) | Kind::Text { pattern: Pattern::Alphabet(alphabet), .. } => {
-            alphabet.symbols()
-        }
-        Kind::Text { pattern: Pattern::Regex(automaton), .. } => (0..128u8)
-            .filter(|&byte| automaton.next.iter().any(|row| row[usize::from(byte)] != 0))
-            .collect(),
+        Kind::Char(alphabet) => alphabet.symbols(),
+        Kind::Text { pattern, .. } => pattern.symbols(),
     };
     let is_grid = matches!(kind, Kind::Char(_));
     symbols.sort_by_key(|&symbol| match symbol {

@@ -3,7 +3,6 @@
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, GraphRules, Kind, Layout};
 
-use super::lengths;
 use super::model::{Model, Structure};
 use crate::shapes::{Shape, arrays, graphs, grids, points, strings, trees};
 
@@ -64,19 +63,17 @@ pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<Shape> {
         Some(
             Structure::Graph { rules: GraphRules { tree: true, .. }, .. }
             | Structure::Parents { .. },
-        ) => each(trees::SHAPES).collect(),
+        ) => trees::SHAPES.to_vec(),
         Some(Structure::Graph { rules, .. }) if rules.construction.is_some() => {
             vec![Shape::Uniform, Shape::Sparse, Shape::Dense, Shape::Cycle]
         }
-        Some(Structure::Graph { .. }) => {
-            each(graphs::SHAPES).chain(each(trees::SHAPES).skip(1)).collect()
-        }
+        Some(Structure::Graph { .. }) => [graphs::SHAPES, &trees::SHAPES[1..]].concat(),
         Some(Structure::Points { geometry, .. }) if geometry.convex => vec![Shape::Convex],
-        Some(Structure::Points { geometry, .. }) => each(points::SHAPES)
+        Some(Structure::Points { geometry, .. }) => (points::SHAPES.iter().copied())
             .filter(|&shape| shape != Shape::Collinear || !(geometry.general || geometry.polygon))
             .collect(),
         Some(Structure::Tuples(_)) | None if model.plane_of(id).is_some() => {
-            each(points::SHAPES).skip(1).collect()
+            points::SHAPES[1..].to_vec()
         }
         _ => Vec::new(),
     }
@@ -88,22 +85,18 @@ pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
     let is_bound =
         !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
     let mut shapes: Vec<_> = match &field.kind {
-        Kind::Char(_) => each(grids::SHAPES).chain([Shape::Uniform, Shape::Constant]).collect(),
+        Kind::Char(_) => [grids::SHAPES, &[Shape::Uniform, Shape::Constant]].concat(),
         Kind::Int(_) if field.layout == Layout::Grid && own.within.distinct => {
-            each(arrays::SHAPES).collect()
+            arrays::SHAPES.to_vec()
         }
-        Kind::Int(_) if field.layout == Layout::Grid => {
-            each(grids::SHAPES).chain(each(arrays::SHAPES)).collect()
+        Kind::Int(_) if field.layout == Layout::Grid => [grids::SHAPES, arrays::SHAPES].concat(),
+        Kind::Text { .. } if own.balanced => strings::BRACKET_SHAPES.to_vec(),
+        Kind::Text { pattern, .. } if strings::bracket_pairs(&pattern.symbols()).is_empty() => {
+            strings::SHAPES.to_vec()
         }
-        Kind::Text { .. } if own.balanced => each(strings::BRACKET_SHAPES).collect(),
-        Kind::Text { pattern, .. } => {
-            let has_brackets = !strings::bracket_pairs(&lengths::letters(pattern)).is_empty();
-            each(strings::SHAPES)
-                .chain(each(strings::BRACKET_SHAPES).filter(|_| has_brackets))
-                .collect()
-        }
+        Kind::Text { .. } => [strings::SHAPES, strings::BRACKET_SHAPES].concat(),
         _ if !is_column || is_bound => Vec::new(),
-        Kind::Int(_) => each(arrays::SHAPES).collect(),
+        Kind::Int(_) => arrays::SHAPES.to_vec(),
         Kind::Word(_) => vec![
             Shape::Uniform,
             Shape::Sorted,
@@ -146,8 +139,4 @@ pub(super) fn options(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static s
     };
     options.extend((!joint_shapes(model, id).is_empty()).then_some("shuffle"));
     options
-}
-
-fn each(shapes: &'static [Shape]) -> impl Iterator<Item = Shape> {
-    shapes.iter().copied()
 }

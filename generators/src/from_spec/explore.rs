@@ -7,7 +7,6 @@ use caseforge_validators::ir::{FieldId, Kind, Layout};
 
 use super::catalogue::{ids, shapes};
 use super::intervals::{Range, Term};
-use super::lengths;
 use super::model::Model;
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -80,7 +79,7 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
                 && !own.within.distinct
                 && !own.order.distinct =>
         {
-            let mut letters = lengths::letters(pattern);
+            let mut letters = pattern.symbols();
             if random.one_in(2) {
                 random.shuffle(&mut letters);
             }

@@ -29,16 +29,6 @@ pub(super) fn possible(pattern: &Pattern) -> Range {
     if is_endless { Range::at_least(low) } else { Range::new(low, high) }
 }
 
-/// Every letter that a string of the pattern may have.
-pub(super) fn letters(pattern: &Pattern) -> Vec<u8> {
-    match pattern {
-        Pattern::Alphabet(alphabet) => alphabet.symbols(),
-        Pattern::Regex(automaton) => (0..128)
-            .filter(|&letter| automaton.next.iter().any(|row| row[usize::from(letter)] != 0))
-            .collect(),
-    }
-}
-
 impl Lengths {
     pub(super) fn new(automaton: &Automaton) -> Self {
         let targets =

@@ -3,9 +3,9 @@
 use caseforge_validators::ir::{FieldId, Kind};
 use caseforge_validators::{Decimal, Spec, compare_big, nearest, printable};
 
+use super::catalogue;
 use super::intervals::{End, Range};
 use super::model::Model;
-use super::{catalogue, lengths};
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
@@ -178,7 +178,7 @@ impl Steer {
             }
             (_, kind) => {
                 let allowed = match kind {
-                    Kind::Text { pattern, .. } => lengths::letters(pattern),
+                    Kind::Text { pattern, .. } => pattern.symbols(),
                     Kind::Char(alphabet) => alphabet.symbols(),
                     _ => Vec::new(),
                 };

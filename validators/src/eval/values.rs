@@ -155,7 +155,7 @@ impl Scope<'_> {
             steps: self.steps.clone(),
             running: RefCell::default(),
         };
-        let fields: Vec<_> = body.descendants().filter_map(Expr::field).collect();
+        let fields: Vec<_> = body.fields().collect();
         let sum =
             inner.sum_rounds(self.records.last().map_or(&[], |record| record), path, body, &fields);
         self.steps.set(inner.steps.get());

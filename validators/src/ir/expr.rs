@@ -180,9 +180,19 @@ impl Expr {
         pair.iter().flat_map(Self::conjuncts).collect()
     }
 
+    /// Each mention of a field in this, outer ones first.
+    pub fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.descendants().filter_map(Expr::field)
+    }
+
+    /// Whether `index`, or the variable of a fold, occurs in this.
+    pub fn has_counter(&self) -> bool {
+        self.descendants().any(|part| matches!(part.node, Node::Counter(_)))
+    }
+
     /// Of the fields that this mentions, the one that is read last.
     pub fn last_field(&self) -> Option<FieldId> {
-        self.descendants().filter_map(Expr::field).max()
+        self.fields().max()
     }
 }
 

@@ -174,6 +174,11 @@ impl Bounds {
 }
 
 impl Kind {
+    /// Whether its values are held as `Int`.
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Word(_))
+    }
+
     /// An array of this kind with no elements.
     pub fn empty_array(&self) -> crate::Value {
         match self {

@@ -44,6 +44,16 @@ impl Pattern {
         }
     }
 
+    /// Every character that a string of it may have, in ASCII order.
+    pub fn symbols(&self) -> Vec<u8> {
+        match self {
+            Self::Alphabet(alphabet) => alphabet.symbols(),
+            Self::Regex(automaton) => (0..128)
+                .filter(|&byte| automaton.next.iter().any(|row| row[usize::from(byte)] != 0))
+                .collect(),
+        }
+    }
+
     pub fn has_space(&self) -> bool {
         match self {
             Self::Alphabet(alphabet) => alphabet.allows[usize::from(b' ')],

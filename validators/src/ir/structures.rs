@@ -68,7 +68,7 @@ impl<'a> Visitor<'a> for Finder<'a> {
             let Kind::Int(own) = &self.spec.field(field).kind else { continue };
             let Some(lowest @ 0..=1) = own.low.constant() else { continue };
             let (first, last) = (lowest as i64, &own.high);
-            if at == 0 && last.descendants().any(|part| matches!(part.node, Node::Counter(_))) {
+            if at == 0 && last.has_counter() {
                 self.found.push(Structure::ImpliedParents { field, first, count });
             }
             let Some(&next) = columns.get(at + 1) else { break };

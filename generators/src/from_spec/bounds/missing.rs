@@ -1,16 +1,16 @@
 //! Finds the bounds that are not reached. Each is reported only with an input that reaches it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{Expr, FieldId, Kind, Node};
+use caseforge_validators::ir::{Expr, FieldId, Kind};
 
 use super::seen::{HIGH, LOW, Limit, Number, Observations, Seen, declared};
 use super::{BoundEnd, Unreached, quantity};
 use crate::from_spec::catalogue::ids;
 use crate::from_spec::intervals::Term;
-use crate::from_spec::lengths;
 use crate::from_spec::model::{Model, ROOT};
 use crate::{Recipe, Request};
 
@@ -52,7 +52,7 @@ pub(super) fn find(spec: &Arc<Spec>, observations: &Observations) -> (Vec<Unreac
 
 /// Whether a bound differs from input to input.
 fn moves(bound: &Expr) -> bool {
-    bound.descendants().any(|part| part.field().is_some() || matches!(part.node, Node::Counter(_)))
+    bound.last_field().is_some() || bound.has_counter()
 }
 
 struct Finder<'a> {
@@ -88,8 +88,7 @@ impl Finder<'_> {
             return None;
         }
         // Under `k <= 10`, only a small `n` lets k attain it.
-        let least = bound.descendants().filter_map(Expr::field);
-        let least = least.map(|other| format!("{}=min", self.spec.field(other).name));
+        let least = bound.fields().map(|other| format!("{}=min", self.spec.field(other).name));
         let [small, free] = self.recipes(id, end);
         let tiny = Recipe::of_spec(least.take(1).chain(small.arguments().iter().cloned()));
         let touches = |it: &Recipe| self.seen_in(it, 0, id).is_some_and(|seen| seen.touched[end]);
@@ -167,7 +166,7 @@ impl Finder<'_> {
         let (key, mut missing): (_, Vec<(usize, String)>) = match &field.kind {
             Kind::Word(words) => ("", words.iter().cloned().enumerate().collect()),
             Kind::Char(alphabet) => (".letters", letters(alphabet.symbols())),
-            Kind::Text { pattern, .. } => (".letters", letters(lengths::letters(pattern))),
+            Kind::Text { pattern, .. } => (".letters", letters(pattern.symbols())),
             _ => return Vec::new(),
         };
         missing.retain(|(symbol, _)| !own.has(*symbol));
@@ -203,23 +202,19 @@ impl Finder<'_> {
         let own =
             self.observations.measure(&subject.span).filter(|_| !reaches(self.observations))?;
         let steer = |id: FieldId| format!("{}={}", self.spec.field(id).name, ENDS[end].1);
-        let mut parts: Vec<_> = subject.descendants().filter_map(Expr::field).collect();
-        parts.sort();
-        parts.dedup();
+        let parts: BTreeSet<_> = subject.fields().collect();
         // The loops around them, whose counts a sum grows with.
         let loops = parts.iter().flat_map(|id| self.model.outward(self.model.fields[id.0].region));
-        let mut counts: Vec<_> = loops
+        let counts: BTreeSet<_> = loops
             .filter_map(|region| match self.model.regions[region].count {
                 Term::Variable(id) if id < self.spec.fields().len() => Some(FieldId(id)),
                 _ => None,
             })
             .filter(|id| !parts.contains(id))
             .collect();
-        counts.sort();
-        counts.dedup();
-        let candidates = [parts.clone(), [counts, parts].concat()];
-        let mut recipes =
-            candidates.into_iter().map(|ids| Recipe::of_spec(ids.into_iter().map(steer)));
+        let mut recipes = [BTreeSet::new(), counts]
+            .into_iter()
+            .map(|counts| Recipe::of_spec(counts.iter().chain(&parts).copied().map(steer)));
         Some(Unreached {
             recipe: recipes.find(|it| self.witness(it, 0).is_some_and(|seen| reaches(&seen)))?,
             field: self.spec.text(&subject.span),

@@ -6,7 +6,6 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{Field, Kind};
 
 use super::{Flaw, InvalidInput, beyond};
-use crate::from_spec::lengths;
 
 /// How many lines at each end of an input, and tokens at the start of each, are searched for fields.
 const SEARCHED: usize = 40;
@@ -123,7 +122,7 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
             let about = format!("{name} with an unknown word");
             return vec![(Flaw::Range, about, format!("{token}x"))];
         }
-        Kind::Text { pattern, .. } => return vec![foreign(lengths::letters(pattern))],
+        Kind::Text { pattern, .. } => return vec![foreign(pattern.symbols())],
         Kind::Char(alphabet) => {
             let row = |how: &str, new| (Flaw::Amount, format!("{name} with a {how} row"), new);
             let [short, long] = [token[1..].into(), format!("{}{token}", &token[..1])];

@@ -57,7 +57,7 @@ impl Builder<'_> {
             self.structure(structure, region, span);
         }
         if (is_distinct || self.model.fields[lead.0].order.distinct)
-            && arrays.iter().all(|&field| self.is_integer(field))
+            && arrays.iter().all(|&field| self.spec.field(field).kind.is_integer())
         {
             let choices = arrays.iter().map(|field| Term::Choices(field.0));
             let choices = match is_distinct {
@@ -99,10 +99,6 @@ impl Builder<'_> {
             ir::Structure::ImpliedGraph { .. } | ir::Structure::ImpliedParents { .. } => return,
         };
         self.model.regions[region].structures.push(structure);
-    }
-
-    fn is_integer(&self, field: FieldId) -> bool {
-        matches!(self.spec.field(field).kind, Kind::Int(_) | Kind::Word(_))
     }
 
     fn state(&mut self, fact: Fact, span: &Span) {
@@ -151,7 +147,7 @@ impl Builder<'_> {
     ) -> Structure {
         let (vertices, first) = (self.term(&graph.vertices), self.term(&graph.first));
         ends.iter().for_each(|&end| self.confine(end, &first, &vertices, span));
-        for field in graph.vertices.descendants().filter_map(Expr::field) {
+        for field in graph.vertices.fields() {
             self.model.fields[field.0].is_size = true;
         }
         let spanning = vertices.clone() - Term::constant(1);

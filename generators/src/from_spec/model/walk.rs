@@ -223,7 +223,7 @@ impl Builder<'_> {
 
     /// A count, which may not be negative.
     fn size_term(&mut self, expr: &Expr) -> Term {
-        for field in expr.descendants().filter_map(Expr::field) {
+        for field in expr.fields() {
             self.model.fields[field.0].is_size = true;
         }
         self.subject = expr
@@ -266,8 +266,7 @@ impl Builder<'_> {
                 if let Some(bounds) = length {
                     self.bound(id, bounds, possible);
                     let exact = bounds.low.span == bounds.high.span;
-                    for field in bounds.low.descendants().filter_map(Expr::field).filter(|_| exact)
-                    {
+                    for field in bounds.low.fields().filter(|_| exact) {
                         self.model.fields[field.0].is_size = true;
                     }
                 }

@@ -8,7 +8,7 @@ use caseforge_validators::ir::{FieldId, Kind, Pattern, Span};
 
 use super::catalogue::{ids, joint_shapes};
 use super::intervals::{End, Fact, Range, Rule};
-use super::lengths::{self, Lengths};
+use super::lengths::Lengths;
 use super::model::{Model, ROOT};
 use super::steering::{Steer, Steering};
 use crate::RequestError;
@@ -49,7 +49,7 @@ impl Prepared {
         check_joint_shapes(spec, &model, &steering)?;
         let string = |id: FieldId| match &spec.field(id).kind {
             Kind::Text { pattern, .. } => (
-                steering.fields[id.0].letters.clone().unwrap_or_else(|| lengths::letters(pattern)),
+                steering.fields[id.0].letters.clone().unwrap_or_else(|| pattern.symbols()),
                 if let Pattern::Regex(automaton) = pattern {
                     Some(Lengths::new(automaton))
                 } else {

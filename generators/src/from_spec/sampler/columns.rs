@@ -24,7 +24,7 @@ impl Sampler<'_> {
             && own.active.len() == 2;
         let is_plain = |&field: &FieldId| {
             let declared = self.spec.field(field);
-            matches!(declared.kind, Kind::Int(_) | Kind::Word(_))
+            declared.kind.is_integer()
                 && !declared.varies
                 && self.model.fields[field.0].inputs.is_empty()
         };
@@ -87,11 +87,7 @@ impl Sampler<'_> {
                 .try_for_each(|structure| self.structure(structure, region, rounds))?,
         }
         let mut presets = Vec::new();
-        for &field in own
-            .fields
-            .iter()
-            .filter(|&&field| matches!(self.spec.field(field).kind, Kind::Int(_) | Kind::Word(_)))
-        {
+        for &field in own.fields.iter().filter(|&&field| self.spec.field(field).kind.is_integer()) {
             let (steer, facts) = (self.prepared.steer(field), &self.model.fields[field.0]);
             let ahead = self.columns[field.0].take().filter(|column| column.len() == rounds);
             if ahead.is_none()

@@ -27,10 +27,7 @@ impl Sampler<'_> {
         fields
             .iter()
             .for_each(|field| (self.columns[field.0], self.is_ensured[field.0]) = (None, false));
-        if !fields
-            .iter()
-            .all(|&field| matches!(self.spec.field(field).kind, Kind::Int(_) | Kind::Word(_)))
-        {
+        if !fields.iter().all(|&field| self.spec.field(field).kind.is_integer()) {
             return Ok(());
         }
         let columns = match structure {
