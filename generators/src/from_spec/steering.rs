@@ -54,6 +54,11 @@ impl Steering {
         Ok(steering)
     }
 
+    /// The shape that a field names for its graph or its points.
+    pub(super) fn joint_shape(&self, model: &Model, id: FieldId) -> Option<Shape> {
+        self.fields[id.0].shape.filter(|shape| catalogue::joint_shapes(model, id).contains(shape))
+    }
+
     fn word(&mut self, spec: &Spec, model: &Model, word: &str) -> Parsed {
         let mut names: Vec<_> = spec.fields().iter().map(|field| field.name.as_str()).collect();
         names.dedup();
@@ -185,14 +190,8 @@ impl Steer {
                 if text.is_empty() || !text.bytes().all(|letter| allowed.contains(&letter)) {
                     return Err(format!("expected some of the letters {}", printable(&allowed)));
                 }
-                once(
-                    &mut self.letters,
-                    allowed
-                        .into_iter()
-                        .filter(|&letter| text.contains(char::from(letter)))
-                        .collect(),
-                    "letters",
-                )
+                let chosen = allowed.into_iter().filter(|&it| text.contains(char::from(it)));
+                once(&mut self.letters, chosen.collect(), "letters")
             }
         }
     }

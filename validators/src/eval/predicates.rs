@@ -133,15 +133,8 @@ impl Scope<'_> {
                 .zip(columns)
                 .map(|(argument, column)| self.shown(argument.ty, &column.element(later)));
             let values: Vec<_> = values.collect();
-            Flaw::at(
-                later,
-                format!(
-                    "{} as element {} and again as {}",
-                    values.join(" "),
-                    earlier + 1,
-                    later + 1
-                ),
-            )
+            let (values, first, again) = (values.join(" "), earlier + 1, later + 1);
+            Flaw::at(later, format!("{values} as element {first} and again as {again}"))
         }))
     }
 

@@ -142,13 +142,13 @@ impl Term {
         }
     }
 
-    pub(super) fn variables(&self, found: &mut Vec<Variable>) {
+    pub(super) fn mentions(&self, variable: Variable) -> bool {
         match self {
-            Self::Within(_) | Self::Choices(_) | Self::Points(..) => {}
-            Self::Variable(variable) => found.push(*variable),
-            Self::Absolute(term) => term.variables(found),
+            Self::Within(_) | Self::Choices(_) | Self::Points(..) => false,
+            Self::Variable(own) => *own == variable,
+            Self::Absolute(term) => term.mentions(variable),
             Self::Arithmetic(_, pair) | Self::Sum(pair) => {
-                pair.iter().for_each(|term| term.variables(found))
+                pair.iter().any(|term| term.mentions(variable))
             }
         }
     }

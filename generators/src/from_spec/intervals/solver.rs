@@ -17,10 +17,27 @@ pub(crate) struct Rule {
     pub(crate) source: Option<Span>,
 }
 
+impl Fact {
+    /// The rule that stands for this text of the spec.
+    pub(crate) fn at(self, source: &Span) -> Rule {
+        Rule { fact: self, source: Some(source.clone()) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     Min,
     Max,
+}
+
+impl Range {
+    /// The part that lies within `reach` of one end.
+    pub(crate) fn near(self, end: End, reach: i128) -> Self {
+        self.meet(match end {
+            End::Min => Self::at_most(self.low + reach),
+            End::Max => Self::at_least(self.high - reach),
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use caseforge_validators::ir::{
 use super::translate::listed;
 use super::walk::Builder;
 use super::{Geometry, ROOT, Structure};
-use crate::from_spec::intervals::{Fact, Rule, Term};
+use crate::from_spec::intervals::{Fact, Term};
 use crate::shapes::strings::is_bracket;
 
 impl Builder<'_> {
@@ -83,7 +83,7 @@ impl Builder<'_> {
                 self.state(count.clone().at_most(vertices.clone()), span);
                 self.state(vertices.clone().at_most(count + one()), span);
                 self.state(one().at_most(vertices.clone()), span);
-                Structure::Parents { field: [field], vertices, first, is_rising: false }
+                Structure::Parents { field, vertices, first, is_rising: false }
             }
             ir::Structure::Points { axes, property } => {
                 let general = property == PointProperty::GeneralPosition;
@@ -91,21 +91,12 @@ impl Builder<'_> {
                     self.state(Term::constant(3).at_most(count), span);
                 }
                 let convex = property == PointProperty::ConvexPolygon;
-                Structure::Points {
-                    axes,
-                    geometry: Geometry { general, convex, polygon: !general },
-                }
+                let geometry = Geometry { general, convex, polygon: !general };
+                Structure::Points { axes, geometry }
             }
             ir::Structure::ImpliedGraph { .. } | ir::Structure::ImpliedParents { .. } => return,
         };
         self.model.regions[region].structures.push(structure);
-    }
-
-    fn state(&mut self, fact: Fact, span: &Span) {
-        self.model.add_rule(
-            self.here(),
-            Rule { fact: fact.unless(&self.skips), source: Some(span.clone()) },
-        );
     }
 
     /// Keeps an array within `count` values from `lowest`.
@@ -114,7 +105,7 @@ impl Builder<'_> {
         let highest = lowest.clone() - Term::constant(1) + count.clone();
         let fact = Fact::All(vec![lowest.clone().at_most(value.clone()), value.at_most(highest)]);
         let skips = [&self.skips[..], &self.model.regions[region].skips].concat();
-        self.model.add_rule(region, Rule { fact: fact.unless(&skips), source: Some(span.clone()) });
+        self.model.add_rule(region, fact.unless(&skips).at(span));
     }
 
     /// Arrays of one length on lines of their own. The first one's loop samples them all.
@@ -130,10 +121,9 @@ impl Builder<'_> {
         {
             arrays.iter().for_each(|field| self.model.fields[field.0].region = home);
             self.predicate(predicate, span);
-            arrays
-                .iter()
-                .zip(regions)
-                .for_each(|(field, region)| self.model.fields[field.0].region = region);
+            for (field, region) in arrays.iter().zip(regions) {
+                self.model.fields[field.0].region = region;
+            }
         }
     }
 
@@ -147,9 +137,7 @@ impl Builder<'_> {
     ) -> Structure {
         let (vertices, first) = (self.term(&graph.vertices), self.term(&graph.first));
         ends.iter().for_each(|&end| self.confine(end, &first, &vertices, span));
-        for field in graph.vertices.fields() {
-            self.model.fields[field.0].is_size = true;
-        }
+        self.note_sizes(&graph.vertices);
         let spanning = vertices.clone() - Term::constant(1);
         if let Some(construction) = rules.construction {
             let fewest = spanning.clone() + Term::constant(construction.extra_edges.into());
@@ -157,10 +145,8 @@ impl Builder<'_> {
             self.state(fewest.at_most(edges.clone()).unless(&[is_trivial]), span);
         }
         if rules.connected && spanning != edges {
-            self.state(
-                if rules.tree { spanning.equals(edges) } else { spanning.at_most(edges) },
-                span,
-            );
+            let fact = if rules.tree { spanning.equals(edges) } else { spanning.at_most(edges) };
+            self.state(fact, span);
         }
         Structure::Graph { ends, vertices, first, rules, is_required: true, source: span.clone() }
     }
@@ -205,10 +191,8 @@ impl Builder<'_> {
             &self.spec.field(field).kind
             && self.model.fields[field.0].within.distinct
         {
-            self.state(
-                Term::Variable(field.0).at_most(Term::constant(alphabet.symbols().len() as i128)),
-                span,
-            );
+            let letters = Term::constant(alphabet.symbols().len() as i128);
+            self.state(Term::Variable(field.0).at_most(letters), span);
         }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) enum Structure {
         source: Span,
     },
     Parents {
-        field: [FieldId; 1],
+        field: FieldId,
         vertices: Term,
         first: Term,
         /// Whether its bounds are just those that keep each parent below its child.
@@ -78,7 +78,7 @@ impl Structure {
     pub(crate) fn fields(&self) -> &[FieldId] {
         match self {
             Self::Graph { ends: pair, .. } | Self::Points { axes: pair, .. } => pair,
-            Self::Parents { field, .. } => field,
+            Self::Parents { field, .. } => std::slice::from_ref(field),
             Self::Tuples(fields) => fields,
         }
     }
@@ -94,7 +94,7 @@ impl Builder<'_> {
             all.sort_by_key(|structure| match structure {
                 Structure::Graph { is_required: false, .. } => 1,
                 Structure::Tuples(_) => 2,
-                _ => 0,
+                Structure::Graph { .. } | Structure::Parents { .. } | Structure::Points { .. } => 0,
             });
             let mut merged: Vec<Structure> = Vec::new();
             for structure in all {
@@ -138,22 +138,25 @@ impl Builder<'_> {
             let rule = bounds.last().filter(|_| own.fields.starts_with(columns))?;
             if let Fact::Compare(_, _, highest) = &rule.fact { Some(highest.clone()) } else { None }
         };
-        if let ir::Structure::ImpliedParents { field, first, .. } = structure {
-            let index = Term::Variable(own.index);
-            let before_child = if first == 1 { index } else { index - number(1) };
-            let (vertices, first) = (own.count.clone() + number(1), number(first));
-            let parents = Structure::Parents { field: [field], vertices, first, is_rising: true };
-            return (highest(&[field])? == before_child).then_some(parents);
+        match structure {
+            ir::Structure::ImpliedParents { field, first, .. } => {
+                let index = Term::Variable(own.index);
+                let before_child = if first == 1 { index } else { index - number(1) };
+                let (vertices, first) = (own.count.clone() + number(1), number(first));
+                let parents = Structure::Parents { field, vertices, first, is_rising: true };
+                (highest(&[field])? == before_child).then_some(parents)
+            }
+            ir::Structure::ImpliedGraph { ends, first, .. } => Some(Structure::Graph {
+                ends,
+                vertices: highest(&ends)? + number(1 - first),
+                first: number(first),
+                rules: GraphRules::default(),
+                is_required: false,
+                source: self.spec.field(ends[1]).kind.bounds()[0].high.span.clone(),
+            }),
+            ir::Structure::Graph { .. } | ir::Structure::Path { .. } => None,
+            ir::Structure::Parents { .. } | ir::Structure::Points { .. } => None,
         }
-        let ir::Structure::ImpliedGraph { ends, first, .. } = structure else { return None };
-        Some(Structure::Graph {
-            ends,
-            vertices: highest(&ends)? + number(1 - first),
-            first: number(first),
-            rules: GraphRules::default(),
-            is_required: false,
-            source: self.spec.field(ends[1]).kind.bounds()[0].high.span.clone(),
-        })
     }
 }
 

@@ -6,7 +6,7 @@ use caseforge_validators::ir::{
 
 use super::Measure;
 use super::walk::Builder;
-use crate::from_spec::intervals::{Fact, Range, Rule, Term, mirrored, opposite};
+use crate::from_spec::intervals::{Fact, Range, Term, mirrored, opposite};
 
 /// The values that a constant argument lists: one number, or characters.
 pub(crate) fn listed(expr: &Expr) -> Option<Vec<i64>> {
@@ -18,12 +18,7 @@ pub(crate) fn listed(expr: &Expr) -> Option<Vec<i64>> {
 }
 
 fn is_whole_number(ty: Type) -> bool {
-    match ty {
-        Type::One(scalar) | Type::Array(scalar) | Type::Rows(scalar) => {
-            matches!(scalar, Scalar::Int | Scalar::Word(_))
-        }
-        other => other == Type::IntGrid,
-    }
+    matches!(ty.scalar(), Some(Scalar::Int | Scalar::Word(_)))
 }
 
 impl Builder<'_> {
@@ -100,10 +95,7 @@ impl Builder<'_> {
             self.model.regions[home].earlier_arrays.extend(earlier);
         }
         self.note_links(home, &fact);
-        self.model.add_rule(
-            home,
-            Rule { fact: fact.unless(&skips), source: Some(condition.span.clone()) },
-        );
+        self.model.add_rule(home, fact.unless(&skips).at(&condition.span));
     }
 
     /// For `a <= k`, where `k` comes after the array: `max(a) <= k`.
@@ -125,10 +117,7 @@ impl Builder<'_> {
                     span: array.span.clone(),
                 };
                 let fact = Fact::Compare(comparison, self.opaque(&end), self.term(later));
-                self.model.add_rule(
-                    self.here(),
-                    Rule { fact: fact.unless(&self.skips), source: Some(condition.span.clone()) },
-                );
+                self.state(fact, &condition.span);
             }
         }
     }
@@ -221,7 +210,7 @@ impl Builder<'_> {
         let is_ready = |subject: &FieldId| {
             let own = &self.model.fields[subject.0];
             // An array is whole only after its loop, and a counter exists only inside its own.
-            let is_open = self.open.contains(&own.region) && self.open.last() == Some(&own.region);
+            let is_open = self.here() == own.region;
             let first = self.model.regions[own.region]
                 .fields
                 .first()
@@ -271,9 +260,8 @@ impl Builder<'_> {
     fn measure_array(&mut self, field: FieldId, measure: Measure, expr: &Expr) -> Term {
         let own = self.model.fields[field.0].clone();
         let of = Some((field, measure.clone()));
-        if let Some(same) =
-            self.model.regions[own.region].tallies.iter().find(|tally| tally.of == of)
-        {
+        let tallies = &self.model.regions[own.region].tallies;
+        if let Some(same) = tallies.iter().find(|tally| tally.of == of) {
             return Term::Variable(same.total);
         }
         let (value, source) = (Term::Variable(field.0), Some(expr.span.clone()));
@@ -295,10 +283,8 @@ impl Builder<'_> {
             taken.push(Term::Variable(each).equals(amount));
             let nothing =
                 Fact::All(vec![Fact::Any(skipped), Term::Variable(each).equals(Term::constant(0))]);
-            self.model.add_rule(
-                own.region,
-                Rule { fact: Fact::Any(vec![Fact::All(taken), nothing]), source: source.clone() },
-            );
+            let fact = Fact::Any(vec![Fact::All(taken), nothing]);
+            self.model.add_rule(own.region, fact.at(&expr.span));
             each
         };
         Term::Variable(self.tally(own.region, each, of, source))

@@ -66,6 +66,16 @@ impl Builder<'_> {
         self.open.last().copied().unwrap_or(ROOT)
     }
 
+    /// Adds a rule that holds wherever this point is reached.
+    pub(super) fn state(&mut self, fact: Fact, span: &Span) {
+        self.model.add_rule(self.here(), fact.unless(&self.skips).at(span));
+    }
+
+    /// Notes that the size of the input depends on each field of `expr`.
+    pub(super) fn note_sizes(&mut self, expr: &Expr) {
+        expr.fields().for_each(|field| self.model.fields[field.0].is_size = true);
+    }
+
     /// Each of these returns the size of what it has walked.
     fn block(&mut self, block: &Block) -> Term {
         self.steps(&block.steps) + Term::constant(BOXED + 4 * block.slots as i128)
@@ -199,8 +209,7 @@ impl Builder<'_> {
         let region = self.open_region(rounds.clone(), is_block);
         self.model.loops.insert(std::ptr::from_ref(count).addr(), region);
         let fact = Term::Variable(self.model.regions[region].index).at_most(rounds.clone());
-        let source = Some(self.count_span(count));
-        self.model.add_rule(region, Rule { fact: fact.unless(&self.skips), source });
+        self.state(fact, &self.count_span(count));
         let size = body(self);
         self.open.pop();
         self.skips.truncate(outer.0);
@@ -223,17 +232,14 @@ impl Builder<'_> {
 
     /// A count, which may not be negative.
     fn size_term(&mut self, expr: &Expr) -> Term {
-        for field in expr.fields() {
-            self.model.fields[field.0].is_size = true;
-        }
+        self.note_sizes(expr);
         self.subject = expr
             .last_field()
             .map(|field| FieldId(field.0 + 1))
             .filter(|next| next.0 < self.model.fields.len());
         let term = self.term(expr);
         if term.range(&self.model.ranges).low < 0 {
-            let fact = Term::constant(0).at_most(term.clone()).unless(&self.skips);
-            self.model.add_rule(self.here(), Rule { fact, source: Some(expr.span.clone()) });
+            self.state(Term::constant(0).at_most(term.clone()), &expr.span);
         }
         term
     }
@@ -265,9 +271,8 @@ impl Builder<'_> {
                 self.model.fields[id.0].is_size = true;
                 if let Some(bounds) = length {
                     self.bound(id, bounds, possible);
-                    let exact = bounds.low.span == bounds.high.span;
-                    for field in bounds.low.fields().filter(|_| exact) {
-                        self.model.fields[field.0].is_size = true;
+                    if bounds.low.span == bounds.high.span {
+                        self.note_sizes(&bounds.low);
                     }
                 }
                 return Term::Variable(id.0) + Term::constant(BOXED);
@@ -287,11 +292,8 @@ impl Builder<'_> {
         {
             if hull.is_empty() || !matches!(side, Term::Within(_)) {
                 self.note_links(self.here(), &fact);
-                let source = Some(bounds.span());
-                self.model.fields[id.0]
-                    .bounds
-                    .push(Rule { fact: fact.clone(), source: source.clone() });
-                self.model.add_rule(self.here(), Rule { fact: fact.unless(&self.skips), source });
+                self.model.fields[id.0].bounds.push(fact.clone().at(&bounds.span()));
+                self.state(fact, &bounds.span());
             }
         }
     }
@@ -306,11 +308,7 @@ impl Builder<'_> {
             .map(|input| input.0);
         let fields = own.fields.iter().chain(&own.earlier_arrays).map(|field| field.0);
         let changing: Vec<_> = fields.chain(inputs).chain([own.index]).collect();
-        let is_steady = |term: &Term| {
-            let mut variables = Vec::new();
-            term.variables(&mut variables);
-            !variables.iter().any(|variable| changing.contains(variable))
-        };
+        let is_steady = |term: &Term| !changing.iter().any(|&variable| term.mentions(variable));
         let is_own =
             |term: &Term| matches!(term, Term::Variable(id) if own.fields.contains(&FieldId(*id)));
         let is_plain = match fact {

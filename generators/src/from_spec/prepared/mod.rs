@@ -6,7 +6,7 @@ mod structures;
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Pattern, Span};
 
-use super::catalogue::{ids, joint_shapes};
+use super::catalogue::ids;
 use super::intervals::{End, Fact, Range, Rule};
 use super::lengths::Lengths;
 use super::model::{Model, ROOT};
@@ -96,9 +96,7 @@ impl Prepared {
 
     /// The shape of a graph or of points, which any of their columns may name.
     pub(super) fn joint_shape(&self, fields: &[FieldId]) -> Option<Shape> {
-        fields.iter().find_map(|&field| {
-            self.steer(field).shape.filter(|shape| joint_shapes(&self.model, field).contains(shape))
-        })
+        fields.iter().find_map(|&field| self.steering.joint_shape(&self.model, field))
     }
 
     /// `ranges` with each later field that is steered to an end at that end, in the spec's order.
@@ -145,10 +143,9 @@ impl Prepared {
             }
             None => {
                 self.model.rules.truncate(before);
-                self.model
-                    .regions
-                    .iter_mut()
-                    .for_each(|region| region.active.retain(|&rule| rule < before));
+                for region in &mut self.model.regions {
+                    region.active.retain(|&rule| rule < before);
+                }
                 false
             }
         }

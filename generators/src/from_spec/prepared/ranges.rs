@@ -18,10 +18,8 @@ impl Prepared {
             if let (Kind::Real { range, .. }, Some([low, high])) =
                 (&spec.field(id).kind, self.steer(id).reals)
             {
-                let is_beyond = |first: Option<_>, last| {
-                    first
-                        .zip(last)
-                        .is_some_and(|(first, last): (Decimal, _)| first.compare(last).is_gt())
+                let is_beyond = |first: Option<Decimal>, last| {
+                    first.zip(last).is_some_and(|(first, last)| first.compare(last).is_gt())
                 };
                 if is_beyond(low, constant_real(&range.high))
                     || is_beyond(constant_real(&range.low), high)
@@ -34,11 +32,8 @@ impl Prepared {
             }
             let Some((range, word)) = self.steer(id).range.clone() else { continue };
             // Its bounds must hold even where the field could be skipped, or nothing would make room.
-            if self.try_rules(
-                self.model.fields[id.0].region,
-                self.model.fields[id.0].bounds.clone(),
-                Some((id, range)),
-            ) {
+            let own = &self.model.fields[id.0];
+            if self.try_rules(own.region, own.bounds.clone(), Some((id, range))) {
                 accepted.push((id, range, word));
             } else {
                 refusals.push((self.refusal(spec, id, range, &word, &accepted), word));

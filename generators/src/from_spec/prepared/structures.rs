@@ -1,12 +1,12 @@
 //! The constraints that graphs, points and their shapes put on the counts.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{FieldId, GraphRules};
+use caseforge_validators::ir::GraphRules;
 
 use super::Prepared;
 use crate::RequestError;
-use crate::from_spec::catalogue::joint_shapes;
-use crate::from_spec::intervals::{End, Fact, Rule, Term};
+
+use crate::from_spec::intervals::{End, Fact, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;
 use crate::shapes::Shape;
@@ -35,18 +35,10 @@ impl Prepared {
                     {
                         let rules = with_shape(rules, shape.unwrap_or(Shape::Uniform));
                         for fact in edge_limits(rules, &vertices, &count) {
-                            self.model.add_rule(
-                                home,
-                                Rule {
-                                    fact: fact.unless(&region.skips),
-                                    source: Some(source.clone()),
-                                },
-                            );
+                            self.model.add_rule(home, fact.unless(&region.skips).at(&source));
                         }
-                        let mut fixed = Vec::new();
-                        vertices.variables(&mut fixed);
                         let is_free =
-                            matches!(count, Term::Variable(edges) if !fixed.contains(&edges));
+                            matches!(count, Term::Variable(edges) if !vertices.mentions(edges));
                         match (shape.filter(|_| is_free), &count) {
                             (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
                             (Some(Shape::Connected), _) => {
@@ -67,7 +59,7 @@ impl Prepared {
                             }
                         }
                     }
-                    _ => {}
+                    Structure::Graph { .. } | Structure::Parents { .. } | Structure::Tuples(_) => {}
                 }
             }
             for (axes, needed) in planes {
@@ -93,17 +85,9 @@ pub(super) fn check_joint_shapes(
     steering: &Steering,
 ) -> Result<(), RequestError> {
     for region in &model.regions {
-        for fields in region
-            .structures
-            .iter()
-            .map(Structure::fields)
-            .chain(region.plane.as_ref().map(|pair| &pair[..]))
-        {
-            let joint = |field: FieldId| {
-                steering.fields[field.0]
-                    .shape
-                    .filter(|shape| joint_shapes(model, field).contains(shape))
-            };
+        let plane = region.plane.as_ref().map(|pair| &pair[..]);
+        for fields in region.structures.iter().map(Structure::fields).chain(plane) {
+            let joint = |field| steering.joint_shape(model, field);
             if let [first, second] = *fields
                 && joint(first).zip(joint(second)).is_some_and(|(first, second)| first != second)
             {

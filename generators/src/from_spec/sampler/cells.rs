@@ -56,12 +56,10 @@ pub(super) fn pack(kind: &Kind, grid: Grid<i64>) -> Value {
             bits.into()
         }
         Kind::Int(_) => grid.into(),
-        _ => Grid::from_cells(
-            rows,
-            columns,
-            grid.cells().iter().map(|&cell| cell as u8).collect::<Vec<_>>(),
-        )
-        .into(),
+        _ => {
+            let cells: Vec<_> = grid.cells().iter().map(|&cell| cell as u8).collect();
+            Grid::from_cells(rows, columns, cells).into()
+        }
     }
 }
 
@@ -84,11 +82,8 @@ impl Sampler<'_> {
             || !own.walls.is_empty()
             || steer.density.is_some()
             || matches!(kind, Kind::Char(alphabet) if alphabet.allows[usize::from(b'.')]);
-        let shape = steer.shape().unwrap_or(if is_map && steer.end.is_none() {
-            Shape::Density
-        } else {
-            Shape::Uniform
-        });
+        let usual = if is_map && steer.end.is_none() { Shape::Density } else { Shape::Uniform };
+        let shape = steer.shape().unwrap_or(usual);
         let is_walled = grids::SHAPES.contains(&shape);
         let density = steer
             .density
@@ -143,7 +138,7 @@ impl Sampler<'_> {
             }
             _ => {
                 let range = self.column_range(field)?;
-                let lowest = range.meet(Range::at_most(range.low + MAX_SYMBOLS)).ends();
+                let lowest = range.near(End::Min, MAX_SYMBOLS).ends();
                 let named = own
                     .walls
                     .iter()
@@ -207,14 +202,10 @@ impl Sampler<'_> {
         let mut common = [&palette.floors[..], &palette.walls].concat();
         common.sort_unstable();
         let mut cells: Vec<_> = match (walls, steer.end) {
-            (None, Some(end)) => vec![
-                narrow(if end == End::Min {
-                    palette.floors[0]
-                } else {
-                    *palette.walls.last().unwrap_or(&palette.floors[0])
-                });
-                count
-            ],
+            (None, Some(End::Min)) => vec![narrow(palette.floors[0]); count],
+            (None, Some(End::Max)) => {
+                vec![narrow(*palette.walls.last().unwrap_or(&palette.floors[0])); count]
+            }
             (None, None) if steer.shape == Some(Shape::Constant) => {
                 vec![narrow(self.random.pick(&common)); count]
             }
@@ -260,14 +251,9 @@ impl Sampler<'_> {
             } else {
                 self.random.magnitude((wanted.high - target) as u64)
             };
-            fit_letters(
-                &mut cells,
-                target as usize + extra as usize,
-                measure,
-                &own.measures,
-                &Vec::from_iter(palette.all.iter().copied().map(narrow)),
-                self.random,
-            );
+            let target = target as usize + extra as usize;
+            let letters: Vec<_> = palette.all.iter().copied().map(narrow).collect();
+            fit_letters(&mut cells, target, measure, &own.measures, &letters, self.random);
         }
         Ok(cells)
     }

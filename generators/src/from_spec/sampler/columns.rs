@@ -75,16 +75,11 @@ impl Sampler<'_> {
             return Ok(Vec::new());
         }
         self.work += (rounds * own.fields.len()) as u64;
-        match own.plane.and_then(|axes| Some((axes, self.prepared.joint_shape(&axes)?))) {
-            Some((axes, _)) => self.structure(
-                &Structure::Points { axes, geometry: Geometry::default() },
-                region,
-                rounds,
-            )?,
-            None => own
-                .structures
-                .iter()
-                .try_for_each(|structure| self.structure(structure, region, rounds))?,
+        if let Some(axes) = own.plane.filter(|axes| self.prepared.joint_shape(axes).is_some()) {
+            let points = Structure::Points { axes, geometry: Geometry::default() };
+            self.structure(&points, region, rounds)?;
+        } else {
+            own.structures.iter().try_for_each(|it| self.structure(it, region, rounds))?;
         }
         let mut presets = Vec::new();
         for &field in own.fields.iter().filter(|&&field| self.spec.field(field).kind.is_integer()) {
@@ -93,9 +88,7 @@ impl Sampler<'_> {
             if ahead.is_none()
                 && !all
                 && facts.order.is_free()
-                && steer
-                    .shape()
-                    .is_none_or(|shape| matches!(shape, Shape::Uniform | Shape::Extremes))
+                && matches!(steer.shape(), None | Some(Shape::Uniform | Shape::Extremes))
             {
                 continue;
             }
@@ -139,12 +132,11 @@ impl Sampler<'_> {
         });
         let measures: Vec<_> = measures.collect();
         let values = self.shaped(field, length, range, own.order, &measures)?;
-        self.is_ensured[field.0] = measures.is_empty()
-            && self.model.structure_of(field).is_none()
-            && !(own.order.rising && own.order.falling);
-        if let Some(partner) = self.model.structure_of(field).map(|structure| structure.fields()[0])
-        {
-            self.is_ensured[partner.0] = false;
+        let structure = self.model.structure_of(field);
+        self.is_ensured[field.0] =
+            measures.is_empty() && structure.is_none() && !(own.order.rising && own.order.falling);
+        if let Some(structure) = structure {
+            self.is_ensured[structure.fields()[0].0] = false;
         }
         Ok(values)
     }
@@ -171,11 +163,8 @@ impl Sampler<'_> {
             None if order.rising && order.falling => Shape::Constant,
             None => steer.shape().unwrap_or(Shape::Uniform),
         };
-        let mut values = Array { length, low, high, distinct: order.distinct }.sample(
-            shape,
-            steer.parameter,
-            self.random,
-        );
+        let array = Array { length, low, high, distinct: order.distinct };
+        let mut values = array.sample(shape, steer.parameter, self.random);
         for (variable, measure) in measures {
             let (now, wanted) = (measure.of(&values), self.ranges[*variable]);
             if wanted.contains(now) {
@@ -205,14 +194,8 @@ impl Sampler<'_> {
                             .find(|&(tries, value)| tries > 8 || !kept(value))
                             .map(|found| found.1),
                     };
-                    fit_count(
-                        &mut values,
-                        target as usize,
-                        |value| measure.counts(value),
-                        kept,
-                        replace,
-                        self.random,
-                    );
+                    let counts = |value| measure.counts(value);
+                    fit_count(&mut values, target as usize, counts, kept, replace, self.random);
                 }
             }
         }

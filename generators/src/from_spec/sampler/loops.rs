@@ -147,10 +147,9 @@ impl Sampler<'_> {
                 {
                     return Err(failure);
                 }
-                fields
-                    .iter()
-                    .zip(&lengths)
-                    .for_each(|(&field, &length)| truncate(self.column_mut(field, region), length));
+                for (&field, &length) in fields.iter().zip(&lengths) {
+                    truncate(self.column_mut(field, region), length);
+                }
             }
             for (used, tally) in running.used.iter_mut().zip(&own.tallies) {
                 *used = used.plus(self.ranges[tally.each]);
@@ -161,14 +160,12 @@ impl Sampler<'_> {
         (self.region, self.ranges) = (outside, running.outer);
         outcome?;
 
-        own.fields
-            .iter()
-            .filter(|_| !own.is_block)
-            .for_each(|&field| self.sort_list(field, region));
-        own.tallies
-            .iter()
-            .zip(running.used)
-            .for_each(|(tally, used)| self.ranges[tally.total] = used);
+        if !own.is_block {
+            own.fields.iter().for_each(|&field| self.sort_list(field, region));
+        }
+        for (tally, used) in own.tallies.iter().zip(running.used) {
+            self.ranges[tally.total] = used;
+        }
         self.propagate()
     }
 
@@ -185,10 +182,9 @@ impl Sampler<'_> {
             }
         }
         if attempt < if own.fields.len() > running.presets.len() { 8 } else { 1 } {
-            running
-                .presets
-                .iter()
-                .for_each(|(field, column)| self.learn(field.0, column[round].into()));
+            for (field, column) in &running.presets {
+                self.learn(field.0, column[round].into());
+            }
         }
         let left = (running.rounds - round) as i128;
         let mut shares = Vec::new();
@@ -230,12 +226,9 @@ impl Sampler<'_> {
             return Range::at_most(high);
         }
         // Twice as far from the end as the mean, so that a uniform choice gives the mean.
+        let least = if each.width() <= 2 { low } else { each.low };
         Range::new(
-            low.min(each.high - 2 * (each.high - low)).max(if each.width() <= 2 {
-                low
-            } else {
-                each.low
-            }),
+            low.min(each.high - 2 * (each.high - low)).max(least),
             high.max(each.low + 2 * (high - each.low)),
         )
     }
@@ -270,8 +263,7 @@ impl Sampler<'_> {
                 columns.iter().for_each(|field| self.clashes[field.0] += 1);
                 let names: Vec<_> =
                     columns.iter().map(|&field| self.spec.field(field).name.as_str()).collect();
-                let what = Unmet::Other(format!("`distinct({})`", names.join(", ")));
-                return Err(Box::new(Failure { what, field: None }));
+                return Err(Failure::other(format!("`distinct({})`", names.join(", "))));
             }
             rows.push(row);
         }

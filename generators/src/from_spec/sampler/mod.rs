@@ -44,16 +44,20 @@ enum Unmet {
 type Sampled<T = ()> = Result<T, Box<Failure>>;
 
 impl Failure {
+    fn new(what: Unmet) -> Box<Self> {
+        Box::new(Self { what, field: None })
+    }
+
     fn other(what: String) -> Box<Self> {
-        Box::new(Self { what: Unmet::Other(what), field: None })
+        Self::new(Unmet::Other(what))
     }
 
     fn rule(rule: &Rule) -> Box<Self> {
-        Box::new(Self { what: Unmet::Rule(rule.source.clone()), field: None })
+        Self::new(Unmet::Rule(rule.source.clone()))
     }
 
     fn span(span: Span) -> Box<Self> {
-        Box::new(Self { what: Unmet::Rule(Some(span)), field: None })
+        Self::new(Unmet::Rule(Some(span)))
     }
 }
 
@@ -311,11 +315,7 @@ impl<'a> Sampler<'a> {
         let is_within = values <= self.prepared.ranges[self.model.size].high
             && self.held <= SIZE_LIMIT
             && self.work < 20 * MAX_WASTE;
-        if is_within {
-            Ok(())
-        } else {
-            Err(Box::new(Failure { what: Unmet::Rule(None), field: None }))
-        }
+        if is_within { Ok(()) } else { Err(Failure::new(Unmet::Rule(None))) }
     }
 
     /// How many rounds a loop gets.

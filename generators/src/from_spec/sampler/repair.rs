@@ -102,12 +102,11 @@ impl Sampler<'_> {
         Ok(self.edit(field, |grid, _| {
             (*rows.end() < grid.rows() && *columns.end() < grid.columns()).then(|| {
                 for row in rows {
-                    columns
-                        .clone()
-                        .filter(|&column| !suits(&grid[(row, column)]))
-                        .collect::<Vec<_>>()
-                        .into_iter()
-                        .for_each(|column| grid[(row, column)] = paint);
+                    for column in columns.clone() {
+                        if !suits(&grid[(row, column)]) {
+                            grid[(row, column)] = paint;
+                        }
+                    }
                 }
             })
         }))
@@ -165,14 +164,12 @@ impl Sampler<'_> {
                 all().filter(|&cell| symbols.contains(&grid[cell])).collect::<Vec<_>>()
             };
             let (sources, targets) = match paths {
-                GridPaths::ToBorder { from } => (
-                    holding(list(from)),
-                    all()
-                        .filter(|&(row, column)| {
-                            row == 0 || column == 0 || row == rows - 1 || column == columns - 1
-                        })
-                        .collect(),
-                ),
+                GridPaths::ToBorder { from } => {
+                    let on_border = |&(row, column): &Cell| {
+                        row == 0 || column == 0 || row == rows - 1 || column == columns - 1
+                    };
+                    (holding(list(from)), all().filter(on_border).collect())
+                }
                 GridPaths::ToSymbol { from, to } => (holding(list(from)), holding(list(to))),
                 GridPaths::ToCell { .. }
                     if given.iter().all(|cell| cell.0 < rows && cell.1 < columns) =>

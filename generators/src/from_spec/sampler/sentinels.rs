@@ -62,11 +62,7 @@ impl Sampler<'_> {
                 Item::If(_) | Item::Require(_) => {}
             }
         }
-        if tokens == sentinel {
-            Err(Box::new(Failure { what: Unmet::Sentinel, field: None }))
-        } else {
-            Ok(())
-        }
+        if tokens == sentinel { Err(Failure::new(Unmet::Sentinel)) } else { Ok(()) }
     }
 
     pub(super) fn avoid_round_sentinel(

@@ -3,7 +3,7 @@
 use caseforge_validators::ir::{FieldId, GraphRules, Kind};
 
 use super::{Failure, Sampled, Sampler};
-use crate::from_spec::intervals::{End, Range, Term};
+use crate::from_spec::intervals::{Range, Term};
 use crate::from_spec::model::{Geometry, Structure};
 use crate::random::Random;
 use crate::shapes::graphs::{self, Graph};
@@ -22,7 +22,7 @@ impl Sampler<'_> {
         count: usize,
     ) -> Sampled {
         let fields = structure.fields();
-        let shape = self.prepared.joint_shape(fields);
+        let shape = self.prepared.joint_shape(fields).unwrap_or(Shape::Uniform);
         let shuffle = fields.iter().all(|&field| self.prepared.steer(field).shuffle != Some(false));
         fields
             .iter()
@@ -31,39 +31,27 @@ impl Sampler<'_> {
             return Ok(());
         }
         let columns = match structure {
-            Structure::Graph { is_required: false, .. }
-                if shape.is_none_or(|shape| shape == Shape::Uniform) =>
-            {
-                None
-            }
+            Structure::Graph { is_required: false, .. } if shape == Shape::Uniform => None,
             Structure::Graph { ends, vertices, first, rules, .. } => {
                 match (self.known(vertices), self.known(first)) {
                     (Some(vertices @ 1..=0xffff_ffff), Some(first)) => {
-                        let graph = Graph {
-                            vertices: vertices as u64,
-                            edges: count,
-                            rules: graphs::with_shape(*rules, shape.unwrap_or(Shape::Uniform)),
-                        };
-                        self.graph(graph, *ends, first, shape.unwrap_or(Shape::Uniform), shuffle)
+                        let rules = graphs::with_shape(*rules, shape);
+                        let graph = Graph { vertices: vertices as u64, edges: count, rules };
+                        self.graph(graph, *ends, first, shape, shuffle)
                     }
                     _ => None,
                 }
             }
             Structure::Parents { field, vertices, first, is_rising } => {
                 match (self.known(vertices), self.known(first)) {
-                    _ if *is_rising && self.prepared.steer(field[0]).end.is_some() => None,
+                    _ if *is_rising && self.prepared.steer(*field).end.is_some() => None,
                     (Some(vertices), Some(first))
                         if (0..=1).contains(&(vertices - count as i64)) =>
                     {
-                        let shuffle = shuffle && !self.spec.field(field[0]).varies;
-                        Some(vec![self.parents(
-                            field[0],
-                            vertices as usize,
-                            count,
-                            first,
-                            shape.unwrap_or(Shape::Uniform),
-                            shuffle,
-                        )])
+                        let shuffle = shuffle && !self.spec.field(*field).varies;
+                        let column =
+                            self.parents(*field, vertices as usize, count, first, shape, shuffle);
+                        Some(vec![column])
                     }
                     _ => None,
                 }
@@ -93,7 +81,7 @@ impl Sampler<'_> {
         }
         let is_whole = match structure {
             Structure::Graph { vertices, .. } => self.known(vertices) == Some(count as i64 + 1),
-            _ => true,
+            Structure::Parents { .. } | Structure::Points { .. } | Structure::Tuples(_) => true,
         };
         self.is_ensured[fields[0].0] = is_whole
             && fields
@@ -113,12 +101,9 @@ impl Sampler<'_> {
     ) -> (i64, i64) {
         let Some(end) = self.prepared.steer(field).end else { return range.ends() };
         let room = |side: i128| {
-            let width = |other: &FieldId| {
-                self.ranges[other.0].width().min(if self.prepared.steer(*other).end.is_some() {
-                    side
-                } else {
-                    i128::MAX
-                })
+            let width = |&other: &FieldId| match self.prepared.steer(other).end {
+                Some(_) => self.ranges[other.0].width().min(side),
+                None => self.ranges[other.0].width(),
             };
             fields.iter().map(width).fold(1, i128::saturating_mul)
         };
@@ -126,13 +111,7 @@ impl Sampler<'_> {
             .map(|power| 1 << power)
             .find(|&side| room(side) >= count as i128)
             .unwrap_or(range.width());
-        range
-            .meet(if end == End::Min {
-                Range::at_most(range.low + side - 1)
-            } else {
-                Range::at_least(range.high - side + 1)
-            })
-            .ends()
+        range.near(end, side - 1).ends()
     }
 
     fn graph(
@@ -229,10 +208,10 @@ impl Sampler<'_> {
         axes: [FieldId; 2],
         geometry: Geometry,
         count: usize,
-        shape: Option<Shape>,
+        shape: Shape,
         shuffle: bool,
     ) -> Sampled<Vec<Vec<i64>>> {
-        let shape = match shape.unwrap_or(Shape::Uniform) {
+        let shape = match shape {
             _ if geometry.convex => Shape::Convex,
             Shape::Uniform if geometry.general => Shape::General,
             shape => shape,

@@ -79,11 +79,7 @@ impl Sampler<'_> {
         }
         let mut end = end.or_else(|| self.some_end(field));
         if let Some(end) = end.take_if(|_| self.must_leave_end(field)) {
-            let reach = 1 << self.clashes[variable].min(64);
-            range = range.meet(match end {
-                End::Min => Range::at_most(range.low + reach),
-                End::Max => Range::at_least(range.high - reach),
-            });
+            range = range.near(end, 1 << self.clashes[variable].min(64));
         }
         let mut found = None;
         if let Some(end) = end {
@@ -129,13 +125,14 @@ impl Sampler<'_> {
                 self.learn(variable, range.low);
                 self.propagate()?;
             }
-            return Err(Failure::other(format!(
-                "finding a value for {}",
-                self.spec.field(field).name
-            )));
+            return Err(self.no_value(field));
         };
         self.ranges = found;
         Ok(self.ranges[variable].low)
+    }
+
+    fn no_value(&self, field: FieldId) -> Box<Failure> {
+        Failure::other(format!("finding a value for {}", self.spec.field(field).name))
     }
 
     /// Whether the field's `min` or `max` has caused a duplicate or matched a sentinel.
@@ -220,7 +217,7 @@ impl Sampler<'_> {
             };
             return Decimal::new(chosen, places).ok_or_else(|| Failure::span(decimals.span()));
         }
-        Err(Failure::other(format!("finding a value for {}", self.spec.field(field).name)))
+        Err(self.no_value(field))
     }
 
     fn big(&mut self, field: FieldId, low: &[u8], high: &[u8]) -> Sampled<Vec<u8>> {
@@ -258,11 +255,8 @@ impl Sampler<'_> {
             let mut near = (1..LENGTH_SEARCH).flat_map(|step| [length - step, length + step]);
             let other = near.find(|&other| range.contains(other) && lengths.allows(other as usize));
             self.ranges = before;
-            length = self.choose(
-                field,
-                Range::point(other.ok_or_else(|| Failure::span(pattern.span().clone()))?),
-                None,
-            )?;
+            let other = other.ok_or_else(|| Failure::span(pattern.span().clone()))?;
+            length = self.choose(field, Range::point(other), None)?;
         }
         self.hold(length)?;
         self.work += length as u64;
