@@ -6,7 +6,7 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Layout};
 
 use super::catalogue::{ids, shapes};
-use super::intervals::{Range, Term};
+use super::intervals::Range;
 use super::model::Model;
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -24,11 +24,8 @@ pub fn explore(spec: &Arc<Spec>, size: u32, seed: u64) -> Recipe {
         ids(spec).find(|&first| spec.field(first).name == spec.field(id).name) == Some(id)
     }) {
         let name = &spec.field(id).name;
-        words.extend(
-            steer(spec, &model, id, size.into(), random)
-                .into_iter()
-                .map(|rest| format!("{name}{rest}")),
-        );
+        let steered = steer(spec, &model, id, size.into(), random);
+        words.extend(steered.into_iter().map(|rest| format!("{name}{rest}")));
     }
     while words.len() > 1 && Prepared::new(spec, model.clone(), &words).is_err() {
         words.remove(random.within(1..=words.len() - 1));
@@ -48,13 +45,10 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
         && (range.width() == 2 || !own.walls.is_empty() || matches!(field.kind, Kind::Char(_)))
         && !random.one_in(3)
     {
-        words.push(format!(
-            ".density={}%",
-            random.pick(&[0, 5, 10, 20, 30, 40, 50, 60, 75, 90, 100])
-        ));
+        let percent = random.pick(&[0, 5, 10, 20, 30, 40, 50, 60, 75, 90, 100]);
+        words.push(format!(".density={percent}%"));
     }
-    let is_rounds =
-        model.regions.iter().any(|region| region.is_block && region.count == Term::Variable(id.0));
+    let is_rounds = model.counted_by(id).any(|region| region.is_block);
     // A value that an earlier count bounds would pull that count up with it.
     let is_free = own.bounds.is_empty() && own.order.is_free() && model.structure_of(id).is_none();
     match &field.kind {

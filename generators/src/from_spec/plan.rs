@@ -8,7 +8,6 @@ use caseforge_validators::{Spec, Value};
 use sha2::{Digest, Sha256};
 
 use super::catalogue::{ids, joint_shapes, shapes};
-use super::intervals::Term;
 use super::model::{Model, Structure};
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -51,10 +50,7 @@ impl Roles {
         let mut roles = Self::default();
         for id in ids(spec) {
             let (field, structure) = (spec.field(id), model.structure_of(id));
-            let is_rounds = model
-                .regions
-                .iter()
-                .any(|region| region.is_block && region.count == Term::Variable(id.0));
+            let is_rounds = model.counted_by(id).any(|region| region.is_block);
             let is_built = matches!(
                 structure,
                 Some(Structure::Graph { is_required: true, .. } | Structure::Points { .. })
@@ -71,13 +67,11 @@ impl Roles {
             if !role.contains(&field.name) && !is_built {
                 role.push(field.name.clone());
             }
-            let leads = |id: FieldId| {
-                structure.is_none_or(|structure| structure.fields()[0] == id)
-                    && model.plane_of(id).is_none_or(|axes| axes[0] == id)
-            };
+            let leads = structure.is_none_or(|structure| structure.fields()[0] == id)
+                && model.plane_of(id).is_none_or(|axes| axes[0] == id);
             let mut own = shapes(spec, model, id);
             own.retain(|shape| {
-                leads(id)
+                leads
                     || !joint_shapes(model, id).contains(shape)
                         && !matches!(structure, Some(Structure::Graph { .. }))
                         && model.plane_of(id).is_none()
@@ -98,6 +92,13 @@ impl Roles {
 /// Whether a field's bounds are the same in every input.
 fn is_fixed(spec: &Spec, model: &Model, name: &str) -> bool {
     ids(spec).all(|id| spec.field(id).name != name || model.fields[id.0].bounds.is_empty())
+}
+
+/// Whether a field is the number of edges of a required graph that is no tree.
+fn counts_edges(model: &Model, id: FieldId) -> bool {
+    let mut structures = model.counted_by(id).flat_map(|region| &region.structures);
+    structures
+        .any(|it| matches!(it, Structure::Graph { is_required: true, rules, .. } if !rules.tree))
 }
 
 fn all(names: &[String], value: &str) -> Vec<String> {
@@ -148,14 +149,12 @@ pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
             .map(|other| format!("{other}={}", if other == size { "min" } else { "max" }));
         optional.push(others.collect());
     }
-    let mut of_shapes = (0..shaped.iter().map(Vec::len).max().unwrap_or(0).min(MAX_SHAPED)).map(|turn| {
-        // The shape of a graph chooses its own number of edges.
-        let is_free = |word: &&String| !model.regions.iter().any(|region| {
-            let counts = matches!(region.count, Term::Variable(id) if id < spec.fields().len() && **word == format!("{}=max", spec.fields()[id].name));
-            counts && region.structures.iter().any(|structure| matches!(structure, Structure::Graph { is_required: true, rules, .. } if !rules.tree))
-        });
-        most.iter().filter(is_free).cloned().chain(shapes(turn)).collect::<Vec<_>>()
-    });
+    // The shape of a graph chooses its own number of edges.
+    let edges = ids(spec).filter(|&id| counts_edges(&model, id)).map(|id| &spec.field(id).name);
+    let edges: Vec<_> = edges.collect();
+    let others: Vec<_> = sizes.iter().filter(|size| !edges.contains(size)).cloned().collect();
+    let turns = shaped.iter().map(Vec::len).max().unwrap_or(0).min(MAX_SHAPED);
+    let mut of_shapes = (0..turns).map(|turn| [all(&others, "max"), shapes(turn)].concat());
     large.extend(of_shapes.by_ref().take(ESSENTIAL_SHAPED));
 
     let mut trial = Trial {
@@ -169,10 +168,8 @@ pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
     };
     let mut groups =
         [("small", small), ("medium", medium), ("large", large)].map(|(name, candidates)| {
-            (
-                name.to_owned(),
-                candidates.into_iter().filter_map(|words| trial.keep(words)).collect::<Vec<_>>(),
-            )
+            let kept = candidates.into_iter().filter_map(|words| trial.keep(words));
+            (name.to_owned(), kept.collect::<Vec<_>>())
         });
     for words in of_shapes.chain(optional) {
         if trial.bytes < ENOUGH_BYTES && trial.failures < ENOUGH_FAILURES {
@@ -184,12 +181,11 @@ pub fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
     {
         let word = format!("{name}={end}");
         if !trial.has_reached(name, end) {
-            let words = if end == "min" || values.contains(name) && is_fixed(spec, &model, name) {
-                vec![word, ".size=20".into()]
+            if end == "min" || values.contains(name) && is_fixed(spec, &model, name) {
+                groups[1].1.extend(trial.keep(vec![word, ".size=20".into()]));
             } else {
-                vec![word]
-            };
-            groups[if words.len() == 1 { 2 } else { 1 }].1.extend(trial.keep(words));
+                groups[2].1.extend(trial.keep(vec![word]));
+            }
         }
     }
     groups.into_iter().filter(|group| !group.1.is_empty()).collect()
@@ -243,10 +239,8 @@ impl Trial<'_> {
             || self.named(name).all(|id| match self.spec.field(id).kind {
                 Kind::Int(_) | Kind::Word(_) | Kind::Text { .. } => {
                     solver.reach(&ranges, id.0).is_none_or(|reach| {
-                        self.reached.contains(&(
-                            id,
-                            (if end == "min" { reach.low } else { reach.high }) as i64,
-                        ))
+                        let value = if end == "min" { reach.low } else { reach.high };
+                        self.reached.contains(&(id, value as i64))
                     })
                 }
                 _ => true,

@@ -15,7 +15,7 @@ mod values;
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 
-use crate::ir::{Block, Expr, FieldId, Item, Layout, Span};
+use crate::ir::{Block, Count, Expr, FieldId, Item, Layout, Span};
 use crate::{Record, Spec, Value};
 use data::Window;
 use effort::Running;
@@ -174,6 +174,17 @@ impl<'a> Scope<'a> {
         match (self.slot_mut(field), line) {
             (Value::List(lines), Some(line)) => &mut lines[line],
             (whole, _) => whole,
+        }
+    }
+
+    /// How many rounds a loop has in a record that is complete.
+    pub fn rounds(&self, count: &Count) -> Option<usize> {
+        match count {
+            Count::Exactly(count) => self.count(count).ok(),
+            Count::Until { field, .. } => match self.slot(*field) {
+                Value::Int(count) => usize::try_from(*count).ok(),
+                _ => None,
+            },
         }
     }
 

@@ -124,6 +124,14 @@ impl Expr {
         }
     }
 
+    /// The value of a constant integer or real.
+    pub fn constant_real(&self) -> Option<Decimal> {
+        match self.node {
+            Node::Real(real) => Some(real),
+            _ => self.constant().map(Decimal::from),
+        }
+    }
+
     pub fn operands(&self) -> Vec<&Expr> {
         match &self.node {
             Node::Int(_) | Node::Real(_) | Node::Text(_) => Vec::new(),

@@ -43,18 +43,12 @@ pub(super) fn arithmetic(operation: Arithmetic, left: Expr, right: Expr) -> Pars
         _ => (number_operand(left)?, number_operand(right)?),
     };
     let ty = if left.ty == right.ty { left.ty } else { Type::REAL };
-    let node = match (&left.node, &right.node) {
-        (Node::Int(left), Node::Int(right)) => operation.apply(*left, *right).map(Node::Int),
-        (Node::Int(left), Node::Real(right)) => {
-            operation.apply_exactly((*left).into(), *right).map(Node::Real)
-        }
-        (Node::Real(left), Node::Int(right)) => {
-            operation.apply_exactly(*left, (*right).into()).map(Node::Real)
-        }
-        (Node::Real(left), Node::Real(right)) => {
-            operation.apply_exactly(*left, *right).map(Node::Real)
-        }
-        _ => Ok(Node::Arithmetic(operation, Box::new([left, right]))),
+    let node = if let (Some(left), Some(right)) = (left.constant(), right.constant()) {
+        operation.apply(left, right).map(Node::Int)
+    } else if let (Some(left), Some(right)) = (left.constant_real(), right.constant_real()) {
+        operation.apply_exactly(left, right).map(Node::Real)
+    } else {
+        Ok(Node::Arithmetic(operation, Box::new([left, right])))
     };
     match node {
         Ok(node) => Ok(Expr { node, ty, span }),
@@ -104,11 +98,8 @@ impl Parser<'_> {
         match choices.iter().position(|choice| choice.as_bytes() == text) {
             Some(place) => Ok(Expr { node: Node::Int(place as i128), ty: Type::One(word), ..expr }),
             None => {
-                let message = format!(
-                    "expected one of {}, found {}",
-                    choices.join(", "),
-                    crate::text::quoted(text)
-                );
+                let (choices, found) = (choices.join(", "), crate::text::quoted(text));
+                let message = format!("expected one of {choices}, found {found}");
                 Err(SpecError::new(expr.span, message))
             }
         }

@@ -84,14 +84,7 @@ impl<'a> Writer<'a> {
     }
 
     fn lines(&mut self, count: &Count, items: &'a [Item], record: &'a [Value]) -> Written {
-        let lines = match count {
-            Count::Exactly(count) => self.scope.count(count).ok(),
-            Count::Until { field, .. } => match self.scope.slot(*field) {
-                Value::Int(count) => usize::try_from(*count).ok(),
-                _ => None,
-            },
-        };
-        let Some(lines) = lines else { return mismatch("a count of lines") };
+        let Some(lines) = self.scope.rounds(count) else { return mismatch("a count of lines") };
         let column = |item: &Item| match item {
             Item::Field(id) => match (self.spec.field(*id), &record[self.spec.field(*id).slot]) {
                 (field, Value::Ints(column))

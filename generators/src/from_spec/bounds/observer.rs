@@ -53,13 +53,7 @@ impl<'a> Observer<'a> {
             }
             return;
         }
-        let lines = match count {
-            Count::Exactly(count) => self.scope.count(count).unwrap_or(0),
-            Count::Until { field, .. } => match self.scope.slot(*field) {
-                Value::Int(count) => usize::try_from(*count).unwrap_or(0),
-                _ => 0,
-            },
-        };
+        let lines = self.scope.rounds(count).unwrap_or(0);
         fields.iter().for_each(|field| self.next_lines[field.0] = 0);
         self.each(lines, |this, _| this.items(items, record, true));
     }

@@ -68,11 +68,9 @@ pub(super) fn of_tokens(spec: &Spec, bases: &[Vec<u8>]) -> Vec<InvalidInput> {
             for field in pending.extract_if(.., |field| owner.as_ref() == Some(&field.name)) {
                 for (flaw, about, new) in replacements(field, &token) {
                     let bytes = spliced(base, span.clone(), new);
-                    found.extend((blamed(spec, &bytes) == owner).then_some(InvalidInput {
-                        flaw,
-                        about,
-                        bytes,
-                    }));
+                    if blamed(spec, &bytes) == owner {
+                        found.push(InvalidInput { flaw, about, bytes });
+                    }
                 }
             }
         }

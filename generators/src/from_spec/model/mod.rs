@@ -138,6 +138,11 @@ impl Model {
         self.rules.push(rule);
     }
 
+    /// The loops whose count is just this field.
+    pub(super) fn counted_by(&self, field: FieldId) -> impl Iterator<Item = &Region> {
+        self.regions.iter().filter(move |region| region.count == Term::Variable(field.0))
+    }
+
     /// The graph, polygon or the like of which `field` is a column.
     pub(super) fn structure_of(&self, field: FieldId) -> Option<&Structure> {
         let structures = &self.regions[self.fields[field.0].region].structures;

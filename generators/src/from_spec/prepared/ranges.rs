@@ -6,9 +6,8 @@ use caseforge_validators::{Decimal, Spec, printable};
 use super::{Prepared, describe_rule};
 use crate::RequestError;
 use crate::from_spec::catalogue::ids;
-use crate::from_spec::intervals::{Range, Term};
-use crate::from_spec::model::{ROOT, Region, Structure};
-use crate::from_spec::sampler::constant_real;
+use crate::from_spec::intervals::Range;
+use crate::from_spec::model::{ROOT, Structure};
 use crate::from_spec::steering::Steer;
 
 impl Prepared {
@@ -21,8 +20,8 @@ impl Prepared {
                 let is_beyond = |first: Option<Decimal>, last| {
                     first.zip(last).is_some_and(|(first, last)| first.compare(last).is_gt())
                 };
-                if is_beyond(low, constant_real(&range.high))
-                    || is_beyond(constant_real(&range.low), high)
+                if is_beyond(low, range.high.constant_real())
+                    || is_beyond(range.low.constant_real(), high)
                 {
                     let (name, allowed) = (&spec.field(id).name, spec.text(&range.span()));
                     return Err(RequestError(format!(
@@ -58,14 +57,9 @@ impl Prepared {
         let solver = model.solver(ROOT);
         let reach = solver.reach(&self.ranges, id.0).unwrap_or(self.ranges[id.0]);
         let mut ranges = model.ranges.clone();
-        let is_graph = |region: &Region| {
-            region.count == Term::Variable(id.0)
-                && region
-                    .structures
-                    .iter()
-                    .any(|structure| matches!(structure, Structure::Graph { .. }))
-        };
-        let unit = if model.regions.iter().any(is_graph) { " edges" } else { "" };
+        let mut structures = model.counted_by(id).flat_map(|region| &region.structures);
+        let unit =
+            if structures.any(|it| matches!(it, Structure::Graph { .. })) { " edges" } else { "" };
         let limit = match (range.low > reach.high, range.high < reach.low) {
             (true, _) => format!("allows at most {}{unit}", reach.high),
             (_, true) => format!("needs at least {}{unit}", reach.low),

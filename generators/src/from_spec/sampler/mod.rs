@@ -18,7 +18,6 @@ use super::model::{Model, ROOT};
 use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
 use crate::RequestError;
 use crate::random::Random;
-pub(super) use tokens::constant_real;
 
 /// Work is counted in integers of a plain array. A value chosen by the rules costs this many.
 const CHOICE_WORK: u64 = 60;

@@ -1,6 +1,6 @@
 //! One token at a time: an integer, a word, a real, a big integer or a string.
 
-use caseforge_validators::ir::{Bounds, Comparison, Expr, FieldId, Kind, Node, Pattern};
+use caseforge_validators::ir::{Bounds, Comparison, FieldId, Kind, Pattern};
 use caseforge_validators::{Decimal, Value};
 
 use super::{CHOICE_WORK, Failure, Sampled, Sampler};
@@ -13,13 +13,6 @@ use crate::shapes::{Shape, strings};
 
 /// How far from the sampled length to search for one that the regular expression allows.
 const LENGTH_SEARCH: i128 = 5000;
-
-pub(crate) fn constant_real(expr: &Expr) -> Option<Decimal> {
-    match expr.node {
-        Node::Real(real) => Some(real),
-        _ => expr.constant().map(Decimal::from),
-    }
-}
 
 impl Sampler<'_> {
     pub(super) fn token(&mut self, field: FieldId) -> Sampled<Value> {

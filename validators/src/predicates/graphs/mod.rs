@@ -37,20 +37,16 @@ impl Graph<'_> {
         let graph = Graph { vertices, from: &[], to: &[], first };
         let skipped = vertices.saturating_sub(parents.len() as i128);
         if !(0..=1).contains(&skipped) || vertices < 1 {
-            return Some(Flaw::overall(format!(
-                "{} parents for {vertices} vertices",
-                parents.len()
-            )));
+            let found = format!("{} parents for {vertices} vertices", parents.len());
+            return Some(Flaw::overall(found));
         }
         let mut sets = DisjointSets::new(vertices as usize);
         let mut has_root = skipped == 1;
         for (index, &parent) in parents.iter().enumerate() {
             if !graph.has_vertex(parent) {
                 if std::mem::replace(&mut has_root, true) {
-                    return Some(Flaw::at(
-                        index,
-                        format!("a second root, whose parent {parent} is not a vertex"),
-                    ));
+                    let found = format!("a second root, whose parent {parent} is not a vertex");
+                    return Some(Flaw::at(index, found));
                 }
             } else if !sets.join(index + skipped as usize, (i128::from(parent) - first) as usize) {
                 return Some(Flaw::at(index, format!("that the parent {parent} closes a cycle")));
