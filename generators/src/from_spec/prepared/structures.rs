@@ -5,7 +5,6 @@ use caseforge_validators::ir::GraphRules;
 
 use super::Prepared;
 use crate::RequestError;
-
 use crate::from_spec::intervals::{End, Fact, Term};
 use crate::from_spec::model::{Model, ROOT, Structure};
 use crate::from_spec::steering::Steering;

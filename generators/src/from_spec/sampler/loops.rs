@@ -225,8 +225,8 @@ impl Sampler<'_> {
         if is_even {
             return Range::at_most(high);
         }
-        // Twice as far from the end as the mean, so that a uniform choice gives the mean.
         let least = if each.width() <= 2 { low } else { each.low };
+        // Twice as far from the end as the mean, so that a uniform choice gives the mean.
         Range::new(
             low.min(each.high - 2 * (each.high - low)).max(least),
             high.max(each.low + 2 * (high - each.low)),
