@@ -3,9 +3,9 @@
 use caseforge_validators::ir::{FieldId, Kind};
 use caseforge_validators::{Decimal, Spec, compare_big, nearest, printable};
 
+use super::catalogue;
 use super::intervals::{End, Range};
 use super::model::Model;
-use super::{catalogue, lengths};
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
@@ -52,6 +52,11 @@ impl Steering {
             steering.word(spec, model, word).map_err(fault)?;
         }
         Ok(steering)
+    }
+
+    /// The shape that a field names for its graph or its points.
+    pub(super) fn joint_shape(&self, model: &Model, id: FieldId) -> Option<Shape> {
+        self.fields[id.0].shape.filter(|shape| catalogue::joint_shapes(model, id).contains(shape))
     }
 
     fn word(&mut self, spec: &Spec, model: &Model, word: &str) -> Parsed {
@@ -178,21 +183,15 @@ impl Steer {
             }
             (_, kind) => {
                 let allowed = match kind {
-                    Kind::Text { pattern, .. } => lengths::letters(pattern),
+                    Kind::Text { pattern, .. } => pattern.symbols(),
                     Kind::Char(alphabet) => alphabet.symbols(),
                     _ => Vec::new(),
                 };
                 if text.is_empty() || !text.bytes().all(|letter| allowed.contains(&letter)) {
                     return Err(format!("expected some of the letters {}", printable(&allowed)));
                 }
-                once(
-                    &mut self.letters,
-                    allowed
-                        .into_iter()
-                        .filter(|&letter| text.contains(char::from(letter)))
-                        .collect(),
-                    "letters",
-                )
+                let chosen = allowed.into_iter().filter(|&it| text.contains(char::from(it)));
+                once(&mut self.letters, chosen.collect(), "letters")
             }
         }
     }

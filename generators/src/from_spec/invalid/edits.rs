@@ -6,7 +6,6 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{Field, Kind};
 
 use super::{Flaw, InvalidInput, beyond};
-use crate::from_spec::lengths;
 
 /// How many lines at each end of an input, and tokens at the start of each, are searched for fields.
 const SEARCHED: usize = 40;
@@ -69,11 +68,9 @@ pub(super) fn of_tokens(spec: &Spec, bases: &[Vec<u8>]) -> Vec<InvalidInput> {
             for field in pending.extract_if(.., |field| owner.as_ref() == Some(&field.name)) {
                 for (flaw, about, new) in replacements(field, &token) {
                     let bytes = spliced(base, span.clone(), new);
-                    found.extend((blamed(spec, &bytes) == owner).then_some(InvalidInput {
-                        flaw,
-                        about,
-                        bytes,
-                    }));
+                    if blamed(spec, &bytes) == owner {
+                        found.push(InvalidInput { flaw, about, bytes });
+                    }
                 }
             }
         }
@@ -123,7 +120,7 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
             let about = format!("{name} with an unknown word");
             return vec![(Flaw::Range, about, format!("{token}x"))];
         }
-        Kind::Text { pattern, .. } => return vec![foreign(lengths::letters(pattern))],
+        Kind::Text { pattern, .. } => return vec![foreign(pattern.symbols())],
         Kind::Char(alphabet) => {
             let row = |how: &str, new| (Flaw::Amount, format!("{name} with a {how} row"), new);
             let [short, long] = [token[1..].into(), format!("{}{token}", &token[..1])];
