@@ -5,16 +5,17 @@ use std::collections::HashSet;
 use anyhow::Result;
 use caseforge_validators::printable;
 
+use super::Cases;
 use super::results::{Check, Status};
-use super::{Audited, Cases};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 
 pub(super) const NAME: &str = "answers";
 
-pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
-    if audited.is_interactive() {
+pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
+    if problem.task.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let all: Vec<_> = cases.tests().iter().collect();
@@ -23,7 +24,7 @@ pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
     if different(&all) == 1 {
         sets.push((String::new(), all.clone()));
     } else {
-        for group in audited.problem.groups.iter().filter(|it| it.points > Some(0.0)) {
+        for group in problem.groups.iter().filter(|it| it.points > Some(0.0)) {
             let counts = |test: &&Test| test.group.as_deref().is_some_and(|it| group.covers(it));
             sets.push((
                 format!(" of the group {}", group.name),

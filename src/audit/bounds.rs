@@ -7,10 +7,11 @@ use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
 use caseforge_validators::Spec;
 
 use super::results::{Check, FieldRange, Measured, MissedBound, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, about_manifest, listed};
 use crate::diagnostic::counted;
 use crate::files;
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 use crate::problem::groups::Group;
 
 pub(super) const NAME: &str = "bounds";
@@ -21,12 +22,8 @@ struct Scope<'a> {
     spec: &'a Arc<Spec>,
 }
 
-pub(super) fn check(
-    audited: &Audited<'_>,
-    cases: &Cases,
-    measured: &mut Measured,
-) -> Result<Check> {
-    let (problem, workers) = (audited.problem, audited.problem.workers());
+pub(super) fn check(problem: &Problem, cases: &Cases, measured: &mut Measured) -> Result<Check> {
+    let workers = problem.workers();
     let Ok(spec) = problem.spec() else {
         return Ok(Check::skipped(NAME, "only an input.spec can tell what the bounds are"));
     };
@@ -94,10 +91,10 @@ pub(super) fn check(
                 listed(&undecided)
             );
             let help = "if a valid input can have that, add one from a generator of your own";
-            check.add(Status::Warning, audited.about_manifest(message).help(help));
+            check.add(Status::Warning, about_manifest(problem, message).help(help));
         }
         for unreached in missed {
-            report(audited, scope.group, &unreached, &mut check);
+            report(problem, scope.group, &unreached, &mut check);
             let Unreached { field, end, bound, nearest, recipe, .. } = unreached;
             let end = match end {
                 BoundEnd::Min => "min",
@@ -111,7 +108,7 @@ pub(super) fn check(
     Ok(check)
 }
 
-fn report(audited: &Audited<'_>, group: Option<&Group>, unreached: &Unreached, check: &mut Check) {
+fn report(problem: &Problem, group: Option<&Group>, unreached: &Unreached, check: &mut Check) {
     let place = group.map(|group| format!("in the group {}, ", group.name)).unwrap_or_default();
     let nearest = unreached.nearest.as_ref().map(|value| format!("; the nearest is {value}"));
     let message = format!("{place}{unreached}{}", nearest.unwrap_or_default());
@@ -119,7 +116,7 @@ fn report(audited: &Audited<'_>, group: Option<&Group>, unreached: &Unreached, c
     let recipe = serde_json::Value::from(unreached.recipe.to_string());
     let owner = if group.is_some() { "its" } else { "a group's" };
     let mut detail =
-        audited.about_manifest(message).help(format!("add {recipe} to {owner} `cases`"));
+        about_manifest(problem, message).help(format!("add {recipe} to {owner} `cases`"));
     detail.field = Some(unreached.field.clone());
 
     // A subtask stands or falls by the bounds that its own condition sets.

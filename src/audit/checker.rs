@@ -6,10 +6,11 @@ use anyhow::Result;
 use caseforge_validators::decode;
 
 use super::results::{Check, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, about_manifest, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 use crate::roles::Judgement;
 use crate::run::Failure;
 
@@ -57,9 +58,9 @@ fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
     text.trim().split('\n').map(line).collect::<String>().into()
 }
 
-pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
-    let task = &audited.problem.task;
-    if audited.is_interactive() {
+pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
+    let task = &problem.task;
+    if problem.task.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
     }
     task.key()?;
@@ -73,16 +74,16 @@ pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
         WRONG.len()
     );
     let mut check = Check::new(NAME, summary);
-    offer(audited, &ANSWER, true, &all, &mut check)?;
+    offer(problem, &ANSWER, true, &all, &mut check)?;
     // A checker that cannot even take the answers would only fail again.
     if check.findings.is_empty() {
-        WRONG.iter().try_for_each(|wrong| offer(audited, wrong, false, &few, &mut check))?;
+        WRONG.iter().try_for_each(|wrong| offer(problem, wrong, false, &few, &mut check))?;
     }
     Ok(check)
 }
 
 fn offer(
-    audited: &Audited<'_>,
+    problem: &Problem,
     offer: &Offer,
     is_right: bool,
     tests: &[&Test],
@@ -94,12 +95,12 @@ fn offer(
         let (answer, input) = (decode(&answer), || files::read(&test.input.path));
         let output = (offer.output)(&answer);
         let is_fair = is_right || output.trim_ascii() != answer.trim_ascii();
-        let task = audited.problem.task.for_group(test.group.as_deref());
+        let task = problem.task.for_group(test.group.as_deref());
         Ok(is_fair.then(|| task.check(input, &answer, &output)))
     };
     let (mut misjudged, mut failed) = (Vec::new(), Vec::new());
     for (test, judged) in
-        tests.iter().zip(audited.problem.workers().map("trying the checker", tests, judge)?)
+        tests.iter().zip(problem.workers().map("trying the checker", tests, judge)?)
     {
         match judged? {
             Some(Ok(it)) if is_right && !it.is_accepted() || !is_right && it.score > 0.0 => {
@@ -126,9 +127,9 @@ fn offer(
         let names = listed(cases.iter().map(|(name, _)| name));
         let printed = if verb == "accepts" { "" } else { printed };
         let message = format!("the checker {verb} {} for {names}\n{printed}", offer.name);
-        let detail = match audited.problem.task.checker_program() {
+        let detail = match problem.task.checker_program() {
             Some(checker) => Diagnostic::new(&checker.program.path, message.trim_end()),
-            None => audited.about_manifest(message.trim_end()),
+            None => about_manifest(problem, message.trim_end()),
         };
         check.add(severity, detail.help(help));
     }

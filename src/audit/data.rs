@@ -6,13 +6,14 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::results::{Check, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, listed};
 use crate::data::validate::{Mode, validate};
 use crate::data::{self, Findings, generate};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
 use crate::files::pairs::RECORD_NAME;
 use crate::judge::suite::Suite;
+use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::Source;
 
@@ -21,13 +22,12 @@ const NAME: &str = "data";
 const FIX_HELP: &str = "fix it, and audit again";
 
 /// Gives the cases too, unless they are unfit for the other checks.
-pub(super) fn check(audited: &Audited<'_>) -> Result<(Check, Option<Cases>)> {
-    let problem = audited.problem;
+pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Cases>)> {
     let folder = problem.data_folder();
     let mut check = Check::new(NAME, "the dataset cannot be brought up to date");
     let updated = generate::update(problem)?;
     if !updated.is_ok() {
-        ensure_toolchains(audited)?;
+        ensure_toolchains(problem)?;
     }
     let changed = [data::Status::Written, data::Status::Replaced, data::Status::Removed];
     let changed: usize = changed.map(|status| updated.count(status)).iter().sum();
@@ -45,7 +45,7 @@ pub(super) fn check(audited: &Audited<'_>) -> Result<(Check, Option<Cases>)> {
     let suite = match Suite::of_problem(problem, None) {
         Ok(suite) => suite,
         Err(error) => {
-            add_faults(audited, error, &mut check)?;
+            add_faults(problem, error, &mut check)?;
             check.summary = "the dataset has faulty files".into();
             return Ok((check, None));
         }
@@ -64,9 +64,8 @@ pub(super) fn check(audited: &Audited<'_>) -> Result<(Check, Option<Cases>)> {
 }
 
 /// Grading stops at its `first` fault, and an audit lists them all.
-fn add_faults(audited: &Audited<'_>, first: anyhow::Error, check: &mut Check) -> Result<()> {
-    let problem = audited.problem;
-    ensure_toolchains(audited)?;
+fn add_faults(problem: &Problem, first: anyhow::Error, check: &mut Check) -> Result<()> {
+    ensure_toolchains(problem)?;
     // What the system or the machine refuses is no fault of the data.
     let mut first = first.downcast::<Diagnostic>()?;
     if first.io_kind.is_some() {
@@ -87,7 +86,7 @@ fn add_faults(audited: &Audited<'_>, first: anyhow::Error, check: &mut Check) ->
 }
 
 /// A program that fails is a finding, but one that this machine cannot build is not.
-fn ensure_toolchains(&Audited { problem, .. }: &Audited<'_>) -> Result<()> {
+fn ensure_toolchains(problem: &Problem) -> Result<()> {
     problem.validator(None).key()?;
     problem.task.key()?;
     if let Ok(reference) = problem.reference() {

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::results::{Check, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, listed};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 
 pub(super) const NAME: &str = "duplicates";
 
-pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Check {
+pub(super) fn check(problem: &Problem, cases: &Cases) -> Check {
     let mut tests: Vec<_> = cases.tests().iter().collect();
     tests.sort_by_key(|test| test.input.sha256);
     let mut sets: Vec<_> =
@@ -21,7 +22,7 @@ pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Check {
         counted(tests.len(), "case")
     );
     let mut check = Check::new(NAME, summary);
-    let has_subtasks = audited.problem.groups.iter().any(|group| group.points.is_some());
+    let has_subtasks = problem.groups.iter().any(|group| group.points.is_some());
     for set in sets {
         let [first, others @ ..] = set else { continue };
         let groups: HashSet<_> = set.iter().map(|test| test.group.as_deref()).collect();

@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 
+use super::Cases;
 use super::promises::ACCEPTED;
 use super::results::{Check, FloatError, Measured};
 use super::solutions::Solutions;
-use super::{Audited, Cases};
 use crate::cache::Memo;
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 use crate::roles::{Input, Reference, Toolbox};
 
 pub(super) const NAME: &str = "floats";
@@ -17,13 +18,12 @@ pub(super) const NAME: &str = "floats";
 const MEMO_KIND: &str = "float-errors-1";
 
 pub(super) fn check(
-    audited: &Audited<'_>,
+    problem: &Problem,
     cases: &Cases,
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let problem = audited.problem;
-    if audited.is_interactive() {
+    if problem.task.is_interactive() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let mut tests = Vec::new();

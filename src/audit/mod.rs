@@ -22,11 +22,6 @@ use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use results::{Audit, Check, Measured};
 
-/// What every check looks at.
-struct Audited<'a> {
-    problem: &'a Problem,
-}
-
 /// The dataset, once it is up to date.
 struct Cases {
     folder: PathBuf,
@@ -35,21 +30,20 @@ struct Cases {
 
 /// An error means that the audit could not be done. What is wrong with the problem is a finding.
 pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
-    let audited = &Audited { problem };
     let mut measured = Measured::default();
-    let (data, cases) = data::check(audited)?;
-    let mut checks = vec![data, validators::check(audited, cases.as_ref())?];
+    let (data, cases) = data::check(problem)?;
+    let mut checks = vec![data, validators::check(problem, cases.as_ref())?];
     if let Some(cases) = &cases {
-        let solutions = solutions::Solutions::judge(audited, cases)?;
+        let solutions = solutions::Solutions::judge(problem, cases)?;
         checks.extend([
-            reproducible::check(audited, cases)?,
-            duplicates::check(audited, cases),
-            answers::check(audited, cases)?,
-            bounds::check(audited, cases, &mut measured)?,
-            checker::check(audited, cases)?,
-            solutions.check(audited, &mut measured),
-            floats::check(audited, cases, &solutions, &mut measured)?,
-            time_limit::check(audited, &solutions, &mut measured)?,
+            reproducible::check(problem, cases)?,
+            duplicates::check(problem, cases),
+            answers::check(problem, cases)?,
+            bounds::check(problem, cases, &mut measured)?,
+            checker::check(problem, cases)?,
+            solutions.check(problem, &mut measured),
+            floats::check(problem, cases, &solutions, &mut measured)?,
+            time_limit::check(problem, &solutions, &mut measured)?,
         ]);
     } else {
         let waiting = [
@@ -67,19 +61,13 @@ pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
     Ok(Audit { problem: shown(problem.id()), title: problem.title().into(), checks, measured })
 }
 
-impl Audited<'_> {
-    /// A message about a file or folder of the problem.
-    fn about(&self, inside: impl AsRef<Path>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(self.problem.id().join(inside), message)
-    }
+/// A message about a file or folder of the problem.
+fn about(problem: &Problem, inside: impl AsRef<Path>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(problem.id().join(inside), message)
+}
 
-    fn about_manifest(&self, message: impl Into<String>) -> Diagnostic {
-        self.about("problem.toml", message)
-    }
-
-    fn is_interactive(&self) -> bool {
-        self.problem.task.is_interactive()
-    }
+fn about_manifest(problem: &Problem, message: impl Into<String>) -> Diagnostic {
+    about(problem, "problem.toml", message)
 }
 
 impl Cases {

@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::results::Status;
-use super::{Audited, listed};
+use super::{about, listed};
 use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::judge::results::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
 use crate::judge::results::{Run, Submission};
+use crate::problem::Problem;
 use crate::roles::{self, Expected};
 
 /// What a folder promises. A verdict that is in none of its lists is an error.
@@ -65,43 +66,34 @@ impl Promise {
     /// How a solution's result falls short of it. `cases` names the runs.
     pub(super) fn faults(
         &self,
-        audited: &Audited<'_>,
+        problem: &Problem,
         file: &Path,
         result: &Submission,
         cases: &[String],
     ) -> Vec<(Status, Diagnostic)> {
         let fault = |severity, message: String, help: &str| {
-            (severity, audited.about(file, message.trim_end()).help(help))
+            (severity, about(problem, file, message.trim_end()).help(help))
         };
         let printed = result.message.as_deref().unwrap_or_default();
-        let task = &audited.problem.task;
+        let task = &problem.task;
         // Any other judge error, as of a starved run, is the machine's.
         let names =
             |program: &roles::OutputValidator| printed.starts_with(&shown(&program.program.path));
         let checker_failed = task.programs().any(names);
         match (result.verdict, &result.case) {
             (Ce, _) => {
-                return vec![fault(
-                    Status::Error,
-                    format!("it does not compile\n{printed}"),
-                    "fix it",
-                )];
+                let message = format!("it does not compile\n{printed}");
+                return vec![fault(Status::Error, message, "fix it")];
             }
             (Je, Some(case)) if checker_failed => {
                 let message = format!("{} fails on its output for {case}\n{printed}", task.name());
-                return vec![fault(
-                    Status::Error,
-                    message,
-                    "make that give a verdict on any output",
-                )];
+                let help = "make that give a verdict on any output";
+                return vec![fault(Status::Error, message, help)];
             }
             (Je, _) => {
+                let message = format!("it could not be judged: {printed}");
                 let help = "`caseforge doctor` shows what this machine lacks";
-                return vec![fault(
-                    Status::Incomplete,
-                    format!("it could not be judged: {printed}"),
-                    help,
-                )];
+                return vec![fault(Status::Incomplete, message, help)];
             }
             _ => {}
         }
@@ -148,11 +140,8 @@ impl Promise {
                 _ => "leave it one kind of mistake, or move it to solutions/rejected/",
             };
             let is_mild = self.tolerated.contains(&verdict);
-            faults.push(fault(
-                if is_mild { Status::Warning } else { Status::Error },
-                message,
-                help,
-            ));
+            let severity = if is_mild { Status::Warning } else { Status::Error };
+            faults.push(fault(severity, message, help));
         }
         faults
     }

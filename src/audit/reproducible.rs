@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::results::{Check, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, about, listed};
 use crate::data::generate::generate;
 use crate::diagnostic::{Diagnostic, counted};
+use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 
 pub(super) const NAME: &str = "reproducible";
@@ -18,8 +19,7 @@ const PINS: &str = "plan.sha256";
 /// The SHA-256 of each file, by its name.
 type Sums = BTreeMap<String, String>;
 
-pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
-    let problem = audited.problem;
+pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
     let dataset = Dataset::load(&cases.folder)?.unwrap_or_default();
     let Some(seed) = dataset.run_seed() else {
         return Ok(Check::skipped(NAME, "the cases come from no plan"));
@@ -45,13 +45,13 @@ pub(super) fn check(audited: &Audited<'_>, cases: &Cases) -> Result<Check> {
         check.add(Status::Error, Diagnostic::new(&cases.folder, message).help(help));
     }
     if problem.has_file(Path::new(PINS)) {
-        hold_against_pins(audited, seed, &present, &mut check)?;
+        hold_against_pins(problem, seed, &present, &mut check)?;
     }
     Ok(check)
 }
 
 fn hold_against_pins(
-    audited: &Audited<'_>,
+    problem: &Problem,
     seed: u64,
     present: &Sums,
     check: &mut Check,
@@ -59,10 +59,10 @@ fn hold_against_pins(
     if seed != 0 {
         let message = format!("it pins the seed 0, and the dataset has the seed {seed}");
         let help = "run `caseforge gen` with --seed 0, or delete this file";
-        check.add(Status::Warning, audited.about(PINS, message).help(help));
+        check.add(Status::Warning, about(problem, PINS, message).help(help));
         return Ok(());
     }
-    let (_, text) = audited.problem.file(Path::new(PINS))?;
+    let (_, text) = problem.file(Path::new(PINS))?;
     let text = caseforge_validators::decode(&text);
     let text = String::from_utf8_lossy(&text);
     let lines = text.lines().filter_map(|line| line.split_once(' '));
@@ -74,7 +74,7 @@ fn hold_against_pins(
         let message = format!("the plan no longer gives these sums for {}", listed(differing));
         let help =
             "if the change is meant, write `sha256sum *.in *.out` of the dataset to this file";
-        check.add(Status::Error, audited.about(PINS, message).help(help));
+        check.add(Status::Error, about(problem, PINS, message).help(help));
     }
     Ok(())
 }

@@ -7,13 +7,14 @@ use anyhow::Result;
 
 use super::promises::{ACCEPTED, Promise};
 use super::results::{Check, Measured, Solution, Status};
-use super::{Audited, Cases};
+use super::{Cases, about};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::Submission;
 use crate::problem::OnDisk;
+use crate::problem::Problem;
 use crate::roles::Expected;
 
 pub(super) const NAME: &str = "solutions";
@@ -41,8 +42,7 @@ pub(super) struct Judged {
 }
 
 impl Solutions {
-    pub(super) fn judge(audited: &Audited<'_>, cases: &Cases) -> Result<Self> {
-        let problem = audited.problem;
+    pub(super) fn judge(problem: &Problem, cases: &Cases) -> Result<Self> {
         let languages = problem.languages()?;
         let on_disk = problem.on_disk(Expected::ROOT)?;
         let (mut programs, mut unjudged) = (Vec::new(), Vec::new());
@@ -65,17 +65,9 @@ impl Solutions {
         let mut judged = Vec::new();
         if !programs.is_empty() {
             let paths: Vec<_> = programs.iter().map(|(path, ..)| path.clone()).collect();
-            let results = Grading::new(
-                Setup {
-                    suite: &cases.suite,
-                    languages: &languages,
-                    context: problem.context(),
-                    all_cases: true,
-                },
-                &paths,
-            )?
-            .whole()?;
-            let mut results = results.submissions;
+            let (suite, context) = (&cases.suite, problem.context());
+            let setup = Setup { suite, languages: &languages, context, all_cases: true };
+            let mut results = Grading::new(setup, &paths)?.whole()?.submissions;
             for (path, file, promise) in programs {
                 match results.iter().position(|result| result.path == stored_path(&path)) {
                     Some(at) => judged.push(Judged { file, promise, result: results.remove(at) }),
@@ -95,18 +87,18 @@ impl Solutions {
         self.judged.iter().filter(move |judged| judged.promise.folder == folder)
     }
 
-    pub(super) fn check(&self, audited: &Audited<'_>, measured: &mut Measured) -> Check {
+    pub(super) fn check(&self, problem: &Problem, measured: &mut Measured) -> Check {
         let mut check =
             Check::new(NAME, format!("{} on every case", counted(self.judged.len(), "solution")));
         for judged in &self.judged {
-            let faults = judged.promise.faults(audited, &judged.file, &judged.result, &self.cases);
+            let faults = judged.promise.faults(problem, &judged.file, &judged.result, &self.cases);
             measured
                 .solutions
                 .push(judged.describe(faults.iter().all(|it| it.0 == Status::Warning)));
             faults.into_iter().for_each(|(severity, detail)| check.add(severity, detail));
         }
         for (file, reason, severity) in &self.unjudged {
-            let detail = audited.about(file, format!("it was not judged: {reason}"));
+            let detail = about(problem, file, format!("it was not judged: {reason}"));
             let help = match severity {
                 Status::Warning => "rename it, move it or delete it",
                 _ => "add its language to your languages.toml, or move it out of solutions/",
@@ -114,8 +106,11 @@ impl Solutions {
             check.add(*severity, detail.help(help));
         }
         if self.in_folder(ACCEPTED).next().is_none() {
-            let detail = audited
-                .about(Expected::ROOT, "no solution shows that the problem can be solved in time");
+            let detail = about(
+                problem,
+                Expected::ROOT,
+                "no solution shows that the problem can be solved in time",
+            );
             check.add(Status::Warning, detail.help("put one in solutions/accepted/"));
         }
         check
@@ -131,11 +126,9 @@ impl Judged {
     fn describe(&self, ok: bool) -> Solution {
         let Submission { verdict, score, time_ms, time_limit_ms, memory_kib, .. } = self.result;
         let mut cases = BTreeMap::new();
-        self.result
-            .runs
-            .iter()
-            .flatten()
-            .for_each(|run| *cases.entry(run.verdict).or_default() += 1);
+        for run in self.result.runs.iter().flatten() {
+            *cases.entry(run.verdict).or_default() += 1;
+        }
         Solution {
             path: self.name(),
             ok,

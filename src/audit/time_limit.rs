@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Audited;
+use super::about_manifest;
 use super::promises::{ACCEPTED, TOO_SLOW};
 use super::results::{Check, Measured, Status, TimeLimit};
 use super::solutions::{Judged, Solutions};
 use crate::judge::results::{Run, Submission, Verdict};
+use crate::problem::Problem;
 use crate::units::Time;
 
 pub(super) const NAME: &str = "time-limit";
@@ -23,11 +24,11 @@ const TOO_SLOW_MARGIN: f64 = 1.5;
 const STEPS: [u64; 4] = [1000, 500, 100, 10];
 
 pub(super) fn check(
-    audited: &Audited<'_>,
+    problem: &Problem,
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    let languages = audited.problem.languages()?;
+    let languages = problem.languages()?;
     // The problem's limit under which a solution's language is allowed `margin` times its time.
     let limit_with_allowance = |judged: &Judged, margin: f64| {
         let language = languages.iter().find(|it| it.name == judged.result.language);
@@ -37,7 +38,7 @@ pub(super) fn check(
         ((f64::from(judged.result.time_ms) * margin - extra) / factor).max(0.0).round() as u64
     };
     // The same on a judge that has no allowance but those of problem.toml, and here too.
-    let is_stated = |it: &Judged| audited.problem.allowances().states_time_of(&it.result.language);
+    let is_stated = |it: &Judged| problem.allowances().states_time_of(&it.result.language);
     let needs = |judged: &Judged, margin: f64| {
         let plain = (f64::from(judged.result.time_ms) * margin).round() as u64;
         limit_with_allowance(judged, margin).max(if is_stated(judged) { 0 } else { plain })
@@ -47,10 +48,9 @@ pub(super) fn check(
     let too_slow: Vec<_> = solutions.in_folder(TOO_SLOW).collect();
     if let Some(stopped) = accepted.iter().find(|it| was_stopped(it)) {
         let mut check = Check::new(NAME, format!("{} was stopped", stopped.name()));
-        let message =
-            format!("{} was stopped, so the limit that it needs is not known", stopped.name());
+        let message = format!("{}, so the limit that it needs is not known", check.summary);
         let help = "raise `time_limit` until it ends, and audit again";
-        check.add(Status::Error, audited.about_manifest(message).help(help));
+        check.add(Status::Error, about_manifest(problem, message).help(help));
         return Ok(check);
     }
     let ran = |judged: &&&Judged| !matches!(judged.result.verdict, Verdict::Ce | Verdict::Je);
@@ -64,7 +64,7 @@ pub(super) fn check(
         .map(|&it| (limit_with_allowance(it, 1.0 / TOO_SLOW_MARGIN), it))
         .min_by_key(|it| it.0);
     let at_most_ms = fastest.map(|(limit, _)| limit);
-    let current_ms = audited.problem.time_limit().0.as_millis() as u64;
+    let current_ms = problem.time_limit().0.as_millis() as u64;
     let suggested_ms = match at_most_ms {
         // Of a solution that was stopped, it is known only that the present limit is low enough.
         None if !too_slow.is_empty() && at_least_ms <= current_ms => {
@@ -107,11 +107,11 @@ pub(super) fn check(
         // With another solution in time, the problem can at least be solved.
         let is_solved = accepted.iter().any(|it| it.result.verdict == Verdict::Ac && fits(it));
         let severity = if is_solved { Status::Warning } else { Status::Error };
-        check.add(severity, audited.about_manifest(message).help(help));
+        check.add(severity, about_manifest(problem, message).help(help));
     } else if at_least_ms > current_ms {
         let share = if fits(&slowest) { "half " } else { "" };
         let message = format!("{}, more than {share}the {} that it may", took(slowest), time(may));
-        check.add(Status::Warning, audited.about_manifest(message).help(&help));
+        check.add(Status::Warning, about_manifest(problem, message).help(&help));
     }
     // One that passes is an error of `solutions` already.
     if let Some((_, near)) =
@@ -119,11 +119,11 @@ pub(super) fn check(
     {
         let may = time(near.result.time_limit_ms);
         let message = format!("{}, less than 1.5 times the {may} that it may", took(near));
-        check.add(Status::Warning, audited.about_manifest(message).help(&help));
+        check.add(Status::Warning, about_manifest(problem, message).help(&help));
     }
     if suggested_ms.is_none() {
         let message = format!("no limit fits: {}, and {other_side}", took(slowest));
-        check.add(Status::Error, audited.about_manifest(message).help(&help));
+        check.add(Status::Error, about_manifest(problem, message).help(&help));
     }
     measured.time_limit = Some(TimeLimit { current_ms, at_least_ms, at_most_ms, suggested_ms });
     Ok(check)

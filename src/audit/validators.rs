@@ -7,10 +7,11 @@ use caseforge_generators::{Flaw, InvalidInput, damaged, invalid_inputs};
 use caseforge_validators::printable;
 
 use super::results::{Check, Status};
-use super::{Audited, Cases, listed};
+use super::{Cases, about_manifest, listed};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
 use crate::files::pairs::has_extension;
+use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::{OutsideValidator, Validator};
 
@@ -27,19 +28,19 @@ struct BadInput {
     bytes: Vec<u8>,
 }
 
-pub(super) fn check(audited: &Audited<'_>, cases: Option<&Cases>) -> Result<Check> {
-    let rules = audited.problem.validator(None);
+pub(super) fn check(problem: &Problem, cases: Option<&Cases>) -> Result<Check> {
+    let rules = problem.validator(None);
     if rules.is_empty() {
         let mut check = Check::new(NAME, "there are none");
-        let detail = audited.about_manifest("nothing says which inputs are valid");
+        let detail = about_manifest(problem, "nothing says which inputs are valid");
         check.add(Status::Warning, detail.help("write an input.spec, or name a `validator`"));
         return Ok(check);
     }
     rules.key()?;
-    let mut typed = audited.problem.files_in("invalid")?;
+    let mut typed = problem.files_in("invalid")?;
     typed.retain(|file| !["out", "ans", "md", "yaml"].iter().any(|it| has_extension(file, it)));
     let mut check = Check::new(NAME, format!("{} in invalid/", counted(typed.len(), "input")));
-    let mut inputs = try_typed(audited, &typed, &mut check)?;
+    let mut inputs = try_typed(problem, &typed, &mut check)?;
 
     if rules.programs.is_empty() {
         let reason = "input.spec is the only validator, and invalid/ has no input to try it on";
@@ -68,14 +69,13 @@ pub(super) fn check(audited: &Audited<'_>, cases: Option<&Cases>) -> Result<Chec
     if typed.is_empty() && inputs.is_empty() {
         return Ok(Check::skipped(NAME, "there is no invalid input to try them on"));
     }
-    try_programs(audited, rules, &inputs, &mut check)?;
+    try_programs(problem, rules, &inputs, &mut check)?;
     Ok(check)
 }
 
 /// Gives those that the spec refuses, since no outside validator has then seen them.
-fn try_typed(audited: &Audited<'_>, typed: &[PathBuf], check: &mut Check) -> Result<Vec<BadInput>> {
-    let problem = audited.problem;
-    let tried = audited.problem.workers().map("trying invalid/", typed, |file| {
+fn try_typed(problem: &Problem, typed: &[PathBuf], check: &mut Check) -> Result<Vec<BadInput>> {
+    let tried = problem.workers().map("trying invalid/", typed, |file| {
         let (path, bytes) = problem.file(file)?;
         let verdict = problem.validator(group_of(file)).validate(&path, &bytes, false);
         let is_valid = verdict.map(|verdict| verdict.is_ok());
@@ -103,7 +103,7 @@ fn try_typed(audited: &Audited<'_>, typed: &[PathBuf], check: &mut Check) -> Res
 }
 
 fn try_programs(
-    audited: &Audited<'_>,
+    problem: &Problem,
     rules: &Validator,
     inputs: &[BadInput],
     check: &mut Check,
@@ -113,7 +113,7 @@ fn try_programs(
         let accepts = |input: &BadInput| {
             program.refusal(Path::new(&input.about), &input.bytes, None).map(|it| it.is_none())
         };
-        let verdicts = audited.problem.workers().map("trying a validator", inputs, accepts)?;
+        let verdicts = problem.workers().map("trying a validator", inputs, accepts)?;
         match verdicts.into_iter().collect::<Result<Vec<_>>>() {
             Ok(verdicts) => accepted.push((program, verdicts)),
             Err(error) => add_failure(check, program.path(), error),
