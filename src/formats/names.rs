@@ -16,8 +16,7 @@ pub(super) fn portable(name: &str) -> String {
 /// Portable names, numbered if two would be alike.
 pub(super) fn distinct_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let names: Vec<_> = names.map(portable).collect();
-    let different: HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
-    if different.len() == names.len() { names } else { numbered(&names) }
+    if are_distinct(&names) { names } else { numbered(&names, '-') }
 }
 
 /// Portable names that sort as they are given, numbered if need be.
@@ -25,7 +24,7 @@ pub(super) fn ordered_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Str
     let names = distinct_names(names);
     // Where one name starts another, the order would hang on what follows it.
     let in_order = names.is_sorted_by(|left, right| left < right && !right.starts_with(left));
-    if in_order { names } else { numbered(&names) }
+    if in_order { names } else { numbered(&names, '-') }
 }
 
 /// What [`ordered_names`] has made these of, if it has numbered them.
@@ -35,9 +34,19 @@ pub(super) fn unnumbered<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
     (ordered_names(own.iter().copied()) == names).then_some(own)
 }
 
-fn numbered(names: &[String]) -> Vec<String> {
+/// Whether they differ even where case is ignored.
+pub(super) fn are_distinct(names: &[String]) -> bool {
+    let mut seen = HashSet::new();
+    names.iter().all(|name| seen.insert(name.to_lowercase()))
+}
+
+pub(super) fn numbered(names: &[String], separator: char) -> Vec<String> {
     let width = names.len().to_string().len();
-    names.iter().zip(1..).map(|(name, number)| format!("{number:0width$}-{name}")).collect()
+    names
+        .iter()
+        .zip(1..)
+        .map(|(name, number)| format!("{number:0width$}{separator}{name}"))
+        .collect()
 }
 
 #[cfg(test)]

@@ -56,18 +56,18 @@ impl Writer<'_> {
             Predicate::Graph { property, .. } => property.name,
             Predicate::Path { .. } => "reaches_vertex",
             Predicate::ParentTree { .. } => "parent_tree",
-            Predicate::Points { property, .. } => match property {
-                PointProperty::GeneralPosition => "general_position",
-                PointProperty::SimplePolygon => "simple_polygon",
-                PointProperty::ConvexPolygon => "convex_polygon",
-                PointProperty::Counterclockwise => "counterclockwise",
-            },
-            Predicate::Grid { paths, .. } => match paths {
-                GridPaths::ToBorder { .. } => "reaches_border",
-                GridPaths::ToSymbol { .. } => "reaches",
-                GridPaths::ToCell { .. } => "reaches_cell",
-                GridPaths::Connected => "connected_grid",
-            },
+            Predicate::Points { property: PointProperty::GeneralPosition, .. } => {
+                "general_position"
+            }
+            Predicate::Points { property: PointProperty::SimplePolygon, .. } => "simple_polygon",
+            Predicate::Points { property: PointProperty::ConvexPolygon, .. } => "convex_polygon",
+            Predicate::Points { property: PointProperty::Counterclockwise, .. } => {
+                "counterclockwise"
+            }
+            Predicate::Grid { paths: GridPaths::ToBorder { .. }, .. } => "reaches_border",
+            Predicate::Grid { paths: GridPaths::ToSymbol { .. }, .. } => "reaches",
+            Predicate::Grid { paths: GridPaths::ToCell { .. }, .. } => "reaches_cell",
+            Predicate::Grid { paths: GridPaths::Connected, .. } => "connected_grid",
         };
         let takes_one_array = matches!(predicate, Predicate::Distinct(_));
         format!("{name}({})", self.arguments(&predicate.operands(), takes_one_array, false))

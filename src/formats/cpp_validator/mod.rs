@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
 
     fn main(mut self) -> (String, Needs) {
         let narrowed = self.groups.iter().map(|(_, spec)| &spec.root().steps[..]).collect();
-        self.steps(&self.spec.root().steps, narrowed);
+        self.parts(&self.spec.root().steps, narrowed);
         let body = std::mem::take(&mut self.code);
 
         let has_groups = self.needs.has_group_rules;

@@ -11,7 +11,7 @@ use super::{Writer, wording};
 type Narrowed<'a, T> = Vec<&'a [T]>;
 
 /// What steps and items have in common.
-trait Part: Sized {
+pub(super) trait Part: Sized {
     fn requirement(&self) -> Option<&Requirement>;
     fn branch(&self) -> Option<&Branch<Self>>;
     fn write<'a>(&'a self, writer: &mut Writer<'a>, twins: &[&'a Self]);
@@ -46,11 +46,7 @@ impl Part for Item {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn steps(&mut self, steps: &'a [Step], narrowed: Narrowed<'a, Step>) {
-        self.parts(steps, narrowed);
-    }
-
-    fn parts<T: Part>(&mut self, parts: &'a [T], mut narrowed: Narrowed<'a, T>) {
+    pub(super) fn parts<T: Part>(&mut self, parts: &'a [T], mut narrowed: Narrowed<'a, T>) {
         for part in parts {
             self.group_rules(part.requirement(), &mut narrowed);
             let twins: Vec<_> =

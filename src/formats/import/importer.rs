@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::Options;
 use super::names::{base, free_name, split_extension};
 use super::notes::{Change, Note};
 use super::python2::is_surely_python3;
@@ -15,8 +16,7 @@ use crate::formats::package::{Case, Content, Group, NamedFile, Package};
 use crate::problem::about::About;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::Expected;
-use crate::run::Languages;
-use crate::run::{SourceFile, Sources};
+use crate::run::{Languages, SourceFile, Sources};
 use crate::units::{Size, Time};
 
 /// What a statement may show or include.
@@ -26,7 +26,7 @@ const STATEMENT_PARTS: [&str; 11] =
 pub(super) struct Importer<'a> {
     pub(super) tree: &'a Tree,
     pub(super) languages: &'a Languages,
-    given: Given,
+    options: &'a Options,
     /// A file of a case that the package lacks has an empty path.
     pub(super) package: Package,
     pub(super) about: About,
@@ -46,15 +46,8 @@ pub(super) struct Importer<'a> {
     pub(super) notes: Vec<Note>,
 }
 
-/// Limits from the command line.
-#[derive(Clone, Copy)]
-pub(super) struct Given {
-    pub(super) time_limit: Option<Time>,
-    pub(super) memory_limit: Option<Size>,
-}
-
 impl<'a> Importer<'a> {
-    pub(super) fn new(tree: &'a Tree, languages: &'a Languages, given: Given) -> Self {
+    pub(super) fn new(tree: &'a Tree, languages: &'a Languages, options: &'a Options) -> Self {
         let package = Package {
             title: tree.title.clone(),
             time_limit: Time::default_limit(),
@@ -72,7 +65,7 @@ impl<'a> Importer<'a> {
         Self {
             tree,
             languages,
-            given,
+            options,
             package,
             about: About::default(),
             tool_time_limit: None,
@@ -112,8 +105,8 @@ impl<'a> Importer<'a> {
     /// Takes the limits that the package states, unless the command line has others.
     pub(super) fn set_limits(&mut self, time: Option<Time>, memory: Option<Size>, usual: Size) {
         self.package.time_limit =
-            self.limit("time", time, self.given.time_limit, Time::default_limit());
-        self.package.memory_limit = self.limit("memory", memory, self.given.memory_limit, usual);
+            self.limit("time", time, self.options.time_limit, Time::default_limit());
+        self.package.memory_limit = self.limit("memory", memory, self.options.memory_limit, usual);
     }
 
     fn limit<T>(&mut self, what: &str, stated: Option<T>, given: Option<T>, usual: T) -> T

@@ -11,8 +11,7 @@ use super::notes::Change;
 use crate::files::natural_order;
 use crate::formats::package::{Case, Group, PackagedChecker, USUAL_GROUP};
 use crate::problem::groups::group_of;
-use crate::roles::Protocol;
-use crate::roles::{Checker, Comparison, Task};
+use crate::roles::{Checker, Comparison, Protocol, Task};
 use crate::units::Size;
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
@@ -99,9 +98,7 @@ fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
         let mut signs = ["testlib.h", "INPUT OUTPUT ANSWER", JURY[0].0, JURY[1].0].into_iter();
         ensure!(
             signs.any(|sign| program.main.mentions(sign)),
-            importer
-                .tree
-                .error(path, "this may decide verdicts, and nothing says how it is called")
+            tree.error(path, "this may decide verdicts, and nothing says how it is called")
                 .help("import the pairs without it, and then name it in problem.toml")
         );
         importer.note(Change::Assumed, format!("that {path} is called as testlib's are"));
@@ -110,9 +107,7 @@ fn read_jury(importer: &mut Importer<'_>, programs: &[&str]) -> Result<()> {
     let (checker, interactor) = (only(&found[0])?, only(&found[1])?);
     if checker.is_none() && interactor.is_none() {
         importer.note(Change::Assumed, "the checker `tokens`");
-    } else if let Some(header) =
-        importer.tree.below("").into_iter().find(|it| base(it) == "testlib.h")
-    {
+    } else if let Some(header) = tree.below("").into_iter().find(|it| base(it) == "testlib.h") {
         importer.copy(header, "testlib.h".into());
     }
     importer.package.task =

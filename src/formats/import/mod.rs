@@ -30,7 +30,7 @@ use crate::files::staging::remove_leftovers;
 use crate::problem::Problem;
 use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
-use importer::{Given, Importer};
+use importer::Importer;
 use notes::Note;
 use tree::Tree;
 
@@ -86,8 +86,7 @@ pub(crate) fn import(
     })?;
     let tree = Tree::open(source, options.limits)?;
     let languages = context.languages(&ProblemAllowances::default())?;
-    let given = Given { time_limit: options.time_limit, memory_limit: options.memory_limit };
-    let mut importer = Importer::new(&tree, &languages, given);
+    let mut importer = Importer::new(&tree, &languages, options);
     let from = if tree.has(polygon::MANIFEST) {
         polygon::read(&mut importer)?
     } else if kattis::is_package(&tree) {

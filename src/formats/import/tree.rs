@@ -201,10 +201,9 @@ fn list_folder(
             members.push((inside.into(), Member::File { index: members.len(), size }));
         } else if kind.is_symlink() {
             let mut target = fs::read_link(entry.path())?;
-            if let Some(within) = target
-                .is_absolute()
-                .then(|| Some(target.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned()))
-                .flatten()
+            if target.is_absolute()
+                && let Ok(real) = target.canonicalize()
+                && let Ok(within) = real.strip_prefix(root)
             {
                 target = Path::new(&"../".repeat(entry.depth() - 1)).join(within);
             }

@@ -1,6 +1,5 @@
 //! Lays a package out as an ordinary problem folder.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Component, Path};
 
@@ -8,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::importer::Importer;
 use super::manifest::Manifest;
-use super::names::{free_name, split_extension};
+use super::names::free_name;
 use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
+use crate::formats::names::{are_distinct, numbered};
 use crate::formats::package::{Case, Content};
 use crate::roles::{Checker, Task};
 use crate::run::Sources;
@@ -40,10 +40,8 @@ pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path)
         }
     }
     for validator in &package.validators {
-        let stem = split_extension(&validator.program.main.name).0;
-        let own = free_name(&format!("validators/{}", plain(stem)), "", |name| {
-            folder.join(name).exists()
-        });
+        let stem = format!("validators/{}", plain(validator.program.main.stem()));
+        let own = free_name(&stem, "", |name| folder.join(name).exists());
         manifest.validator(&out.program(&own, &validator.program)?, validator);
     }
     for (expected, program) in importer.solutions() {
@@ -114,18 +112,12 @@ impl Out<'_> {
 fn file_names(cases: &[Case]) -> Vec<String> {
     let names: Vec<_> = cases.iter().map(|case| plain(&case.name)).collect();
     let inputs: Vec<_> = names.iter().map(|name| format!("{name}.in")).collect();
-    let distinct: HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
-    if distinct.len() == names.len()
+    if are_distinct(&names)
         && inputs.is_sorted_by(|left, right| natural_order(left.as_ref(), right.as_ref()).is_le())
     {
         return names;
     }
-    let width = names.len().to_string().len();
-    names
-        .iter()
-        .zip(1..)
-        .map(|(name, number): (_, usize)| format!("{number:0width$}_{name}"))
-        .collect()
+    numbered(&names, '_')
 }
 
 /// A name that is one visible part of a path.

@@ -16,8 +16,7 @@ use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
-use crate::run::Sources;
-use crate::run::{Languages, Source};
+use crate::run::{Languages, Source, Sources};
 pub(super) use solutions::solution_files;
 
 /// For the cases of no group, where the usual name is taken.
