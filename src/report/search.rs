@@ -97,11 +97,9 @@ pub(crate) fn stress(problem: &Problem, stress: &Stress, repeat: &str) -> Result
         text(out, "expected", &find.answer)?;
         text(out, "printed", output)
     })?;
-    if let Some(record) = problem
-        .spec()
-        .ok()
-        .filter(|_| find.input.len() <= DRAWN_BYTES)
-        .and_then(|spec| spec.read(&find.input).ok())
+    if find.input.len() <= DRAWN_BYTES
+        && let Ok(spec) = problem.spec()
+        && let Ok(record) = spec.read(&find.input)
     {
         console::print(|out| writeln!(out))?;
         picture::terminal::print_case(problem, &record)?;

@@ -3,6 +3,7 @@
 //! It first tries the plan's recipes and random full-size ones. Then it climbs: most new recipes
 //! are one of the slowest so far with one parameter changed.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -55,10 +56,7 @@ pub(crate) fn slowest(
     let mut wrong = None;
 
     for number in 0.. {
-        let has_passed_a_limit = slowest
-            .first()
-            .is_some_and(|(_, run, _)| matches!(run.verdict, Verdict::Tle | Verdict::Mle));
-        if has_passed_a_limit
+        if slowest.first().is_some_and(|(_, run, _)| has_passed_a_limit(run))
             || budget.is_over()
             || search.reference_verdict().is_some()
             || number > last_new + FRUITLESS_DRAWS
@@ -94,9 +92,7 @@ pub(crate) fn slowest(
             wrong = Some((search.copy(&candidate)?, run.clone()));
         }
         slowest.push((recipe, run, candidate));
-        slowest.sort_by_key(|(_, run, _)| {
-            std::cmp::Reverse((matches!(run.verdict, Verdict::Tle | Verdict::Mle), run.time_ms))
-        });
+        slowest.sort_by_key(|(_, run, _)| Reverse((has_passed_a_limit(run), run.time_ms)));
         slowest.truncate(PARENTS);
         (stress.tried, last_new) = (stress.tried + 1, number);
         let state = format!("{} inputs, slowest {} ms", stress.tried, slowest[0].1.time_ms);
@@ -113,6 +109,10 @@ pub(crate) fn slowest(
         (None, _) => None,
     };
     target.conclude(stress)
+}
+
+fn has_passed_a_limit(run: &Run) -> bool {
+    matches!(run.verdict, Verdict::Tle | Verdict::Mle)
 }
 
 fn random_recipe(

@@ -8,11 +8,10 @@ use crate::judge::results::{Comparison, Results};
 use crate::report::json;
 
 impl Report<'_> {
+    /// `ok` tells whether everything was judged.
     pub(crate) fn print_json(&self, warnings: &[String]) -> Result<()> {
         #[derive(Serialize)]
         struct Body<'a> {
-            /// Whether everything was judged.
-            ok: bool,
             #[serde(flatten)]
             results: &'a Results,
             #[serde(flatten)]
@@ -20,11 +19,13 @@ impl Report<'_> {
             warnings: &'a [String],
         }
 
-        json::print(Body {
-            ok: self.results.are_complete(),
-            warnings,
-            results: self.results,
-            comparison: self.comparison.unwrap_or(&Comparison::default()),
-        })
+        json::outcome(
+            self.results.are_complete(),
+            Body {
+                warnings,
+                results: self.results,
+                comparison: self.comparison.unwrap_or(&Comparison::default()),
+            },
+        )
     }
 }

@@ -86,13 +86,8 @@ pub(crate) fn harden(
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
     let search = SearchContext::new(problem, search_options.group.as_deref(), &secrets)?;
-    let draws = || {
-        Draws::new(
-            &search,
-            search_options,
-            options.tests.map_or_else(|| problem.data_folder(), Into::into),
-        )
-    };
+    let dataset = options.tests.map_or_else(|| problem.data_folder(), Into::into);
+    let draws = || Draws::new(&search, search_options, dataset.clone());
     let mut report = Hardening { warnings: search.limitations(), ..Hardening::default() };
     let mut suite = match Suite::of_problem(problem, options.tests) {
         Ok(suite) => suite,

@@ -64,11 +64,8 @@ pub(super) fn save_all(
 fn scored_group<'a>(problem: &'a Problem, candidate: &Candidate) -> Result<&'a str> {
     let input = candidate.test.input.read()?;
     for group in problem.groups.iter().rev().filter(|group| group.points.is_some()) {
-        if problem
-            .validator(Some(&group.name))
-            .validate(&candidate.test.input.path, &input, false)?
-            .is_ok()
-        {
+        let validator = problem.validator(Some(&group.name));
+        if validator.validate(&candidate.test.input.path, &input, false)?.is_ok() {
             return Ok(&group.name);
         }
     }

@@ -193,15 +193,9 @@ impl Suspects {
         report: &mut Hardening,
     ) -> Result<()> {
         let Some(solutions) = self.solutions.as_ref().filter(|_| most > 0) else { return Ok(()) };
-        let accepted = self.accepted.iter().cloned();
+        let mut originals = Vec::from_iter(search.problem.reference_path());
+        originals.extend(self.accepted.iter().map(PathBuf::as_path));
         let mut seen = HashSet::new();
-        let mut originals: Vec<_> = search
-            .problem
-            .reference_path()
-            .map(Path::to_owned)
-            .into_iter()
-            .chain(accepted)
-            .collect();
         originals
             .retain(|path| search.source(path).is_ok() && seen.insert(path.canonicalize().ok()));
         // Compiled programs run their mutants many times faster.
