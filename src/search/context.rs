@@ -152,11 +152,8 @@ impl<'a> SearchContext<'a> {
     }
 
     pub(super) fn copy(&self, candidate: &Candidate) -> Result<Candidate> {
-        self.stored(
-            &candidate.test.input.read()?,
-            &candidate.test.answer.read()?,
-            candidate.origin.clone(),
-        )
+        let Candidate { test, origin } = candidate;
+        self.stored(&test.input.read()?, &test.answer.read()?, origin.clone())
     }
 
     pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Candidate> {

@@ -4,17 +4,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use caseforge_generators::{Recipe, edit, explore, pack, rounds};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::SearchOptions;
 use super::candidate::Candidate;
 use super::context::SearchContext;
 use super::recipes::{self, SearchRng, any_magnitude, seeded_rng};
+use super::{SearchOptions, locked};
 use crate::diagnostic::shown;
 use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
@@ -59,17 +59,10 @@ impl<'a> Draws<'a> {
         let files = [cases, search.problem.id().join("samples")]
             .into_iter()
             .flat_map(|folder| files::walk(&folder).files);
-        let cases = pairs::pair_up(files.collect())
-            .into_iter()
-            .filter_map(|pair| pair.input)
-            .filter(is_small)
-            .collect();
-        let outside = search
-            .problem
-            .written_recipes()
-            .into_iter()
-            .filter(|recipe| search.problem.is_program(recipe))
-            .collect();
+        let inputs = pairs::pair_up(files.collect()).into_iter().filter_map(|pair| pair.input);
+        let cases = inputs.filter(is_small).collect();
+        let mut outside = search.problem.written_recipes();
+        outside.retain(|recipe| search.problem.is_program(recipe));
         let mut draws = Self {
             search,
             search_options,
@@ -128,7 +121,7 @@ impl<'a> Draws<'a> {
     }
 
     pub(super) fn is_new(&self, (bytes, _): &Draw) -> bool {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(Digest::of(bytes))
+        locked(&self.seen).insert(Digest::of(bytes))
     }
 
     /// A few inputs of one round each.
@@ -150,10 +143,8 @@ impl<'a> Draws<'a> {
     }
 
     fn of_spec(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
-        self.make(
-            explore(self.search.spec()?, size.min(FULL_SIZE) as u32, rng.random()),
-            rng.random(),
-        )
+        let recipe = explore(self.search.spec()?, size.min(FULL_SIZE) as u32, rng.random());
+        self.make(recipe, rng.random())
     }
 
     fn of_family(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
@@ -193,7 +184,7 @@ impl<'a> Draws<'a> {
             self.search.problem.generator(self.search_options.group.as_deref(), recipe).ok()?;
         let made = generator.try_once(case_seed);
         if self.search.problem.is_program(&generator.recipe) && !self.search.is_out_of_time() {
-            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut failures = locked(&self.failures);
             let failure = made.as_ref().err().map(|error| format!("{origin}: {error:#}"));
             let known = failures.entry(generator.recipe.generator().into()).or_insert(failure);
             known.take_if(|_| made.is_ok());
@@ -203,12 +194,9 @@ impl<'a> Draws<'a> {
 
     /// A warning for each of the problem's generators that has never worked.
     pub(super) fn broken_generators(&self) -> Vec<String> {
-        let failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
-        failures
-            .iter()
-            .filter_map(|(name, failure)| {
-                Some(format!("{name} gave no input; {}", failure.as_ref()?))
-            })
-            .collect()
+        let warning = |(name, failure): (&String, &Option<String>)| {
+            Some(format!("{name} gave no input; {}", failure.as_ref()?))
+        };
+        locked(&self.failures).iter().filter_map(warning).collect()
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod slow;
 pub(crate) mod stress;
 mod target;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -79,4 +80,8 @@ impl Budget {
     fn ran_out(self, activity: &str) -> anyhow::Error {
         anyhow!("the budget of {} ran out {activity}; raise --budget", Time(self.length))
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

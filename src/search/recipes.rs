@@ -26,15 +26,14 @@ pub(super) fn of_words(
     generator: &str,
     arguments: impl IntoIterator<Item = String>,
 ) -> Option<Recipe> {
-    Recipe::expand_words(&[generator.into()].into_iter().chain(arguments).collect::<Vec<_>>())
-        .ok()?
-        .pop()
+    let words: Vec<_> = [generator.into()].into_iter().chain(arguments).collect();
+    Recipe::expand_words(&words).ok()?.pop()
 }
 
 /// A recipe whose integers are at most about `size`. The family may still refuse it.
 pub(super) fn of_family(family: &Family, size: u64, rng: &mut SearchRng) -> Option<Recipe> {
     let words = family.parameters.iter().filter_map(|parameter| word_for(parameter, size, rng));
-    of_words(family.name, words.collect::<Vec<_>>())
+    of_words(family.name, words)
 }
 
 fn word_for(parameter: &Parameter, size: u64, rng: &mut SearchRng) -> Option<String> {
@@ -63,7 +62,7 @@ pub(super) fn renumbered(recipe: &Recipe, mut change: impl FnMut(u64) -> u64) ->
         let (key, value) = word.split_at(word.find('=').map_or(0, |equals| equals + 1));
         value.parse().map_or_else(|_| word.clone(), |number| format!("{key}{}", change(number)))
     });
-    of_words(recipe.generator(), words.collect::<Vec<_>>())
+    of_words(recipe.generator(), words)
 }
 
 /// `recipe` with one of its keys set as in `donor`, or unset.
@@ -71,8 +70,6 @@ pub(super) fn crossed(recipe: &Recipe, donor: &Recipe, rng: &mut SearchRng) -> O
     let key_of = |word: &String| word.split('=').next().map(str::to_owned);
     let key = key_of([recipe.arguments(), donor.arguments()].concat().choose(rng)?);
     let kept = recipe.arguments().iter().filter(|word| key_of(word) != key);
-    of_words(
-        recipe.generator(),
-        kept.chain(donor.arguments().iter().filter(|word| key_of(word) == key)).cloned(),
-    )
+    let taken = donor.arguments().iter().filter(|word| key_of(word) == key);
+    of_words(recipe.generator(), kept.chain(taken).cloned())
 }

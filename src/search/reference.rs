@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use caseforge_generators::shrink;
 use caseforge_validators::decode;
 
-use super::Budget;
 use super::candidate::save_new;
 use super::context::SearchContext;
+use super::{Budget, locked};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
@@ -47,10 +47,6 @@ pub(super) struct ReferenceLog {
 }
 
 type Answer = Result<Vec<u8>, (Verdict, String)>;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl SearchContext<'_> {
     /// `None` if the reference fails, which [`Self::reference_failure`] then tells.

@@ -11,7 +11,6 @@ use super::suspects::{Kind, Suspects};
 use super::{Hardening, Pick};
 use crate::judge::results::Verdict;
 use crate::search::Budget;
-use crate::search::candidate::Candidate;
 use crate::search::context::SearchContext;
 
 /// Finds up to this size are tried on all the caught suspects, and joined where there are rounds.
@@ -43,11 +42,8 @@ pub(super) fn cover(
         find.catches.extend(main_search.caught_by(&find.candidate, &others)?);
     }
     search.allot(budget, 1.0);
-    let mut disputed = Vec::new();
-    for find in &finds {
-        disputed.push(is_disputed(search, suspects, find)?);
-    }
-    let mut finds: Vec<_> = finds.into_iter().zip(disputed).collect();
+    let disputed = |find| is_disputed(search, suspects, &find).map(|disputed| (find, disputed));
+    let mut finds: Vec<_> = finds.into_iter().map(disputed).collect::<Result<_>>()?;
     let joined = joined(&mut main_search, &finds)?;
     finds.extend(joined.map(|find| (find, false)));
 
@@ -77,12 +73,8 @@ pub(super) fn cover(
         new.sort();
         let reason = |&&(number, verdict): &&(usize, Verdict)| {
             let suspect = &suspects.all[number];
-            format!(
-                "{} {}{}",
-                verdict.code(),
-                if suspect.is_mutant() { "for the mutant " } else { "for " },
-                suspect.name
-            )
+            let kind = if suspect.is_mutant() { "the mutant " } else { "" };
+            format!("{} for {kind}{}", verdict.code(), suspect.name)
         };
         kept.push(Pick {
             reasons: new.iter().map(reason).collect(),
@@ -148,13 +140,10 @@ fn is_disputed(
     if voters < QUORUM || 2 * against.len() <= voters {
         return Ok(false);
     }
-    let output = |candidate: &Candidate, number: usize| {
-        search.output(&suspects.all[number].subject, &candidate.test)
-    };
-    let outputs: Vec<_> = against
-        .iter()
-        .filter_map(|&&(number, _)| output(candidate, number).transpose())
-        .collect::<Result<_>>()?;
+    let subjects = against.iter().map(|&&(number, _)| &suspects.all[number].subject);
+    let outputs =
+        subjects.filter_map(|subject| search.output(subject, &candidate.test).transpose());
+    let outputs: Vec<_> = outputs.collect::<Result<_>>()?;
     // Most of them are wrong here, and there was no time to see whether they agree.
     if outputs.len() < against.len() && search.is_out_of_time() {
         return Ok(true);

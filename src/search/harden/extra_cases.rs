@@ -85,15 +85,10 @@ pub(super) fn for_bounds(
 /// A recipe for the first of the bounds, and for as many others as the generator can meet with it.
 fn combined(spec: &Arc<Spec>, missing: &[Unreached]) -> Recipe {
     missing[1..].iter().fold(missing[0].recipe.clone(), |recipe, other| {
-        let steering = other
-            .recipe
-            .arguments()
-            .iter()
-            .filter(|word| !word.starts_with('.') && !recipe.arguments().contains(word));
-        let both = recipes::of_words(
-            recipe.generator(),
-            recipe.arguments().iter().chain(steering).cloned(),
-        );
+        let own = recipe.arguments();
+        let is_new = |word: &&String| !word.starts_with('.') && !own.contains(word);
+        let steering = other.recipe.arguments().iter().filter(is_new);
+        let both = recipes::of_words(recipe.generator(), own.iter().chain(steering).cloned());
         both.filter(|both| Request::from_spec(spec, both).is_ok()).unwrap_or(recipe)
     })
 }
@@ -110,13 +105,11 @@ pub(super) fn packs(
     let batches: Vec<_> = (0..(PACKS * SURPLUS) as u64).collect();
     // The rest is for answering the packs.
     let drawing = budget.share(0.7);
-    let answered =
-        search.context.workers.map("drawing small instances", &batches, |&batch| match !drawing
-            .is_over()
-        {
-            true => answered_instances(search, draws, search_options.seed, batch),
-            false => Ok(Vec::new()),
-        })?;
+    let draw = |&batch: &u64| match drawing.is_over() {
+        true => Ok(Vec::new()),
+        false => answered_instances(search, draws, search_options.seed, batch),
+    };
+    let answered = search.context.workers.map("drawing small instances", &batches, draw)?;
     let (mut by_answer, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (answer, instance) in
         answered.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten()
@@ -142,13 +135,9 @@ pub(super) fn packs(
         let reasons = vec![format!(
             "{count} small and varied instances, for mistakes that no suspect stands for"
         )];
-        packs.extend(
-            search.candidate(&bytes, "a pack of small instances")?.map(|candidate| Pick {
-                candidate,
-                reasons,
-                reference_is_suspect: false,
-            }),
-        );
+        if let Some(candidate) = search.candidate(&bytes, "a pack of small instances")? {
+            packs.push(Pick { candidate, reasons, reference_is_suspect: false });
+        }
     }
     Ok(packs)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -20,7 +20,7 @@ use crate::problem::OnDisk;
 use crate::roles::Expected;
 use crate::run::Syntax;
 use crate::search::context::{ProgramUnderTest, SearchContext};
-use crate::search::{Budget, mutants};
+use crate::search::{Budget, locked, mutants};
 
 /// A mutant that takes this many times as long as its original, and a little more, is taken to
 /// hang. Waiting out the time limit for each would use up any budget.
@@ -91,13 +91,12 @@ impl Suspect {
 
 impl Original {
     fn time(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Duration>> {
-        let times = || self.times.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&time) = times().get(&test.input.sha256) {
+        if let Some(&time) = locked(&self.times).get(&test.input.sha256) {
             return Ok(Some(time));
         }
         let run = search.run(&self.subject, test)?;
         let time = run.map(|run| Duration::from_millis(run.time_ms.into()));
-        times().extend(time.map(|time| (test.input.sha256, time)));
+        locked(&self.times).extend(time.map(|time| (test.input.sha256, time)));
         Ok(time)
     }
 }
