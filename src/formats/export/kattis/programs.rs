@@ -7,8 +7,7 @@ use super::{Dialect, Writer};
 use crate::formats::export::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
 use crate::formats::names::{distinct_names, portable};
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{Checker, Task};
-use crate::roles::{Expected, Protocol};
+use crate::roles::{Checker, Expected, Protocol, Task};
 use crate::run::{SourceFile, Syntax};
 
 /// The entry point of a Python program of several files, in version 2025-09.

@@ -115,11 +115,8 @@ fn add_part_of_samples(
         let rename = |path: &mut String| path.insert("sample".len(), 's');
         for flat in &mut scored {
             rename(&mut flat.path);
-            flat.group
-                .depends_on
-                .iter_mut()
-                .filter(|it| it.starts_with("sample/"))
-                .for_each(rename);
+            let needed = flat.group.depends_on.iter_mut();
+            needed.filter(|it| it.starts_with("sample/")).for_each(rename);
         }
         flats.splice(..0, scored);
     }

@@ -18,8 +18,7 @@ use super::names::{base, split_extension};
 use super::notes::Change;
 use super::tree::Tree;
 use crate::formats::export::layout::MARK;
-use crate::roles::Toolbox;
-use crate::roles::{Checker, Task};
+use crate::roles::{Checker, Task, Toolbox};
 use crate::units::{Size, Time};
 use settings::Rules;
 use yaml::{Yaml, text_of};
@@ -93,12 +92,8 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
                             "that a case earns at most its share of its group; see `max_points`";
                         importer.note(Change::Assumed, share);
                     }
-                    Checker::Program(validators::with_flags(
-                        program,
-                        &common,
-                        &flags,
-                        checker_scores,
-                    ))
+                    let checker = validators::with_flags(program, &common, &flags, checker_scores);
+                    Checker::Program(checker)
                 }
             };
             match own {
@@ -112,11 +107,8 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     validators::read_input_validators(importer, &flags)?;
     submissions::read(importer)?;
     yaml.note_unasked(importer);
-    importer.note_all(
-        Change::LeftOut,
-        &format!("keys of {DOMJUDGE_SETTINGS}"),
-        &Vec::from_iter(ini.keys()),
-    );
+    let unused = Vec::from_iter(ini.keys());
+    importer.note_all(Change::LeftOut, &format!("keys of {DOMJUDGE_SETTINGS}"), &unused);
     Ok(match (tree.has(DOMJUDGE_SETTINGS), is_legacy) {
         (true, _) => "domjudge",
         (false, true) => "kattis-legacy",
@@ -129,11 +121,8 @@ fn ensure_supported(importer: &Importer<'_>, yaml: &Yaml, kinds: &[String]) -> R
     if let Some(kind) =
         kinds.iter().find(|kind| ["multi-pass", "submit-answer"].contains(&kind.as_str()))
     {
-        bail!(
-            importer
-                .tree
-                .error(MANIFEST, format!("this is a {kind} problem, which caseforge cannot judge"))
-        );
+        let message = format!("this is a {kind} problem, which caseforge cannot judge");
+        bail!(importer.tree.error(MANIFEST, message));
     }
     let is_least_best = ["grading", "scoring"]
         .iter()
@@ -165,11 +154,8 @@ fn read_limits(importer: &mut Importer<'_>, yaml: &Yaml, domjudge: Option<String
         (TIME_LIMIT_FILE, file.map(|file| file.text)),
     ];
     let time = stated.into_iter().find_map(|(file, seconds)| {
-        Some(
-            format!("{}s", seconds?.trim())
-                .parse::<Time>()
-                .map_err(|error| tree.error(file, error)),
-        )
+        let time = format!("{}s", seconds?.trim()).parse::<Time>();
+        Some(time.map_err(|error| tree.error(file, error)))
     });
     let memory = yaml.text("limits.memory").map(|mebibytes| format!("{mebibytes}MiB").parse());
     let memory = memory.transpose().map_err(|error: String| yaml.error("limits.memory", error))?;

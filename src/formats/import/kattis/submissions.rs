@@ -69,8 +69,6 @@ fn declared(importer: &Importer<'_>, rules: &Yaml, path: &str) -> Result<Option<
     }
     let printed = printed.unwrap_or_default();
     let printed = printed.trim().trim_end_matches("*/").trim_end();
-    Ok(VERDICTS
-        .iter()
-        .find(|(_, spellings)| spellings.contains(&printed))
-        .map(|(expected, _)| *expected))
+    let known = VERDICTS.iter().find(|(_, spellings)| spellings.contains(&printed));
+    Ok(known.map(|(expected, _)| *expected))
 }

@@ -13,8 +13,7 @@ use crate::formats::import::names::{base, is_header, split_extension};
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{Checker, Comparison, Task};
-use crate::roles::{ForGroup, Protocol, ctd_interpreter};
+use crate::roles::{Checker, Comparison, ForGroup, Protocol, Task, ctd_interpreter};
 use crate::run::Sources;
 
 /// The checker or the interactor, if the package holds one.

@@ -11,8 +11,7 @@ use crate::formats::import::importer::Importer;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
-use crate::roles::{ByGroup, ForGroup, Protocol};
-use crate::roles::{Checker, Comparison, Task};
+use crate::roles::{ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
 use crate::run::Sources;
 
 /// The stock checkers whose verdicts a built-in one gives too. The others stay programs.
@@ -67,10 +66,8 @@ pub(super) fn read_jury(
         anyhow::Ok(PackagedChecker { program, protocol, arguments, max_points, groups })
     };
     if let Some(&interactor) = all(root, "assets/interactor").first() {
-        importer.package.task = Task::Interactive {
-            interactor: output_validator(importer, interactor)?,
-            checker: None,
-        };
+        let interactor = output_validator(importer, interactor)?;
+        importer.package.task = Task::Interactive { interactor, checker: None };
     }
     let Some(&checker) = all(root, "assets/checker").first() else {
         importer.note(Change::Assumed, "the checker `tokens`");
@@ -106,8 +103,8 @@ fn points_of_tests(
     let mut groups = ByGroup::new();
     for name in names.keys() {
         let group = importer.package.groups.iter().find(|group| group.name == *name);
-        let cases = group.map_or(&importer.package.samples, |group| &group.cases);
-        let cases: HashSet<_> = cases.iter().map(|case| &case.name).collect();
+        let cases: HashSet<_> =
+            importer.package.cases_of(name).iter().map(|case| &case.name).collect();
         let own = tests.iter().filter(|test| cases.contains(&test.case.name));
         let worths: Vec<_> = own.filter_map(|test| test.points).collect();
         let most = worths.iter().copied().reduce(f64::max).or(group.and_then(|it| it.points));
@@ -118,9 +115,9 @@ fn points_of_tests(
             !is_uneven || !program.main.mentions("quitp"),
             importer.unsupported(MANIFEST, &uneven)
         );
-        groups.extend(
-            most.map(|_| (name.clone(), ForGroup { max_points: most, ..ForGroup::default() })),
-        );
+        if most.is_some() {
+            groups.insert(name.clone(), ForGroup { max_points: most, ..ForGroup::default() });
+        }
     }
     let name = &program.main.name;
     let assumed = format!("that {name} gives at most a test's points, or else 1; see `max_points`");

@@ -19,25 +19,22 @@ use xml::{Element, all, text};
 pub(super) const MANIFEST: &str = "problem.xml";
 
 pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
-    let file = importer.tree.text(MANIFEST)?;
+    let tree = importer.tree;
+    let file = tree.text(MANIFEST)?;
     let document = Document::parse(&file.text)
-        .map_err(|error| importer.tree.error(MANIFEST, format!("expected XML: {error}")))?;
+        .map_err(|error| tree.error(MANIFEST, format!("expected XML: {error}")))?;
     let root = document.root_element();
     let testsets = all(root, "judging/testset");
     let testset = *(testsets.iter().find(|set| set.attribute("name") == Some("tests")))
         .or(testsets.first())
-        .ok_or_else(|| {
-            importer.tree.error(MANIFEST, "expected a <testset> in <judging>, found none")
-        })?;
+        .ok_or_else(|| tree.error(MANIFEST, "expected a <testset> in <judging>, found none"))?;
     let others = testsets.iter().filter(|&&set| set != testset);
     let others: Vec<_> = others.filter_map(|set| set.attribute("name")).collect();
     importer.note_all(Change::LeftOut, "the other test sets", &others);
     for judging in all(root, "judging") {
         ensure!(
             judging.attribute("run-count").is_none_or(|count| count == "1"),
-            importer
-                .tree
-                .error(MANIFEST, "it runs a solution twice on a test, which caseforge cannot")
+            tree.error(MANIFEST, "it runs a solution twice on a test, which caseforge cannot")
         );
         let files =
             ["input-file", "output-file"].into_iter().filter_map(|key| judging.attribute(key));
