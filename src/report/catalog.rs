@@ -83,10 +83,8 @@ impl Heading {
 impl BuiltIns {
     pub(crate) fn load(context: &Arc<Context>) -> Result<Self> {
         let problems = BUILT_IN.iter().map(|built_in| {
-            Ok(Aliased {
-                alias: built_in.alias,
-                problem: Heading::of(&Problem::built_in(built_in, context)?),
-            })
+            let problem = Heading::of(&Problem::built_in(built_in, context)?);
+            Ok(Aliased { alias: built_in.alias, problem })
         });
         Ok(Self { problems: problems.collect::<Result<_>>()? })
     }

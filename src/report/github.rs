@@ -128,12 +128,8 @@ fn annotations<'a>(findings: impl Iterator<Item = (&'a Diagnostic, bool)>) -> Re
         let place =
             detail.location.as_ref().map(|at| format!(",line={},col={}", at.line, at.column));
         let level = if is_warning { "warning" } else { "error" };
-        writeln!(
-            out,
-            "::{level} file={path}{}::{}",
-            place.unwrap_or_default(),
-            escaped(&safe_lines(&detail.message))
-        )?;
+        let message = escaped(&safe_lines(&detail.message));
+        writeln!(out, "::{level} file={path}{}::{message}", place.unwrap_or_default())?;
     }
     Ok(out)
 }

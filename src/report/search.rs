@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
+use caseforge_validators::printable;
 use serde::Serialize;
 
 use super::terminal::{BAD, BOLD, GOOD, safe, table};
@@ -137,11 +138,7 @@ fn text(out: &mut dyn Write, title: &str, bytes: &[u8]) -> io::Result<()> {
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     for line in lines.by_ref().take(SHOWN_LINES) {
         let cut = if line.len() > SHOWN_BYTES_PER_LINE { "…" } else { "" };
-        writeln!(
-            out,
-            "{}{cut}",
-            caseforge_validators::printable(&line[..line.len().min(SHOWN_BYTES_PER_LINE)])
-        )?;
+        writeln!(out, "{}{cut}", printable(&line[..line.len().min(SHOWN_BYTES_PER_LINE)]))?;
     }
     match lines.count() {
         0 => Ok(()),
@@ -180,40 +177,30 @@ pub(crate) fn hardening(out: &mut dyn Write, hardening: &Hardening) -> io::Resul
                 "  {BAD}the reference is suspect{BAD:#}: other programs agree on another answer here; check it by hand"
             )?;
         }
-        case.reasons
-            .iter()
-            .take(SHOWN_REASONS)
-            .try_for_each(|reason| writeln!(out, "  {}", safe(reason)))?;
+        for reason in case.reasons.iter().take(SHOWN_REASONS) {
+            writeln!(out, "  {}", safe(reason))?;
+        }
         if let Some(more @ 1..) = case.reasons.len().checked_sub(SHOWN_REASONS) {
             writeln!(out, "  … and {more} more, in its .desc file")?;
         }
     }
     let row = |(name, counts): (&str, &Counts)| {
-        let Counts { caught_by_dataset, caught_by_new_case, no_difference_found, left_out } =
-            counts;
         [
             name.into(),
-            caught_by_dataset.to_string(),
-            caught_by_new_case.to_string(),
-            no_difference_found.to_string(),
-            left_out.to_string(),
+            counts.caught_by_dataset.to_string(),
+            counts.caught_by_new_case.to_string(),
+            counts.no_difference_found.to_string(),
+            counts.left_out.to_string(),
         ]
     };
     let rows =
         [("programs", &hardening.programs), ("mutants", &hardening.mutants)].into_iter().map(row);
     writeln!(out)?;
-    table(
-        out,
-        "",
-        ["", "caught by the dataset", "caught by a new case", "no difference found", "left out"],
-        rows,
-    )?;
-    writeln!(
-        out,
-        "\n{} after {}",
-        counted(hardening.cases.len(), "new case"),
-        counted(hardening.tried as usize, "input")
-    )?;
+    let heading =
+        ["", "caught by the dataset", "caught by a new case", "no difference found", "left out"];
+    table(out, "", heading, rows)?;
+    let cases = counted(hardening.cases.len(), "new case");
+    writeln!(out, "\n{cases} after {}", counted(hardening.tried as usize, "input"))?;
     if hardening.mutants.no_difference_found > 0 {
         writeln!(
             out,

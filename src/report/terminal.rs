@@ -82,11 +82,8 @@ pub(crate) fn error(out: &mut dyn Write, error: &anyhow::Error) -> io::Result<()
 }
 
 pub(crate) fn line(out: &mut dyn Write, level: Level<'_>, message: &str) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}",
-        Renderer::styled().render(&[Group::with_title(level.primary_title(safe(message)))])
-    )
+    let group = Group::with_title(level.primary_title(safe(message)));
+    writeln!(out, "{}", Renderer::styled().render(&[group]))
 }
 
 pub(crate) fn warnings(out: &mut dyn Write, findings: &Findings) -> io::Result<()> {

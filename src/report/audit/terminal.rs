@@ -32,12 +32,8 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
     };
     table(out, "", ["check", "result", ""], audit.checks.iter().map(row))?;
     let (style, _) = marked(audit.status());
-    writeln!(
-        out,
-        "\n{BOLD}{}{BOLD:#}: the audit {style}{}{style:#}",
-        audit.problem,
-        conclusion(audit)
-    )
+    let conclusion = conclusion(audit);
+    writeln!(out, "\n{BOLD}{}{BOLD:#}: the audit {style}{conclusion}{style:#}", audit.problem)
 }
 
 fn marked(status: Status) -> (Style, &'static str) {

@@ -48,12 +48,9 @@ impl<'a> Finder<'a> {
             let table = tables::of_fields(self.spec, self.scope, &rest);
             self.found.insert(0, (rest, Shape::Table(table)));
         }
-        let name = |fields: Vec<_>| {
-            fields
-                .iter()
-                .map(|&id| self.spec.field(id).name.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
+        let name = |fields: Vec<FieldId>| {
+            let names: Vec<_> = fields.iter().map(|&id| &*self.spec.field(id).name).collect();
+            names.join(", ")
         };
         self.found.into_iter().map(|(fields, shape)| (name(fields), shape)).collect()
     }
