@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::export::layout::MARK;
-use crate::cache::{Cache, Memo};
+use crate::cache::Memo;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::publish::{History, Place, Shape};
 use crate::files::{self, Digest};
 use crate::problem::dataset::{Dataset, Entry};
+use crate::run::Context;
 
 /// The files that start with [`MARK`].
 const MARKED_FILES: [&str; 5] =
@@ -26,10 +27,11 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    pub(super) fn at(place: &Place<'_>, looks_like_output: bool) -> Self {
+    pub(super) fn at(place: &Place<'_>, looks_like_output: bool, context: &Context) -> Self {
         let kind = format!("{}s-1", place.command);
         let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
-        let memo = Memo::open(Cache::open().ok().map(|cache| cache.entry(&kind, key)), false);
+        // Unlike `Context::memo`, this counts even where the cache is to be ignored.
+        let memo = Memo::open(context.cache().ok().map(|cache| cache.entry(&kind, key)), false);
         let data = place.real.join(DATA_FOLDER);
         let has_dataset = looks_like_output
             && matches!(place.shape, Shape::Project(_))

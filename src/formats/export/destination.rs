@@ -14,6 +14,7 @@ use crate::files::publish::{Place, Shape, resolved};
 use crate::formats::archive;
 use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
+use crate::run;
 
 /// What any problem's folder is read for.
 const OWN_PATHS: [&str; 8] = [
@@ -27,7 +28,10 @@ const OWN_PATHS: [&str; 8] = [
     "statement",
 ];
 
-pub(super) struct Destination<'a>(Place<'a>);
+pub(super) struct Destination<'a> {
+    place: Place<'a>,
+    context: &'a run::Context,
+}
 
 /// The usual ones, what the plan names, and the programs with their folders.
 fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
@@ -52,7 +56,7 @@ fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
 impl<'a> Destination<'a> {
     /// Fails at once if the path may not be written, so that no work is done in vain.
     pub(super) fn new(
-        problem: &Problem,
+        problem: &'a Problem,
         given: &'a Path,
         is_source: bool,
         force: bool,
@@ -82,19 +86,19 @@ impl<'a> Destination<'a> {
         let is_file = is_source || has_extension(given, "zip");
         let shape = if is_file { Shape::File } else { Shape::Package };
         let place = Place { given, real, shape, command: "export", force: Some(force) };
-        let checked = place.check(&Earlier::at(&place, looks_like_export));
+        let checked = place.check(&Earlier::at(&place, looks_like_export, problem.context()));
         checked.map_err(|error| match may_be_typed && force {
             true => Diagnostic::of_error(given, error)
                 .help(format!("pairs within the problem may be its typed cases; {elsewhere}"))
                 .into(),
             false => error,
         })?;
-        Ok(Self(place))
+        Ok(Self { place, context: problem.context() })
     }
 
     /// The name of the folder, or that of the archive without `.zip`.
     pub(super) fn name(&self) -> String {
-        let Place { real, shape, .. } = &self.0;
+        let Place { real, shape, .. } = &self.place;
         let name = if *shape == Shape::File { real.file_stem() } else { real.file_name() };
         name.unwrap_or_default().to_string_lossy().into()
     }
@@ -105,7 +109,7 @@ impl<'a> Destination<'a> {
 
     pub(super) fn write(&self, layout: &Layout) -> Result<()> {
         self.publish(|new| {
-            if self.0.shape == Shape::File {
+            if self.place.shape == Shape::File {
                 return archive::write(BufWriter::new(File::create(new)?), &layout.files);
             }
             for (name, entry) in &layout.files {
@@ -121,7 +125,8 @@ impl<'a> Destination<'a> {
     }
 
     fn publish(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-        let failed = || format!("cannot write {}", shown(self.0.given));
-        self.0.publish(&Earlier::at(&self.0, false), |new| write(new).with_context(failed))
+        let failed = || format!("cannot write {}", shown(self.place.given));
+        let earlier = Earlier::at(&self.place, false, self.context);
+        self.place.publish(&earlier, |new| write(new).with_context(failed))
     }
 }
