@@ -42,11 +42,8 @@ pub(super) fn are_distinct(names: &[String]) -> bool {
 
 pub(super) fn numbered(names: &[String], separator: char) -> Vec<String> {
     let width = names.len().to_string().len();
-    names
-        .iter()
-        .zip(1..)
-        .map(|(name, number)| format!("{number:0width$}{separator}{name}"))
-        .collect()
+    let with_number = |(name, number)| format!("{number:0width$}{separator}{name}");
+    names.iter().zip(1..).map(with_number).collect()
 }
 
 #[cfg(test)]

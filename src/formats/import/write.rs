@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::importer::Importer;
 use super::manifest::Manifest;
-use super::names::free_name;
+use super::names::{free_name, split_extension};
 use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
 use crate::formats::names::{are_distinct, numbered};
@@ -40,8 +40,8 @@ pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path)
         }
     }
     for validator in &package.validators {
-        let stem = format!("validators/{}", plain(validator.program.main.stem()));
-        let own = free_name(&stem, "", |name| folder.join(name).exists());
+        let stem = plain(split_extension(&validator.program.main.name).0);
+        let own = free_name(&format!("validators/{stem}"), "", |name| folder.join(name).exists());
         manifest.validator(&out.program(&own, &validator.program)?, validator);
     }
     for (expected, program) in importer.solutions() {

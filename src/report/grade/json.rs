@@ -19,13 +19,8 @@ impl Report<'_> {
             warnings: &'a [String],
         }
 
-        json::outcome(
-            self.results.are_complete(),
-            Body {
-                warnings,
-                results: self.results,
-                comparison: self.comparison.unwrap_or(&Comparison::default()),
-            },
-        )
+        let (results, no_changes) = (self.results, Comparison::default());
+        let comparison = self.comparison.unwrap_or(&no_changes);
+        json::outcome(results.are_complete(), Body { results, comparison, warnings })
     }
 }

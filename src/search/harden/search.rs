@@ -74,10 +74,11 @@ impl<'a> Search<'a> {
         tests_reference: bool,
         budget: Budget,
     ) -> Result<()> {
-        let clock = self.search.context.workers.clock("searching", budget.length);
+        let workers = &self.search.context.workers;
+        let clock = workers.clock("searching", budget.length);
         let (mut last_new, mut last_find) = (0, self.tried);
         // A slow reference must not spend the budget on answers that no suspect gets to see.
-        let batch = self.search.context.workers.threads() as u64;
+        let batch = workers.threads() as u64;
         for first in (0..).step_by(batch as usize) {
             let reference = self.search.reference_verdict();
             let wants_more =
@@ -92,12 +93,10 @@ impl<'a> Search<'a> {
             // With many suspects few inputs get tried, so every other one skips the tiniest.
             let numbers: Vec<_> =
                 (first..first + batch).map(|number| number / 2 + number % 2 * (1 << 32)).collect();
-            let candidates =
-                self.search.context.workers.quietly().map("", &numbers, |&number| {
-                    let draw =
-                        draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
-                    draw.map_or(Ok(None), |draw| draws.candidate(&draw))
-                })?;
+            let candidates = workers.quietly().map("", &numbers, |&number| {
+                let draw = draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
+                draw.map_or(Ok(None), |draw| draws.candidate(&draw))
+            })?;
             let candidates: Vec<_> =
                 candidates.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
             let finds = self.finds.len();
@@ -106,10 +105,8 @@ impl<'a> Search<'a> {
             }
             last_new = if candidates.is_empty() { last_new } else { first };
             last_find = if self.finds.len() > finds { self.tried } else { last_find };
-            clock.show(
-                budget.spent(),
-                format!("{} inputs, {} suspects left", self.tried, self.at_large.len()),
-            );
+            let state = format!("{} inputs, {} suspects left", self.tried, self.at_large.len());
+            clock.show(budget.spent(), state);
         }
         Ok(())
     }
@@ -156,19 +153,16 @@ impl<'a> Search<'a> {
                 (budget.left() / (8 + caught.len() as u32)).min(MOST_SHRINKING)
             };
             let judge = |test: &Test| suspect.run(self.search, test);
-            let find =
-                match self.search.shrunk(candidate, verdict, Budget::from_now(time), judge)? {
-                    Some((candidate, _)) => {
-                        let mut others = self.next_up();
-                        others.retain(|&other| other != number);
-                        let catches =
-                            [vec![(number, verdict)], self.caught_by(&candidate, &others)?];
-                        Find { candidate, catches: catches.concat() }
-                    }
-                    None => {
-                        Find { candidate: self.search.copy(candidate)?, catches: caught.clone() }
-                    }
-                };
+            let smaller = self.search.shrunk(candidate, verdict, Budget::from_now(time), judge)?;
+            let find = match smaller {
+                Some((candidate, _)) => {
+                    let mut others = self.next_up();
+                    others.retain(|&other| other != number);
+                    let catches = [vec![(number, verdict)], self.caught_by(&candidate, &others)?];
+                    Find { candidate, catches: catches.concat() }
+                }
+                None => Find { candidate: self.search.copy(candidate)?, catches: caught.clone() },
+            };
             let is_free = |number: &usize| find.catches.iter().all(|(other, _)| other != number);
             self.at_large.retain(is_free);
             caught.retain(|(number, _)| is_free(number));
@@ -186,17 +180,16 @@ impl<'a> Search<'a> {
         // If time runs out, it is the slow ones that go without.
         let mut numbers = numbers.to_vec();
         numbers.sort_by_key(|&number| self.tallies[number].time.as_secs());
-        let runs =
-            self.search.context.workers.quietly().map("", &numbers, |&number| -> Result<_> {
-                let (suspect, start) = (&self.suspects.all[number], Instant::now());
-                let run = || {
-                    anyhow::Ok(suspect.run(self.search, &candidate.test)?.map(|run| run.verdict))
-                };
-                let first = run()?;
-                // A case must catch a program every time, so a failure counts only if it comes again.
-                let second = if first.is_some_and(|it| it != Verdict::Ac) { run()? } else { first };
-                Ok((first, second, start.elapsed()))
-            })?;
+        let workers = &self.search.context.workers;
+        let runs = workers.quietly().map("", &numbers, |&number| -> Result<_> {
+            let (suspect, start) = (&self.suspects.all[number], Instant::now());
+            let run =
+                || anyhow::Ok(suspect.run(self.search, &candidate.test)?.map(|run| run.verdict));
+            let first = run()?;
+            // A case must catch a program every time, so a failure counts only if it comes again.
+            let second = if first.is_some_and(|it| it != Verdict::Ac) { run()? } else { first };
+            Ok((first, second, start.elapsed()))
+        })?;
         let mut caught = Vec::new();
         for (number, runs) in numbers.into_iter().zip(runs) {
             let ((first, second, time), tally) = (runs?, &mut self.tallies[number]);

@@ -129,11 +129,8 @@ impl Suspects {
         own.sort_by_key(|file| {
             order.iter().position(|it| solutions.is_in(file, it.folder())).unwrap_or(order.len())
         });
-        self.accepted = own
-            .iter()
-            .filter(|it| solutions.is_in(it, Expected::Accepted.folder()))
-            .cloned()
-            .collect();
+        let is_accepted = |path: &Path| solutions.is_in(path, Expected::Accepted.folder());
+        self.accepted = own.iter().filter(|it| is_accepted(it)).cloned().collect();
         let real = |path: &Path| path.canonicalize().ok();
         let mut seen: HashSet<_> = paths.iter().map(|path| real(path)).collect();
         seen.extend(search.problem.reference_path().map(real));
@@ -172,8 +169,7 @@ impl Suspects {
                 report.programs.left_out += 1;
                 continue;
             };
-            let is_wrong =
-                solutions.holds(path) && !solutions.is_in(path, Expected::Accepted.folder());
+            let is_wrong = solutions.holds(path) && !is_accepted(path);
             let kind = if is_wrong { Kind::KnownWrong } else { Kind::Submission };
             passed.insert(graded.sha256, self.all.len());
             self.all.push(Suspect { name: solutions.shown(path), kind, subject, copies: 1 });
@@ -228,19 +224,17 @@ impl Suspects {
         search.allot(budget, 1.0);
         let mut tests: Vec<_> = suite.tests.iter().collect();
         tests.sort_by_key(|test| test.input.length);
-        let passes = search.context.workers.map(
-            "trying mutants on the dataset",
-            &candidates,
-            |mutant| -> Result<Option<bool>> {
-                for test in &tests {
-                    match mutant.run(search, test)? {
-                        Some(run) if run.verdict == Verdict::Ac => {}
-                        run => return Ok(run.map(|_| false)),
-                    }
+        let passes_all = |mutant: &Suspect| -> Result<Option<bool>> {
+            for test in &tests {
+                match mutant.run(search, test)? {
+                    Some(run) if run.verdict == Verdict::Ac => {}
+                    run => return Ok(run.map(|_| false)),
                 }
-                Ok(Some(true))
-            },
-        )?;
+            }
+            Ok(Some(true))
+        };
+        let workers = &search.context.workers;
+        let passes = workers.map("trying mutants on the dataset", &candidates, passes_all)?;
         for (mutant, passes) in candidates.into_iter().zip(passes) {
             match passes? {
                 None => report.mutants.left_out += 1,

@@ -18,8 +18,7 @@ mod widths;
 use anyhow::Result;
 
 use crate::judge::tokens;
-use crate::run::{Build, Builder, Program, Source};
-use crate::run::{SourceFile, Syntax};
+use crate::run::{Build, Builder, Program, Source, SourceFile, Syntax};
 use code::Code;
 use edit::Edit;
 

@@ -88,11 +88,8 @@ pub(super) fn with_guards(text: &str, edits: &[Edit]) -> String {
     for Edit { number, span, replacement, switch, .. } in edits {
         let Switch::Guard(cast) = switch else { continue };
         let changed = on_one_line(replacement);
-        insertions.push((
-            span.start,
-            1,
-            format!("(CASEFORGE_IS({number}) ? {cast}({changed}) : {cast}("),
-        ));
+        let opening = format!("(CASEFORGE_IS({number}) ? {cast}({changed}) : {cast}(");
+        insertions.push((span.start, 1, opening));
         insertions.push((span.end, 0, "))".into()));
     }
     insertions.sort_by_key(|&(at, order, _)| (at, order));

@@ -13,8 +13,7 @@ mod strip;
 use anyhow::{Result, bail, ensure};
 
 use crate::formats::package::{Package, PackagedChecker, Validator};
-use crate::roles::Protocol;
-use crate::roles::{Checker, Task};
+use crate::roles::{Checker, Protocol, Task};
 use crate::run::{SourceFile, Sources, Syntax};
 use calls::Calls;
 pub(super) use compiler::{Compiler, GNU_DIALECTS, ISO_DIALECTS};
