@@ -8,11 +8,10 @@ use crate::judge::results::{Comparison, Results};
 use crate::report::json;
 
 impl Report<'_> {
+    /// `ok` tells whether everything was judged.
     pub(crate) fn print_json(&self, warnings: &[String]) -> Result<()> {
         #[derive(Serialize)]
         struct Body<'a> {
-            /// Whether everything was judged.
-            ok: bool,
             #[serde(flatten)]
             results: &'a Results,
             #[serde(flatten)]
@@ -20,11 +19,8 @@ impl Report<'_> {
             warnings: &'a [String],
         }
 
-        json::print(Body {
-            ok: self.results.are_complete(),
-            warnings,
-            results: self.results,
-            comparison: self.comparison.unwrap_or(&Comparison::default()),
-        })
+        let (results, no_changes) = (self.results, Comparison::default());
+        let comparison = self.comparison.unwrap_or(&no_changes);
+        json::outcome(results.are_complete(), Body { results, comparison, warnings })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -20,7 +20,7 @@ use crate::problem::OnDisk;
 use crate::roles::Expected;
 use crate::run::Syntax;
 use crate::search::context::{ProgramUnderTest, SearchContext};
-use crate::search::{Budget, mutants};
+use crate::search::{Budget, locked, mutants};
 
 /// A mutant that takes this many times as long as its original, and a little more, is taken to
 /// hang. Waiting out the time limit for each would use up any budget.
@@ -91,13 +91,12 @@ impl Suspect {
 
 impl Original {
     fn time(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Duration>> {
-        let times = || self.times.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&time) = times().get(&test.input.sha256) {
+        if let Some(&time) = locked(&self.times).get(&test.input.sha256) {
             return Ok(Some(time));
         }
         let run = search.run(&self.subject, test)?;
         let time = run.map(|run| Duration::from_millis(run.time_ms.into()));
-        times().extend(time.map(|time| (test.input.sha256, time)));
+        locked(&self.times).extend(time.map(|time| (test.input.sha256, time)));
         Ok(time)
     }
 }
@@ -130,11 +129,8 @@ impl Suspects {
         own.sort_by_key(|file| {
             order.iter().position(|it| solutions.is_in(file, it.folder())).unwrap_or(order.len())
         });
-        self.accepted = own
-            .iter()
-            .filter(|it| solutions.is_in(it, Expected::Accepted.folder()))
-            .cloned()
-            .collect();
+        let is_accepted = |path: &Path| solutions.is_in(path, Expected::Accepted.folder());
+        self.accepted = own.iter().filter(|it| is_accepted(it)).cloned().collect();
         let real = |path: &Path| path.canonicalize().ok();
         let mut seen: HashSet<_> = paths.iter().map(|path| real(path)).collect();
         seen.extend(search.problem.reference_path().map(real));
@@ -173,8 +169,7 @@ impl Suspects {
                 report.programs.left_out += 1;
                 continue;
             };
-            let is_wrong =
-                solutions.holds(path) && !solutions.is_in(path, Expected::Accepted.folder());
+            let is_wrong = solutions.holds(path) && !is_accepted(path);
             let kind = if is_wrong { Kind::KnownWrong } else { Kind::Submission };
             passed.insert(graded.sha256, self.all.len());
             self.all.push(Suspect { name: solutions.shown(path), kind, subject, copies: 1 });
@@ -193,15 +188,9 @@ impl Suspects {
         report: &mut Hardening,
     ) -> Result<()> {
         let Some(solutions) = self.solutions.as_ref().filter(|_| most > 0) else { return Ok(()) };
-        let accepted = self.accepted.iter().cloned();
+        let mut originals = Vec::from_iter(search.problem.reference_path());
+        originals.extend(self.accepted.iter().map(PathBuf::as_path));
         let mut seen = HashSet::new();
-        let mut originals: Vec<_> = search
-            .problem
-            .reference_path()
-            .map(Path::to_owned)
-            .into_iter()
-            .chain(accepted)
-            .collect();
         originals
             .retain(|path| search.source(path).is_ok() && seen.insert(path.canonicalize().ok()));
         // Compiled programs run their mutants many times faster.
@@ -235,19 +224,17 @@ impl Suspects {
         search.allot(budget, 1.0);
         let mut tests: Vec<_> = suite.tests.iter().collect();
         tests.sort_by_key(|test| test.input.length);
-        let passes = search.context.workers.map(
-            "trying mutants on the dataset",
-            &candidates,
-            |mutant| -> Result<Option<bool>> {
-                for test in &tests {
-                    match mutant.run(search, test)? {
-                        Some(run) if run.verdict == Verdict::Ac => {}
-                        run => return Ok(run.map(|_| false)),
-                    }
+        let passes_all = |mutant: &Suspect| -> Result<Option<bool>> {
+            for test in &tests {
+                match mutant.run(search, test)? {
+                    Some(run) if run.verdict == Verdict::Ac => {}
+                    run => return Ok(run.map(|_| false)),
                 }
-                Ok(Some(true))
-            },
-        )?;
+            }
+            Ok(Some(true))
+        };
+        let workers = &search.context.workers;
+        let passes = workers.map("trying mutants on the dataset", &candidates, passes_all)?;
         for (mutant, passes) in candidates.into_iter().zip(passes) {
             match passes? {
                 None => report.mutants.left_out += 1,
