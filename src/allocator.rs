@@ -57,9 +57,12 @@ fn map(length: usize) -> *mut u8 {
     }
 }
 
+// Inlined at every allocation, these functions would add megabytes to the binary.
+//
 // SAFETY: a block's layout alone decides whether it is a mapping or the system allocator's, so each
 // goes back to where it came from. A mapping is at least as long and as aligned as its layout.
 unsafe impl GlobalAlloc for HugePages {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         match mapped_length(layout.size(), layout.align()) {
             Some(HUGE_PAGE) => take_spare().unwrap_or_else(|| map(HUGE_PAGE)),
@@ -69,12 +72,14 @@ unsafe impl GlobalAlloc for HugePages {
         }
     }
 
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as in `alloc`.
         mapped_length(layout.size(), layout.align())
             .map_or_else(|| unsafe { System.alloc_zeroed(layout) }, map)
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         match mapped_length(layout.size(), layout.align()) {
             Some(HUGE_PAGE) if keep_spare(block) => {}
@@ -85,6 +90,7 @@ unsafe impl GlobalAlloc for HugePages {
         }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match [layout.size(), size].map(|size| mapped_length(size, layout.align())) {
             // SAFETY: the block came from `System`, and stays there.
