@@ -15,7 +15,7 @@ use crate::problem::Problem;
 pub(super) const NAME: &str = "answers";
 
 pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
-    if problem.task.is_interactive() {
+    if !problem.task.has_output() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let all: Vec<_> = cases.tests().iter().collect();

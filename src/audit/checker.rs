@@ -60,7 +60,7 @@ fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
 
 pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
     let task = &problem.task;
-    if problem.task.is_interactive() {
+    if !problem.task.has_output() {
         return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
     }
     task.key()?;

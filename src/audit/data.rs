@@ -15,7 +15,7 @@ use crate::files::pairs::RECORD_NAME;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
-use crate::problem::plan::Source;
+use crate::problem::plan::CaseSource;
 
 const NAME: &str = "data";
 
@@ -93,7 +93,7 @@ fn ensure_toolchains(problem: &Problem) -> Result<()> {
         reference.key()?;
     }
     for case in problem.plan(0).iter().flat_map(|plan| &plan.cases) {
-        if let Source::Generated { generator, seed } = &case.source {
+        if let CaseSource::Generated { generator, seed } = &case.source {
             generator.key(*seed)?;
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn check(
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
-    if problem.task.is_interactive() {
+    if !problem.task.has_output() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let mut tests = Vec::new();

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Cache;
 use crate::files::Digest;
 
 const CHECKSUM_LENGTH: usize = 16;
@@ -22,7 +23,9 @@ pub(crate) struct Memo<T> {
 
 impl<T: Serialize + DeserializeOwned> Memo<T> {
     /// With `fresh`, earlier results are passed over, and new ones supersede them.
-    pub(crate) fn open(path: Option<PathBuf>, fresh: bool) -> Self {
+    /// Without a usable cache, it knows nothing and keeps nothing.
+    pub(crate) fn open(kind: &str, key: Digest, fresh: bool) -> Self {
+        let path = Cache::get().ok().map(|cache| cache.entry(kind, key));
         let bytes = path.iter().filter(|_| !fresh).flat_map(fs::read).next().unwrap_or_default();
         let entry = |line: &[u8]| {
             let (stated, json) = line.split_at_checked(CHECKSUM_LENGTH)?;
@@ -47,6 +50,19 @@ impl<T: Serialize + DeserializeOwned> Memo<T> {
         let mut file = open().or_else(|_| super::make_way_for_file(path).and_then(|()| open()))?;
         // The newline comes first, to close a torn line.
         file.write_all(format!("\n{}{json}", checksum(json.as_bytes())).as_bytes())
+    }
+}
+
+/// A set of keys.
+impl Memo<()> {
+    pub(crate) fn contains(&self, key: Digest) -> bool {
+        self.known.contains_key(&key)
+    }
+
+    pub(crate) fn insert(&self, key: Digest) {
+        if !self.contains(key) {
+            self.remember(key, &());
+        }
     }
 }
 

@@ -4,9 +4,10 @@ mod memo;
 pub(crate) mod stamps;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::diagnostic::shown;
 use crate::files::Digest;
@@ -14,20 +15,22 @@ pub(crate) use memo::Memo;
 
 const VARIABLE: &str = "CASEFORGE_CACHE_DIR";
 
-#[derive(Clone, Debug)]
 pub(crate) struct Cache {
     root: PathBuf,
 }
 
 impl Cache {
-    /// The folder that the environment names, or else the platform's.
-    pub(crate) fn open() -> Result<Self> {
-        let named = std::env::var_os(VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let root = named.or_else(|| Some(dirs::cache_dir()?.join("caseforge")));
-        Self::at(&root.with_context(|| format!("found no cache folder; set {VARIABLE}"))?)
+    /// The folder that the environment names, or else the platform's. It is opened when first
+    /// needed, since many commands work without one.
+    pub(crate) fn get() -> Result<&'static Self> {
+        static CACHE: LazyLock<Result<Cache>> = LazyLock::new(Cache::open);
+        CACHE.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
-    pub(crate) fn at(root: &Path) -> Result<Self> {
+    fn open() -> Result<Self> {
+        let named = std::env::var_os(VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let root = named.or_else(|| Some(dirs::cache_dir()?.join("caseforge")));
+        let root = &root.with_context(|| format!("found no cache folder; set {VARIABLE}"))?;
         let made = fs::create_dir_all(root).and_then(|()| root.canonicalize());
         let advice =
             || format!("cannot use {} as the cache; set {VARIABLE} to another folder", shown(root));

@@ -24,7 +24,7 @@ impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let mut context = self.table.context(global);
         let languages = context.languages(&ProblemAllowances::default())?;
-        let cache = context.cache()?.clone();
+        let cache = context.cache()?;
         // Only the table's own trivial programs are run, so they can do without isolation.
         let (builder, refusal) = match context.builder(&[]) {
             Ok(builder) => (builder, None),
@@ -38,7 +38,7 @@ impl Arguments {
         let checks = context.workers.map("trying", &languages, |language| {
             LanguageCheck::new(language, builder.prove(language))
         })?;
-        let checkup = Checkup::new(checks, isolation_layers(), refusal, &cache);
+        let checkup = Checkup::new(checks, isolation_layers(), refusal, cache);
         self.junit.write(|path| checkup.write_junit(path))?;
         if global.json {
             json::outcome(checkup.is_well(), &checkup)?

@@ -149,8 +149,7 @@ impl Arguments {
                 folder,
                 shards: machines.tasks,
                 options: self.options_of_a_task(&suite, context),
-                fresh: context.fresh,
-                workers: &context.workers,
+                context,
                 note: &|note| global.note(&note),
             };
             cluster::grade(&grading, &request, save)?

@@ -34,7 +34,7 @@ impl<'a> Driver<'a> {
 
     /// Sees to the jobs of an earlier run, which go on if it was killed.
     pub(super) fn take_over(&mut self, are_wanted: bool) -> Result<()> {
-        let (Request { slurm, note, workers, .. }, name) =
+        let (Request { slurm, note, context, .. }, name) =
             (self.request, self.job_folder.job_name());
         let left = slurm::with_retries(|| slurm.queue(&name))?.unfinished();
         if left > 0 {
@@ -45,14 +45,14 @@ impl<'a> Driver<'a> {
                 note(format!("cancelling {tasks} of an earlier run with other arguments or files"));
                 slurm.cancel(&name)?;
             }
-            self.wait(&workers.bar("waiting", left), left)?;
+            self.wait(&context.workers.bar("waiting", left), left)?;
         }
         Ok(())
     }
 
     /// Returns once every task has results. A shard's judge errors are tried again, but may remain.
     pub(super) fn finish(&mut self, stage: Stage<'_>, mut tasks: Vec<u32>) -> Result<()> {
-        let (Request { note, workers, .. }, job_folder, all) =
+        let (Request { note, context, .. }, job_folder, all) =
             (self.request, self.job_folder, tasks.len());
         let is_open = |task: &u32| match job_folder.state(stage, *task) {
             State::Done => false,
@@ -63,7 +63,7 @@ impl<'a> Driver<'a> {
         if tasks.len() < all && matches!(stage, Stage::Shard) {
             note(format!("resuming with {} of {} done", all - tasks.len(), counted(all, "shard")));
         }
-        let bar = workers.bar(stage.word(), all);
+        let bar = context.workers.bar(stage.word(), all);
         for attempt in 1..=ATTEMPTS {
             let (mut rest, mut failures) = (tasks.clone(), 0);
             while !rest.is_empty() {

@@ -58,7 +58,7 @@ impl JobFolder {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!("a grading is being run already, in {}; wait for it", shown(&folder));
         }
-        let (options, fresh) = (request.options.clone(), request.fresh);
+        let (options, fresh) = (request.options.clone(), request.context.fresh);
         let label = format!("format 1, terms {}, shards {shards}, fresh {fresh}\n", terms.name());
         Ok(Self { folder, label, shards, options, fresh, lock })
     }

@@ -19,7 +19,7 @@ use crate::judge::grading::Grading;
 use crate::judge::merge::merge;
 use crate::judge::results::Results;
 use crate::judge::store::{self, Destination};
-use crate::workers::Workers;
+use crate::run::Context;
 use driver::Driver;
 use job_folder::{JobFolder, Stage};
 pub(crate) use slurm::Slurm;
@@ -35,9 +35,7 @@ pub(crate) struct Request<'a> {
     pub(crate) shards: Option<u32>,
     /// The options of `grade` that give the same grading in a task.
     pub(crate) options: Vec<OsString>,
-    /// Whether to pass over what the cache knows.
-    pub(crate) fresh: bool,
-    pub(crate) workers: &'a Workers,
+    pub(crate) context: &'a Context,
     /// Tells the user what was submitted, and what went wrong on the way.
     pub(crate) note: &'a dyn Fn(String),
 }

@@ -101,7 +101,7 @@ pub(super) struct AnswerKey<'a> {
 
 impl<'a> AnswerKey<'a> {
     pub(super) fn new(case: CaseFile<'a>, input: &'a Input<'a>) -> Step<Self> {
-        let has_output = case.problem.reference().is_ok() && !case.problem.task.is_interactive();
+        let has_output = case.problem.reference().is_ok() && case.problem.task.has_output();
         let output = has_output.then(|| case.answer(input, b"")).transpose()?;
         Ok(Self { case, input, output })
     }

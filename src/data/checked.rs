@@ -42,7 +42,7 @@ impl<'a> Checked<'a> {
     pub(super) fn remember_made(&self, entries: &[Entry]) {
         for entry in entries {
             let key = self.key(Some(&entry.group), entry.input_sha256, entry.answer_sha256);
-            key.into_iter().for_each(|key| self.remember(key));
+            key.into_iter().for_each(|key| self.memo.insert(key));
         }
     }
 
@@ -51,17 +51,17 @@ impl<'a> Checked<'a> {
     pub(crate) fn pair(&self, input: Content<'_>, answer: Content<'_>) -> Result<Option<Vec<u8>>> {
         let case = CaseFile::new(self.problem, input.path);
         let key = |sum| self.key(case.group, sum, answer.sha256);
-        if self.knows(key(input.sha256)?) {
+        if self.memo.contains(key(input.sha256)?) {
             return Ok(None);
         }
         self.problem.context().deadline.ensure_time()?;
         let valid = as_error(case.validate(input.bytes, true))?;
         let is_clean = valid.forgiven.is_none();
         let key = key(if is_clean { input.sha256 } else { Digest::of(&valid.bytes) })?;
-        if !self.knows(key) {
+        if !self.memo.contains(key) {
             let expected = as_error(AnswerKey::new(case, &valid))?;
             as_error(expected.verify(answer.path, answer.bytes, &self.recorded))?;
-            self.remember(key);
+            self.memo.insert(key);
         }
         Ok((!is_clean).then(|| valid.bytes.into_owned()))
     }
@@ -72,16 +72,6 @@ impl<'a> Checked<'a> {
         let rules = [problem.validator(group).key()?, problem.task.for_group(group).source_key()?];
         let version = Digest::of(env!("CARGO_PKG_VERSION").as_bytes());
         Ok(Digest::of_parts([version, input, answer].into_iter().chain(rules).chain(reference)))
-    }
-
-    fn knows(&self, key: Digest) -> bool {
-        self.memo.get(key).is_some()
-    }
-
-    fn remember(&self, key: Digest) {
-        if !self.knows(key) {
-            self.memo.remember(key, &());
-        }
     }
 }
 

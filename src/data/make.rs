@@ -17,7 +17,7 @@ use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::dataset::Entry;
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::problem::plan::{Case, Plan, Source};
+use crate::problem::plan::{Case, CaseSource, Plan};
 use crate::roles::{Input, Task};
 
 const MEMO_KIND: &str = "steps-2";
@@ -36,11 +36,11 @@ impl<'a> Maker<'a> {
         fresh: bool,
     ) -> Result<Self> {
         if plan.cases.iter().any(
-            |case| !matches!(&case.source, Source::Typed { answers, .. } if !answers.is_empty()),
+            |case| !matches!(&case.source, CaseSource::Typed { answers, .. } if !answers.is_empty()),
         ) {
             problem.reference()?;
         }
-        Ok(Self { problem, installer, memo: steps(problem, installer.folder(), fresh) })
+        Ok(Self { problem, installer, memo: steps(installer.folder(), fresh) })
     }
 
     pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
@@ -90,7 +90,7 @@ impl<'a> Maker<'a> {
             return Ok((known.into(), Digest::of(known)));
         };
         let task = &*self.problem.task.for_group(Some(&case.group));
-        let is_judged = typed.is_some() || task.is_interactive();
+        let is_judged = typed.is_some() || !task.has_output();
         let task_key = is_judged.then(|| task.key()).transpose().map_err(failed)?;
         let keys = [
             Some(reference.key().map_err(failed)?),
@@ -107,7 +107,7 @@ impl<'a> Maker<'a> {
             let sum = self.remember(Some(key), &computed);
             return Ok((computed, sum));
         };
-        if !task.is_interactive() {
+        if task.has_output() {
             let is_output = must_be_output(task, &case.group, &typed_path);
             let (answer, output) =
                 if is_output { (&computed, &typed) } else { (&typed, &computed) };
@@ -140,15 +140,15 @@ impl<'a> Maker<'a> {
 }
 
 /// What is known of the steps that made the cases of a folder.
-pub(super) fn steps(problem: &Problem, folder: &Path, fresh: bool) -> Memo<Digest> {
+pub(super) fn steps(folder: &Path, fresh: bool) -> Memo<Digest> {
     let version = env!("CARGO_PKG_VERSION").as_bytes();
     let name = Digest::of_parts([version, Digest::of_place(folder).as_ref()]);
-    Memo::open(problem.context().cache().ok().map(|cache| cache.entry(MEMO_KIND, name)), fresh)
+    Memo::open(MEMO_KIND, name, fresh)
 }
 
 /// Covers all that a generated, valid input depends on.
 pub(super) fn input_key(problem: &Problem, case: &Case) -> Result<Option<Digest>> {
-    let Source::Generated { generator, seed } = &case.source else { return Ok(None) };
+    let CaseSource::Generated { generator, seed } = &case.source else { return Ok(None) };
     let rules = problem.validator(Some(&case.group)).key()?;
     Ok(Some(Digest::of_parts([generator.key(*seed)?, rules])))
 }
@@ -159,7 +159,7 @@ pub(super) fn typed_answer(
     case: &Case,
     input: &[u8],
 ) -> Result<Option<(PathBuf, Vec<u8>)>> {
-    let Source::Typed { answers, .. } = &case.source else { return Ok(None) };
+    let CaseSource::Typed { answers, .. } = &case.source else { return Ok(None) };
     let Some((first, others)) = answers.split_first() else { return Ok(None) };
     let (path, bytes) = problem.file(first)?;
     for other in others {
@@ -181,8 +181,8 @@ pub(super) fn must_be_output(task: &Task, group: &str, typed: &Path) -> bool {
 
 pub(super) fn input_bytes(problem: &Problem, case: &Case, path: &Path) -> Step<Vec<u8>> {
     let bytes = match &case.source {
-        Source::Typed { input, .. } => problem.file(input).map(|(_, bytes)| bytes.into_owned()),
-        Source::Generated { generator, seed } => generator.generate(*seed),
+        CaseSource::Typed { input, .. } => problem.file(input).map(|(_, bytes)| bytes.into_owned()),
+        CaseSource::Generated { generator, seed } => generator.generate(*seed),
     };
     bytes.map_err(|error| failure(case, path, error))
 }
@@ -196,7 +196,7 @@ pub(super) fn validated<'b>(
     bytes: &'b [u8],
 ) -> Step<Input<'b>> {
     let validator = problem.validator(Some(&case.group));
-    let Source::Typed { input, .. } = &case.source else {
+    let CaseSource::Typed { input, .. } = &case.source else {
         return validator
             .validate(path, bytes, false)
             .map_err(|error| failure(case, path, error))?

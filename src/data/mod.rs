@@ -181,12 +181,11 @@ pub(crate) fn ensure_answers_agree(
     [(first_path, first), (second_path, second)]: [(&Path, &[u8]); 2],
 ) -> anyhow::Result<()> {
     let (first, second) = (normalized(first), normalized(second));
-    let tokens = Task::default();
-    let task = if task.is_interactive() { &tokens } else { task };
+
     if first == second {
         return Ok(());
     }
-    let judgement = task.check(|| Ok(input), &first, &second)?;
+    let judgement = task.check_answer(input, &first, &second)?;
     let message = format!("this answer differs from {}: {}", shown(first_path), judgement.message);
     let differs = Diagnostic::new(second_path, message).help("delete the one that is wrong");
     anyhow::ensure!(

@@ -26,9 +26,8 @@ pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResul
     let planned = dataset.cases.iter().filter(|entry| !entry.extra);
     let mut entries: HashMap<_, _> = planned.map(|entry| (&entry.name, entry)).collect();
     let cases: Vec<_> = plan.cases.iter().map(|case| (case, entries.remove(&case.name))).collect();
-    let (memo, path) = (make::steps(problem, folder, problem.context().fresh), |name| {
-        folder.join(format!("{name}.in"))
-    });
+    let memo = make::steps(folder, problem.context().fresh);
+    let path = |name| folder.join(format!("{name}.in"));
     let finding = |name, reason: String| {
         let help = format!("run `caseforge gen` on this folder again, with --seed {run_seed}");
         let detail = Diagnostic::new(path(name), format!("out of date: {reason}")).help(help);

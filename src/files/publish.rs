@@ -133,17 +133,12 @@ impl Place<'_> {
         self.real.parent().unwrap_or(&self.real)
     }
 
-    /// The version of the stamp is part of its name.
-    fn attribute(&self) -> String {
-        format!("user.caseforge.{}-1", self.command)
-    }
-
     fn stamp(&self, staged: &[DirEntry]) -> Vec<Digest> {
         let files = staged.iter().filter(|entry| entry.file_type().is_file());
         // A file that gets no stamp is only the safer for it.
         let stamped = files.filter_map(|file| {
             let stamp = stamp_of(file.relative_path(), &read(file.path()).ok()?);
-            let _ = setxattr(file.path(), self.attribute(), stamp.as_ref(), XattrFlags::empty());
+            set_stamp(file.path(), self.command, stamp);
             Some(stamp)
         });
         stamped.collect()
@@ -229,8 +224,8 @@ impl Place<'_> {
             let (name, Ok(content)) = (file.relative_path(), read(file.path())) else {
                 return false;
             };
-            let (stamp, mut stored) = (stamp_of(name, &content), [0; 32]);
-            getxattr(file.path(), self.attribute(), &mut stored).is_ok() && stored == stamp.as_ref()
+            let stamp = stamp_of(name, &content);
+            has_stamp(file.path(), self.command, stamp) == Some(true)
                 || history.knows(name, &content, stamp)
                 || new.is_some_and(|new| read(&below(new, name)).is_ok_and(|it| it == content))
         };
@@ -279,6 +274,21 @@ impl Place<'_> {
         }
         Ok(())
     }
+}
+
+/// The version of a stamp is part of its attribute's name.
+fn attribute(kind: &str) -> String {
+    format!("user.caseforge.{kind}-1")
+}
+
+pub(crate) fn set_stamp(file: &Path, kind: &str, stamp: Digest) {
+    let _ = setxattr(file, attribute(kind), stamp.as_ref(), XattrFlags::empty());
+}
+
+/// Whether the file's stamp is this one, if it has any.
+pub(crate) fn has_stamp(file: &Path, kind: &str, stamp: Digest) -> Option<bool> {
+    let mut stored = [0; 32];
+    getxattr(file, attribute(kind), &mut stored).ok().map(|_| stored == stamp.as_ref())
 }
 
 fn stamp_of(name: &Path, content: &[u8]) -> Digest {

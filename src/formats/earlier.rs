@@ -10,7 +10,6 @@ use crate::files::pairs::RECORD_NAME;
 use crate::files::publish::{History, Place, Shape};
 use crate::files::{self, Digest};
 use crate::problem::dataset::{Dataset, Entry};
-use crate::run::Context;
 
 /// The files that start with [`MARK`].
 const MARKED_FILES: [&str; 5] =
@@ -27,11 +26,11 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    pub(super) fn at(place: &Place<'_>, looks_like_output: bool, context: &Context) -> Self {
+    pub(super) fn at(place: &Place<'_>, looks_like_output: bool) -> Self {
         let kind = format!("{}s-1", place.command);
         let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
         // Unlike `Context::memo`, this counts even where the cache is to be ignored.
-        let memo = Memo::open(context.cache().ok().map(|cache| cache.entry(&kind, key)), false);
+        let memo = Memo::open(&kind, key, false);
         let data = place.real.join(DATA_FOLDER);
         let has_dataset = looks_like_output
             && matches!(place.shape, Shape::Project(_))
@@ -51,16 +50,14 @@ impl History for Earlier {
 
     fn knows(&self, name: &Path, content: &[u8], stamp: Digest) -> bool {
         let in_dataset = name.strip_prefix(DATA_FOLDER).ok().zip(self.generated.as_ref());
-        self.memo.get(stamp).is_some()
+        self.memo.contains(stamp)
             || in_dataset.is_some_and(|(name, generated)| {
                 name == RECORD_NAME || generated.contains(&(name.into(), Digest::of(content)))
             })
     }
 
     fn add(&self, stamp: Digest) {
-        if self.memo.get(stamp).is_none() {
-            self.memo.remember(stamp, &());
-        }
+        self.memo.insert(stamp);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::files::{self, io_error};
 use crate::judge::suite::usual_output_limit;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 use crate::roles::{ByGroup, Checker, Expected, OutputValidator, Protocol, Task};
-use crate::run::Sources;
+use crate::run::Source;
 use crate::units::{Size, Time};
 
 /// The kinds of file that a statement's text may be.
@@ -30,11 +30,11 @@ pub(super) struct Package {
     pub(super) groups: Vec<Group>,
     /// Inputs that must be refused.
     pub(super) invalid: Vec<NamedFile>,
-    pub(super) task: Task<Sources>,
+    pub(super) task: Task<Source>,
     pub(super) validators: Vec<Validator>,
     pub(super) solutions: Vec<Solution>,
     /// Solutions that fail in any way.
-    pub(super) rejected: Vec<Sources>,
+    pub(super) rejected: Vec<Source>,
 }
 
 pub(super) struct Group {
@@ -68,10 +68,10 @@ pub(crate) enum Content {
 }
 
 /// A checker or an interactor.
-pub(super) type PackagedChecker = OutputValidator<Sources>;
+pub(super) type PackagedChecker = OutputValidator<Source>;
 
 pub(super) struct Validator {
-    pub(super) program: Sources,
+    pub(super) program: Source,
     /// Without one, the success of either protocol counts.
     pub(super) protocol: Option<Protocol>,
     pub(super) arguments: Vec<String>,
@@ -81,7 +81,7 @@ pub(super) struct Validator {
 }
 
 pub(super) struct Solution {
-    pub(super) program: Sources,
+    pub(super) program: Source,
     pub(super) expected: Expected,
 }
 
@@ -104,7 +104,7 @@ impl Package {
         group.map_or(&self.samples, |group| &group.cases)
     }
 
-    pub(super) fn solutions_by_folder(&self) -> impl Iterator<Item = (&'static str, &Sources)> {
+    pub(super) fn solutions_by_folder(&self) -> impl Iterator<Item = (&'static str, &Source)> {
         let known = self.solutions.iter().map(|it| (it.expected.folder(), &it.program));
         known.chain(self.rejected.iter().map(|program| ("rejected", program)))
     }

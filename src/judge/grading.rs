@@ -10,7 +10,7 @@ use super::shard::Shard;
 pub(crate) use super::submission_judge::Setup;
 use super::submission_judge::SubmissionJudge;
 use super::submission_list::SubmissionList;
-use super::submissions::SourceFile;
+use super::submissions::SubmissionFile;
 use super::terms::Terms;
 use super::{host, store};
 use crate::diagnostic::Diagnostic;
@@ -83,7 +83,7 @@ impl<'a> Grading<'a> {
         Ok(Results { rechecked_on: Some(again.host.clone()), host: again.host, ..results })
     }
 
-    fn judge(&self, sources: Vec<&SourceFile<'_>>, shard: Option<Shard>) -> Result<Results> {
+    fn judge(&self, sources: Vec<&SubmissionFile<'_>>, shard: Option<Shard>) -> Result<Results> {
         if self.list.terms.is_some() {
             // What another machine found must be here too, as it was.
             sources.iter().try_for_each(|source| source.file.open().map(drop))?;

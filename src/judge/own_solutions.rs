@@ -9,8 +9,8 @@ use super::tokens::{self};
 use crate::files;
 use crate::problem::{OnDisk, Problem};
 use crate::roles;
-use crate::run::Syntax;
-use crate::run::{Language, Languages, Sources};
+use crate::run::{Language, Languages, Source};
+use crate::run::{Syntax, is_includable};
 
 /// The files of `folder`, which is the problem's `solutions/`, in natural order and without helpers.
 ///
@@ -36,7 +36,7 @@ pub(crate) fn own_solutions(
                 !is_program(&roles::gather(&path, folder.root())?, syntax)
             }
             Ok(_) => false,
-            Err(_) => is_used || roles::is_header(&path),
+            Err(_) => is_used || is_includable(&path),
         };
         if !is_helper {
             solutions.push(path);
@@ -45,7 +45,7 @@ pub(crate) fn own_solutions(
     Ok(solutions)
 }
 
-fn is_program(sources: &Sources, syntax: Syntax) -> bool {
+fn is_program(sources: &Source, syntax: Syntax) -> bool {
     let texts: Vec<_> = sources.files().map(|file| String::from_utf8_lossy(&file.text)).collect();
     if syntax == Syntax::Python {
         return runs_as_script(&texts);
@@ -131,8 +131,8 @@ mod tests {
     use super::*;
 
     fn is_program_of(syntax: Syntax, main: &str, companion: &str) -> bool {
-        let companions = vec![Sources::alone("companion", companion).main];
-        is_program(&Sources { companions, ..Sources::alone("main", main) }, syntax)
+        let companions = vec![Source::alone("companion", companion).main];
+        is_program(&Source { companions, ..Source::alone("main", main) }, syntax)
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::case_judge::CaseJudge;
 use super::host;
 use super::results::{Case, Run, RunCounts, Submission, Verdict};
 use super::scoring::Scorer;
-use super::submissions::SourceFile;
+use super::submissions::SubmissionFile;
 use super::suite::{Suite, Test};
 use crate::cache::Memo;
 use crate::diagnostic::stored_path;
@@ -40,7 +40,7 @@ struct Remembered {
 
 /// The real paths of a file in the problem's `solutions/`, and of the problem. Only such a file may
 /// include what lies beside it: any other could read the answers that way.
-fn own_solution(suite: &Suite, source: &SourceFile<'_>) -> Option<(PathBuf, PathBuf)> {
+fn own_solution(suite: &Suite, source: &SubmissionFile<'_>) -> Option<(PathBuf, PathBuf)> {
     let home = suite.home.as_ref()?.canonicalize().ok()?;
     let path = source.file.path.canonicalize().ok()?;
     path.starts_with(home.join("solutions")).then_some((path, home))
@@ -75,7 +75,7 @@ impl SubmissionJudge<'_> {
     pub(super) fn run(
         Setup { suite, languages, context, all_cases }: Setup<'_>,
         places: &[PathBuf],
-        sources: &[&SourceFile<'_>],
+        sources: &[&SubmissionFile<'_>],
         trusts_others: bool,
     ) -> Result<(Vec<Submission>, RunCounts)> {
         let scorer = Scorer::new(&suite.groups, &suite.tests)?;
@@ -116,12 +116,12 @@ impl SubmissionJudge<'_> {
         Ok((submissions, runs))
     }
 
-    fn program(&self, source: &SourceFile<'_>) -> Graded {
+    fn program(&self, source: &SubmissionFile<'_>) -> Graded {
         self.try_program(source)
             .unwrap_or_else(|error| Graded::unbuilt(Verdict::Je, format!("{error:#}")))
     }
 
-    fn try_program(&self, file: &SourceFile<'_>) -> Result<Graded> {
+    fn try_program(&self, file: &SubmissionFile<'_>) -> Result<Graded> {
         let source = match own_solution(self.suite, file) {
             Some((path, home)) => source_with_companions(&path, &home, self.languages)?,
             None => Source::new(file.language, file.file.read()?),
@@ -188,7 +188,7 @@ impl SubmissionJudge<'_> {
         }
     }
 
-    fn submission(&self, source: &SourceFile<'_>, graded: &Graded) -> Submission {
+    fn submission(&self, source: &SubmissionFile<'_>, graded: &Graded) -> Submission {
         let runs = || {
             self.suite
                 .tests

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::pinned::Pinned;
-use super::submissions::{self, Skipped, SourceFile};
+use super::submissions::{self, Skipped, SubmissionFile};
 use super::terms::Terms;
 use crate::diagnostic::shown;
 use crate::files::{self, versioned};
@@ -16,7 +16,7 @@ use crate::workers::Workers;
 const FORMAT: u32 = 1;
 
 pub(super) struct SubmissionList<'a> {
-    pub(super) sources: Vec<SourceFile<'a>>,
+    pub(super) sources: Vec<SubmissionFile<'a>>,
     pub(super) skipped: Vec<Skipped>,
     /// Where the submissions lie, which none of them may read.
     pub(super) places: Vec<PathBuf>,
@@ -57,7 +57,7 @@ impl<'a> SubmissionList<'a> {
             let language = languages.iter().find(|language| language.name == name);
             let language =
                 language.with_context(|| format!("this machine has no language {name:?}"))?;
-            Ok(SourceFile { file, language })
+            Ok(SubmissionFile { file, language })
         };
         Ok(Self {
             sources: stored.sources.into_iter().map(source).collect::<Result<_>>()?,
@@ -68,7 +68,8 @@ impl<'a> SubmissionList<'a> {
     }
 
     pub(super) fn save(&self, path: &Path, terms: &Terms) -> Result<()> {
-        let source = |source: &SourceFile<'_>| (source.file.clone(), source.language.name.clone());
+        let source =
+            |source: &SubmissionFile<'_>| (source.file.clone(), source.language.name.clone());
         let body = Stored {
             terms: terms.clone(),
             sources: self.sources.iter().map(source).collect(),

@@ -15,7 +15,7 @@ use crate::workers::Workers;
 /// Far above any judge's limit, and small enough for a stray video not to be read.
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
-pub(crate) struct SourceFile<'a> {
+pub(crate) struct SubmissionFile<'a> {
     pub(crate) file: Pinned,
     pub(crate) language: &'a Language,
 }
@@ -34,7 +34,7 @@ pub(crate) fn find<'a>(
     paths: &[PathBuf],
     languages: &'a Languages,
     workers: &Workers,
-) -> Result<(Vec<SourceFile<'a>>, Vec<Skipped>)> {
+) -> Result<(Vec<SubmissionFile<'a>>, Vec<Skipped>)> {
     let mut candidates = Vec::new();
     for path in paths {
         if !path.metadata().map_err(|error| io_error("read", path, &error))?.is_dir() {
@@ -73,12 +73,15 @@ pub(crate) fn find<'a>(
 }
 
 /// The submission, or why the file is none.
-fn examine<'a>(path: &Path, languages: &'a Languages) -> Result<Result<SourceFile<'a>, String>> {
+fn examine<'a>(
+    path: &Path,
+    languages: &'a Languages,
+) -> Result<Result<SubmissionFile<'a>, String>> {
     Ok(match path.metadata() {
         Ok(file) if file.len() > MAX_SOURCE_BYTES => Err("larger than 16 MiB".into()),
         Ok(file) if file.is_file() => {
             let (file, bytes) = Pinned::new(path)?;
-            languages.identify(path, &bytes).map(|language| SourceFile { file, language })
+            languages.identify(path, &bytes).map(|language| SubmissionFile { file, language })
         }
         _ => Err("a broken link, a pipe or a device".into()),
     })

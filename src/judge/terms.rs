@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::submissions::SourceFile;
+use super::submissions::SubmissionFile;
 use super::suite::Suite;
 use crate::diagnostic::stored_path;
 use crate::files::Digest;
@@ -18,7 +18,7 @@ pub(crate) struct Terms(BTreeMap<String, String>);
 impl Terms {
     pub(super) fn of(
         suite: &Suite,
-        sources: &[SourceFile<'_>],
+        sources: &[SubmissionFile<'_>],
         all_cases: bool,
         isolated: bool,
     ) -> Result<Self> {
@@ -29,7 +29,7 @@ impl Terms {
                 test.answer.sha256.as_ref(),
             ])
         });
-        let files = sources.iter().map(|SourceFile { file, .. }| {
+        let files = sources.iter().map(|SubmissionFile { file, .. }| {
             Digest::of_parts([stored_path(&file.path).as_bytes(), file.sha256.as_ref()])
         });
         let languages: BTreeMap<_, _> =

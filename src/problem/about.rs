@@ -21,7 +21,7 @@ pub(crate) struct About {
     #[serde(skip_serializing_if = "is_unset")]
     pub(crate) credits: Credits,
     #[serde(skip_serializing_if = "is_unset")]
-    pub(crate) source: Vec<Source>,
+    pub(crate) source: Vec<Provenance>,
     #[serde(skip_serializing_if = "is_unset")]
     pub(crate) license: Option<License>,
     #[serde(skip_serializing_if = "is_unset")]
@@ -70,7 +70,7 @@ pub(crate) struct Person {
 /// The contest or course that a problem comes from.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, remote = "Self")]
-pub(crate) struct Source {
+pub(crate) struct Provenance {
     pub(crate) name: String,
     #[serde(skip_serializing_if = "is_unset")]
     pub(crate) url: Option<String>,
@@ -132,7 +132,7 @@ macro_rules! name_or_table {
 }
 
 name_or_table!(Person, "a name in quotes, or { name = \"name\", email = \"address\" }");
-name_or_table!(Source, "a name in quotes, or { name = \"name\", url = \"address\" }");
+name_or_table!(Provenance, "a name in quotes, or { name = \"name\", url = \"address\" }");
 
 /// As in the `author` of a legacy package.
 impl fmt::Display for Person {

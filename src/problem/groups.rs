@@ -44,7 +44,11 @@ impl Group {
 
 /// The group that a case's file is named for, as in `GROUP-NN.in`.
 pub(crate) fn group_of(path: &Path) -> Option<&str> {
-    let (group, number) = path.file_stem()?.to_str()?.rsplit_once('-')?;
+    group_in_name(path.file_stem()?.to_str()?)
+}
+
+pub(crate) fn group_in_name(case: &str) -> Option<&str> {
+    let (group, number) = case.rsplit_once('-')?;
     (!number.is_empty() && number.bytes().all(|digit| digit.is_ascii_digit())).then_some(group)
 }
 

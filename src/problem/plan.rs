@@ -22,13 +22,13 @@ pub(crate) struct Case {
     /// The stem of its files, `GROUP-NN`.
     pub(crate) name: String,
     pub(crate) group: String,
-    pub(crate) source: Source,
+    pub(crate) source: CaseSource,
     pub(crate) run_seed: u64,
     /// Whether it comes from the command line.
     pub(crate) extra: bool,
 }
 
-pub(crate) enum Source {
+pub(crate) enum CaseSource {
     /// Files that the setter keeps, relative to the problem.
     Typed {
         input: PathBuf,
@@ -41,7 +41,7 @@ pub(crate) enum Source {
     },
 }
 
-impl Source {
+impl CaseSource {
     /// 0 for a typed file.
     pub(crate) fn seed(&self) -> u64 {
         match self {

@@ -10,7 +10,7 @@ use caseforge_generators::Recipe;
 
 use super::dataset::Entry;
 use super::manifest::GroupSetting;
-use super::plan::{Case, HARDENED_FOLDER, Plan, Source};
+use super::plan::{Case, CaseSource, HARDENED_FOLDER, Plan};
 use super::{Problem, groups};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
@@ -52,8 +52,8 @@ impl Problem {
             .sources(&entry.group, vec![recipe], None)?
             .pop()
         {
-            Some(Source::Generated { generator, .. }) => {
-                Source::Generated { generator, seed: entry.seed }
+            Some(CaseSource::Generated { generator, .. }) => {
+                CaseSource::Generated { generator, seed: entry.seed }
             }
             typed => typed.context("its file is gone")?,
         };
@@ -108,7 +108,7 @@ struct Planner<'a> {
     /// How many cases have been asked for, so that an absurd plan stops early.
     wanted: usize,
     /// The cases from `harden` that still wait for their group.
-    hardened: BTreeMap<String, Vec<Source>>,
+    hardened: BTreeMap<String, Vec<CaseSource>>,
 }
 
 impl<'a> Planner<'a> {
@@ -133,7 +133,7 @@ impl<'a> Planner<'a> {
         self.cases
     }
 
-    fn add(&mut self, group: &str, mut sources: Vec<Source>) {
+    fn add(&mut self, group: &str, mut sources: Vec<CaseSource>) {
         sources.extend(self.hardened.remove(group).unwrap_or_default());
         let run_seed = self.run_seed;
         let width = sources.len().to_string().len().max(2);
@@ -147,7 +147,7 @@ impl<'a> Planner<'a> {
         self.cases.extend(sources.into_iter().zip(1usize..).map(case));
     }
 
-    fn hardened(&self) -> Result<BTreeMap<String, Vec<Source>>> {
+    fn hardened(&self) -> Result<BTreeMap<String, Vec<CaseSource>>> {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for file in self.problem.folder.list(HARDENED_FOLDER)? {
             let group = file
@@ -164,7 +164,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A group without `cases` gets the default plan of its own constraints.
-    fn group(&mut self, group: &GroupSetting) -> Result<Vec<Source>> {
+    fn group(&mut self, group: &GroupSetting) -> Result<Vec<CaseSource>> {
         let (problem, name) = (self.problem, group.name.get_ref());
         let Some(lines) = &group.cases else {
             let plan = problem.default_plan(Some(name))?;
@@ -186,7 +186,7 @@ impl<'a> Planner<'a> {
         &mut self,
         group: &str,
         lines: impl IntoIterator<Item = String>,
-    ) -> Result<Vec<Source>> {
+    ) -> Result<Vec<CaseSource>> {
         let recipes =
             lines.into_iter().map(|line| Recipe::expand(&line)).collect::<Result<Vec<_>, _>>()?;
         self.sources(group, recipes.into_iter().flatten().collect(), None)
@@ -197,7 +197,7 @@ impl<'a> Planner<'a> {
         group: &str,
         recipes: Vec<Recipe>,
         count: Option<NonZero<u32>>,
-    ) -> Result<Vec<Source>> {
+    ) -> Result<Vec<CaseSource>> {
         let count = count.map_or(1, NonZero::get);
         let more = recipes.len().saturating_mul(count as usize);
         self.wanted = self.wanted.saturating_add(more);
@@ -213,8 +213,9 @@ impl<'a> Planner<'a> {
             }
             let generator = Arc::new(self.problem.generator(Some(group), recipe)?);
             let seeds = (0..count).map(|repeat| generator.recipe.seed(self.run_seed, repeat));
-            sources
-                .extend(seeds.map(|seed| Source::Generated { generator: generator.clone(), seed }));
+            sources.extend(
+                seeds.map(|seed| CaseSource::Generated { generator: generator.clone(), seed }),
+            );
         }
         Ok(sources)
     }
@@ -239,14 +240,14 @@ impl<'a> Planner<'a> {
         Ok(Some(files))
     }
 
-    fn typed(&self, files: Vec<PathBuf>) -> Result<Vec<Source>> {
+    fn typed(&self, files: Vec<PathBuf>) -> Result<Vec<CaseSource>> {
         if let Some(misnamed) =
             files.iter().find_map(|file| pairs::misnamed(&self.problem.id().join(file)))
         {
             return Err(misnamed.into());
         }
         let typed = |Pair { input, answers }| match input {
-            Some(input) => Ok(Source::Typed { input, answers }),
+            Some(input) => Ok(CaseSource::Typed { input, answers }),
             None => {
                 let orphan = self.problem.folder.path().join(&answers[0]);
                 Err(Diagnostic::new(orphan, "expected a `.in` of the same name, found none").into())

@@ -6,15 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, pairs::has_extension};
-use crate::run::{Languages, Source, SourceFile, Sources, Syntax};
-
-const HEADER_EXTENSIONS: [&str; 10] =
-    ["h", "hh", "hpp", "hxx", "inc", "cpp", "cc", "cxx", "c++", "c"];
+use crate::files;
+use crate::run::{Language, Languages, Source, SourceFile, Syntax, is_includable};
 
 /// A program with its companions, for one flat folder: includes are rewritten to match. A file is
 /// looked for beside the one that names it, and then in each folder up to `root`.
-pub(crate) fn gather(path: &Path, root: &Path) -> Result<Sources> {
+pub(crate) fn gather(path: &Path, root: &Path) -> Result<Source> {
     Found::new(path, root).gather(path)
 }
 
@@ -23,19 +20,19 @@ pub(crate) fn source_with_companions<'a>(
     path: &Path,
     root: &Path,
     languages: &'a Languages,
-) -> Result<Source<'a>> {
-    as_source(gather(path, root)?, path, languages)
+) -> Result<Source<&'a Language>> {
+    identified(gather(path, root)?, path, languages)
 }
 
-pub(super) fn as_source<'a>(
-    files: Sources,
+pub(super) fn identified<'a>(
+    files: Source,
     path: &Path,
     languages: &'a Languages,
-) -> Result<Source<'a>> {
+) -> Result<Source<&'a Language>> {
     let language = languages.identify(path, &files.main.text).map_err(|reason| {
         Diagnostic::new(path, format!("expected a program in a known language: {reason}"))
     })?;
-    Ok(Source::own(language, files))
+    Ok(files.in_language(language))
 }
 
 /// The real paths of the files that some other of `programs` includes or imports.
@@ -63,11 +60,9 @@ impl<'a> Found<'a> {
         Self { root, is_python, files: Vec::new() }
     }
 
-    fn gather(&mut self, path: &Path) -> Result<Sources> {
-        let mut files = Sources::alone(
-            path.file_name().unwrap_or_default().to_string_lossy(),
-            self.scan(path)?,
-        );
+    fn gather(&mut self, path: &Path) -> Result<Source> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut files = Source::alone(name, self.scan(path)?);
         while let Some((path, name)) = self.files.get(files.companions.len()).cloned() {
             files.companions.push(SourceFile { name, text: self.scan(&path)? });
         }
@@ -123,7 +118,7 @@ fn included(line: &str) -> Option<&str> {
     let rest =
         line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
     let name = rest.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-    (is_header(name.as_ref()) && Path::new(name).is_relative()).then_some(name)
+    (is_includable(name) && Path::new(name).is_relative()).then_some(name)
 }
 
 fn imported(line: &str) -> impl Iterator<Item = &str> {
@@ -134,9 +129,4 @@ fn imported(line: &str) -> impl Iterator<Item = &str> {
     };
     let modules = list.split(',').filter_map(|module| module.split_whitespace().next());
     modules.filter(|module| module.chars().all(|symbol| symbol.is_alphanumeric() || symbol == '_'))
-}
-
-/// Whether a C or C++ program could include this file.
-pub(crate) fn is_header(path: &Path) -> bool {
-    HEADER_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 pub(crate) use checker::{Checker, Comparison};
-pub(crate) use companions::{companions, gather, is_header, source_with_companions};
+pub(crate) use companions::{companions, gather, source_with_companions};
 pub(crate) use expected::Expected;
 pub(crate) use generator::Generator;
 pub(crate) use output_validator::{Judgement, OutputValidator};

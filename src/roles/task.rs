@@ -73,6 +73,12 @@ impl<P> Task<P> {
         self.interactor().is_some()
     }
 
+    /// Whether a solution prints an output, which the answer alone can be compared with. If not,
+    /// an answer is right if the reference passes with it.
+    pub(crate) fn has_output(&self) -> bool {
+        matches!(self, Self::Batch(_))
+    }
+
     /// The checker, unless it is built in.
     pub(crate) fn checker_program(&self) -> Option<&OutputValidator<P>> {
         match self {
@@ -189,6 +195,19 @@ impl Task {
                 Ok(judgement)
             }
             _ => self.check(input, answer, &execution.output()?),
+        }
+    }
+
+    /// Whether the `second` answer of a case is right by the `first`.
+    pub(crate) fn check_answer(
+        &self,
+        input: &[u8],
+        first: &[u8],
+        second: &[u8],
+    ) -> Result<Judgement> {
+        match self {
+            Self::Batch(_) => self.check(|| Ok(input), first, second),
+            Self::Interactive { .. } => Ok(compare(Comparison::default(), first, second)),
         }
     }
 

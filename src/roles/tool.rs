@@ -8,14 +8,14 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::call::Call;
-use super::companions::{as_source, gather};
+use super::companions::{gather, identified};
 use super::once::Once;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::normalized;
 use crate::run::{
-    Build, Builder, Context, Job, Languages, Limits, ProblemAllowances, Profile, Program, Source,
-    Sources,
+    Build, Builder, Context, Job, Language, Languages, Limits, ProblemAllowances, Profile, Program,
+    Source,
 };
 
 const MEMORY_LIMIT: u64 = 4 << 30;
@@ -34,7 +34,7 @@ pub(crate) struct Toolbox {
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
     toolbox: Arc<Toolbox>,
-    sources: Once<Sources>,
+    sources: Once<Source>,
     key: Once<Digest>,
     source_key: Once<Digest>,
     program: Once<Program>,
@@ -92,7 +92,7 @@ impl Tool {
 
     /// Covers the source and its headers.
     pub(super) fn source_key(&self) -> Result<Digest> {
-        let Sources { main, companions } = self.sources()?;
+        let Source { main, companions, .. } = self.sources()?;
         let files = companions.iter().chain([main]).map(|file| &file.text);
         self.source_key.get(&self.path, || Ok(Digest::of_parts(files))).copied()
     }
@@ -150,11 +150,11 @@ impl Tool {
         Diagnostic::new(&self.path, message).into()
     }
 
-    fn sources(&self) -> Result<&Sources> {
+    fn sources(&self) -> Result<&Source> {
         self.sources.get(&self.path, || gather(&self.path, &self.toolbox.root))
     }
 
-    fn source(&self) -> Result<Source<'_>> {
-        as_source(self.sources()?.clone(), &self.path, &self.toolbox.open()?.0)
+    fn source(&self) -> Result<Source<&Language>> {
+        identified(self.sources()?.clone(), &self.path, &self.toolbox.open()?.0)
     }
 }

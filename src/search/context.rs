@@ -21,7 +21,7 @@ use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use crate::roles::{Validator, source_with_companions};
-use crate::run::{Build, Builder, Context, Languages, Program, Source};
+use crate::run::{Build, Builder, Context, Language, Languages, Program, Source};
 
 pub(super) struct SearchContext<'a> {
     pub(super) problem: &'a Problem,
@@ -112,7 +112,7 @@ impl<'a> SearchContext<'a> {
         notes.into_iter().flatten().map(Into::into).collect()
     }
 
-    pub(super) fn source(&self, path: &Path) -> Result<Source<'_>> {
+    pub(super) fn source(&self, path: &Path) -> Result<Source<&Language>> {
         source_with_companions(path, self.problem.id(), &self.languages)
     }
 
@@ -120,7 +120,11 @@ impl<'a> SearchContext<'a> {
         self.subject_of(path, &self.source(path)?)
     }
 
-    pub(super) fn subject_of(&self, path: &Path, source: &Source<'_>) -> Result<ProgramUnderTest> {
+    pub(super) fn subject_of(
+        &self,
+        path: &Path,
+        source: &Source<&Language>,
+    ) -> Result<ProgramUnderTest> {
         match self.builder.build(source)? {
             Build::Ready(program) => {
                 Ok(ProgramUnderTest { program, allowed: self.judge()?.allowed(source.language) })
@@ -181,7 +185,7 @@ impl<'a> SearchContext<'a> {
         subject: &ProgramUnderTest,
         test: &Test,
     ) -> Result<Option<Vec<u8>>> {
-        if self.problem.task.is_interactive() {
+        if !self.problem.task.has_output() {
             return Ok(None);
         }
         self.in_time(self.judge()?.output(&subject.program, test, subject.allowed))

@@ -106,7 +106,7 @@ impl SearchContext<'_> {
     fn blame(&self, input: &Input<'_>, error: anyhow::Error, took: Duration) -> Result<Answer> {
         // Without an answer to compare with, WA means something only from an interactor.
         let is_well = |verdict| {
-            verdict == Verdict::Ac || verdict == Verdict::Wa && !self.problem.task.is_interactive()
+            verdict == Verdict::Ac || verdict == Verdict::Wa && self.problem.task.has_output()
         };
         let verdict = match self.problem.reference_path() {
             _ if error.is::<Diagnostic>() || error.is::<Failure>() => return Err(error),

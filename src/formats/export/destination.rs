@@ -14,7 +14,6 @@ use crate::files::publish::{Place, Shape, resolved};
 use crate::formats::archive;
 use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
-use crate::run;
 
 /// What any problem's folder is read for.
 const OWN_PATHS: [&str; 8] = [
@@ -30,7 +29,6 @@ const OWN_PATHS: [&str; 8] = [
 
 pub(super) struct Destination<'a> {
     place: Place<'a>,
-    context: &'a run::Context,
 }
 
 /// The usual ones, what the plan names, and the programs with their folders.
@@ -86,14 +84,14 @@ impl<'a> Destination<'a> {
         let is_file = is_source || has_extension(given, "zip");
         let shape = if is_file { Shape::File } else { Shape::Package };
         let place = Place { given, real, shape, command: "export", force: Some(force) };
-        let checked = place.check(&Earlier::at(&place, looks_like_export, problem.context()));
+        let checked = place.check(&Earlier::at(&place, looks_like_export));
         checked.map_err(|error| match may_be_typed && force {
             true => Diagnostic::of_error(given, error)
                 .help(format!("pairs within the problem may be its typed cases; {elsewhere}"))
                 .into(),
             false => error,
         })?;
-        Ok(Self { place, context: problem.context() })
+        Ok(Self { place })
     }
 
     /// The name of the folder, or that of the archive without `.zip`.
@@ -126,7 +124,7 @@ impl<'a> Destination<'a> {
 
     fn publish(&self, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let failed = || format!("cannot write {}", shown(self.place.given));
-        let earlier = Earlier::at(&self.place, false, self.context);
+        let earlier = Earlier::at(&self.place, false);
         self.place.publish(&earlier, |new| write(new).with_context(failed))
     }
 }

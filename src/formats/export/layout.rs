@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::formats::archive::Entry;
 use crate::formats::names::{distinct_names, portable};
 use crate::formats::package::{Case, Content, Package};
-use crate::run::{Sources, Syntax};
+use crate::run::{Source, Syntax};
 
 /// The first line of each format's main file, by which an earlier export is known.
 pub(in crate::formats) const MARK: &str = "# Written by `caseforge export`.\n";
@@ -50,7 +50,7 @@ impl Layout {
         &mut self,
         folder: &str,
         prefix: &str,
-        program: &Sources,
+        program: &Source,
         entry: &str,
     ) {
         let main = &program.main;

@@ -16,7 +16,7 @@ use crate::formats::package::{Case, Content, Group, NamedFile, Package};
 use crate::problem::about::About;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::Expected;
-use crate::run::{Languages, SourceFile, Sources};
+use crate::run::{Languages, Source, SourceFile};
 use crate::units::{Size, Time};
 
 /// What a statement may show or include.
@@ -36,7 +36,7 @@ pub(super) struct Importer<'a> {
     /// By a case's name, the recipe of an input that the package lacks.
     pub(super) recipes: HashMap<String, String>,
     /// Solutions with an expectation that the model lacks, by their folder under `solutions/`.
-    pub(super) other_solutions: Vec<(String, Sources)>,
+    pub(super) other_solutions: Vec<(String, Source)>,
     /// The file name of the accepted solution that makes the answers.
     pub(super) reference: Option<String>,
     /// Generators, shared headers and what cannot be run, by their paths in the new folder.
@@ -201,7 +201,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Every solution that can be run, with its folder under `solutions/`.
-    pub(super) fn solutions(&self) -> impl Iterator<Item = (&str, &Sources)> {
+    pub(super) fn solutions(&self) -> impl Iterator<Item = (&str, &Source)> {
         let known = self.package.solutions.iter();
         let others = self.other_solutions.iter().map(|(folder, program)| (&**folder, program));
         known.map(|solution| (solution.expected.folder(), &solution.program)).chain(others)

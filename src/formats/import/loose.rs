@@ -10,7 +10,7 @@ use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
 use crate::formats::package::{Case, Group, PackagedChecker, USUAL_GROUP};
-use crate::problem::groups::group_of;
+use crate::problem::groups::group_in_name;
 use crate::roles::{Checker, Comparison, Protocol, Task};
 use crate::units::Size;
 
@@ -193,7 +193,7 @@ fn without_padding(name: &str) -> Vec<u8> {
 
 /// A folder is a group, and so is `GROUP` where all cases are named `GROUP-NN`.
 fn sort_into_groups(importer: &mut Importer<'_>, cases: Vec<Case>) {
-    let prefix = |case: &Case| group_of(format!("{}.in", case.name).as_ref()).map(str::to_owned);
+    let prefix = |case: &Case| group_in_name(base(&case.name)).map(str::to_owned);
     let all_have_prefixes = cases.iter().all(|case| prefix(case).is_some());
     let mut groups: Vec<(String, Vec<Case>)> = Vec::new();
     for case in cases {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde::Serialize;
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::formats::package::{Group, PackagedChecker, Validator};
@@ -23,8 +25,8 @@ impl Manifest {
 
     pub(super) fn about(&mut self, about: &About) -> Result<()> {
         if *about != About::default() {
-            let text = toml::to_string(&BTreeMap::from([("about", about)]))?;
-            self.0.extend(format!("\n{text}").parse::<DocumentMut>()?.into_table());
+            self.0["about"] = about.serialize(ValueSerializer::new())?.into();
+            unfold(&mut self.0["about"]);
         }
         Ok(())
     }
@@ -82,6 +84,17 @@ impl Manifest {
     fn push(&mut self, key: &str, table: Table) {
         let tables = self.0.entry(key).or_insert(ArrayOfTables::new().into());
         tables.as_array_of_tables_mut().expect("only this adds the key").push(table);
+    }
+}
+
+/// Gives inline tables headers of their own, unless they share an array with other values.
+fn unfold(item: &mut Item) {
+    let table = std::mem::take(item).into_table().map(Item::Table);
+    let tables = |other: Item| other.into_array_of_tables().map(Item::ArrayOfTables);
+    *item = table.or_else(tables).unwrap_or_else(|value| value);
+    if let Item::Table(table) = item {
+        table.set_implicit(!table.is_empty());
+        table.iter_mut().for_each(|(_, inner)| unfold(inner));
     }
 }
 

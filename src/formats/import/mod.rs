@@ -77,7 +77,7 @@ pub(crate) fn import(
     let overlaps = package.starts_with(&real) || real.starts_with(&package);
     let (shape, force) = (Shape::Project(MANIFEST), Some(options.force && !overlaps));
     let place = Place { given: target, real, shape, command: "import", force };
-    let earlier = Earlier::at(&place, place.real.join(NOTES_FILE).is_file(), context);
+    let earlier = Earlier::at(&place, place.real.join(NOTES_FILE).is_file());
     place.check(&earlier).map_err(|error| match overlaps {
         true => Diagnostic::new(target, "replacing it would delete the package, or a part of it")
             .help("name another path")

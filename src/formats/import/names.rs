@@ -12,10 +12,6 @@ pub(super) fn split_extension(name: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((name, ""))
 }
 
-pub(super) fn is_header(name: &str) -> bool {
-    ["h", "hh", "hpp", "hxx", "inc"].contains(&split_extension(name).1)
-}
-
 /// `stem` and `ending`, with a number between them if that is taken.
 pub(super) fn free_name(stem: &str, ending: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let (mut name, mut number) = (format!("{stem}{ending}"), 1);

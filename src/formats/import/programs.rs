@@ -12,7 +12,7 @@ use super::python2::is_python2;
 use super::scripts::{SCRIPTS, unusual_line};
 use crate::formats::package::Solution;
 use crate::roles::Expected;
-use crate::run::{SourceFile, Sources, Syntax};
+use crate::run::{Source, SourceFile, Syntax};
 
 /// Holds the programs that caseforge cannot run.
 const UNUSED_FOLDER: &str = "unused";
@@ -31,7 +31,7 @@ impl<T: Into<String>> From<T> for Unusable {
 
 impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
-    pub(super) fn program(&mut self, path: &str) -> Result<Result<Sources, Unusable>> {
+    pub(super) fn program(&mut self, path: &str) -> Result<Result<Source, Unusable>> {
         let mut files = Vec::new();
         for (file, name) in self.files_of(path) {
             files.push(SourceFile { name, text: self.with_constants(self.tree.bytes(&file)?) });
@@ -69,11 +69,11 @@ impl Importer<'_> {
             }));
         }
         files.retain(|file| !SCRIPTS.contains(&&*file.name));
-        Ok(Ok(self.linked(path, Sources { main, companions: files })))
+        Ok(Ok(self.linked(path, Source::own(main, files))))
     }
 
     /// A checker or an interactor, without which no verdict would be the package's.
-    pub(super) fn needed_program(&mut self, path: &str) -> Result<Sources> {
+    pub(super) fn needed_program(&mut self, path: &str) -> Result<Source> {
         self.program(path)?.map_err(|Unusable { reason, help }| {
             let error = self.tree.error(path, format!("cannot judge with this program: {reason}"));
             error.help(help).into()
@@ -91,7 +91,7 @@ impl Importer<'_> {
     }
 
     /// One file is compiled, so a new one includes those that would have been linked.
-    fn linked(&mut self, path: &str, mut program: Sources) -> Sources {
+    fn linked(&mut self, path: &str, mut program: Source) -> Source {
         let is_included = |file: &SourceFile| {
             program.files().any(|other| other.mentions(&format!("include \"{}\"", file.name)))
         };
@@ -150,7 +150,7 @@ impl Importer<'_> {
     /// Adds a solution to a folder of `solutions/`, and gives its main file's path there.
     pub(super) fn add_solution(&mut self, path: &str, folder: &str) -> Result<Option<String>> {
         // `grade` would take each source file for a solution.
-        let has_one_source = |program: Sources| {
+        let has_one_source = |program: Source| {
             let is_source =
                 |file: &SourceFile| self.languages.identify(file.name.as_ref(), b"").is_ok();
             match program.companions.iter().any(is_source) {

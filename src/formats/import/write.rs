@@ -13,7 +13,7 @@ use crate::files::{self, natural_order};
 use crate::formats::names::{are_distinct, numbered};
 use crate::formats::package::{Case, Content};
 use crate::roles::{Checker, Task};
-use crate::run::Sources;
+use crate::run::Source;
 
 /// `folder` is new and empty.
 pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path) -> Result<()> {
@@ -84,7 +84,7 @@ impl Out<'_> {
     }
 
     /// Gives the path of the main file.
-    fn program(&self, folder: &str, program: &Sources) -> Result<String> {
+    fn program(&self, folder: &str, program: &Source) -> Result<String> {
         for file in program.files() {
             self.file(&format!("{folder}/{}", file.name), &Content::Bytes(file.text.clone()))?;
         }

@@ -12,7 +12,7 @@ use memchr::memmem;
 
 use super::program::{Program, without_folder};
 use super::store::Record;
-use super::{Builder, Source};
+use super::{Builder, Language, Source};
 use crate::files;
 use crate::run::{Ending, Job, Limits, Streams, inherited};
 use crate::units::{Size, Time};
@@ -60,11 +60,11 @@ pub(super) enum Compiled {
 
 impl Builder {
     /// An error is the machine's fault.
-    pub(super) fn compile(&self, source: &Source, attempt: Attempt) -> Result<Compiled> {
+    pub(super) fn compile(&self, source: &Source<&Language>, attempt: Attempt) -> Result<Compiled> {
         let scratch = self.runner.scratch()?;
         let program = Program::new(source, scratch.path().into())?;
-        files::write(&scratch.path().join(program.source_name()), &source.files.main.text)?;
-        for file in &source.files.companions {
+        files::write(&scratch.path().join(program.source_name()), &source.main.text)?;
+        for file in &source.companions {
             files::write(&scratch.path().join(&file.name), &file.text)?;
         }
         let built = || Ok(Compiled::Done(Record::Built(self.store.install(scratch.path())?)));
@@ -87,8 +87,7 @@ impl Builder {
         };
         // A compiler quotes the source, which may hold any words.
         let is_fault = |sign: &&&str| {
-            printed.contains(**sign)
-                && memmem::find(&source.files.main.text, sign.as_bytes()).is_none()
+            printed.contains(**sign) && memmem::find(&source.main.text, sign.as_bytes()).is_none()
         };
         if ending != Ending::Exited(0)
             && let Some(limit) = inherited::suspect(LIMITS, ending)

@@ -12,7 +12,7 @@ use memchr::memmem;
 
 use super::compile::LIMITS;
 use super::store::Record;
-use super::{Builder, Program, Source};
+use super::{Builder, Language, Program, Source};
 use crate::files::{self, Digest};
 use crate::run::Ending;
 
@@ -28,9 +28,9 @@ pub(super) struct Header {
 
 impl Header {
     /// The folder to put on the include path, if the source can gain by it.
-    pub(super) fn folder(&self, builder: &Builder, source: &Source) -> Option<PathBuf> {
+    pub(super) fn folder(&self, builder: &Builder, source: &Source<&Language>) -> Option<PathBuf> {
         let name = source.language.commands.precompiled_header.as_ref()?;
-        memmem::find(&source.files.main.text, name.as_bytes())?;
+        memmem::find(&source.main.text, name.as_bytes())?;
         let identity = source.language.toolchain().ok()?.identity;
         let key = Digest::of_parts([b"header", identity.as_ref()]);
         let found = self.found.get_or_init(|| match builder.load(key)? {
@@ -48,7 +48,7 @@ impl Header {
     }
 }
 
-fn make(builder: &Builder, source: &Source, name: &str, key: Digest) -> Result<Digest> {
+fn make(builder: &Builder, source: &Source<&Language>, name: &str, key: Digest) -> Result<Digest> {
     let is_plain = |part| matches!(part, std::path::Component::Normal(_));
     ensure!(Path::new(name).components().all(is_plain), "the header's name leaves its folder");
     let scratch = builder.runner.scratch()?;

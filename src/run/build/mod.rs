@@ -45,7 +45,7 @@ struct Findings {
 
 impl Builder {
     /// With `fresh`, nothing that the cache holds is believed.
-    pub(super) fn new(runner: Runner, cache: Cache, fresh: bool) -> Self {
+    pub(super) fn new(runner: Runner, cache: &'static Cache, fresh: bool) -> Self {
         Self { runner, store: Store(cache), fresh, findings: Mutex::default() }
     }
 
@@ -54,24 +54,24 @@ impl Builder {
     }
 
     /// Covers everything that the program and its way of running depend on. Nothing is compiled.
-    pub(crate) fn key(&self, source: &Source) -> Result<Digest> {
+    pub(crate) fn key(&self, source: &Source<&Language>) -> Result<Digest> {
         let language = source.language;
         let companions =
-            source.files.companions.iter().flat_map(|file| [file.name.as_bytes(), &file.text]);
+            source.companions.iter().flat_map(|file| [file.name.as_bytes(), &file.text]);
         Ok(Digest::of_parts([
             env!("CARGO_PKG_VERSION").as_bytes(),
             language.toolchain()?.identity.as_ref(),
             &language.allowances.extra_memory.to_le_bytes(),
             // A compiler that is not isolated may have included any file.
             &[self.runner.is_isolated().into()],
-            &source.files.main.text,
+            &source.main.text,
             Digest::of_parts(companions).as_ref(),
             source.user_library()?.map_or(&[], |library| library.stamp.as_ref()),
         ]))
     }
 
     /// An error is the fault of the toolchain or the machine, and is not cached.
-    pub(crate) fn build(&self, source: &Source) -> Result<Build> {
+    pub(crate) fn build(&self, source: &Source<&Language>) -> Result<Build> {
         let key = self.key(source)?;
         let record = match self.load(key) {
             Some(record) => record,
@@ -115,7 +115,7 @@ impl Builder {
         Ok(findings.entry(identity).or_default().clone())
     }
 
-    fn compile_in_any_dialect(&self, source: &Source) -> Result<Record> {
+    fn compile_in_any_dialect(&self, source: &Source<&Language>) -> Result<Record> {
         let language = source.language;
         let flags = self.prove(language)?;
         let findings = self.findings(language)?;

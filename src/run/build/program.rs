@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::run::languages::{Commands, Library, Toolchain, Values};
-use crate::run::{Job, Limits, Profile, Source};
+use crate::run::{Job, Language, Limits, Profile, Source};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -23,7 +23,7 @@ pub(crate) struct Program {
 
 impl Program {
     /// The program whose files are, or will be, in `folder`.
-    pub(super) fn new(source: &Source, folder: PathBuf) -> Result<Self> {
+    pub(super) fn new(source: &Source<&Language>, folder: PathBuf) -> Result<Self> {
         let toolchain = source.language.toolchain()?.clone();
         Ok(Self {
             values: source.values(&toolchain).with("program", &folder),

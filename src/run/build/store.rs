@@ -28,7 +28,7 @@ pub(super) enum Record {
     Failed(String),
 }
 
-pub(super) struct Store(pub(super) Cache);
+pub(super) struct Store(pub(super) &'static Cache);
 
 impl Store {
     /// The record, unless it or its folder is missing or damaged.

@@ -3,7 +3,6 @@
 mod allowances;
 mod java;
 mod source;
-mod sources;
 mod table;
 mod template;
 mod toolchain;
@@ -19,8 +18,7 @@ use crate::files;
 use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
-pub(crate) use source::Source;
-pub(crate) use sources::{SourceFile, Sources};
+pub(crate) use source::{Source, SourceFile, is_header, is_includable};
 pub(super) use table::Commands;
 pub(crate) use table::Syntax;
 use table::Table;

@@ -1,34 +1,90 @@
-//! A program's text, as every compiler can read it.
+//! A program's files, and their text as every compiler can read it.
+
+use std::path::Path;
 
 use anyhow::Result;
 use caseforge_validators::decode;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use memchr::memmem;
 
 use super::table::Syntax;
-use super::{Language, Library, Sources, Toolchain, Values, java};
+use super::{Language, Library, Toolchain, Values, java};
 use crate::files::text::with_lf;
 
-/// A program's files in a known language. The name of the main one plays no part, so identical
-/// sources are one program.
-pub(crate) struct Source<'a> {
-    pub(crate) language: &'a Language,
-    /// With plain line ends, and in UTF-8 unless one declares another encoding.
-    pub(crate) files: Sources,
+/// A program's files, for one flat folder.
+///
+/// `L` is its language: the family that its extension tells, as a package holds it, or an entry of
+/// the table, once it is to be compiled here.
+#[derive(Clone)]
+pub(crate) struct Source<L = Syntax> {
+    pub(crate) language: L,
+    /// Its name plays no part in a build, so identical sources are one program.
+    pub(crate) main: SourceFile,
+    /// Headers, modules and data, under the names by which the sources ask for them.
+    pub(crate) companions: Vec<SourceFile>,
     /// Whether it is a setter's program, which may use the libraries that the user has installed.
     pub(crate) is_own: bool,
 }
 
-impl<'a> Source<'a> {
-    pub(crate) fn new(language: &'a Language, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { is_own: false, ..Self::own(language, Sources::alone("", bytes)) }
+#[derive(Clone)]
+pub(crate) struct SourceFile {
+    pub(crate) name: String,
+    pub(crate) text: Vec<u8>,
+}
+
+impl Source {
+    pub(crate) fn own(main: SourceFile, companions: Vec<SourceFile>) -> Self {
+        Self { language: main.syntax(), main, companions, is_own: true }
     }
 
-    /// A setter's program.
-    pub(crate) fn own(language: &'a Language, mut files: Sources) -> Self {
-        for file in [&mut files.main].into_iter().chain(&mut files.companions) {
+    pub(crate) fn alone(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
+        Self::own(SourceFile { name: name.into(), text: text.into() }, Vec::new())
+    }
+
+    /// Gives each file plain line ends, and UTF-8 unless it declares another encoding.
+    pub(crate) fn in_language(mut self, language: &Language) -> Source<&Language> {
+        for file in [&mut self.main].into_iter().chain(&mut self.companions) {
             file.text = compilable(language.syntax(), &file.text);
         }
-        Self { language, files, is_own: true }
+        Source { language, main: self.main, companions: self.companions, is_own: self.is_own }
+    }
+
+    /// The main file, and then the others.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        [&self.main].into_iter().chain(&self.companions)
+    }
+
+    /// A C or C++ program as one text, with each header in the place of its first `#include`.
+    pub(crate) fn with_headers_inside(&self) -> Vec<u8> {
+        fn expand(file: &SourceFile, waiting: &mut [(String, Option<&SourceFile>)]) -> Vec<u8> {
+            let mut text = Vec::new();
+            for line in file.text.split_inclusive(|&byte| byte == b'\n') {
+                let named =
+                    |(include, _): &&mut (String, _)| include.as_bytes() == line.trim_ascii();
+                match waiting.iter_mut().find(named).map(|(_, header)| header.take()) {
+                    Some(Some(header)) => text.extend(expand(header, waiting)),
+                    Some(None) => {}
+                    None => text.extend(line),
+                }
+            }
+            if !text.ends_with(b"\n") {
+                text.push(b'\n');
+            }
+            text
+        }
+        let headers = self.companions.iter();
+        let mut waiting: Vec<_> =
+            headers.map(|header| (format!("#include \"{}\"", header.name), Some(header))).collect();
+        expand(&self.main, &mut waiting)
+    }
+}
+
+impl<'a> Source<&'a Language> {
+    /// A submission, which is one file.
+    pub(crate) fn new(language: &'a Language, bytes: impl AsRef<[u8]>) -> Self {
+        let text = compilable(language.syntax(), bytes.as_ref());
+        let main = SourceFile { name: String::new(), text };
+        Self { language, main, companions: Vec::new(), is_own: false }
     }
 
     pub(in crate::run) fn user_library(&self) -> Result<Option<&'a Library>> {
@@ -40,13 +96,47 @@ impl<'a> Source<'a> {
     pub(in crate::run) fn values(&self, toolchain: &Toolchain) -> Values {
         let commands = &self.language.commands;
         let java::Names { file, class } = match commands.syntax {
-            Syntax::Java => java::names(&String::from_utf8_lossy(&self.files.main.text)),
+            Syntax::Java => java::names(&String::from_utf8_lossy(&self.main.text)),
             Syntax::Plain | Syntax::C | Syntax::Cpp | Syntax::Python => java::Names::default(),
         };
         let values = toolchain.values.clone().with("name", file).with("class", class);
         let source = values.word(&commands.source);
         values.with("source", source)
     }
+}
+
+impl SourceFile {
+    pub(crate) fn extension(&self) -> &str {
+        Path::new(&self.name).extension().and_then(|text| text.to_str()).unwrap_or_default()
+    }
+
+    pub(crate) fn stem(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
+    }
+
+    pub(crate) fn syntax(&self) -> Syntax {
+        Syntax::of_path(self.name.as_ref())
+    }
+
+    pub(crate) fn is_c_family(&self) -> bool {
+        matches!(self.syntax(), Syntax::C | Syntax::Cpp)
+    }
+
+    pub(crate) fn mentions(&self, text: &str) -> bool {
+        memmem::find(&self.text, text.as_bytes()).is_some()
+    }
+}
+
+/// Whether it is a C or C++ file that is never compiled by itself.
+pub(crate) fn is_header(path: impl AsRef<Path>) -> bool {
+    let extension = path.as_ref().extension().unwrap_or_default();
+    ["h", "hh", "hpp", "hxx", "inc"].iter().any(|known| extension == *known)
+}
+
+/// Whether a C or C++ program could include it.
+pub(crate) fn is_includable(path: impl AsRef<Path>) -> bool {
+    let path = path.as_ref().as_os_str().to_ascii_lowercase();
+    is_header(&path) || matches!(Syntax::of_path(path.as_ref()), Syntax::C | Syntax::Cpp)
 }
 
 /// A stray NUL does not make a file binary: compilers let one pass in a comment.

@@ -45,7 +45,7 @@ use rustix::process::Pid;
 use self::partner::Partner;
 use self::signals::ChildEvents;
 pub(super) use self::system::own_program;
-use self::watch::Sources;
+use self::watch::Wakers;
 use self::written::Written;
 use super::isolation::{self, Confinement};
 use super::wire::{self, Reply, Request};
@@ -100,8 +100,8 @@ fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let confinement = Confinement::new();
     while let Ok((request, descriptors)) = wire::receive(&socket) {
-        let sources = Sources { events: &events, caseforge: &socket };
-        let reply = run(&request, descriptors, &confinement, sources);
+        let wakers = Wakers { events: &events, caseforge: &socket };
+        let reply = run(&request, descriptors, &confinement, wakers);
         wire::send(&socket, &reply, &[])?;
     }
     Ok(())
@@ -111,7 +111,7 @@ fn run(
     request: &Request,
     mut descriptors: Vec<OwnedFd>,
     confinement: &Confinement,
-    sources: Sources<'_>,
+    wakers: Wakers<'_>,
 ) -> Reply {
     let socket = request.side.and_then(|_| descriptors.pop());
     let rules = if request.isolated { descriptors.pop() } else { None };
@@ -123,7 +123,7 @@ fn run(
     let partner = socket.map(|socket| Partner::new(socket, held_output)).transpose()?;
     let confine = rules.map(|rules| confinement.entrance(rules, request.profile));
     let family = launch::start(request, streams, confine)?;
-    let outcome = watch::until_gone(family, request, &written, partner, sources)?;
+    let outcome = watch::until_gone(family, request, &written, partner, wakers)?;
     if request.isolated && request.profile == Profile::Compile {
         isolation::mark_programs_executable(Path::new(&request.scratch))?;
     }

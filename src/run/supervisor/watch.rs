@@ -59,7 +59,7 @@ impl Peak {
 
 /// What a supervisor waits for during a run.
 #[derive(Clone, Copy)]
-pub(super) struct Sources<'a> {
+pub(super) struct Wakers<'a> {
     pub(super) events: &'a ChildEvents,
     pub(super) caseforge: &'a UnixStream,
 }
@@ -69,9 +69,9 @@ pub(super) fn until_gone(
     request: &Request,
     written: &Written,
     mut partner: Option<Partner>,
-    sources: Sources<'_>,
+    wakers: Wakers<'_>,
 ) -> Reply {
-    let watched = watch(&family, request, written, partner.as_mut(), sources);
+    let watched = watch(&family, request, written, partner.as_mut(), wakers);
     let (status, usage) = family.end()?;
     let mut peak = watched?;
     peak.raise(usage);
@@ -102,7 +102,7 @@ fn watch(
     request: &Request,
     written: &Written,
     mut partner: Option<&mut Partner>,
-    Sources { events, caseforge }: Sources<'_>,
+    Wakers { events, caseforge }: Wakers<'_>,
 ) -> Result<Peak, Failure> {
     let is_one_process = request.isolated && request.profile == Profile::Run;
     let start = Instant::now();
@@ -115,14 +115,14 @@ fn watch(
         if peak.elapsed > request.limits.wall.saturating_mul(STARVED_FACTOR) {
             return Err(Failure::Starved { elapsed: peak.elapsed, cpu: peak.usage.cpu });
         }
-        let mut sources =
+        let mut wakers =
             [PollFd::new(caseforge, PollFlags::IN), PollFd::new(events, PollFlags::IN)];
-        match poll(&mut sources, Some(&TICK)) {
+        match poll(&mut wakers, Some(&TICK)) {
             Ok(_) | Err(Errno::INTR) => events.clear(),
             Err(error) => return Err(io::Error::from(error).into()),
         }
         // caseforge says nothing during a run, so this can only be the socket closing.
-        if !sources[0].revents().is_empty() {
+        if !wakers[0].revents().is_empty() {
             return Err(io::Error::from(io::ErrorKind::ConnectionAborted).into());
         }
         peak.elapsed = start.elapsed();

@@ -11,7 +11,7 @@ use crate::judge::grading::{Grading, Setup};
 use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;
 use crate::roles::Expected;
-use crate::run::Source;
+use crate::run::{Language, Source};
 use crate::search::Budget;
 use crate::search::context::SearchContext;
 
@@ -24,7 +24,10 @@ const LEAST_SHARE: f64 = 0.35;
 const COMPILING_SHARE: f64 = 0.8;
 
 /// As in grading, only the problem's own solutions get the files that lie beside them.
-pub(super) fn graded_source<'a>(search: &'a SearchContext<'_>, path: &Path) -> Result<Source<'a>> {
+pub(super) fn graded_source<'a>(
+    search: &'a SearchContext<'_>,
+    path: &Path,
+) -> Result<Source<&'a Language>> {
     let (source, folder) = (search.source(path)?, search.problem.id().join(Expected::ROOT));
     let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
     Ok(match real {

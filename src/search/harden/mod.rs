@@ -26,7 +26,7 @@ use crate::files::{self, text::normalized};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
-use crate::problem::plan::Source;
+use crate::problem::plan::CaseSource;
 use suspects::Suspects;
 
 pub(crate) struct Options<'a> {
@@ -167,10 +167,10 @@ fn answer_cases(search: &SearchContext<'_>, draws: &Draws<'_>) -> Result<u64> {
     let plan = search.problem.plan(0)?;
     let planned = plan.cases.iter().map(|case| {
         let bytes = match &case.source {
-            Source::Typed { input, .. } => {
+            CaseSource::Typed { input, .. } => {
                 search.problem.file(input).map(|(_, it)| it.into_owned())
             }
-            Source::Generated { generator, seed } => generator.try_once(*seed),
+            CaseSource::Generated { generator, seed } => generator.try_once(*seed),
         };
         (bytes, format!("`{}`", case.source.describe()))
     });

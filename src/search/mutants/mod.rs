@@ -18,7 +18,7 @@ mod widths;
 use anyhow::Result;
 
 use crate::judge::tokens;
-use crate::run::{Build, Builder, Program, Source, SourceFile, Syntax};
+use crate::run::{Build, Builder, Language, Program, Source, SourceFile, Syntax};
 use code::Code;
 use edit::Edit;
 
@@ -34,19 +34,23 @@ pub(super) struct Mutant {
 
 /// Up to `most` mutants of a C, C++ or Python source, in an order of which any prefix is varied.
 /// Those that do not compile are left out. An error is the fault of the toolchain or the machine.
-pub(super) fn build(builder: &Builder, source: &Source, most: usize) -> Result<Vec<Mutant>> {
+pub(super) fn build(
+    builder: &Builder,
+    source: &Source<&Language>,
+    most: usize,
+) -> Result<Vec<Mutant>> {
     let syntax = source.language.syntax();
     if !tokens::knows(syntax) {
         return Ok(Vec::new());
     }
-    let text = String::from_utf8_lossy(&source.files.main.text);
-    let mut files = source.files.clone();
+    let text = String::from_utf8_lossy(&source.main.text);
+    let mut source = source.clone();
     if syntax == Syntax::Python {
-        files.companions.push(SourceFile { name: python::ORIGINAL.into(), ..files.main.clone() });
+        source.companions.push(SourceFile { name: python::ORIGINAL.into(), ..source.main.clone() });
     }
     let compile = |text: &str| {
-        let mut source = Source { files: files.clone(), ..*source };
-        source.files.main.text = text.into();
+        let mut source = source.clone();
+        source.main.text = text.into();
         Ok(match builder.build(&source)? {
             Build::Ready(program) => Ok(program),
             Build::Failed(message) => Err(message),

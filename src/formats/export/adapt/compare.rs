@@ -6,7 +6,7 @@ use caseforge_validators::Checker;
 
 use crate::formats::package::PackagedChecker;
 use crate::roles::{ForGroup, Protocol};
-use crate::run::Sources;
+use crate::run::Source;
 
 pub(super) const SOURCE: &str = include_str!("compare.cpp");
 
@@ -15,7 +15,7 @@ pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> P
     let words = |checker: &Checker| checker.to_string().split(' ').map(Into::into).collect();
     let own = |checker| ForGroup { arguments: Some(words(checker)), ..ForGroup::default() };
     PackagedChecker {
-        program: Sources::alone("compare.cpp", SOURCE),
+        program: Source::alone("compare.cpp", SOURCE),
         protocol: Protocol::Testlib,
         arguments: words(&usual),
         max_points: 1.0,

@@ -49,7 +49,7 @@ impl<'a> Compiler<'a> {
                     bail!("there is no language `cpp`")
                 };
                 let cpp = &cpp.in_dialect(dialect);
-                let build = builder.build(&Source::new(cpp, source.text.clone()))?;
+                let build = builder.build(&Source::new(cpp, &source.text))?;
                 if refusal.is_none() && matches!(build, Build::Failed(_)) {
                     let probe = builder.build(&Source::new(cpp, NEEDS_GLIBC))?;
                     ensure!(matches!(probe, Build::Ready(_)), "its adapter needs glibc");

@@ -14,7 +14,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::formats::package::{Package, PackagedChecker, Validator};
 use crate::roles::{Checker, Protocol, Task};
-use crate::run::{SourceFile, Sources, Syntax};
+use crate::run::{Source, SourceFile, Syntax};
 use calls::Calls;
 pub(super) use compiler::{Compiler, GNU_DIALECTS, ISO_DIALECTS};
 pub(in crate::formats) use strip::without_adapter;
@@ -52,7 +52,7 @@ pub(super) enum Judge {
 
 /// A program and all that its adapter must know.
 pub(super) struct Adaptation<'a> {
-    program: &'a Sources,
+    program: &'a Source,
     role: Role,
     /// Without one, the success of either protocol counts.
     protocol: Option<Protocol>,
@@ -144,10 +144,10 @@ impl Validator {
     }
 }
 
-impl Sources {
+impl Source {
     /// Two C++ adapters cannot share a file, and `import` leaves one that it does not know.
     pub(super) fn takes_adapter(&self) -> bool {
-        match self.main.syntax() {
+        match self.language {
             Syntax::Cpp => !self.main.mentions(sources::CPP_START),
             language => language == Syntax::Python,
         }
@@ -164,7 +164,7 @@ impl Adaptation<'_> {
              export the problem that it came from, or export to kattis",
             main.name
         );
-        let (extension, text) = match main.syntax() {
+        let (extension, text) = match self.program.language {
             Syntax::Cpp => ("cpp", self.behind_cpp_adapter()),
             Syntax::Python => ("py", self.inside_python_adapter().into()),
             Syntax::C | Syntax::Java | Syntax::Plain => bail!(self.unadaptable()),

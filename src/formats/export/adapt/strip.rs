@@ -10,7 +10,7 @@ use super::sources::{CPP_ADAPTER, CPP_SETTINGS, CPP_START};
 use crate::files;
 use crate::formats::package::{Package, PackagedChecker};
 use crate::roles::{Checker, ForGroup, Protocol};
-use crate::run::Sources;
+use crate::run::Source;
 
 struct Stripped {
     text: String,
@@ -22,10 +22,10 @@ struct Stripped {
 /// The program with the settings that its adapter holds, unless there is none or it was edited.
 /// `told` has the name that the package passes as `--group` for each of its groups.
 pub(in crate::formats) fn without_adapter(
-    program: &Sources,
+    program: &Source,
     package: &Package,
     told: &BTreeMap<&str, &str>,
-) -> Result<Option<Checker<Sources>>> {
+) -> Result<Option<Checker<Source>>> {
     let stripped = str::from_utf8(&program.main.text).ok().and_then(Stripped::of);
     let Some(Stripped { text, protocol, keys_are_inputs, calls }) = stripped else {
         return Ok(None);

@@ -16,7 +16,7 @@ use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
-use crate::run::{Languages, Source, Sources};
+use crate::run::{Languages, Source};
 pub(super) use solutions::solution_files;
 
 /// For the cases of no group, where the usual name is taken.
@@ -121,12 +121,11 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
 }
 
 /// In the encoding and with the line ends in which it is compiled here.
-fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Sources> {
-    let files = roles::gather(path, root)?;
-    Ok(match languages.identify(path, &files.main.text) {
-        Ok(language) => Source::own(language, files).files,
-        Err(_) => files,
-    })
+fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Source> {
+    let source = roles::gather(path, root)?;
+    let Ok(language) = languages.identify(path, &source.main.text) else { return Ok(source) };
+    let Source { main, companions, .. } = source.in_language(language);
+    Ok(Source::own(main, companions))
 }
 
 fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>> {
@@ -134,7 +133,7 @@ fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>
     let mut validators = Vec::new();
     if rules.spec.is_some() {
         validators.push(Validator {
-            program: Sources::alone("input_spec.cpp", cpp_validator(problem, Protocol::Kattis)?),
+            program: Source::alone("input_spec.cpp", cpp_validator(problem, Protocol::Kattis)?),
             protocol: Some(Protocol::Kattis),
             arguments: Vec::new(),
             takes_group: true,

@@ -9,15 +9,15 @@ use super::settings::Flags;
 use super::yaml::words_of;
 use crate::formats::export::without_adapter;
 use crate::formats::import::importer::Importer;
-use crate::formats::import::names::{base, is_header, split_extension};
+use crate::formats::import::names::{base, split_extension};
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{Checker, Comparison, ForGroup, Protocol, Task, ctd_interpreter};
-use crate::run::Sources;
+use crate::run::{Source, is_header};
 
 /// The checker or the interactor, if the package holds one.
-pub(super) fn output_validator(importer: &mut Importer<'_>) -> Result<Option<Sources>> {
+pub(super) fn output_validator(importer: &mut Importer<'_>) -> Result<Option<Source>> {
     let tree = importer.tree;
     for folder in ["output_validator", "output_validators"] {
         let children = tree.children(folder);
@@ -37,7 +37,7 @@ pub(super) fn output_validator(importer: &mut Importer<'_>) -> Result<Option<Sou
 }
 
 /// Whether it may write `score.txt`. The stock validate.h only offers a function that does.
-pub(super) fn writes_scores(program: &Sources) -> bool {
+pub(super) fn writes_scores(program: &Source) -> bool {
     let texts: Vec<_> = program.files().map(|file| String::from_utf8_lossy(&file.text)).collect();
     let is_code = |line: &&str| !["* ", "//", "/*", "# "].iter().any(|it| line.starts_with(it));
     let lines = || texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(is_code);
@@ -53,9 +53,9 @@ pub(super) fn writes_scores(program: &Sources) -> bool {
 /// The checker or interactor as it was before `export` adapted it, so that it can be adapted again.
 pub(super) fn before_export(
     importer: &Importer<'_>,
-    program: &Sources,
+    program: &Source,
     flags: &[(String, Flags)],
-) -> Result<Option<Checker<Sources>>> {
+) -> Result<Option<Checker<Source>>> {
     let told = flags.iter().filter_map(|(group, own)| {
         Some((&**group, &*own.output.windows(2).rfind(|pair| pair[0] == "--group")?[1]))
     });
@@ -79,7 +79,7 @@ fn usual_and_others<T: PartialEq + Default>(
 
 /// `common` are the flags of the whole problem. A program that `scores` writes `score.txt`.
 pub(super) fn with_flags(
-    program: Sources,
+    program: Source,
     common: &[String],
     flags: &[(String, Flags)],
     scores: bool,
@@ -102,7 +102,7 @@ pub(super) fn default_checker(
     importer: &mut Importer<'_>,
     common: &[String],
     flags: &[(String, Flags)],
-) -> Result<Task<Sources>> {
+) -> Result<Task<Source>> {
     let of_group = |(group, own): &(String, Flags)| {
         Ok(built_in(importer, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
     };
@@ -110,8 +110,7 @@ pub(super) fn default_checker(
     let Some(checkers) = checkers.into_iter().collect::<Option<Vec<_>>>() else {
         let change = "the checker is a program, as no built-in one has these flags with space_change_sensitive";
         importer.note(Change::Changed, change);
-        let program =
-            Sources::alone("default_validator.cpp", include_str!("default_validator.cpp"));
+        let program = Source::alone("default_validator.cpp", include_str!("default_validator.cpp"));
         return Ok(Task::Batch(Checker::Program(with_flags(program, common, flags, false))));
     };
     let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
@@ -173,7 +172,7 @@ pub(super) fn read_input_validators(
         let is_ctd = extension == "ctd";
         let program = match is_ctd.then(ctd_interpreter) {
             Some(Ok(_)) => {
-                Ok(Sources::alone(base(path), importer.with_constants(tree.bytes(path)?)))
+                Ok(Source::alone(base(path), importer.with_constants(tree.bytes(path)?)))
             }
             Some(Err(missing)) => Err(missing.to_string()),
             None => importer.program(path)?.map_err(|unusable| unusable.reason),

@@ -12,7 +12,7 @@ use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{PackagedChecker, Validator};
 use crate::roles::{ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
-use crate::run::Sources;
+use crate::run::Source;
 
 /// The stock checkers whose verdicts a built-in one gives too. The others stay programs.
 const STOCK_CHECKERS: [(&[&str], &str); 7] = [
@@ -96,7 +96,7 @@ pub(super) fn read_jury(
 /// A checker's points are those of the test, so each group gets its tests' as `max_points`.
 fn points_of_tests(
     importer: &mut Importer<'_>,
-    program: &Sources,
+    program: &Source,
     tests: &[Test<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<ByGroup> {

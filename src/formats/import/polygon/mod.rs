@@ -10,9 +10,9 @@ use anyhow::{Result, ensure};
 use roxmltree::Document;
 
 use super::importer::Importer;
-use super::names::{base, is_header, split_extension};
+use super::names::{base, split_extension};
 use super::notes::Change;
-use crate::run::Syntax;
+use crate::run::{Syntax, is_header};
 use crate::units::Size;
 use xml::{Element, all, text};
 
