@@ -1,13 +1,12 @@
 //! A message about a file, with the place in it and what to do.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use caseforge_validators::{Fault, Location, printable};
+use caseforge_validators::{Location, printable};
 
 /// Something to tell the user about one file. As an error, it ends the command.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, Default, thiserror::Error)]
 pub(crate) struct Diagnostic {
     pub(crate) path: PathBuf,
     pub(crate) location: Option<Location>,
@@ -21,18 +20,7 @@ pub(crate) struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(path: impl Into<PathBuf>, message: impl Into<String>) -> Self {
-        Self {
-            path: path.into(),
-            location: None,
-            field: None,
-            message: message.into(),
-            help: None,
-            io_kind: None,
-        }
-    }
-
-    pub(crate) fn of_fault(path: impl Into<PathBuf>, fault: Fault) -> Self {
-        Self { field: fault.field, ..Self::new(path, fault.message).at(fault.location) }
+        Self { path: path.into(), message: message.into(), ..Self::default() }
     }
 
     /// `error` as it is if it is about a file already, and else about `path`.
@@ -44,26 +32,16 @@ impl Diagnostic {
         Self { location: Some(location), ..self }
     }
 
-    pub(crate) fn in_text(self, text: &str, span: Range<usize>) -> Self {
-        self.at(Location::of(text.as_bytes(), span))
-    }
-
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
-    }
-
-    /// `path:line:column`, as editors and terminals link it.
-    fn place(&self) -> String {
-        match &self.location {
-            Some(at) => format!("{}:{}:{}", shown(&self.path), at.line, at.column),
-            None => shown(&self.path),
-        }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.place(), self.message)
+        // `path:line:column` is what editors and terminals link.
+        let place = self.location.as_ref().map(|at| format!(":{}:{}", at.line, at.column));
+        write!(formatter, "{}{}: {}", shown(&self.path), place.unwrap_or_default(), self.message)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use caseforge_validators::{Location, decode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -31,7 +31,7 @@ impl TextFile {
     }
 
     pub(crate) fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(&self.path, message).in_text(&self.text, span)
+        Diagnostic::new(&self.path, message).at(Location::of(self.text.as_bytes(), span))
     }
 
     /// Parses TOML whose `format` key must be `format`.
@@ -45,16 +45,11 @@ impl TextFile {
             Some(found) if *found.get_ref() == format => {}
             Some(found) => {
                 let message = format!("expected format {format}, found format {}", found.get_ref());
-                return Err(self
-                    .error(found.span(), message)
-                    .help("a newer caseforge may read it")
-                    .into());
+                bail!(self.error(found.span(), message).help("a newer caseforge may read it"));
             }
             None => {
                 let missing = Diagnostic::new(&self.path, "expected a `format` key, found none");
-                return Err(missing
-                    .help(format!("make `format = {format}` the first line"))
-                    .into());
+                bail!(missing.help(format!("make `format = {format}` the first line")));
             }
         }
         Ok(T::deserialize(toml::Deserializer::from(document))

@@ -31,14 +31,16 @@ enum Typed {
     Number(f64),
 }
 
-impl Time {
-    pub(crate) fn default_limit() -> Self {
+/// The limit where none is stated.
+impl Default for Time {
+    fn default() -> Self {
         Self(Duration::from_secs(2))
     }
 }
 
-impl Size {
-    pub(crate) fn default_limit() -> Self {
+/// The limit where none is stated.
+impl Default for Size {
+    fn default() -> Self {
         Self(256 * MIB)
     }
 }

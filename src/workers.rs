@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -26,13 +27,13 @@ impl Workers {
         if items.len() <= 1 {
             return Ok(items.iter().map(job).collect());
         }
-        let bar = self.progress(activity, items.len());
+        let bar = self.progress(activity, items.len(), "{pos}/{len} {eta}");
         let counted = |item| {
             let result = job(item);
             bar.inc(1);
             result
         };
-        let results = match self.threads().min(items.len()) {
+        Ok(match self.threads().min(items.len()) {
             1 => items.iter().map(counted).collect(),
             threads => rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
@@ -40,9 +41,7 @@ impl Workers {
                 .with_context(|| format!("cannot start {threads} threads; try a smaller --jobs"))?
                 // Items differ in size a millionfold, so they are handed out one by one.
                 .install(|| items.par_iter().with_max_len(1).map(counted).collect()),
-        };
-        bar.finish_and_clear();
-        Ok(results)
+        })
     }
 
     /// The results before the first that `is_last`, and that one. Later items may be skipped.
@@ -69,17 +68,13 @@ impl Workers {
     }
 
     /// A bar that fills with time.
-    pub(crate) fn clock(&self, activity: &'static str, length: Duration) -> Clock {
-        let bar = self.bar(activity, length.as_millis() as usize);
-        bar.0.set_style(style("{prefix} [{wide_bar}] {msg}"));
-        Clock(bar)
+    pub(crate) fn clock(&self, activity: &'static str, length: Duration) -> Bar {
+        Bar(self.progress(activity, length.as_millis() as usize, "{msg}"))
     }
 
     /// A bar for work that is done elsewhere.
     pub(crate) fn bar(&self, activity: &'static str, length: usize) -> Bar {
-        let bar = self.progress(activity, length);
-        bar.set_style(style("{prefix} [{wide_bar}] {pos}/{len} {msg} {elapsed}"));
-        Bar(bar.with_prefix(activity).with_message(""))
+        Bar(self.progress(activity, length, "{pos}/{len} {msg} {elapsed}"))
     }
 
     /// Shows `reason` while `wait` blocks.
@@ -87,9 +82,7 @@ impl Workers {
         let spinner =
             if self.show_progress { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
         spinner.set_message(reason);
-        let result = wait();
-        spinner.finish_and_clear();
-        result
+        wait()
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -97,19 +90,19 @@ impl Workers {
     }
 
     /// indicatif draws nothing where stderr is not a terminal.
-    fn progress(&self, activity: &'static str, length: usize) -> ProgressBar {
+    fn progress(&self, activity: &'static str, length: usize, tail: &str) -> ProgressBar {
         if !self.show_progress {
             return ProgressBar::hidden();
         }
-        let style = style("{msg} [{wide_bar}] {pos}/{len} {eta}");
-        ProgressBar::new(length as u64).with_style(style).with_message(activity)
+        let style = ProgressStyle::with_template(&format!("{{prefix}} [{{wide_bar}}] {tail}"));
+        let style = style.expect("the template is well formed").progress_chars("=> ");
+        ProgressBar::new(length as u64).with_style(style).with_prefix(activity)
     }
 }
 
-fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template)
-        .expect("the template is well formed")
-        .progress_chars("=> ")
+/// A panic in one thread is reported once, and not again by each that waits for its lock.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// It clears its line when it is dropped.
@@ -121,22 +114,13 @@ impl Bar {
         self.0.set_message(state);
     }
 
+    /// For a bar that fills with time.
+    pub(crate) fn tick(&self, state: String) {
+        self.show(self.0.elapsed().as_millis() as usize, state);
+    }
+
     /// Makes room for `print`.
     pub(crate) fn suspend(&self, print: impl FnOnce()) {
         self.0.suspend(print);
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
-
-pub(crate) struct Clock(Bar);
-
-impl Clock {
-    pub(crate) fn show(&self, spent: Duration, state: String) {
-        self.0.show(spent.as_millis() as usize, state);
     }
 }

@@ -5,20 +5,19 @@ use std::collections::HashSet;
 use anyhow::Result;
 use caseforge_validators::printable;
 
-use super::Cases;
 use super::results::{Check, Status};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
-use crate::judge::suite::Test;
+use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 
 pub(super) const NAME: &str = "answers";
 
-pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
     if !problem.task.has_output() {
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
-    let all: Vec<_> = cases.tests().iter().collect();
+    let all: Vec<_> = suite.tests.iter().collect();
     let mut check = Check::new(NAME, counted(different(&all), "different answer"));
     let mut sets = Vec::new();
     if different(&all) == 1 {
@@ -38,7 +37,7 @@ pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
         let start = printable(answer[..answer.len().min(40)].trim_ascii());
         let message = format!("all {} cases{whose} have the same answer, `{start}`", tests.len());
         let help = "a program that only prints it would pass; add cases with other answers";
-        check.add(Status::Warning, Diagnostic::new(&cases.folder, message).help(help));
+        check.add(Status::Warning, Diagnostic::new(&suite.folder, message).help(help));
     }
     Ok(check)
 }

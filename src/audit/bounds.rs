@@ -7,10 +7,10 @@ use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
 use caseforge_validators::Spec;
 
 use super::results::{Check, FieldRange, Measured, MissedBound, Status};
-use super::{Cases, about_manifest, listed};
+use super::{about_manifest, listed};
 use crate::diagnostic::counted;
 use crate::files;
-use crate::judge::suite::Test;
+use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use crate::problem::groups::Group;
 
@@ -22,7 +22,7 @@ struct Scope<'a> {
     spec: &'a Arc<Spec>,
 }
 
-pub(super) fn check(problem: &Problem, cases: &Cases, measured: &mut Measured) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -> Result<Check> {
     let workers = problem.workers();
     let Ok(spec) = problem.spec() else {
         return Ok(Check::skipped(NAME, "only an input.spec can tell what the bounds are"));
@@ -55,7 +55,7 @@ pub(super) fn check(problem: &Problem, cases: &Cases, measured: &mut Measured) -
     };
     let mut totals: Vec<_> =
         scopes.iter().map(|scope| (scope, Coverage::new(scope.spec))).collect();
-    for coverages in workers.map("scanning bounds", cases.tests(), scan)? {
+    for coverages in workers.map("scanning bounds", &suite.tests, scan)? {
         for ((_, total), coverage) in totals.iter_mut().zip(coverages?) {
             coverage.into_iter().for_each(|coverage| total.merge(coverage));
         }

@@ -6,10 +6,10 @@ use anyhow::Result;
 use caseforge_validators::decode;
 
 use super::results::{Check, Status};
-use super::{Cases, about_manifest, listed};
+use super::{about_manifest, listed, smallest_first};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
-use crate::judge::suite::Test;
+use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use crate::roles::Judgement;
 use crate::run::Failure;
@@ -58,13 +58,13 @@ fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
     text.trim().split('\n').map(line).collect::<String>().into()
 }
 
-pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
     let task = &problem.task;
     if !problem.task.has_output() {
         return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
     }
     task.key()?;
-    let (all, mut answers) = (cases.smallest_first(), HashSet::new());
+    let (all, mut answers) = (smallest_first(suite), HashSet::new());
     let varied = all.iter().copied().filter(|test| answers.insert(test.answer.sha256));
     let few: Vec<_> = varied.take(CASES_WITH_JUNK).collect();
     let summary = format!(

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::listed;
 use super::results::{Check, Status};
-use super::{Cases, listed};
 use crate::data::validate::{Mode, validate};
 use crate::data::{self, Findings, generate};
 use crate::diagnostic::{Diagnostic, counted, shown};
@@ -22,7 +22,7 @@ const NAME: &str = "data";
 const FIX_HELP: &str = "fix it, and audit again";
 
 /// Gives the cases too, unless they are unfit for the other checks.
-pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Cases>)> {
+pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Suite>)> {
     let folder = problem.data_folder();
     let mut check = Check::new(NAME, "the dataset cannot be brought up to date");
     let updated = generate::update(problem)?;
@@ -60,7 +60,7 @@ pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Cases>)> {
     if changed > 0 {
         check.summary += &format!(", {changed} of them updated now");
     }
-    Ok((check, Some(Cases { folder, suite })))
+    Ok((check, Some(suite)))
 }
 
 /// Grading stops at its `first` fault, and an audit lists them all.

@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
+use super::listed;
 use super::results::{Check, Status};
-use super::{Cases, listed};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::judge::suite::Test;
+use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 
 pub(super) const NAME: &str = "duplicates";
 
-pub(super) fn check(problem: &Problem, cases: &Cases) -> Check {
-    let mut tests: Vec<_> = cases.tests().iter().collect();
+pub(super) fn check(problem: &Problem, suite: &Suite) -> Check {
+    let mut tests: Vec<_> = suite.tests.iter().collect();
     tests.sort_by_key(|test| test.input.sha256);
     let mut sets: Vec<_> =
         tests.chunk_by(|left, right| left.input.sha256 == right.input.sha256).collect();

@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 
-use super::Cases;
 use super::promises::ACCEPTED;
 use super::results::{Check, FloatError, Measured};
 use super::solutions::Solutions;
 use crate::cache::Memo;
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
-use crate::judge::suite::Test;
+use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use crate::roles::{Input, Reference, Toolbox};
 
@@ -19,7 +18,7 @@ const MEMO_KIND: &str = "float-errors-1";
 
 pub(super) fn check(
     problem: &Problem,
-    cases: &Cases,
+    suite: &Suite,
     solutions: &Solutions,
     measured: &mut Measured,
 ) -> Result<Check> {
@@ -27,7 +26,7 @@ pub(super) fn check(
         return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
     }
     let mut tests = Vec::new();
-    for test in cases.tests() {
+    for test in &suite.tests {
         if tokens(&files::read(&test.answer.path)?).any(|token| real(token).is_some()) {
             tests.push(test);
         }

@@ -13,7 +13,7 @@ mod solutions;
 mod time_limit;
 mod validators;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -22,27 +22,21 @@ use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use results::{Audit, Check, Measured};
 
-/// The dataset, once it is up to date.
-struct Cases {
-    folder: PathBuf,
-    suite: Suite,
-}
-
 /// An error means that the audit could not be done. What is wrong with the problem is a finding.
 pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
     let mut measured = Measured::default();
-    let (data, cases) = data::check(problem)?;
-    let mut checks = vec![data, validators::check(problem, cases.as_ref())?];
-    if let Some(cases) = &cases {
-        let solutions = solutions::Solutions::judge(problem, cases)?;
+    let (data, suite) = data::check(problem)?;
+    let mut checks = vec![data, validators::check(problem, suite.as_ref())?];
+    if let Some(suite) = &suite {
+        let solutions = solutions::Solutions::judge(problem, suite)?;
         checks.extend([
-            reproducible::check(problem, cases)?,
-            duplicates::check(problem, cases),
-            answers::check(problem, cases)?,
-            bounds::check(problem, cases, &mut measured)?,
-            checker::check(problem, cases)?,
+            reproducible::check(problem, suite)?,
+            duplicates::check(problem, suite),
+            answers::check(problem, suite)?,
+            bounds::check(problem, suite, &mut measured)?,
+            checker::check(problem, suite)?,
             solutions.check(problem, &mut measured),
-            floats::check(problem, cases, &solutions, &mut measured)?,
+            floats::check(problem, suite, &solutions, &mut measured)?,
             time_limit::check(problem, &solutions, &mut measured)?,
         ]);
     } else {
@@ -70,16 +64,10 @@ fn about_manifest(problem: &Problem, message: impl Into<String>) -> Diagnostic {
     about(problem, "problem.toml", message)
 }
 
-impl Cases {
-    fn tests(&self) -> &[Test] {
-        &self.suite.tests
-    }
-
-    fn smallest_first(&self) -> Vec<&Test> {
-        let mut tests: Vec<_> = self.tests().iter().collect();
-        tests.sort_by_key(|test| test.input.length);
-        tests
-    }
+fn smallest_first(suite: &Suite) -> Vec<&Test> {
+    let mut tests: Vec<_> = suite.tests.iter().collect();
+    tests.sort_by_key(|test| test.input.length);
+    tests
 }
 
 /// `a, b, c and 4 more`.

@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::results::{Check, Status};
-use super::{Cases, about, listed};
+use super::{about, listed};
 use crate::data::generate::generate;
 use crate::diagnostic::{Diagnostic, counted};
+use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 
@@ -19,8 +20,8 @@ const PINS: &str = "plan.sha256";
 /// The SHA-256 of each file, by its name.
 type Sums = BTreeMap<String, String>;
 
-pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
-    let dataset = Dataset::load(&cases.folder)?.unwrap_or_default();
+pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
+    let dataset = Dataset::load(&suite.folder)?.unwrap_or_default();
     let Some(seed) = dataset.run_seed() else {
         return Ok(Check::skipped(NAME, "the cases come from no plan"));
     };
@@ -42,7 +43,7 @@ pub(super) fn check(problem: &Problem, cases: &Cases) -> Result<Check> {
         let message =
             format!("a second run of the plan gives other bytes for {}", listed(differing));
         let help = format!("keep clocks, addresses and unseeded random numbers out of {culprit}");
-        check.add(Status::Error, Diagnostic::new(&cases.folder, message).help(help));
+        check.add(Status::Error, Diagnostic::new(&suite.folder, message).help(help));
     }
     if problem.has_file(Path::new(PINS)) {
         hold_against_pins(problem, seed, &present, &mut check)?;

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::about;
 use super::promises::{ACCEPTED, Promise};
 use super::results::{Check, Measured, Solution, Status};
-use super::{Cases, about};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::Submission;
+use crate::judge::suite::Suite;
 use crate::problem::OnDisk;
 use crate::problem::Problem;
 use crate::roles::Expected;
@@ -42,7 +43,7 @@ pub(super) struct Judged {
 }
 
 impl Solutions {
-    pub(super) fn judge(problem: &Problem, cases: &Cases) -> Result<Self> {
+    pub(super) fn judge(problem: &Problem, suite: &Suite) -> Result<Self> {
         let languages = problem.languages()?;
         let on_disk = problem.on_disk(Expected::ROOT)?;
         let (mut programs, mut unjudged) = (Vec::new(), Vec::new());
@@ -65,7 +66,7 @@ impl Solutions {
         let mut judged = Vec::new();
         if !programs.is_empty() {
             let paths: Vec<_> = programs.iter().map(|(path, ..)| path.clone()).collect();
-            let (suite, context) = (&cases.suite, problem.context());
+            let context = problem.context();
             let setup = Setup { suite, languages: &languages, context, all_cases: true };
             let mut results = Grading::new(setup, &paths)?.whole()?.submissions;
             for (path, file, promise) in programs {
@@ -79,7 +80,7 @@ impl Solutions {
                 }
             }
         }
-        let cases = cases.tests().iter().map(|test| test.name.clone()).collect();
+        let cases = suite.tests.iter().map(|test| test.name.clone()).collect();
         Ok(Self { on_disk, judged, cases, unjudged })
     }
 

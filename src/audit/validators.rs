@@ -7,10 +7,11 @@ use caseforge_generators::{Flaw, InvalidInput, damaged, invalid_inputs};
 use caseforge_validators::printable;
 
 use super::results::{Check, Status};
-use super::{Cases, about_manifest, listed};
+use super::{about_manifest, listed, smallest_first};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
 use crate::files::pairs::has_extension;
+use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::{OutsideValidator, Validator};
@@ -28,7 +29,7 @@ struct BadInput {
     bytes: Vec<u8>,
 }
 
-pub(super) fn check(problem: &Problem, cases: Option<&Cases>) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: Option<&Suite>) -> Result<Check> {
     let rules = problem.validator(None);
     if rules.is_empty() {
         let mut check = Check::new(NAME, "there are none");
@@ -47,7 +48,7 @@ pub(super) fn check(problem: &Problem, cases: Option<&Cases>) -> Result<Check> {
         return Ok(if typed.is_empty() { Check::skipped(NAME, reason) } else { check });
     }
 
-    let smallest = cases.and_then(|cases| cases.smallest_first().first().copied());
+    let smallest = suite.and_then(|suite| smallest_first(suite).first().copied());
     let base = smallest.filter(|test| test.input.length <= MAX_BASE_BYTES || rules.spec.is_none());
     let base = base.map(|test| files::read(&test.input.path)).transpose()?;
     let (derived, note) = match &rules.spec {

@@ -33,11 +33,8 @@ impl Arguments {
         }
         self.html.write(|path| html::write(path, &audit))?;
         self.junit.write(|path| junit::write(path, &audit))?;
-        let findings = audit.checks.iter().flat_map(|check| &check.findings);
-        github::annotate(
-            global.json,
-            findings.map(|it| (&it.detail, it.severity == Status::Warning)),
-        )?;
+        let findings = audit.findings().map(|it| (&it.detail, it.severity == Status::Warning));
+        github::annotate(global.json, findings)?;
         if global.json {
             json::print(&audit)?;
         } else {

@@ -1,7 +1,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::findings::{Inputs, Reports};
+use super::findings::Inputs;
+use super::options::Junit;
 use super::{Exit, Global};
 use crate::data::check::check;
 use crate::diagnostic::shown;
@@ -14,13 +15,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    reports: Reports,
+    junit: Junit,
 }
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let (problem, paths) = self.inputs.open(global)?;
         let findings = check(&problem, &paths)?;
-        self.reports.show(global, "check", &shown(problem.id()), &findings)
+        self.junit.show(global, "check", &shown(problem.id()), &findings)
     }
 }

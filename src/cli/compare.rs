@@ -4,7 +4,7 @@ use anyhow::Result;
 use caseforge_validators::Checker;
 use clap::Args;
 
-use super::findings::Reports;
+use super::options::Junit;
 use super::{Exit, Global};
 use crate::data::compare::compare;
 
@@ -21,12 +21,12 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "tokens")]
     checker: Checker,
     #[command(flatten)]
-    reports: Reports,
+    junit: Junit,
 }
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let findings = compare(self.checker, &self.output, &self.answer)?;
-        self.reports.show(global, "compare", "1 output", &findings)
+        self.junit.show(global, "compare", "1 output", &findings)
     }
 }

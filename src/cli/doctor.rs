@@ -4,8 +4,7 @@ use clap::Args;
 use super::options::{Junit, LanguageTable};
 use super::{Exit, Global};
 use crate::report::doctor::{Checkup, LanguageCheck};
-use crate::report::{console, json};
-use crate::run::{ProblemAllowances, isolation_layers};
+use crate::run::ProblemAllowances;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -38,13 +37,8 @@ impl Arguments {
         let checks = context.workers.map("trying", &languages, |language| {
             LanguageCheck::new(language, builder.prove(language))
         })?;
-        let checkup = Checkup::new(checks, isolation_layers(), refusal, cache);
+        let checkup = Checkup::new(checks, refusal, cache);
         self.junit.write(|path| checkup.write_junit(path))?;
-        if global.json {
-            json::outcome(checkup.is_well(), &checkup)?
-        } else {
-            console::print(|out| checkup.write(out))?
-        }
-        Ok(if checkup.is_well() { Exit::Well } else { Exit::Finding })
+        global.report(checkup.is_well(), &checkup, |out| checkup.write(out))
     }
 }

@@ -2,13 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use serde::Serialize;
 
 use super::options::{ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
-use crate::formats::export::{Exported, Format, KattisVersion, Request, export};
-use crate::report::{console, json};
+use crate::formats::export::{Format, KattisVersion, Request, export};
+use crate::report::json;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -41,14 +40,6 @@ pub(super) struct Arguments {
     raised_limits: bool,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    to: Format,
-    path: String,
-    #[serde(flatten)]
-    exported: &'a Exported,
-}
-
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         ensure!(self.pad.is_none() || self.to == Format::Flat, "--pad goes only with `--to flat`");
@@ -77,17 +68,11 @@ impl Arguments {
         let exported = export(&problem, &request)?;
         global.warn(&exported.warnings);
         let path = shown(&self.output);
-        if global.json {
-            json::outcome(true, Report { to: self.to, path, exported: &exported })?;
-        } else if !global.quiet {
-            let what = match exported.cases {
-                0 => "the validator".into(),
-                cases => {
-                    format!("{} in {}", counted(cases, "case"), counted(exported.files, "file"))
-                }
-            };
-            console::print(|out| writeln!(out, "wrote {what} to {path}"))?;
-        }
-        Ok(Exit::Well)
+        let what = match exported.cases {
+            0 => "the validator".into(),
+            cases => format!("{} in {}", counted(cases, "case"), counted(exported.files, "file")),
+        };
+        let body = json::with_first("to", self.to, json::with_first("path", &path, &exported));
+        global.confirm(body, |out| writeln!(out, "wrote {what} to {path}"))
     }
 }

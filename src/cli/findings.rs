@@ -38,13 +38,7 @@ impl Inputs {
     }
 }
 
-#[derive(Args)]
-pub(super) struct Reports {
-    #[command(flatten)]
-    junit: Junit,
-}
-
-impl Reports {
+impl Junit {
     /// Shows the findings on standard output, with a summary that starts with `subject`.
     pub(super) fn show(
         &self,
@@ -84,7 +78,7 @@ impl Reports {
 
     /// Writes the reports, and gives the exit status.
     pub(super) fn finish(&self, command: &str, findings: &Findings) -> Result<Exit> {
-        self.junit.write(|path| junit::findings(path, command, findings))?;
+        self.write(|path| junit::findings(path, command, findings))?;
         Ok(match findings.count(Status::Error) {
             0 if findings.is_ok() => Exit::Well,
             0 => Exit::Finding,

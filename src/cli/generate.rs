@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::findings::Reports;
-use super::options::{ProblemArgument, output_path};
+use super::options::{Junit, ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::data::Status;
 use crate::data::generate::{generate, generate_one};
@@ -38,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME", requires = "recipe", requires = "output")]
     group: Option<String>,
     #[command(flatten)]
-    reports: Reports,
+    junit: Junit,
 }
 
 impl Arguments {
@@ -54,7 +53,7 @@ impl Arguments {
             (Some(folder), _) => folder,
             (None, _) if !plan.extra => problem.data_folder(),
             (None, [case]) => {
-                return self.reports.pipe(global, "gen", generate_one(&problem, case));
+                return self.junit.pipe(global, "gen", generate_one(&problem, case));
             }
             (None, _) => {
                 bail!("standard output takes one input, but this makes {count}; add -o DIR")
@@ -75,6 +74,6 @@ impl Arguments {
             ),
             false => format!("{} is left as it was", shown(&folder)),
         };
-        self.reports.show(global, "gen", &subject, &findings)
+        self.junit.show(global, "gen", &subject, &findings)
     }
 }

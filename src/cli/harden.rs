@@ -7,7 +7,7 @@ use super::options::{Junit, ProblemArgument, output_path};
 use super::stress::{Search, reference_result};
 use super::{Exit, Global};
 use crate::data::Findings;
-use crate::report::{console, junit, search};
+use crate::report::{junit, search};
 use crate::search::harden::{Options, harden};
 use crate::units::Time;
 
@@ -58,13 +58,10 @@ impl Arguments {
         let failure = hardening.reference_failure.as_ref();
         self.junit.write(|path| {
             let files = vec![reference_result(&problem, failure)];
-            junit::findings(path, "harden", &Findings { files, ..Findings::default() })
+            junit::findings(path, "harden", &Findings::of(files))
         })?;
-        if global.json {
-            search::hardening_json(&hardening)?
-        } else {
-            console::print(|out| search::hardening(out, &hardening))?
-        }
-        Ok(if failure.is_some() { Exit::Finding } else { Exit::Well })
+        global.report(failure.is_none(), search::hardening_json(&hardening), |out| {
+            search::hardening(out, &hardening)
+        })
     }
 }

@@ -9,7 +9,6 @@ use crate::diagnostic::{counted, shown};
 use crate::formats::archive::Limits;
 use crate::formats::import::{NOTES_FILE, Options, import};
 use crate::report::terminal::safe;
-use crate::report::{console, json};
 use crate::units::{Size, Time};
 
 #[derive(Args)]
@@ -48,23 +47,18 @@ impl Arguments {
         let limits = Limits { size: max_size, files: max_files };
         let options = Options { force, limits, time_limit, memory_limit };
         let imported = import(&path, &output, &options, &table.context(global).into())?;
-        if global.json {
-            json::outcome(true, &imported)?;
-        } else if !global.quiet {
-            console::print(|out| {
-                imported.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
-                writeln!(
-                    out,
-                    "\n{} ({}) is in {}: {}, {}, {}; these notes are in {NOTES_FILE}",
-                    safe(&imported.name),
-                    imported.from,
-                    shown(&output),
-                    counted(imported.cases, "case"),
-                    counted(imported.groups.len(), "group"),
-                    counted(imported.solutions, "solution"),
-                )
-            })?;
-        }
-        Ok(Exit::Well)
+        global.confirm(&imported, |out| {
+            imported.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
+            writeln!(
+                out,
+                "\n{} ({}) is in {}: {}, {}, {}; these notes are in {NOTES_FILE}",
+                safe(&imported.name),
+                imported.from,
+                shown(&output),
+                counted(imported.cases, "case"),
+                counted(imported.groups.len(), "group"),
+                counted(imported.solutions, "solution"),
+            )
+        })
     }
 }

@@ -7,7 +7,6 @@ use super::options::LanguageTable;
 use super::{Exit, Global};
 use crate::problem::Problem;
 use crate::report::catalog::{BuiltIns, Description};
-use crate::report::{console, json};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -21,25 +20,11 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let context = LanguageTable::default().context(global).into();
-        match self.problem {
-            None => {
-                let list = BuiltIns::load(&context)?;
-                if global.json {
-                    json::outcome(true, list)?
-                } else {
-                    console::print(|out| list.write(out))?
-                }
-            }
-            Some(name) => {
-                let problem = Problem::open(&name, &context)?;
-                let description = Description::of(&problem);
-                if global.json {
-                    json::outcome(true, description)?
-                } else {
-                    console::print(|out| description.write(out))?
-                }
-            }
-        }
-        Ok(Exit::Well)
+        let Some(name) = self.problem else {
+            let list = BuiltIns::load(&context)?;
+            return global.report(true, &list, |out| list.write(out));
+        };
+        let description = Description::of(&Problem::open(&name, &context)?);
+        global.report(true, &description, |out| description.write(out))
     }
 }

@@ -25,12 +25,14 @@ mod tests;
 mod validate;
 mod verdicts;
 
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde::Serialize;
 
 use crate::files;
 use crate::report::{console, github, json, junit, terminal};
@@ -190,6 +192,30 @@ impl Command {
 }
 
 impl Global {
+    /// Prints a result as JSON or as `text`. One that is not `ok` is a finding.
+    fn report(
+        &self,
+        ok: bool,
+        body: impl Serialize,
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Exit> {
+        if self.json {
+            json::outcome(ok, body)?
+        } else {
+            console::print(text)?
+        }
+        Ok(if ok { Exit::Well } else { Exit::Finding })
+    }
+
+    /// Tells what a command has made. `--quiet` leaves out the `text`.
+    fn confirm(
+        &self,
+        body: impl Serialize,
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Exit> {
+        self.report(true, body, |out| if self.quiet { Ok(()) } else { text(out) })
+    }
+
     /// Prints a text that is the whole result.
     fn emit(&self, text: &str) -> Result<Exit> {
         if self.json {

@@ -7,7 +7,6 @@ use super::options::output_path;
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
 use crate::problem::scaffold;
-use crate::report::{console, json};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -33,20 +32,15 @@ impl Arguments {
         }
         next.push(format!("caseforge audit {problem}"));
         let paths: Vec<_> = files.iter().map(|file| self.folder.join(file)).collect();
-        if global.json {
-            let created: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-            let path = self.folder.to_string_lossy();
-            json::outcome(
-                true,
-                serde_json::json!({ "path": path, "created": created, "next": next }),
-            )?;
-        } else if !global.quiet {
-            console::print(|out| {
+        let created: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let path = self.folder.to_string_lossy();
+        global.confirm(
+            serde_json::json!({ "path": path, "created": created, "next": next }),
+            |out| {
                 writeln!(out, "{}: {} written", shown(&self.folder), counted(paths.len(), "file"))?;
                 writeln!(out, "\nNext:\n  {}", next.join("\n  "))
-            })?;
-        }
-        Ok(Exit::Well)
+            },
+        )
     }
 }
 

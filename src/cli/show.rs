@@ -3,12 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 
-use super::findings::{Reports, aside};
-use super::options::{ProblemArgument, report_path};
+use super::findings::aside;
+use super::options::{Junit, ProblemArgument, report_path};
 use super::{Exit, Global};
-use crate::data::FileResult;
 use crate::data::show::{locate, read_case};
 use crate::diagnostic::shown;
 use crate::report::picture::{DEFAULT_ROUNDS, Picture, Rounds, svg, terminal};
@@ -34,14 +32,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROUNDS)]
     max_rounds: NonZero<usize>,
     #[command(flatten)]
-    reports: Reports,
-}
-
-#[derive(Serialize)]
-struct Body<'a> {
-    files: &'a [FileResult],
-    #[serde(flatten)]
-    picture: &'a Picture,
+    junit: Junit,
 }
 
 impl Arguments {
@@ -51,7 +42,7 @@ impl Arguments {
         let path = locate(&problem, &self.file)?;
         let (findings, record) = read_case(&problem, &path);
         let Some(record) = record else {
-            return self.reports.show(global, "show", "1 input", &findings);
+            return self.junit.show(global, "show", "1 input", &findings);
         };
         aside(global, &findings, true)?;
         let picture = Picture::of_case(
@@ -63,7 +54,7 @@ impl Arguments {
             svg::save(target, &format!("{}: {}", problem.title(), shown(&path)), &picture)?;
         }
         if global.json {
-            json::outcome(true, Body { files: &findings.files, picture: &picture })?;
+            json::outcome(true, json::with_first("files", &findings.files, &picture))?;
         } else if let Some(target) = &self.svg {
             if !global.quiet {
                 console::print(|out| writeln!(out, "wrote the picture to {}", shown(target)))?;
@@ -71,6 +62,6 @@ impl Arguments {
         } else {
             terminal::print(&picture)?;
         }
-        self.reports.finish("show", &findings)
+        self.junit.finish("show", &findings)
     }
 }

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::findings::{Inputs, Reports};
-use super::options::output_path;
+use super::findings::Inputs;
+use super::options::{Junit, output_path};
 use super::{Exit, Global};
-use crate::data::solve::{Options, solve, solve_stdin};
+use crate::data::solve::{solve, solve_stdin};
 use crate::diagnostic::counted;
 use crate::files::is_stdin;
 
@@ -25,17 +25,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    reports: Reports,
+    junit: Junit,
 }
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let (problem, paths) = self.inputs.open(global)?;
         if matches!(&paths[..], [path] if is_stdin(path)) && self.output.is_none() {
-            return self.reports.pipe(global, "solve", solve_stdin(&problem));
+            return self.junit.pipe(global, "solve", solve_stdin(&problem));
         }
-        let options = Options { output: self.output.as_deref(), force: self.force };
-        let findings = solve(&problem, &paths, &options)?;
-        self.reports.show(global, "solve", &counted(findings.files.len(), "input"), &findings)
+
+        let findings = solve(&problem, &paths, self.output.as_deref(), self.force)?;
+        self.junit.show(global, "solve", &counted(findings.files.len(), "input"), &findings)
     }
 }

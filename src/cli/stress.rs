@@ -9,9 +9,7 @@ use crate::data::{FileResult, Findings, Status};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::problem::Problem;
 use crate::report::{junit, search};
-use crate::search::slow::slowest;
-use crate::search::stress::{Stress, stress};
-use crate::search::{Budget, ReferenceFailure, SearchOptions};
+use crate::search::{Budget, ReferenceFailure, SearchOptions, Stress, stress};
 use crate::units::Time;
 
 #[derive(Args)]
@@ -79,8 +77,8 @@ impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let search_options = self.search.search_options(self.budget);
         let problem = self.problem.open(global)?;
-        let search = if self.slow { slowest } else { stress };
-        let result = search(&problem, &self.solution, &search_options, self.output.as_deref())?;
+        let result =
+            stress(&problem, &self.solution, &search_options, self.slow, self.output.as_deref())?;
         global.warn(&result.notes);
         self.junit
             .write(|path| junit::findings(path, "stress", &self.findings(&problem, &result)))?;
@@ -107,7 +105,7 @@ impl Arguments {
             files.retain(|file| !file.status.is_ok());
             files.insert(0, reference_result(problem, Some(failure)));
         }
-        Findings { files, ..Findings::default() }
+        Findings::of(files)
     }
 
     fn repeat(&self) -> String {

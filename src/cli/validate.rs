@@ -1,7 +1,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::findings::{Inputs, Reports};
+use super::findings::Inputs;
+use super::options::Junit;
 use super::{Exit, Global};
 use crate::data::validate::{Mode, validate};
 use crate::diagnostic::counted;
@@ -21,7 +22,7 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with = "fix")]
     lenient: bool,
     #[command(flatten)]
-    reports: Reports,
+    junit: Junit,
 }
 
 impl Arguments {
@@ -33,6 +34,6 @@ impl Arguments {
             _ => Mode::Strict,
         };
         let findings = validate(&problem, &paths, mode)?;
-        self.reports.show(global, "validate", &counted(findings.files.len(), "input"), &findings)
+        self.junit.show(global, "validate", &counted(findings.files.len(), "input"), &findings)
     }
 }

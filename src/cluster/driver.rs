@@ -177,7 +177,7 @@ impl<'a> Driver<'a> {
     }
 
     fn what_is_kept(&self) -> String {
-        let folder = shown(self.job_folder.folder());
+        let folder = shown(&self.job_folder.folder);
         format!("finished work is kept in {folder}, and the same command resumes")
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, TryLockError};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
@@ -41,7 +41,7 @@ pub(super) enum State {
 }
 
 pub(super) struct JobFolder {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     label: String,
     shards: u32,
     options: Vec<OsString>,
@@ -99,10 +99,6 @@ impl JobFolder {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
     }
 
     /// By this name a later run finds the jobs.

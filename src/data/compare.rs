@@ -23,5 +23,5 @@ pub(crate) fn compare(checker: Checker, output: &Path, answer: &Path) -> Result<
             FileResult::of(Status::WrongAnswer, Diagnostic { location, ..wrong })
         }
     };
-    Ok(Findings { files: vec![result], ..Findings::default() })
+    Ok(Findings::of(vec![result]))
 }

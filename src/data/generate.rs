@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use super::checked::Checked;
 use super::install::Installer;
 use super::make::{self, Maker};
-use super::{FileResult, Findings, Status};
+use super::{Findings, Status};
 use crate::diagnostic::{Diagnostic, shown, stored_path};
 use crate::files::pairs::{RECORD_NAME, has_extension};
 use crate::files::{self, Digest};
@@ -38,21 +38,21 @@ pub(crate) fn generate(
 
 /// In the problem's own dataset, another name is only an earlier one.
 fn ensure_own_folder(problem: &Problem, installer: &Installer<'_>) -> Result<()> {
-    let folder = installer.folder();
+    let folder = installer.folder;
     if problem.owns(folder) {
         return Ok(());
     }
     let parent = folder.canonicalize()?.parent().map(Path::to_owned);
     let neighbour =
         parent.filter(|parent| folder.ends_with("data") && Problem::is_named_by(parent));
-    let recorded = installer.old().problem.clone().filter(|name| name != problem.title());
+    let recorded = installer.old.problem.clone().filter(|name| name != problem.title());
     // Copies of a template share their name, and a record must not hold a path of this machine.
     let (owners, key) =
         (problem.context().memo::<String>(OWNER_KIND, Digest::of_place(folder)), Digest::of(b""));
     let own = problem.folder_on_disk().and_then(|home| home.canonicalize().ok());
     let own = stored_path(own.as_deref().unwrap_or(problem.id()));
     let is_other = |owner: &&String| **owner != own && Problem::is_named_by(owner.as_ref());
-    let namesake = owners.get(key).filter(is_other).filter(|_| installer.old().problem.is_some());
+    let namesake = owners.get(key).filter(is_other).filter(|_| installer.old.problem.is_some());
     let Some(other) = recorded.or(neighbour.map(|parent| shown(&parent))).or(namesake.cloned())
     else {
         if owners.get(key) != Some(&own) {
@@ -95,7 +95,7 @@ fn make_and_install(
     let (mut kept, mut warnings) = (installer.make_room(&mut plan)?, Vec::new());
     if !plan.extra {
         // Cases from the command line must follow the spec and the reference too, unless deleted.
-        kept.retain(|entry| installer.folder().join(&entry.files()[0].0).exists());
+        kept.retain(|entry| installer.folder.join(&entry.files()[0].0).exists());
         kept.retain(|entry| match problem.case_again(entry) {
             Ok(case) => {
                 plan.cases.push(case);
@@ -134,9 +134,9 @@ fn make_and_install(
     if !failures.is_empty() {
         // Threads that met the same broken program each report it.
         failures.dedup_by_key(|failure| failure.detail.as_ref().map(|detail| detail.path.clone()));
-        return Ok(Findings { files: failures, ..Findings::default() });
+        return Ok(Findings::of(failures));
     }
-    ensure_same_reference(problem, installer.old(), &entries)?;
+    ensure_same_reference(problem, &installer.old, &entries)?;
     warnings.extend(duplicates(&entries));
     warnings.extend(super::unverified(problem));
     drop(maker);
@@ -157,7 +157,7 @@ pub(crate) fn update(problem: &Problem) -> Result<Findings> {
     // The seed is read under the lock, so that a `gen --seed` just before it is not undone.
     let open = || Installer::open(&folder, problem.workers());
     let installer = folder.exists().then(open).transpose()?;
-    let plan = problem.plan(installer.as_ref().and_then(Installer::run_seed).unwrap_or(0))?;
+    let plan = problem.plan(installer.as_ref().and_then(|it| it.old.run_seed()).unwrap_or(0))?;
     make_and_install(problem, plan, installer.map_or_else(open, Ok)?, false)
 }
 
@@ -187,16 +187,13 @@ pub(crate) fn typed_cases(problem: &Problem) -> Result<(Option<PathBuf>, Finding
 pub(crate) fn generate_one(problem: &Problem, case: &Case) -> (Findings, Option<Vec<u8>>) {
     let path = Path::new("-");
     let made = make::input_bytes(problem, case, path).and_then(|bytes| {
-        Ok(match make::validated(problem, case, path, &bytes)?.bytes {
+        let fixed = match make::validated(problem, case, path, &bytes)?.bytes {
             Cow::Owned(fixed) => fixed,
             Cow::Borrowed(_) => bytes,
-        })
+        };
+        Ok((fixed, None))
     });
-    let (result, input) = match made {
-        Ok(bytes) => (FileResult::plain(path, Status::Valid), Some(bytes)),
-        Err(failure) => (failure, None),
-    };
-    (Findings { files: vec![result], ..Findings::default() }, input)
+    Findings::of_one(path, made)
 }
 
 /// One warning for each set of identical inputs.

@@ -22,8 +22,9 @@ use crate::problem::plan::Plan;
 use crate::workers::Workers;
 
 pub(super) struct Installer<'a> {
-    folder: &'a Path,
-    old: Dataset,
+    pub(super) folder: &'a Path,
+    /// The record that the folder had.
+    pub(super) old: Dataset,
     /// For each file name, the contents that `gen` has given it.
     own: BTreeMap<String, Vec<Digest>>,
     /// For each content that `gen` wrote, a file that should still have it.
@@ -45,19 +46,6 @@ impl<'a> Installer<'a> {
         }
         let holders = old.entries().flat_map(Entry::files).map(|(name, sum)| (sum, name)).collect();
         Ok(Self { folder, old, own, holders, staging: OnceLock::new(), _lock: lock })
-    }
-
-    pub(super) fn folder(&self) -> &Path {
-        self.folder
-    }
-
-    pub(super) fn run_seed(&self) -> Option<u64> {
-        self.old.run_seed()
-    }
-
-    /// The record that the folder had.
-    pub(super) fn old(&self) -> &Dataset {
-        &self.old
     }
 
     /// The content with this sum, if a file of the old dataset has it.
@@ -119,9 +107,8 @@ impl<'a> Installer<'a> {
                         path,
                         format!("this file is in the way of a new case, and {reason}"),
                     );
-                    return Err(refusal
-                        .help("rename or delete it; to grade on it as it is, use `caseforge grade --tests`")
-                        .into());
+                    bail!(refusal
+                        .help("rename or delete it; to grade on it as it is, use `caseforge grade --tests`"));
                 }
                 Some(_) => Status::Replaced,
                 None => Status::Written,

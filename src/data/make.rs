@@ -40,19 +40,17 @@ impl<'a> Maker<'a> {
         ) {
             problem.reference()?;
         }
-        Ok(Self { problem, installer, memo: steps(installer.folder(), fresh) })
+        Ok(Self { problem, installer, memo: steps(installer.folder, fresh) })
     }
 
     pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
-        let path = self.installer.folder().join(format!("{}.in", case.name));
+        let path = self.installer.folder.join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
         self.problem.context().deadline.ensure_time().map_err(failed)?;
         let (seed, key) = (case.source.seed(), input_key(self.problem, case).map_err(failed)?);
         let made;
         let (input, input_sha256) = match key.and_then(|key| self.recall(key)) {
-            Some((bytes, sum)) => {
-                (Input { bytes: bytes.into(), record: None, forgiven: None }, sum)
-            }
+            Some((bytes, sum)) => (Input::unread(bytes), sum),
             None => {
                 made = input_bytes(self.problem, case, &path)?;
                 let input = validated(self.problem, case, &path, &made)?;

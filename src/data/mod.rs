@@ -100,6 +100,21 @@ impl Findings {
     fn in_natural_order(mut files: Vec<FileResult>, unreadable: Vec<Diagnostic>) -> Self {
         files.extend(unreadable.into_iter().map(|detail| FileResult::of(Status::Error, detail)));
         files.sort_by(|left, right| natural_order(&left.path, &right.path));
+        Self::of(files)
+    }
+
+    /// Of a job on one input, which yields something and a warning if it goes well.
+    fn of_one<T>(path: &Path, step: Step<(T, Option<Diagnostic>)>) -> (Self, Option<T>) {
+        let (result, made) = match step {
+            Ok((made, warning)) => {
+                (FileResult::plain(path, Status::Valid).with_warning(warning), Some(made))
+            }
+            Err(failure) => (failure, None),
+        };
+        (Self::of(vec![result]), made)
+    }
+
+    pub(crate) fn of(files: Vec<FileResult>) -> Self {
         Self { files, warnings: Vec::new() }
     }
 

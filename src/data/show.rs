@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use caseforge_validators::{Record, nearest};
 
-use super::{FileResult, Findings, Status};
+use super::Findings;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files;
 use crate::problem::Problem;
@@ -40,11 +40,6 @@ pub(crate) fn read_case(problem: &Problem, path: &Path) -> (Findings, Option<Rec
         super::validate(problem.validator(None), path, &bytes, true)
             .map(|input| (input.record, input.forgiven))
     });
-    let (result, record) = match read {
-        Ok((record, warning)) => {
-            (FileResult::plain(path, Status::Valid).with_warning(warning), record)
-        }
-        Err(failure) => (failure, None),
-    };
-    (Findings { files: vec![result], ..Findings::default() }, record)
+    let (findings, record) = Findings::of_one(path, read);
+    (findings, record.flatten())
 }

@@ -11,17 +11,12 @@ use crate::files;
 use crate::files::pairs::{self, Pair};
 use crate::problem::Problem;
 
-pub(crate) struct Options<'a> {
-    /// Where the answers go; without it, beside the inputs.
-    pub(crate) output: Option<&'a Path>,
-    /// Whether to replace an answer that differs.
-    pub(crate) force: bool,
-}
-
+/// The answers go to `output`, or else beside the inputs. `force` replaces one that differs.
 pub(crate) fn solve(
     problem: &Problem,
     paths: &[PathBuf],
-    options: &Options<'_>,
+    output: Option<&Path>,
+    force: bool,
 ) -> Result<Findings> {
     problem.reference()?;
     ensure!(
@@ -29,9 +24,9 @@ pub(crate) fn solve(
         "the answer to `-` goes to standard output, so give `-` alone and without -o"
     );
     let found = pairs::find(paths)?;
-    let jobs = targets(&found.pairs, paths, options.output)?;
+    let jobs = targets(&found.pairs, paths, output)?;
     let results = problem.workers().map("solving", &jobs, |job| {
-        solve_file(problem, job, options.force).unwrap_or_else(|failure| failure)
+        solve_file(problem, job, force).unwrap_or_else(|failure| failure)
     })?;
     Ok(Findings::in_natural_order(results, found.unreadable))
 }
@@ -44,13 +39,7 @@ pub(crate) fn solve_stdin(problem: &Problem) -> (Findings, Option<Vec<u8>>) {
         let input = case.validate(&bytes, true)?;
         Ok((case.answer(&input, b"")?, input.forgiven))
     });
-    let (result, answer) = match solved {
-        Ok((answer, warning)) => {
-            (FileResult::plain(path, Status::Valid).with_warning(warning), Some(answer))
-        }
-        Err(failure) => (failure, None),
-    };
-    (Findings { files: vec![result], ..Findings::default() }, answer)
+    Findings::of_one(path, solved)
 }
 
 struct Answering<'a> {

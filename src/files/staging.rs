@@ -8,9 +8,11 @@ use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
+
+use crate::workers::locked;
 
 const PREFIX: &str = ".caseforge-staging-";
 
@@ -63,7 +65,7 @@ pub(super) fn file(parent: &Path, mode: u32) -> io::Result<NamedTempFile> {
 /// nothing is removed.
 pub(crate) fn remove_leftovers(parent: &Path) {
     static SEEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    if !SEEN.lock().unwrap_or_else(PoisonError::into_inner).insert(parent.into()) {
+    if !locked(&SEEN).insert(parent.into()) {
         return;
     }
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {

@@ -19,6 +19,7 @@ pub(super) const STATEMENT_EXTENSIONS: [&str; 4] = ["md", "tex", "pdf", "html"];
 /// The group of cases that are named for none.
 pub(super) const USUAL_GROUP: &str = "main";
 
+#[derive(Default)]
 pub(super) struct Package {
     pub(super) title: String,
     pub(super) time_limit: Time,
@@ -37,11 +38,12 @@ pub(super) struct Package {
     pub(super) rejected: Vec<Source>,
 }
 
+#[derive(Default)]
 pub(super) struct Group {
     pub(super) name: String,
     pub(super) points: Option<f64>,
     pub(super) scoring: Scoring,
-    /// Earlier groups, or `sample`.
+    /// Earlier groups, or `sample`. For an export, those of theirs are among them.
     pub(super) depends_on: Vec<String>,
     pub(super) cases: Vec<Case>,
 }
@@ -88,7 +90,7 @@ pub(super) struct Solution {
 impl Package {
     /// The samples, and then each group's cases.
     pub(super) fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.samples.iter().chain(self.groups.iter().flat_map(|group| &group.cases))
+        self.grouped_cases().map(|(_, case)| case)
     }
 
     /// The same, each with the name of its group.
@@ -145,13 +147,7 @@ impl Package {
 impl Group {
     /// One without points.
     pub(super) fn plain(name: &str, cases: Vec<Case>) -> Self {
-        Self {
-            name: name.into(),
-            points: None,
-            scoring: Scoring::Min,
-            depends_on: Vec::new(),
-            cases,
-        }
+        Self { name: name.into(), cases, ..Self::default() }
     }
 }
 

@@ -94,7 +94,10 @@ impl<'a> CaseJudge<'a> {
                 let lasts = run.verdict != Verdict::Je && !is_unsure;
                 (run, lasts)
             }
-            Err(error) => (Run::of_judge_error(&error), false),
+            Err(error) => {
+                let message = Some(format!("{error:#}").into());
+                (Run { verdict: Verdict::Je, message, ..Run::default() }, false)
+            }
         }
     }
 
@@ -163,7 +166,7 @@ impl<'a> CaseJudge<'a> {
             time_ms: outcome.cpu.as_millis().try_into().unwrap_or(u32::MAX),
             memory_kib: (outcome.memory / 1024).try_into().unwrap_or(u32::MAX),
             ending: Some(outcome.ending).filter(|&ending| ending != Ending::Exited(0)),
-            ..Run::plain(Verdict::Ac)
+            ..Run::default()
         };
         let judgement = judgement.transpose()?;
         if !judgement.as_ref().is_some_and(Judgement::is_accepted) {
@@ -259,24 +262,5 @@ impl Allowed {
             Ending::CpuLimit => false,
             _ => outcome.cpu >= self.time.mul_f64(NEAR_FROM),
         }
-    }
-}
-
-impl Run {
-    pub(crate) fn plain(verdict: Verdict) -> Self {
-        Self {
-            verdict,
-            time_ms: 0,
-            memory_kib: 0,
-            ending: None,
-            message: None,
-            partial: None,
-            repeated: false,
-            killed: false,
-        }
-    }
-
-    fn of_judge_error(error: &anyhow::Error) -> Self {
-        Self { message: Some(format!("{error:#}").into()), ..Self::plain(Verdict::Je) }
     }
 }

@@ -118,15 +118,4 @@ impl Test {
         let name = shown(&inside.unwrap_or(path).with_extension(""));
         Ok(Self { name, group: group.map(Into::into), input, answer })
     }
-
-    /// Of files that are known to be clean and right.
-    pub(crate) fn new(
-        name: String,
-        group: Option<&str>,
-        input: &Path,
-        answer: &Path,
-    ) -> Result<Self> {
-        let [input, answer] = [Pinned::new(input)?.0, Pinned::new(answer)?.0];
-        Ok(Self { name, group: group.map(Into::into), input, answer })
-    }
 }

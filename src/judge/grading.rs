@@ -102,19 +102,16 @@ impl<'a> Grading<'a> {
         Results {
             problem: suite.name.clone(),
             title: suite.title.clone(),
-            place: Some(suite.place),
+            place: suite.place,
             host: host().into(),
-            rechecked_on: None,
-            shard: None,
+
             terms: self.terms.clone(),
             time_limit_ms: suite.time_limit.0.as_millis() as u64,
             memory_limit_kib: suite.memory_limit.0 / 1024,
             checker: suite.task.name(),
             isolated: self.setup.context.isolate,
             cases: suite.tests.iter().map(Case::of).collect(),
-            submissions: Vec::new(),
-            skipped: Vec::new(),
-            runs: RunCounts::default(),
+            ..Results::default()
         }
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod grading;
 pub(crate) mod identity;
 pub(crate) mod merge;
 pub(crate) mod own_solutions;
-mod pinned;
+pub(crate) mod pinned;
 pub(crate) mod results;
 mod scoring;
 pub(crate) mod shard;
@@ -19,7 +19,6 @@ mod submission_list;
 pub(crate) mod submissions;
 pub(crate) mod suite;
 pub(crate) mod terms;
-pub(crate) mod tokens;
 
 use std::sync::LazyLock;
 

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::tokens::{self};
 use crate::files;
 use crate::problem::{OnDisk, Problem};
 use crate::roles;
-use crate::run::{Language, Languages, Source};
+use crate::run::{Language, Languages, Source, tokens};
 use crate::run::{Syntax, is_includable};
 
 /// The files of `folder`, which is the problem's `solutions/`, in natural order and without helpers.

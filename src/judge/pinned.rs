@@ -27,7 +27,7 @@ pub(crate) struct Pinned {
 
 impl Pinned {
     /// Gives the content too.
-    pub(super) fn new(path: &Path) -> Result<(Self, Vec<u8>)> {
+    pub(crate) fn new(path: &Path) -> Result<(Self, Vec<u8>)> {
         let (length, modified) =
             stamp(&path.metadata().map_err(|error| io_error("read", path, &error))?);
         let bytes = files::read(path)?;

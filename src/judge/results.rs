@@ -14,9 +14,10 @@ use crate::run::Ending;
 /// How much faster than another a machine may be without deciding an AC.
 const SPEED_MARGIN: f64 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Verdict {
+    #[default]
     Ac,
     Wa,
     Tle,
@@ -28,7 +29,7 @@ pub(crate) enum Verdict {
     Je,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Results {
     pub(crate) problem: String,
     /// The `name` of the problem, where one is known.
@@ -98,7 +99,7 @@ pub(crate) struct GroupScore {
 }
 
 /// One submission on one case.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Run {
     pub(crate) verdict: Verdict,
     /// CPU time.

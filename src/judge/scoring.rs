@@ -18,6 +18,7 @@ pub(super) struct Scorer {
     part_of: Vec<usize>,
 }
 
+#[derive(Default)]
 struct Part {
     name: String,
     points: f64,
@@ -37,25 +38,19 @@ pub(super) struct Tally<'a> {
 impl Scorer {
     pub(super) fn new(groups: &[Group], tests: &[Test]) -> Result<Self> {
         let groups = if groups.iter().any(|group| group.points.is_some()) { groups } else { &[] };
-        let part = |name: &str, points, scoring| Part {
-            name: name.into(),
-            points,
-            scoring,
-            depends_on: Vec::new(),
-            cases: Vec::new(),
-        };
-        let mut parts = vec![part(
-            SAMPLE_GROUP,
-            if groups.is_empty() { FULL_SCORE } else { 0.0 },
-            Scoring::Min,
-        )];
+        let points = if groups.is_empty() { FULL_SCORE } else { 0.0 };
+        let mut parts = vec![Part { name: SAMPLE_GROUP.into(), points, ..Part::default() }];
         let mut numbers = HashMap::from([(SAMPLE_GROUP, 0)]);
         for group in groups {
             let depends_on = group.depends_on.iter().map(|name| numbers[name.as_str()]).collect();
             numbers.insert(&group.name, parts.len());
+            let (name, points) = (group.name.clone(), group.points.unwrap_or(0.0));
             parts.push(Part {
+                name,
+                points,
+                scoring: group.scoring,
                 depends_on,
-                ..part(&group.name, group.points.unwrap_or(0.0), group.scoring)
+                cases: Vec::new(),
             });
         }
         let number = |test: &Test| numbers.get(test.group.as_deref()?).copied();

@@ -47,13 +47,10 @@ fn own_solution(suite: &Suite, source: &SubmissionFile<'_>) -> Option<(PathBuf, 
 }
 
 pub(super) struct SubmissionJudge<'a> {
-    suite: &'a Suite,
-    languages: &'a Languages,
+    setup: Setup<'a>,
     scorer: Scorer,
-    all_cases: bool,
     /// Whether to believe what the speed of another machine may have decided.
     trusts_others: bool,
-    context: &'a Context,
     builder: &'a Builder,
     judge: CaseJudge<'a>,
     /// With fewer programs than threads, a program's cases run side by side.
@@ -73,7 +70,7 @@ struct Graded {
 impl SubmissionJudge<'_> {
     /// None of the `sources` may read the `places` where submissions lie.
     pub(super) fn run(
-        Setup { suite, languages, context, all_cases }: Setup<'_>,
+        setup @ Setup { suite, context, .. }: Setup<'_>,
         places: &[PathBuf],
         sources: &[&SubmissionFile<'_>],
         trusts_others: bool,
@@ -96,12 +93,9 @@ impl SubmissionJudge<'_> {
         });
         let program_of: Vec<_> = program_of.collect();
         let judge = SubmissionJudge {
-            suite,
-            languages,
+            setup,
             scorer,
-            all_cases,
             trusts_others,
-            context,
             builder: &builder,
             judge: CaseJudge::new(suite, builder.runner())?,
             threads_each: workers.threads() / programs.len().max(1),
@@ -122,12 +116,13 @@ impl SubmissionJudge<'_> {
     }
 
     fn try_program(&self, file: &SubmissionFile<'_>) -> Result<Graded> {
-        let source = match own_solution(self.suite, file) {
-            Some((path, home)) => source_with_companions(&path, &home, self.languages)?,
+        let Setup { suite, languages, context, all_cases } = self.setup;
+        let source = match own_solution(suite, file) {
+            Some((path, home)) => source_with_companions(&path, &home, languages)?,
             None => Source::new(file.language, file.file.read()?),
         };
-        let memo: Memo<Remembered> = self.context.memo(MEMO_KIND, self.builder.key(&source)?);
-        let (tests, allowed) = (&self.suite.tests, self.judge.allowed(file.language));
+        let memo: Memo<Remembered> = context.memo(MEMO_KIND, self.builder.key(&source)?);
+        let (tests, allowed) = (&suite.tests, self.judge.allowed(file.language));
         let key = |case: usize| self.judge.key(&tests[case], allowed);
         let recall = |case: usize| {
             let Remembered { run, only_on } = memo.get(key(case))?;
@@ -142,7 +137,7 @@ impl SubmissionJudge<'_> {
         let mut ahead = HashMap::new();
 
         for case in 0..tests.len() {
-            let matters = |case: &usize| self.all_cases || tally.matters(*case);
+            let matters = |case: &usize| all_cases || tally.matters(*case);
             if !matters(&case) {
                 graded.runs.push(None);
                 continue;
@@ -183,19 +178,14 @@ impl SubmissionJudge<'_> {
     fn batch(&self, passed: usize) -> usize {
         match self.threads_each {
             0 | 1 => 1,
-            _ if self.all_cases => usize::MAX,
+            _ if self.setup.all_cases => usize::MAX,
             threads => (1 + passed / 2).min(4 * threads),
         }
     }
 
     fn submission(&self, source: &SubmissionFile<'_>, graded: &Graded) -> Submission {
-        let runs = || {
-            self.suite
-                .tests
-                .iter()
-                .zip(&graded.runs)
-                .filter_map(|(test, run)| Some((test, run.as_ref()?)))
-        };
+        let cases = || self.setup.suite.tests.iter().zip(&graded.runs);
+        let runs = || cases().filter_map(|(test, run)| Some((test, run.as_ref()?)));
         // After a judge error on any case, neither the verdict nor the score is to be trusted.
         let unjudged = runs().find(|(_, run)| run.verdict == Verdict::Je);
         let failed = unjudged.or_else(|| runs().find(|(_, run)| run.verdict != Verdict::Ac));

@@ -13,9 +13,9 @@ use crate::data::generate::{has_own_pairs, typed_cases, update};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::pairs::RECORD_NAME;
 use crate::files::{self, Digest};
-use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
 use crate::problem::groups::{Group, SAMPLE_GROUP};
+use crate::problem::{Problem, folder_around};
 use crate::roles::{Comparison, Task};
 use crate::run::Context;
 use crate::units::{Size, Time};
@@ -25,12 +25,13 @@ pub(crate) fn usual_output_limit(answer_length: u64) -> u64 {
     (2 * answer_length).max(64 << 20)
 }
 
+#[derive(Default)]
 pub(crate) struct Suite {
     pub(crate) name: String,
     /// The `name` of the problem, where one is known.
     pub(crate) title: Option<String>,
     /// A key for where the problem or the plain folder lies.
-    pub(crate) place: Digest,
+    pub(crate) place: Option<Digest>,
     /// The problem's folder, whose own solutions may include the files in it.
     pub(crate) home: Option<PathBuf>,
     /// Where the cases lie.
@@ -64,7 +65,7 @@ impl Origin {
             return Ok(Self::Problem(problem.into(), tests.map(Into::into)));
         }
         let pairs = tests.unwrap_or(name).to_owned();
-        Ok(match Problem::around(name)? {
+        Ok(match folder_around(name)? {
             Some(home) => Self::Problem(Problem::open(&home, context)?.into(), Some(pairs)),
             None => Self::Pairs(pairs),
         })
@@ -82,15 +83,16 @@ impl Suite {
         suite.is_unverified =
             problem.reference().is_err() && (tests.is_some() || has_own_pairs(problem)?);
         suite.secrets = vec![problem.id().into()];
-        suite.add_cases(&folder, Some(problem), problem.context())?;
+        let mut read = |folder: &Path| {
+            cases::read(folder, Some(problem), &problem.task, &mut suite.secrets, problem.context())
+        };
+        suite.tests = read(&folder)?;
         if problem.owns(&folder)
             && has_own_pairs(problem)?
             && let (Some(typed), findings) = typed_cases(problem)?
         {
             findings.ensure_ok()?;
-            let own = std::mem::take(&mut suite.tests);
-            suite.add_cases(&typed, Some(problem), problem.context())?;
-            suite.tests = cases::joined(suite.tests, own);
+            suite.tests = cases::joined(read(&typed)?, suite.tests);
         }
         Ok(suite)
     }
@@ -115,21 +117,8 @@ impl Suite {
             mixed.help("grade each folder by itself")
         );
         let (title, rules) = recorded.pop().filter(|_| recorded.is_empty()).unwrap_or_default();
-        let mut suite = Self {
-            name: shown(folder),
-            title,
-            place: Digest::of_place(folder),
-            home: None,
-            folder: folder.into(),
-            secrets: Vec::new(),
-            tests: Vec::new(),
-            time_limit: Time::default_limit(),
-            memory_limit: Size::default_limit(),
-            output_limit: None,
-            task: Task::default(),
-            groups: Vec::new(),
-            is_unverified: false,
-        };
+        let (name, place) = (shown(folder), Some(Digest::of_place(folder)));
+        let mut suite = Self { name, title, place, folder: folder.into(), ..Self::default() };
         if let Some(rules) = rules {
             suite.time_limit = Time(Duration::from_millis(rules.time_limit_ms.into()));
             suite.memory_limit = Size(u64::from(rules.memory_limit_kib) * 1024);
@@ -146,18 +135,8 @@ impl Suite {
         } else if !has_checker {
             foreign::refuse_package(folder)?;
         }
-        suite.add_cases(folder, None, context)?;
+        suite.tests = cases::read(folder, None, &suite.task, &mut suite.secrets, context)?;
         Ok(suite)
-    }
-
-    fn add_cases(
-        &mut self,
-        folder: &Path,
-        problem: Option<&Problem>,
-        context: &Context,
-    ) -> Result<()> {
-        self.tests.extend(cases::read(folder, problem, &self.task, &mut self.secrets, context)?);
-        Ok(())
     }
 
     /// A problem's rules alone.
@@ -165,17 +144,16 @@ impl Suite {
         Self {
             name: shown(problem.id()),
             title: Some(problem.title().into()),
-            place: problem.place(),
+            place: Some(problem.place()),
             folder: problem.data_folder(),
-            secrets: Vec::new(),
-            tests: Vec::new(),
+
             home: problem.folder_on_disk().map(Into::into),
             time_limit: problem.time_limit(),
             memory_limit: problem.memory_limit(),
-            output_limit: None,
+
             task: problem.task.clone(),
             groups: problem.groups.clone(),
-            is_unverified: false,
+            ..Self::default()
         }
     }
 

@@ -53,27 +53,6 @@ impl Folder {
         bail!("expected a problem folder or a built-in problem, found `{name_shown}`; {offer}")
     }
 
-    /// The nearest of `folder` and those above it that holds a manifest.
-    pub(super) fn around(folder: &Path) -> Result<Option<PathBuf>> {
-        let Ok(real) = folder.canonicalize() else { return Ok(None) };
-        for (depth, above) in real.ancestors().enumerate() {
-            // Messages show the path as the user began it, where that leads to the same place.
-            let typed =
-                folder.ancestors().nth(depth).map(|it| if it == "" { Path::new(".") } else { it });
-            let above =
-                typed.filter(|it| it.canonicalize().is_ok_and(|it| it == above)).unwrap_or(above);
-            // Other tools have a file of that name too.
-            let text = files::read(&above.join(manifest::FILE_NAME)).unwrap_or_default();
-            if memchr::memmem::find(&normalized(&text), b"format").is_some() {
-                return Ok(Some(above.into()));
-            }
-            if depth <= 1 {
-                refuse_misnamed_manifest(above)?;
-            }
-        }
-        Ok(None)
-    }
-
     pub(super) fn path(&self) -> &Path {
         match self {
             Self::Disk(path) => path,
@@ -138,6 +117,27 @@ impl Folder {
             }
         }
     }
+}
+
+/// The nearest of `folder` and those above it that holds a manifest.
+pub(crate) fn folder_around(folder: &Path) -> Result<Option<PathBuf>> {
+    let Ok(real) = folder.canonicalize() else { return Ok(None) };
+    for (depth, above) in real.ancestors().enumerate() {
+        // Messages show the path as the user began it, where that leads to the same place.
+        let typed =
+            folder.ancestors().nth(depth).map(|it| if it == "" { Path::new(".") } else { it });
+        let above =
+            typed.filter(|it| it.canonicalize().is_ok_and(|it| it == above)).unwrap_or(above);
+        // Other tools have a file of that name too.
+        let text = files::read(&above.join(manifest::FILE_NAME)).unwrap_or_default();
+        if memchr::memmem::find(&normalized(&text), b"format").is_some() {
+            return Ok(Some(above.into()));
+        }
+        if depth <= 1 {
+            refuse_misnamed_manifest(above)?;
+        }
+    }
+    Ok(None)
 }
 
 /// Windows takes any letter case for the same name, and Notepad adds a `.txt` that it then hides.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use toml::Spanned;
 
 use super::dataset::is_plain_name;
@@ -127,9 +127,9 @@ fn narrow(
 ) -> Result<()> {
     let (whole, text) = (condition.span(), condition.get_ref());
     let Some(spec) = &validator.spec else {
-        return Err(source
-            .error(whole, "`require` speaks of the fields of input.spec, and there is none")
-            .into());
+        bail!(
+            source.error(whole, "`require` speaks of the fields of input.spec, and there is none")
+        );
     };
     let narrowed = spec
         .with_requirement(text, &format!("it does not belong in the group `{group}`"))

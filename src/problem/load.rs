@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use caseforge_validators::Spec;
 use toml::Spanned;
 
@@ -76,14 +76,10 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn validator(&self) -> Result<Validator> {
         let outside = |setting: &Spanned<ProgramSetting>| {
-            let ProgramSetting { protocol, arguments, .. } = setting.get_ref();
+            let ProgramSetting { protocol, ref arguments, .. } = *setting.get_ref();
             self.refuse_cms(setting)?;
-            Ok(OutsideValidator::new(
-                self.program(setting)?,
-                *protocol,
-                arguments.clone(),
-                self.by_group(setting)?,
-            ))
+            let (tool, groups) = (self.program(setting)?, self.by_group(setting)?);
+            Ok(OutsideValidator { tool, protocol, arguments: arguments.clone(), groups })
         };
         let settings = self.manifest.validator.iter().chain(&self.manifest.validators);
         let programs: Arc<[_]> = settings.map(outside).collect::<Result<_>>()?;
@@ -116,29 +112,30 @@ impl Loader<'_> {
     }
 
     fn task(&self) -> Result<Task> {
-        let check = match &self.manifest.checker {
-            None => Comparison::default().into(),
-            Some(setting) => match setting.get_ref().program.parse::<Comparison>() {
-                Ok(checker) => {
-                    let mut by_group = BTreeMap::new();
-                    for (group, own) in self.groups_of(setting)? {
-                        let own = own.program.as_ref().map_or(Ok(checker), |name| name.parse());
-                        let own = own.map_err(|unknown| {
-                            self.source.error(setting.span(), unknown.to_string())
-                        })?;
-                        by_group.extend((own != checker).then(|| (group.clone(), own)));
+        let check =
+            match &self.manifest.checker {
+                None => Comparison::default().into(),
+                Some(setting) => match setting.get_ref().program.parse::<Comparison>() {
+                    Ok(checker) => {
+                        let mut by_group = BTreeMap::new();
+                        for (group, own) in self.groups_of(setting)? {
+                            let own = own.program.as_ref().map_or(Ok(checker), |name| name.parse());
+                            let own = own.map_err(|unknown| {
+                                self.source.error(setting.span(), unknown.to_string())
+                            })?;
+                            by_group.extend((own != checker).then(|| (group.clone(), own)));
+                        }
+                        Checker::BuiltIn { usual: checker, by_group }
                     }
-                    Checker::BuiltIn { usual: checker, by_group }
-                }
-                Err(unknown) if !self.folder.has(&setting.get_ref().program) => {
-                    let error = self.source.error(setting.span(), unknown.to_string());
-                    return Err(error
-                        .help("it may also be the path of a program, but there is no such file")
-                        .into());
-                }
-                Err(_) => Checker::Program(self.output_validator(setting)?),
-            },
-        };
+                    Err(unknown) if !self.folder.has(&setting.get_ref().program) => {
+                        let error = self.source.error(setting.span(), unknown.to_string());
+                        bail!(error.help(
+                            "it may also be the path of a program, but there is no such file"
+                        ));
+                    }
+                    Err(_) => Checker::Program(self.output_validator(setting)?),
+                },
+            };
         self.manifest.interactor.iter().try_for_each(|setting| self.refuse_cms(setting))?;
         let interactor =
             self.manifest.interactor.as_ref().map(|setting| self.output_validator(setting));
@@ -159,10 +156,10 @@ impl Loader<'_> {
         let ProgramSetting { protocol, arguments, max_points, .. } = setting.get_ref();
         let max_points = max_points.unwrap_or(1.0);
         if !(max_points > 0.0 && max_points.is_finite()) {
-            return Err(self
-                .source
-                .error(setting.span(), format!("expected `max_points` above 0, found {max_points}"))
-                .into());
+            bail!(self.source.error(
+                setting.span(),
+                format!("expected `max_points` above 0, found {max_points}")
+            ));
         }
         let protocol = protocol.unwrap_or(Protocol::Testlib);
         Ok(OutputValidator {

@@ -21,9 +21,9 @@ pub(super) struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
     pub(super) name: String,
-    #[serde(default = "Time::default_limit")]
+    #[serde(default)]
     pub(super) time_limit: Time,
-    #[serde(default = "Size::default_limit")]
+    #[serde(default)]
     pub(super) memory_limit: Size,
     /// For each run of one of the problem's own programs.
     #[serde(default = "default_tool_time_limit")]

@@ -30,7 +30,7 @@ use crate::solvers;
 use crate::text_file::TextFile;
 use crate::units::{Size, Time};
 use crate::workers::Workers;
-pub(crate) use folder::BUILT_IN;
+pub(crate) use folder::{BUILT_IN, folder_around};
 use folder::{BuiltIn, Folder};
 use groups::Group;
 use manifest::Manifest;
@@ -63,11 +63,6 @@ impl Problem {
     /// Whether [`Problem::open`] would find a problem there, sound or not.
     pub(crate) fn is_named_by(name: &Path) -> bool {
         Folder::find(name).is_ok()
-    }
-
-    /// The problem whose folder `folder` lies in.
-    pub(crate) fn around(folder: &Path) -> Result<Option<PathBuf>> {
-        Folder::around(folder)
     }
 
     pub(crate) fn built_in(built_in: &'static BuiltIn, context: &Arc<Context>) -> Result<Self> {

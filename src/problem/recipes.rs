@@ -1,8 +1,7 @@
 //! Finds the generator that a recipe names.
 
 use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use caseforge_generators::{Recipe, Request};
@@ -10,25 +9,26 @@ use caseforge_generators::{Recipe, Request};
 use super::{Problem, no_spec};
 use crate::diagnostic::suggestion;
 use crate::files::Digest;
-use crate::roles::{Generator, Tool};
+use crate::roles::{Generator, Maker, Tool};
+use crate::workers::locked;
 
 /// The generator that follows `input.spec`.
 pub(crate) const SPEC_GENERATOR: &str = "spec";
 
 /// Each outside generator is loaded once, whatever the number of its recipes.
-pub(super) type Tools = Mutex<HashMap<String, (Arc<Tool>, Arc<AtomicBool>)>>;
+pub(super) type Tools = Mutex<HashMap<String, Arc<Tool>>>;
 
 impl Problem {
     /// The generator of a recipe, within a group's constraints. An impossible recipe is refused.
     pub(crate) fn generator(&self, group: Option<&str>, recipe: Recipe) -> Result<Generator> {
         let name = recipe.generator();
         if name.contains(['/', '.']) {
-            let mut tools = self.generator_tools.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut tools = locked(&self.generator_tools);
             if !tools.contains_key(name) {
-                tools.insert(name.into(), (self.toolbox.tool(name)?, Arc::default()));
+                tools.insert(name.into(), self.toolbox.tool(name)?);
             }
-            let (tool, clock_tried) = tools[name].clone();
-            return Ok(Generator::outside(recipe, tool, clock_tried));
+            let maker = Maker::Outside(tools[name].clone());
+            return Ok(Generator { recipe, maker });
         }
         let family = self.families.iter().find(|family| family.name == name);
         if family.is_none() && name != SPEC_GENERATOR {
@@ -44,7 +44,7 @@ impl Problem {
         let request = request.with_context(|| format!("cannot make `{recipe}`"))?;
         let set = self.manifest.generators.as_ref().map_or("", |set| set.get_ref());
         let key = Digest::of_parts([validator.spec_key.as_ref(), set.as_bytes()]);
-        Ok(Generator::native(recipe, request, spec.clone(), key))
+        Ok(Generator { recipe, maker: Maker::Native { request, spec: spec.clone(), key } })
     }
 
     /// The recipes that `problem.toml` spells out, in its order.

@@ -12,7 +12,7 @@ use super::junit;
 use super::terminal::{BAD, BOLD, GOOD, safe, safe_lines, table};
 use crate::cache::Cache;
 use crate::diagnostic::shown;
-use crate::run::{Language, Languages, Layer};
+use crate::run::{Language, Languages, Layer, isolation_layers};
 use crate::units::{Size, Time};
 
 #[derive(Serialize)]
@@ -109,13 +109,12 @@ impl Checkup {
     /// `refusal` is why isolation is not to be had.
     pub(crate) fn new(
         languages: Vec<LanguageCheck>,
-        layers: Vec<Layer>,
         refusal: Option<Error>,
         cache: &Cache,
     ) -> Self {
         let isolation = Isolation {
             active: refusal.is_none(),
-            layers,
+            layers: isolation_layers(),
             message: refusal.map(|error| format!("{error:#}")),
         };
         let languages_file = Languages::user_file().as_deref().map(shown);

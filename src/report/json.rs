@@ -1,12 +1,13 @@
 //! One JSON object per command, for scripts.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::console;
-use crate::data::{FileResult, Findings, Status};
+use crate::data::{FileResult, Findings};
 use crate::diagnostic::{Diagnostic, stored_path};
 use crate::files::versioned::Versioned;
 
@@ -22,14 +23,19 @@ pub(crate) fn print(body: impl Serialize) -> Result<()> {
 
 /// Prints the keys of `body` after `"format"` and `"ok"`.
 pub(crate) fn outcome(ok: bool, body: impl Serialize) -> Result<()> {
-    #[derive(Serialize)]
-    struct Outcome<T> {
-        ok: bool,
-        #[serde(flatten)]
-        body: T,
-    }
+    print(with_first("ok", ok, body))
+}
 
-    print(Outcome { ok, body })
+/// An object of one key, and then the keys of `rest`.
+pub(crate) fn with_first(key: &str, value: impl Serialize, rest: impl Serialize) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Joined<A, B> {
+        #[serde(flatten)]
+        first: A,
+        #[serde(flatten)]
+        rest: B,
+    }
+    Joined { first: BTreeMap::from([(key, value)]), rest }
 }
 
 #[derive(Default, Serialize)]
@@ -58,15 +64,6 @@ impl<'a> From<&'a Diagnostic> for Detail<'a> {
 
 impl Serialize for FileResult {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct File<'a> {
-            path: Cow<'a, str>,
-            ok: bool,
-            status: Status,
-            #[serde(flatten)]
-            detail: Detail<'a>,
-        }
-
         let detail = match self.detail.as_deref() {
             // Its line is one of the other file, so it goes into the message with that file's name.
             Some(other) if other.path != self.path => Detail {
@@ -76,8 +73,8 @@ impl Serialize for FileResult {
             },
             own => own.map(Detail::from).unwrap_or_default(),
         };
-        let (path, status) = (stored_path(&self.path).into(), self.status);
-        File { path, ok: status.is_ok(), status, detail }.serialize(serializer)
+        let rest = with_first("ok", self.status.is_ok(), with_first("status", self.status, detail));
+        with_first("path", stored_path(&self.path), rest).serialize(serializer)
     }
 }
 
@@ -97,21 +94,9 @@ pub(crate) fn findings(findings: &Findings, output: Option<&[u8]>) -> Result<()>
 
 /// The error that ended a command.
 pub(crate) fn error(error: &anyhow::Error) -> Result<()> {
-    #[derive(Serialize)]
-    struct Failure<'a> {
-        path: Option<Cow<'a, str>>,
-        #[serde(flatten)]
-        detail: Detail<'a>,
-    }
-
-    let failure = match error.downcast_ref::<Diagnostic>() {
-        Some(detail) => {
-            Failure { path: Some(stored_path(&detail.path).into()), detail: detail.into() }
-        }
-        None => Failure {
-            path: None,
-            detail: Detail { message: Some(format!("{error:#}").into()), ..Detail::default() },
-        },
-    };
+    let detail = error.downcast_ref::<Diagnostic>();
+    let plain = || Detail { message: Some(format!("{error:#}").into()), ..Detail::default() };
+    let path = detail.map(|detail| stored_path(&detail.path));
+    let failure = with_first("path", path, detail.map_or_else(plain, Detail::from));
     outcome(false, serde_json::json!({ "error": failure }))
 }

@@ -1,6 +1,5 @@
 //! What `stress` and `harden` show.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -12,9 +11,8 @@ use super::{console, json, picture};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::judge::results::Verdict;
 use crate::problem::Problem;
-use crate::search::ReferenceFailure;
 use crate::search::harden::{Counts, Hardening};
-use crate::search::stress::{Find, Stress};
+use crate::search::{Find, ReferenceFailure, Stress};
 
 const SHOWN_LINES: usize = 30;
 const SHOWN_BYTES_PER_LINE: usize = 160;
@@ -43,27 +41,17 @@ fn reference_failure(out: &mut dyn Write, failure: &ReferenceFailure) -> io::Res
 
 /// `repeat` is the command that makes the same search.
 pub(crate) fn stress_json(stress: &Stress, repeat: &str) -> Result<()> {
-    #[derive(Serialize)]
-    struct Found<'a> {
-        verdict: Verdict,
-        message: Option<&'a str>,
-        time_ms: u32,
-        origin: &'a str,
-        input: Cow<'a, str>,
-        answer: Cow<'a, str>,
-        output: Option<Cow<'a, str>>,
-        path: Option<Cow<'a, str>>,
-    }
-
-    let find = stress.find.as_ref().map(|find| Found {
-        verdict: find.run.verdict,
-        message: find.run.message.as_deref(),
-        time_ms: find.run.time_ms,
-        origin: &find.origin,
-        input: String::from_utf8_lossy(&find.input),
-        answer: String::from_utf8_lossy(&find.answer),
-        output: find.output.as_deref().map(String::from_utf8_lossy),
-        path: find.saved.as_deref().map(|path| stored_path(path).into()),
+    let find = stress.find.as_ref().map(|find| {
+        serde_json::json!({
+            "verdict": find.run.verdict,
+            "message": find.run.message,
+            "time_ms": find.run.time_ms,
+            "origin": find.origin,
+            "input": String::from_utf8_lossy(&find.input),
+            "answer": String::from_utf8_lossy(&find.answer),
+            "output": find.output.as_deref().map(String::from_utf8_lossy),
+            "path": find.saved.as_deref().map(stored_path),
+        })
     });
     json::print(serde_json::json!({
         "ok": !stress.has_failure(), "tried": stress.tried, "reference_failure": stress.reference_failure.as_ref().map(failure_json),
@@ -146,16 +134,9 @@ fn text(out: &mut dyn Write, title: &str, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-pub(crate) fn hardening_json(hardening: &Hardening) -> Result<()> {
-    #[derive(Serialize)]
-    struct Body<'a> {
-        reference_failure: Option<serde_json::Value>,
-        #[serde(flatten)]
-        rest: &'a Hardening,
-    }
-
-    let reference_failure = hardening.reference_failure.as_ref().map(failure_json);
-    json::outcome(reference_failure.is_none(), Body { reference_failure, rest: hardening })
+pub(crate) fn hardening_json(hardening: &Hardening) -> impl Serialize {
+    let failure = hardening.reference_failure.as_ref().map(failure_json);
+    json::with_first("reference_failure", failure, hardening)
 }
 
 pub(crate) fn hardening(out: &mut dyn Write, hardening: &Hardening) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -22,36 +22,24 @@ const TRIAL_TIME: Duration = Duration::from_secs(2);
 /// A recipe that its generator has accepted.
 pub(crate) struct Generator {
     pub(crate) recipe: Recipe,
-    maker: Maker,
+    pub(crate) maker: Maker,
 }
 
-enum Maker {
+pub(crate) enum Maker {
     /// `key` covers the spec and the families.
     Native {
         request: Request,
         spec: Arc<Spec>,
         key: Digest,
     },
-    Outside {
-        tool: Arc<Tool>,
-        clock_tried: Arc<AtomicBool>,
-    },
+    Outside(Arc<Tool>),
 }
 
 impl Generator {
-    pub(crate) fn native(recipe: Recipe, request: Request, spec: Arc<Spec>, key: Digest) -> Self {
-        Self { recipe, maker: Maker::Native { request, spec, key } }
-    }
-
-    /// The recipes of one program share `clock_tried`.
-    pub(crate) fn outside(recipe: Recipe, tool: Arc<Tool>, clock_tried: Arc<AtomicBool>) -> Self {
-        Self { recipe, maker: Maker::Outside { tool, clock_tried } }
-    }
-
     pub(crate) fn key(&self, seed: u64) -> Result<Digest> {
         let maker = match &self.maker {
             Maker::Native { key, .. } => *key,
-            Maker::Outside { tool, .. } => tool.key()?,
+            Maker::Outside(tool) => tool.key()?,
         };
         Ok(Digest::of_parts([
             maker.as_ref(),
@@ -67,10 +55,10 @@ impl Generator {
                 spec.write(&request.generate(seed)?, &mut bytes)?;
                 Ok(bytes)
             }
-            Maker::Outside { tool, clock_tried } => {
+            Maker::Outside(tool) => {
                 let bytes = self.run(tool, seed, Duration::MAX)?;
                 // Two runs within one second would hide a seed such as `time(0)`.
-                if tool.mentions("time(")? && !clock_tried.swap(true, Relaxed) {
+                if tool.mentions("time(")? && !tool.known.clock_tried.swap(true, Relaxed) {
                     std::thread::sleep(Duration::from_secs(1));
                 }
                 ensure!(
@@ -86,7 +74,7 @@ impl Generator {
     pub(crate) fn try_once(&self, seed: u64) -> Result<Vec<u8>> {
         match &self.maker {
             Maker::Native { .. } => self.generate(seed),
-            Maker::Outside { tool, .. } => self.run(tool, seed, TRIAL_TIME),
+            Maker::Outside(tool) => self.run(tool, seed, TRIAL_TIME),
         }
     }
 

@@ -25,7 +25,7 @@ use serde::Deserialize;
 pub(crate) use checker::{Checker, Comparison};
 pub(crate) use companions::{companions, gather, source_with_companions};
 pub(crate) use expected::Expected;
-pub(crate) use generator::Generator;
+pub(crate) use generator::{Generator, Maker};
 pub(crate) use output_validator::{Judgement, OutputValidator};
 pub(crate) use outside_validator::{OutsideValidator, ctd_interpreter};
 pub(crate) use reference::Reference;

@@ -7,12 +7,11 @@ use anyhow::{Context, Result};
 use caseforge_validators::Location;
 
 use super::call::{Call, Ran};
-use super::once::Once;
 use super::{ByGroup, KATTIS_ACCEPTED, Protocol, Tool};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::has_extension;
 use crate::files::{self, Digest};
-use crate::run::{Ending, readable_for};
+use crate::run::Ending;
 
 pub(crate) struct OutsideValidator {
     pub(crate) tool: Arc<Tool>,
@@ -20,20 +19,9 @@ pub(crate) struct OutsideValidator {
     pub(crate) protocol: Option<Protocol>,
     pub(crate) arguments: Vec<String>,
     pub(crate) groups: ByGroup,
-    /// For a `.ctd` file: checktestdata, and the paths of its installation.
-    interpreter: Once<(PathBuf, Vec<PathBuf>)>,
 }
 
 impl OutsideValidator {
-    pub(crate) fn new(
-        tool: Arc<Tool>,
-        protocol: Option<Protocol>,
-        arguments: Vec<String>,
-        groups: ByGroup,
-    ) -> Self {
-        Self { tool, protocol, arguments, groups, interpreter: Once::default() }
-    }
-
     /// Of the program, and of its settings.
     pub(super) fn keys(&self) -> Result<[Digest; 2]> {
         let program =
@@ -89,10 +77,7 @@ impl OutsideValidator {
 
     fn call(&self, group: Option<&str>) -> Result<Call<'_>> {
         if self.is_ctd() {
-            let (interpreter, readable) = self.interpreter.get(&self.tool.path, || {
-                ctd_interpreter().map(|path| (path.clone(), readable_for(&path)))
-            })?;
-            return self.tool.call_through(interpreter, readable);
+            return self.tool.call_ctd();
         }
         let mut call = self.tool.call()?;
         let own = group.and_then(|group| self.groups.get(group)?.arguments.as_ref());

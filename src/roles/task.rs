@@ -43,16 +43,10 @@ impl<P> Default for Task<P> {
 
 impl<P> Task<P> {
     pub(crate) fn new(checker: Checker<P>, interactor: Option<OutputValidator<P>>) -> Self {
-        match (interactor, checker) {
-            (None, checker) => Self::Batch(checker),
-            (Some(interactor), Checker::Program(checker)) => {
-                Self::Interactive { interactor, checker: Some(checker) }
-            }
-            // Only a program reads what an interactor leaves.
-            (Some(interactor), Checker::BuiltIn { .. }) => {
-                Self::Interactive { interactor, checker: None }
-            }
-        }
+        let Some(interactor) = interactor else { return Self::Batch(checker) };
+        // Only a program reads what an interactor leaves.
+        let checker = if let Checker::Program(program) = checker { Some(program) } else { None };
+        Self::Interactive { interactor, checker }
     }
 
     pub(crate) fn set_checker(&mut self, checker: Checker<P>) {

@@ -2,21 +2,24 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::call::Call;
 use super::companions::{gather, identified};
+use super::ctd_interpreter;
 use super::once::Once;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::normalized;
 use crate::run::{
     Build, Builder, Context, Job, Language, Languages, Limits, ProblemAllowances, Profile, Program,
-    Source,
+    Source, readable_for,
 };
+use crate::workers::locked;
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 const OUTPUT_LIMIT: u64 = 1 << 30;
@@ -34,10 +37,20 @@ pub(crate) struct Toolbox {
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
     toolbox: Arc<Toolbox>,
+    pub(super) known: Known,
+}
+
+/// What is worked out once for a tool.
+#[derive(Default)]
+pub(super) struct Known {
     sources: Once<Source>,
     key: Once<Digest>,
     source_key: Once<Digest>,
     program: Once<Program>,
+    /// For a `.ctd` file: checktestdata, and the paths of its installation.
+    interpreter: Once<(PathBuf, Vec<PathBuf>)>,
+    /// For a generator: whether it has been run in two different seconds.
+    pub(super) clock_tried: AtomicBool,
     /// What has been looked for in its source, which with testlib.h is long.
     mentions: Mutex<HashMap<&'static str, bool>>,
 }
@@ -61,16 +74,7 @@ impl Toolbox {
         if !path.is_file() {
             bail!("expected a program at {}, found no such file", shown(&path));
         }
-        let (sources, key, source_key, program, mentions) = Default::default();
-        Ok(Arc::new(Tool {
-            path,
-            toolbox: self.clone(),
-            sources,
-            key,
-            source_key,
-            program,
-            mentions,
-        }))
+        Ok(Arc::new(Tool { path, toolbox: self.clone(), known: Known::default() }))
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
@@ -87,40 +91,39 @@ impl Toolbox {
 impl Tool {
     /// Covers the source, its headers and its compiler. Nothing is compiled.
     pub(crate) fn key(&self) -> Result<Digest> {
-        self.key.get(&self.path, || self.toolbox.open()?.1.key(&self.source()?)).copied()
+        self.known.key.get(&self.path, || self.toolbox.open()?.1.key(&self.source()?)).copied()
     }
 
     /// Covers the source and its headers.
     pub(super) fn source_key(&self) -> Result<Digest> {
         let Source { main, companions, .. } = self.sources()?;
         let files = companions.iter().chain([main]).map(|file| &file.text);
-        self.source_key.get(&self.path, || Ok(Digest::of_parts(files))).copied()
+        self.known.source_key.get(&self.path, || Ok(Digest::of_parts(files))).copied()
     }
 
     /// Whether its source or a header has the text.
     pub(super) fn mentions(&self, text: &'static str) -> Result<bool> {
         let sources = self.sources()?;
-        let mut known = self.mentions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.known.mentions);
         Ok(*known.entry(text).or_insert_with(|| sources.files().any(|file| file.mentions(text))))
     }
 
     pub(super) fn call(&self) -> Result<Call<'_>> {
         let builder = &self.toolbox.open()?.1;
-        let program = self.program.get(&self.path, || match builder.build(&self.source()?)? {
-            Build::Ready(program) => Ok(program),
-            Build::Failed(printed) => bail!("it does not compile\n{printed}"),
-        })?;
+        let program =
+            self.known.program.get(&self.path, || match builder.build(&self.source()?)? {
+                Build::Ready(program) => Ok(program),
+                Build::Failed(printed) => bail!("it does not compile\n{printed}"),
+            })?;
         let scratch = builder.runner().scratch()?;
         let job = program.job(scratch.path(), self.toolbox.limits());
         Ok(Call { runner: builder.runner(), program: Some(program), scratch, job })
     }
 
-    /// A call on this file of an installed `interpreter`, which may read `readable`.
-    pub(super) fn call_through(
-        &self,
-        interpreter: &Path,
-        readable: &[PathBuf],
-    ) -> Result<Call<'_>> {
+    /// A call of checktestdata on this file.
+    pub(super) fn call_ctd(&self) -> Result<Call<'_>> {
+        let find = || ctd_interpreter().map(|path| (path.clone(), readable_for(&path)));
+        let (interpreter, readable) = self.known.interpreter.get(&self.path, find)?;
         let runner = self.toolbox.open()?.1.runner();
         let scratch = runner.scratch()?;
         // A script from pip, or a shim, finds its installation by these.
@@ -135,7 +138,7 @@ impl Tool {
             command: vec![interpreter.into()],
             environment: environment.chain([("TMPDIR".into(), scratch.path().into())]).collect(),
             scratch: scratch.path().into(),
-            readable: readable.into(),
+            readable: readable.clone(),
             profile: Profile::Compile,
             limits: self.toolbox.limits(),
         };
@@ -151,7 +154,7 @@ impl Tool {
     }
 
     fn sources(&self) -> Result<&Source> {
-        self.sources.get(&self.path, || gather(&self.path, &self.toolbox.root))
+        self.known.sources.get(&self.path, || gather(&self.path, &self.toolbox.root))
     }
 
     fn source(&self) -> Result<Source<&Language>> {

@@ -63,31 +63,29 @@ impl Validator {
         bytes: &'a [u8],
         lenient: bool,
     ) -> Verdict<Input<'a>> {
-        if self.spec.is_none() {
+        let Some(spec) = &self.spec else {
             return self.validate_without_spec(path, bytes, lenient);
-        }
+        };
         let mut input = Input::unread(bytes);
-        if let Some(spec) = &self.spec {
-            let read = if lenient {
-                spec.read_lenient(bytes)
-            } else {
-                spec.read(bytes).map(|record| (record, None))
-            };
-            let (record, forgiven) = match read {
-                Ok(read) => read,
-                Err(fault) if !fault.proves_invalid() => {
-                    let help = "write that part of input.spec so that it needs less, or leave it to a validator program";
-                    return Err(describe(path, *fault).help(help).into());
-                }
-                Err(fault) => return Ok(Err(describe(path, *fault).into())),
-            };
-            if let Some(fault) = forgiven {
-                let mut clean = Vec::with_capacity(bytes.len() + 1);
-                spec.write(&record, &mut clean)?;
-                (input.bytes, input.forgiven) = (clean.into(), Some(describe(path, *fault)));
+        let read = if lenient {
+            spec.read_lenient(bytes)
+        } else {
+            spec.read(bytes).map(|record| (record, None))
+        };
+        let (record, forgiven) = match read {
+            Ok(read) => read,
+            Err(fault) if !fault.proves_invalid() => {
+                let help = "write that part of input.spec so that it needs less, or leave it to a validator program";
+                return Err(describe(path, *fault).help(help).into());
             }
-            input.record = Some(record);
+            Err(fault) => return Ok(Err(describe(path, *fault).into())),
+        };
+        if let Some(fault) = forgiven {
+            let mut clean = Vec::with_capacity(bytes.len() + 1);
+            spec.write(&record, &mut clean)?;
+            (input.bytes, input.forgiven) = (clean.into(), Some(describe(path, *fault)));
         }
+        input.record = Some(record);
         Ok(self.refusal(path, &input.bytes)?.map_or(Ok(input), |refusal| Err(refusal.into())))
     }
 
@@ -136,9 +134,11 @@ impl Validator {
 const FIX_HELP: &str = "`caseforge validate --fix` fixes whitespace and encoding";
 
 fn describe(path: &Path, fault: Fault) -> Diagnostic {
+    let help = fault.cause.is_cosmetic().then(|| FIX_HELP.into());
     Diagnostic {
-        help: fault.cause.is_cosmetic().then(|| FIX_HELP.into()),
-        ..Diagnostic::of_fault(path, fault)
+        help,
+        field: fault.field,
+        ..Diagnostic::new(path, fault.message).at(fault.location)
     }
 }
 

@@ -1,11 +1,12 @@
 //! The moment at which a command with a budget stops its programs.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use super::Failure;
+use crate::workers::locked;
 
 /// Shared by all its clones. A run that it cuts short is an error, and has no verdict.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +15,7 @@ pub(crate) struct Deadline(Arc<Mutex<Option<Instant>>>);
 impl Deadline {
     /// Holds for the runs that start from now on.
     pub(crate) fn set(&self, moment: Option<Instant>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = moment;
+        *locked(&self.0) = moment;
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -27,7 +28,7 @@ impl Deadline {
     }
 
     pub(super) fn left(&self) -> Option<Duration> {
-        let moment = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let moment = *locked(&self.0);
         moment.map(|moment| moment.saturating_duration_since(Instant::now()))
     }
 }

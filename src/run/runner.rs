@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -15,6 +15,7 @@ use super::scratch::{Scratch, ScratchRoot};
 use super::wire::{self, Reply, Request};
 use super::{Deadline, Job, Outcome, Pipes, Streams, inherited, supervisor, user_settings};
 use crate::diagnostic::shown;
+use crate::workers::locked;
 
 const DIED: &str = "its supervisor has died";
 
@@ -67,7 +68,8 @@ impl Runner {
 
     fn start(&self, job: &Job, streams: Streams, pipes: Option<&Pipes>) -> Result<Supervisor> {
         self.deadline.ensure_time()?;
-        let rules = self.policy.as_ref().map(|policy| policy.rules(job, streams)).transpose()?;
+        let rules = self.policy.as_ref().map(|policy| policy.rules(job, streams));
+        let rules = rules.transpose().context("its Landlock rules could not be made")?;
         let mut descriptors = vec![streams.stdin, streams.stdout, streams.stderr];
         descriptors.extend(rules.iter().chain(pipes.map(|pipes| &pipes.partner)).map(AsFd::as_fd));
         let request = Request {
@@ -80,7 +82,7 @@ impl Runner {
             time_left: self.deadline.left(),
             side: pipes.map(|pipes| pipes.side),
         };
-        let idle = self.idle().pop();
+        let idle = locked(&self.idle).pop();
         let supervisor = idle.map_or_else(|| Supervisor::start(self.root.path()), Ok);
         let supervisor = supervisor.context("its supervisor did not start")?;
         wire::send(&supervisor.socket, &request, &descriptors).context(DIED)?;
@@ -90,15 +92,11 @@ impl Runner {
     fn finish(&self, job: &Job, started: Result<Supervisor>) -> Result<Outcome> {
         let outcome = started.and_then(|supervisor| {
             let (reply, _): (Reply, _) = wire::receive(&supervisor.socket).context(DIED)?;
-            self.idle().push(supervisor);
+            locked(&self.idle).push(supervisor);
             Ok(reply?)
         });
         let program = job.command.first().map_or(Path::new(""), Path::new);
         outcome.with_context(|| format!("cannot run {}", shown(program)))
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Supervisor>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

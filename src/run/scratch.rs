@@ -5,11 +5,12 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
 use crate::diagnostic::shown;
+use crate::workers::locked;
 
 const PREFIX: &str = "caseforge-scratch-";
 /// Made once the root is locked. A folder without it is never taken for a leftover.
@@ -47,10 +48,6 @@ impl ScratchRoot {
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
-
-    fn spare(&self) -> MutexGuard<'_, Vec<PathBuf>> {
-        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Drop for ScratchRoot {
@@ -68,7 +65,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(super) fn new(root: &Arc<ScratchRoot>) -> Result<Self> {
-        if let Some(path) = root.spare().pop() {
+        if let Some(path) = locked(&root.spare).pop() {
             return Ok(Self { path, root: root.clone() });
         }
         let path = root.path.join(root.next.fetch_add(1, Ordering::Relaxed).to_string());
@@ -84,7 +81,7 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         if self.root.reuse && fs::read_dir(&self.path).is_ok_and(|mut all| all.next().is_none()) {
-            self.root.spare().push(std::mem::take(&mut self.path));
+            locked(&self.root.spare).push(std::mem::take(&mut self.path));
         } else {
             let _ = remove_tree(&self.path);
         }

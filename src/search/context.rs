@@ -1,22 +1,23 @@
 //! Where a search tries programs on inputs. It judges as `grade` does, but remembers nothing.
 
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::{fs, io};
 
 use anyhow::{Result, bail};
 use caseforge_generators::shrink;
 use caseforge_validators::Spec;
 use tempfile::TempDir;
 
-use super::Budget;
 use super::candidate::Candidate;
 use super::reference::ReferenceLog;
+use super::{Budget, SearchOptions};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{self, Digest};
 use crate::judge::case_judge::{Allowed, CaseJudge};
+use crate::judge::pinned::Pinned;
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
@@ -27,6 +28,7 @@ pub(super) struct SearchContext<'a> {
     pub(super) problem: &'a Problem,
     pub(super) validator: &'a Validator,
     pub(super) context: &'a Context,
+    pub(super) options: &'a SearchOptions,
     pub(super) builder: Builder,
     pub(super) languages: Languages,
     rules: Suite,
@@ -47,10 +49,11 @@ impl<'a> SearchContext<'a> {
     /// `secrets` are the paths, besides the problem's own, that no program may read.
     pub(super) fn new(
         problem: &'a Problem,
-        group: Option<&str>,
+        options: &'a SearchOptions,
         secrets: &[PathBuf],
     ) -> Result<Self> {
         problem.reference()?;
+        let group = options.group.as_deref();
         let groups: Vec<_> = problem.groups.iter().map(|group| group.name.as_str()).collect();
         if let Some(unknown) = group.filter(|group| !groups.contains(group)) {
             bail!("there is no group `{unknown}`; {}", suggestion(unknown, &groups));
@@ -60,6 +63,7 @@ impl<'a> SearchContext<'a> {
         Ok(Self {
             problem,
             context,
+            options,
             validator: problem.validator(group),
             builder: context.builder(&secrets)?,
             languages: problem.languages()?,
@@ -162,14 +166,15 @@ impl<'a> SearchContext<'a> {
 
     pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Candidate> {
         let stem = self.folder.path().join(self.candidates.fetch_add(1, Relaxed).to_string());
-        let write = |extension, content| -> io::Result<PathBuf> {
+        let write = |extension, content| -> Result<Pinned> {
             let path = stem.with_extension(extension);
-            fs::write(&path, content).map(|()| path)
+            fs::write(&path, content)
+                .map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
+            Ok(Pinned::new(&path)?.0)
         };
-        let paths = write("in", input).and_then(|input| Ok((input, write("out", answer)?)));
-        let (input, answer) =
-            paths.map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
-        Ok(Candidate { test: Test::new(String::new(), self.group(), &input, &answer)?, origin })
+        let (input, answer) = (write("in", input)?, write("out", answer)?);
+        let test = Test { name: String::new(), group: self.group().map(Into::into), input, answer };
+        Ok(Candidate { test, origin })
     }
 
     /// `None` if time is up. A failure of the judge is an error, and no verdict.

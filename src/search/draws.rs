@@ -11,10 +11,9 @@ use caseforge_generators::{Recipe, edit, explore, pack, rounds};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::candidate::Candidate;
 use super::context::SearchContext;
+use super::locked;
 use super::recipes::{self, SearchRng, any_magnitude, seeded_rng};
-use super::{SearchOptions, locked};
 use crate::diagnostic::shown;
 use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
@@ -33,12 +32,12 @@ const MAX_EDITED_BYTES: u64 = 64 << 10;
 
 pub(super) struct Draws<'a> {
     search: &'a SearchContext<'a>,
-    search_options: &'a SearchOptions,
+
     /// The plan's recipes that run a program of the problem.
     pub(super) outside: Vec<Recipe>,
     /// The existing cases that are small enough to edit.
     pub(super) cases: Vec<PathBuf>,
-    has_rounds: bool,
+    pub(super) has_rounds: bool,
     seen: Mutex<HashSet<Digest>>,
     /// For each outside generator that was tried: its first error, until it has worked once.
     failures: Mutex<BTreeMap<String, Option<String>>>,
@@ -49,11 +48,7 @@ pub(super) type Draw = (Vec<u8>, String);
 
 impl<'a> Draws<'a> {
     /// `cases` is a folder of existing ones, which need not exist.
-    pub(super) fn new(
-        search: &'a SearchContext<'a>,
-        search_options: &'a SearchOptions,
-        cases: PathBuf,
-    ) -> Result<Self> {
+    pub(super) fn new(search: &'a SearchContext<'a>, cases: PathBuf) -> Result<Self> {
         let is_small =
             |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= MAX_EDITED_BYTES);
         let files = [cases, search.problem.id().join("samples")]
@@ -65,7 +60,6 @@ impl<'a> Draws<'a> {
         outside.retain(|recipe| search.problem.is_program(recipe));
         let mut draws = Self {
             search,
-            search_options,
             outside,
             cases,
             has_rounds: false,
@@ -77,7 +71,7 @@ impl<'a> Draws<'a> {
             "there is nothing to draw inputs from; give the problem an input.spec, or a generator in its plan"
         );
         let example = (0..8).find_map(|number| {
-            draws.of_spec(2, &mut seeded_rng(search_options.seed, "example", number))
+            draws.of_spec(2, &mut seeded_rng(search.options.seed, "example", number))
         });
         draws.has_rounds = search
             .spec()
@@ -86,13 +80,9 @@ impl<'a> Draws<'a> {
         Ok(draws)
     }
 
-    pub(super) fn has_rounds(&self) -> bool {
-        self.has_rounds
-    }
-
     /// How large the draw of this number is. The first are tiny, and large ones stay rare.
     pub(super) fn size(&self, number: u64) -> u64 {
-        let rng = &mut seeded_rng(self.search_options.seed, "size", number);
+        let rng = &mut seeded_rng(self.search.options.seed, "size", number);
         match (number, rng.random_range(0..100)) {
             (..64, _) => 1 + number / 8,
             (_, ..72) => rng.random_range(3..=12),
@@ -103,7 +93,7 @@ impl<'a> Draws<'a> {
     }
 
     pub(super) fn draw(&self, number: u64, size: u64) -> Option<Draw> {
-        let rng = &mut seeded_rng(self.search_options.seed, "draw", number);
+        let rng = &mut seeded_rng(self.search.options.seed, "draw", number);
         if !self.has_rounds || size > PACKED_SIZE || number < 16 || rng.random_bool(0.3) {
             return self.single(size, rng);
         }
@@ -113,11 +103,6 @@ impl<'a> Draws<'a> {
         }
         let (packed, count) = pack(self.search.spec()?, &instances)?;
         Some((packed, format!("a pack of {count} small instances")))
-    }
-
-    /// The draw as a candidate, unless it is invalid. Call [`Draws::is_new`] first.
-    pub(super) fn candidate(&self, (bytes, origin): &Draw) -> Result<Option<Candidate>> {
-        self.search.candidate(bytes, origin)
     }
 
     pub(super) fn is_new(&self, (bytes, _): &Draw) -> bool {
@@ -180,8 +165,7 @@ impl<'a> Draws<'a> {
         }
         let origin = format!("`{recipe}` with --seed {seed}");
         let case_seed = recipe.seed(seed.into(), 0);
-        let generator =
-            self.search.problem.generator(self.search_options.group.as_deref(), recipe).ok()?;
+        let generator = self.search.problem.generator(self.search.group(), recipe).ok()?;
         let made = generator.try_once(case_seed);
         if self.search.problem.is_program(&generator.recipe) && !self.search.is_out_of_time() {
             let mut failures = locked(&self.failures);

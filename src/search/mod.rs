@@ -7,18 +7,19 @@ pub(crate) mod harden;
 mod mutants;
 mod recipes;
 mod reference;
-pub(crate) mod slow;
-pub(crate) mod stress;
+mod slow;
+mod stress;
 mod target;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
 use crate::run::Deadline;
 use crate::units::Time;
+use crate::workers::locked;
 pub(crate) use reference::ReferenceFailure;
+pub(crate) use target::{Find, Stress, stress};
 
 /// What a search may use.
 #[derive(Clone)]
@@ -40,12 +41,8 @@ impl Budget {
         Self { start: Instant::now(), length }
     }
 
-    fn spent(self) -> Duration {
-        self.start.elapsed()
-    }
-
     fn left(self) -> Duration {
-        self.length.saturating_sub(self.spent())
+        self.length.saturating_sub(self.start.elapsed())
     }
 
     fn is_over(self) -> bool {
@@ -80,8 +77,4 @@ impl Budget {
     fn ran_out(self, activity: &str) -> anyhow::Error {
         anyhow!("the budget of {} ran out {activity}; raise --budget", Time(self.length))
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

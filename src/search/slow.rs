@@ -4,7 +4,6 @@
 //! are one of the slowest so far with one parameter changed.
 
 use std::cmp::Reverse;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -12,14 +11,12 @@ use caseforge_generators::{Recipe, default_plan, explore};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::SearchOptions;
 use super::candidate::Candidate;
 use super::context::SearchContext;
 use super::draws::{Draws, FRUITLESS_DRAWS, FULL_SIZE};
 use super::recipes::{self, SearchRng, seeded_rng};
 use super::target::{Stress, Target};
 use crate::judge::results::{Run, Verdict};
-use crate::problem::Problem;
 use crate::problem::plan::SPEC_GENERATOR;
 
 /// How many of the slowest recipes are varied.
@@ -30,20 +27,14 @@ const SEARCH_SHARE: f64 = 0.95;
 
 /// It runs one program at a time, as neighbours would disturb the measurement, and ends early
 /// once the solution passes its limit of time or memory.
-pub(crate) fn slowest(
-    problem: &Problem,
-    solution: &Path,
-    search_options: &SearchOptions,
-    output: Option<&Path>,
-) -> Result<Stress> {
-    let search = SearchContext::new(problem, search_options.group.as_deref(), &[])?;
-    let target = Target::new(&search, solution, search_options, output)?;
-    let draws = &target.draws;
+pub(super) fn slowest(target: &Target<'_>) -> Result<Stress> {
+    let Target { search, draws, .. } = target;
+    let SearchContext { problem, options, .. } = search;
     ensure!(
         search.spec().is_some() || !draws.outside.is_empty(),
         "--slow needs an input.spec, or a generator in the plan"
     );
-    let budget = search.allot(search_options.budget, SEARCH_SHARE);
+    let budget = search.allot(options.budget, SEARCH_SHARE);
     let clock = problem.workers().clock("searching", budget.length);
     // Plans end with their largest cases, so those are taken first.
     let defaults = search.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
@@ -63,28 +54,27 @@ pub(crate) fn slowest(
         {
             break;
         }
-        let rng = &mut seeded_rng(search_options.seed, "slow", number);
+        let rng = &mut seeded_rng(options.seed, "slow", number);
         let recipe = match slowest.choose(rng) {
             _ if number % 4 != 3 && !known.is_empty() => known.pop(),
-            Some((parent, ..)) if rng.random_bool(0.7) => varied(&search, parent, rng),
-            _ => random_recipe(&search, draws, rng),
+            Some((parent, ..)) if rng.random_bool(0.7) => varied(search, parent, rng),
+            _ => random_recipe(search, draws, rng),
         };
         let Some(recipe) = recipe else { continue };
-        let Some(draw) = draws.make(recipe.clone(), rng.random()).filter(|draw| draws.is_new(draw))
+        let Some((bytes, origin)) =
+            draws.make(recipe.clone(), rng.random()).filter(|draw| draws.is_new(draw))
         else {
             continue;
         };
-        let Some(candidate) = draws.candidate(&draw)? else { continue };
+        let Some(candidate) = search.candidate(&bytes, origin)? else { continue };
         let start = Instant::now();
         let Some(run) = target.run(&candidate.test)? else {
             // What was cut short may well have been the slowest.
             let longest = slowest.first().map_or(0, |(_, run, _)| run.time_ms.into());
-            if start.elapsed()
-                > Duration::from_millis(longest).max(search_options.budget.length / 2)
-            {
+            if start.elapsed() > Duration::from_millis(longest).max(options.budget.length / 2) {
                 let activity =
                     format!("while it was running on the input from {}", candidate.origin);
-                bail!(search_options.budget.ran_out(&activity));
+                bail!(options.budget.ran_out(&activity));
             }
             break;
         };
@@ -96,7 +86,7 @@ pub(crate) fn slowest(
         slowest.truncate(PARENTS);
         (stress.tried, last_new) = (stress.tried + 1, number);
         let state = format!("{} inputs, slowest {} ms", stress.tried, slowest[0].1.time_ms);
-        clock.show(budget.spent(), state);
+        clock.tick(state);
     }
     stress.find = match (slowest.first(), wrong) {
         (Some((_, slow, at)), Some((candidate, run))) if slow.verdict == Verdict::Ac => {
@@ -108,7 +98,7 @@ pub(crate) fn slowest(
         (Some((_, run, candidate)), _) => Some(target.settle_on(candidate, run.clone())?),
         (None, _) => None,
     };
-    target.conclude(stress)
+    Ok(stress)
 }
 
 fn has_passed_a_limit(run: &Run) -> bool {

@@ -1,19 +1,16 @@
 //! Finds a small valid input on which a solution fails.
 
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::SearchOptions;
 use super::candidate::Candidate;
 use super::context::SearchContext;
 use super::draws::{Draw, FRUITLESS_DRAWS};
-use super::target::Target;
-pub(crate) use super::target::{Find, Stress};
+use super::target::{Find, Stress, Target};
+
 use crate::diagnostic::shown;
 use crate::judge::results::{Run, Verdict};
-use crate::problem::Problem;
 use crate::roles::Expected;
 
 /// A solution that times out on an input this short is taken to hang. On a longer one it may just
@@ -26,19 +23,13 @@ const BATCH: u64 = 16;
 /// The rest of the budget is kept for shrinking a late find, and then for showing it.
 const SEARCH_SHARE: f64 = 0.9;
 
-pub(crate) fn stress(
-    problem: &Problem,
-    solution: &Path,
-    search_options: &SearchOptions,
-    output: Option<&Path>,
-) -> Result<Stress> {
-    let search = SearchContext::new(problem, search_options.group.as_deref(), &[])?;
-    let target = Target::new(&search, solution, search_options, output)?;
-    let draws = &target.draws;
+pub(super) fn failing(target: &Target<'_>) -> Result<Stress> {
+    let Target { search, solution, draws, .. } = target;
+    let SearchContext { problem, options, .. } = search;
     let is_brute_force =
         solution.parent().is_some_and(|folder| folder.ends_with(Expected::BruteForce.folder()));
     let hang_bytes = if is_brute_force { 0 } else { HANG_BYTES };
-    let budget = search.allot(search_options.budget, SEARCH_SHARE);
+    let budget = search.allot(options.budget, SEARCH_SHARE);
     let (clock, quietly) =
         (problem.workers().clock("searching", budget.length), problem.workers().quietly());
     let (mut stress, mut last_new) = (Stress::default(), 0);
@@ -58,8 +49,8 @@ pub(crate) fn stress(
             .flatten()
             .filter(|draw| draw.0.len() as u64 <= longest && draws.is_new(draw))
             .collect();
-        let attempt = |draw: &Draw| -> Result<_> {
-            let Some(candidate) = draws.candidate(draw)? else {
+        let attempt = |(bytes, origin): &Draw| -> Result<_> {
+            let Some(candidate) = search.candidate(bytes, origin)? else {
                 let has_failed = search.reference_verdict().is_some();
                 return Ok(if has_failed { Tried::ReferenceFailed } else { Tried::Skipped });
             };
@@ -69,11 +60,11 @@ pub(crate) fn stress(
                 Some(run) => Tried::Failed(Box::new((candidate, run))),
                 // It may hang, and "no difference" would hide that.
                 None if candidate.test.input.length <= hang_bytes
-                    && start.elapsed() > search_options.budget.length / 2 =>
+                    && start.elapsed() > options.budget.length / 2 =>
                 {
                     let (path, origin) = (shown(solution), &candidate.origin);
                     let activity = format!("while {path} was running on the input from {origin}");
-                    bail!(search_options.budget.ran_out(&activity));
+                    bail!(options.budget.ran_out(&activity));
                 }
                 None => Tried::Skipped,
             })
@@ -83,7 +74,7 @@ pub(crate) fn stress(
         let passed = tried.iter().filter(|tried| matches!(tried, Ok(Tried::Passed))).count() as u64;
         stress.tried += passed;
         last_new = if passed > 0 { first } else { last_new };
-        clock.show(budget.spent(), format!("{} inputs", stress.tried));
+        clock.tick(format!("{} inputs", stress.tried));
 
         let Some(Tried::Failed(failure)) = failure.transpose()? else { continue };
         let (candidate, run) = *failure;
@@ -97,14 +88,14 @@ pub(crate) fn stress(
             continue;
         }
         stress.tried += 1;
-        clock.show(budget.spent(), "shrinking".into());
-        let shrinking = search.allot(search_options.budget, SEARCH_SHARE);
+        clock.tick("shrinking".into());
+        let shrinking = search.allot(options.budget, SEARCH_SHARE);
         let smaller = search.shrunk(&candidate, run.verdict, shrinking, |test| target.run(test))?;
         let (candidate, run) = smaller.unwrap_or((candidate, run));
         stress.find = Some(Find { first_length, ..target.settle_on(&candidate, run)? });
         break;
     }
-    target.conclude(stress)
+    Ok(stress)
 }
 
 enum Tried {

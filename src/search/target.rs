@@ -7,9 +7,12 @@ use anyhow::{Result, bail};
 use super::candidate::Candidate;
 use super::context::{ProgramUnderTest, SearchContext};
 use super::draws::Draws;
-use super::{Budget, ReferenceFailure, SearchOptions};
+use super::slow::slowest;
+use super::stress::failing;
+use super::{ReferenceFailure, SearchOptions};
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::Test;
+use crate::problem::Problem;
 
 #[derive(Default)]
 pub(crate) struct Stress {
@@ -36,11 +39,11 @@ pub(crate) struct Find {
 }
 
 pub(super) struct Target<'a> {
-    search: &'a SearchContext<'a>,
+    pub(super) search: &'a SearchContext<'a>,
+    pub(super) solution: &'a Path,
     pub(super) draws: Draws<'a>,
     subject: ProgramUnderTest,
     output: Option<&'a Path>,
-    budget: Budget,
 }
 
 impl Stress {
@@ -53,28 +56,31 @@ impl Stress {
     }
 }
 
-impl<'a> Target<'a> {
-    /// Compiles the solution. A find is saved in `output`, if there is one.
-    pub(super) fn new(
-        search: &'a SearchContext<'a>,
-        solution: &Path,
-        search_options: &'a SearchOptions,
-        output: Option<&'a Path>,
-    ) -> Result<Self> {
-        let (budget, deadline) = (search_options.budget, &search.context.deadline);
-        budget.enforce(deadline);
-        let subject = budget.explain(deadline, "while compiling", search.subject(solution))?;
-        let draws = Draws::new(search, search_options, search.problem.data_folder())?;
-        Ok(Self { search, draws, subject, output, budget })
-    }
+/// Compiles the solution, and searches against it. A find is saved in `output`, if there is one.
+pub(crate) fn stress(
+    problem: &Problem,
+    solution: &Path,
+    options: &SearchOptions,
+    is_slow: bool,
+    output: Option<&Path>,
+) -> Result<Stress> {
+    let search = &SearchContext::new(problem, options, &[])?;
+    let deadline = &search.context.deadline;
+    let budget = options.budget.enforce(deadline);
+    let subject = budget.explain(deadline, "while compiling", search.subject(solution))?;
+    let draws = Draws::new(search, problem.data_folder())?;
+    let target = Target { search, solution, draws, subject, output };
+    target.conclude(if is_slow { slowest(&target) } else { failing(&target) }?)
+}
 
+impl Target<'_> {
     /// `None` if time is up.
     pub(super) fn run(&self, test: &Test) -> Result<Option<Run>> {
         self.search.run(&self.subject, test)
     }
 
     pub(super) fn settle_on(&self, candidate: &Candidate, run: Run) -> Result<Find> {
-        self.budget.enforce(&self.search.context.deadline);
+        self.search.options.budget.enforce(&self.search.context.deadline);
         let output = match run.verdict {
             Verdict::Tle => None,
             _ => self.search.output(&self.subject, &candidate.test)?,
@@ -91,15 +97,15 @@ impl<'a> Target<'a> {
     }
 
     /// Adds what went wrong beside the solution. A search that says nothing is an error.
-    pub(super) fn conclude(&self, mut stress: Stress) -> Result<Stress> {
-        let is_late = self.search.is_out_of_time();
-        stress.reference_failure = self.search.reference_failure(self.budget, self.output);
+    fn conclude(&self, mut stress: Stress) -> Result<Stress> {
+        let (budget, is_late) = (self.search.options.budget, self.search.is_out_of_time());
+        stress.reference_failure = self.search.reference_failure(budget, self.output);
         let broken = self.draws.broken_generators();
         if !stress.has_failure() {
-            self.search.ensure_reference_kept_up(self.budget)?;
+            self.search.ensure_reference_kept_up(budget)?;
             if stress.tried == 0 {
                 let causes = [stress.notes, broken].concat();
-                bail!(self.budget.nothing_tried(is_late, &causes));
+                bail!(budget.nothing_tried(is_late, &causes));
             }
         }
         stress.notes = [self.search.limitations(), broken, stress.notes].concat();

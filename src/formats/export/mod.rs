@@ -115,7 +115,7 @@ pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exporte
         (_, KattisVersion::Legacy) => kattis(Dialect::Legacy),
         (_, KattisVersion::Modern) => kattis(Dialect::Modern),
     }?;
-    warnings.extend(compiler.into_warnings());
+    warnings.extend(compiler.warnings.take());
     // Plain pairs have no limits, and their judges give languages allowances of their own.
     if request.format != Format::Flat {
         let is_carried = matches!(request.format, Format::Hydro | Format::Dmoj);

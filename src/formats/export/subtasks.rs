@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::formats::package::Package;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Subtask<'a> {
     pub(super) name: &'a str,
     pub(super) points: f64,
@@ -45,13 +45,7 @@ pub(super) fn ensure_no_capped_sum(package: &Package, judge: &str) -> Result<()>
 
 /// The samples, if there are any, and each group. Without points, all cases are one subtask.
 pub(super) fn subtasks(package: &Package) -> Vec<Subtask<'_>> {
-    let plain = |name, points, cases| Subtask {
-        name,
-        points,
-        scoring: Scoring::Min,
-        cases,
-        needs: BTreeSet::new(),
-    };
+    let plain = |name, points, cases| Subtask { name, points, cases, ..Subtask::default() };
     if !package.has_points() {
         return vec![plain("all", 100.0, 0..package.cases().count())];
     }
@@ -59,12 +53,8 @@ pub(super) fn subtasks(package: &Package) -> Vec<Subtask<'_>> {
     list.retain(|samples| !samples.cases.is_empty());
     for group in &package.groups {
         let start = list.last().map_or(0, |last| last.cases.end);
-        let direct = list
-            .iter()
-            .enumerate()
-            .filter(|(_, earlier)| group.depends_on.iter().any(|name| name == earlier.name));
         let needs =
-            direct.flat_map(|(place, earlier)| earlier.needs.iter().copied().chain([place]));
+            (0..list.len()).filter(|&at| group.depends_on.iter().any(|it| it == list[at].name));
         list.push(Subtask {
             scoring: group.scoring,
             needs: needs.collect(),

@@ -48,19 +48,7 @@ pub(super) struct Importer<'a> {
 
 impl<'a> Importer<'a> {
     pub(super) fn new(tree: &'a Tree, languages: &'a Languages, options: &'a Options) -> Self {
-        let package = Package {
-            title: tree.title.clone(),
-            time_limit: Time::default_limit(),
-            memory_limit: Size::default_limit(),
-            statement: Vec::new(),
-            samples: Vec::new(),
-            groups: Vec::new(),
-            invalid: Vec::new(),
-            task: Default::default(),
-            validators: Vec::new(),
-            solutions: Vec::new(),
-            rejected: Vec::new(),
-        };
+        let package = Package { title: tree.title.clone(), ..Package::default() };
         let (recipes, other_solutions, reference, files, constants, notes) = Default::default();
         Self {
             tree,
@@ -105,7 +93,7 @@ impl<'a> Importer<'a> {
     /// Takes the limits that the package states, unless the command line has others.
     pub(super) fn set_limits(&mut self, time: Option<Time>, memory: Option<Size>, usual: Size) {
         self.package.time_limit =
-            self.limit("time", time, self.options.time_limit, Time::default_limit());
+            self.limit("time", time, self.options.time_limit, Time::default());
         self.package.memory_limit = self.limit("memory", memory, self.options.memory_limit, usual);
     }
 

@@ -67,7 +67,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     importer.note_all(Change::LeftOut, "inputs without an answer", &unanswered);
     cases.sort_by(|left, right| natural_order(left.name.as_ref(), right.name.as_ref()));
     sort_into_groups(importer, cases);
-    importer.set_limits(None, None, Size::default_limit());
+    importer.set_limits(None, None, Size::default());
     read_jury(importer, &programs)?;
     Ok("pairs")
 }

@@ -1,5 +1,7 @@
 //! Tells Python 2 by its text, since no code of a package is run.
 
+use crate::run::tokens::is_in_word;
+
 /// Python 3 has none of these.
 const OLD_FUNCTIONS: [&str; 3] = ["raw_input", "xrange", "unichr"];
 const OLD_METHODS: [&str; 3] = ["iteritems", "itervalues", "has_key"];
@@ -88,7 +90,6 @@ fn outside_brackets<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
 
 /// Words and single signs, between two line ends. A string is one `"`, and a comment nothing.
 fn tokens(text: &str) -> Vec<&str> {
-    let is_in_word = |symbol: char| symbol.is_alphanumeric() || symbol == '_';
     let (mut tokens, mut rest) = (vec!["\n"], text);
     while let Some(first) = rest.chars().next() {
         let length = match first {

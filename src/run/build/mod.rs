@@ -7,7 +7,7 @@ mod program;
 mod store;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -15,6 +15,7 @@ use anyhow::{Result, anyhow};
 use super::{Ending, Language, Limits, Runner, Source};
 use crate::cache::Cache;
 use crate::files::Digest;
+use crate::workers::locked;
 use compile::{Attempt, Compiled, capped};
 use header::Header;
 pub(crate) use program::Program;
@@ -111,7 +112,7 @@ impl Builder {
 
     fn findings(&self, language: &Language) -> Result<Arc<Findings>> {
         let identity = language.toolchain()?.identity;
-        let mut findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut findings = locked(&self.findings);
         Ok(findings.entry(identity).or_default().clone())
     }
 
@@ -142,7 +143,7 @@ impl Builder {
 
     fn knows(&self, language: &Language, attempt: Attempt, findings: &Findings) -> Result<bool> {
         let Some(hello) = &language.commands.hello else { return Ok(false) };
-        let mut dialects = findings.dialects.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut dialects = locked(&findings.dialects);
         if !dialects.contains_key(attempt.dialect) {
             let compiled = self.compile(&Source::new(language, hello.as_str()), attempt)?;
             dialects.insert(attempt.dialect.into(), matches!(compiled, Compiled::Done(_)));

@@ -1,5 +1,8 @@
 //! Finds what a Java file must be called, and which of its classes to start.
 
+use super::Syntax;
+use super::tokens::{self, Class};
+
 /// A longer class name cannot be a file's, which javac can say itself.
 const LONGEST_NAME: usize = 240;
 
@@ -18,7 +21,9 @@ impl Default for Names {
 }
 
 pub(super) fn names(text: &str) -> Names {
-    let tokens = tokens(text);
+    let tokens =
+        tokens::split(text, Syntax::Java).into_iter().filter(|it| it.class != Class::Quoted);
+    let tokens: Vec<_> = tokens.map(|token| &text[token.span]).collect();
     let mut package = String::new();
     let mut public = None;
     // For each open brace, the class whose body it opens.
@@ -82,11 +87,11 @@ pub(super) fn names(text: &str) -> Names {
 fn takes_strings(tokens: &[&str]) -> bool {
     let parameters: Vec<_> = tokens.iter().copied().take(32).take_while(|&it| it != "{").collect();
     let parameters = parameters.split(|&it| it == "throws").next().unwrap_or_default();
-    let is_array = parameters.contains(&"[") || parameters.windows(2).any(|it| it == [".", "."]);
+    let is_array = parameters.contains(&"[") || parameters.contains(&"...");
     parameters.contains(&"String") && is_array && !parameters.contains(&",")
 }
 
-fn is_name_part(symbol: char) -> bool {
+pub(super) fn is_name_part(symbol: char) -> bool {
     symbol.is_ascii_alphanumeric()
         || matches!(symbol, '_' | '$')
         || !symbol.is_ascii() && !symbol.is_whitespace()
@@ -94,43 +99,6 @@ fn is_name_part(symbol: char) -> bool {
 
 fn is_name(token: &str) -> bool {
     token.starts_with(is_name_part)
-}
-
-/// Words and single signs, without comments and literals.
-fn tokens(mut text: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = text.chars().next() {
-        let quote = ["\"\"\"", "\"", "'"].into_iter().find(|&quote| text.starts_with(quote));
-        text = if let Some(comment) = text.strip_prefix("//") {
-            comment.split_once('\n').map_or("", |(_, rest)| rest)
-        } else if let Some(comment) = text.strip_prefix("/*") {
-            comment.split_once("*/").map_or("", |(_, rest)| rest)
-        } else if let Some(quote) = quote {
-            after_literal(&text[quote.len()..], quote)
-        } else if first.is_whitespace() {
-            text.trim_start()
-        } else {
-            let word = text.find(|symbol| !is_name_part(symbol)).unwrap_or(text.len());
-            let (token, rest) = text.split_at(word.max(first.len_utf8()));
-            tokens.push(token);
-            rest
-        };
-    }
-    tokens
-}
-
-fn after_literal<'a>(text: &'a str, quote: &str) -> &'a str {
-    let mut symbols = text.chars();
-    loop {
-        if let Some(rest) = symbols.as_str().strip_prefix(quote) {
-            return rest;
-        }
-        match symbols.next() {
-            Some('\\') => drop(symbols.next()),
-            Some(_) => {}
-            None => return "",
-        }
-    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod java;
 mod source;
 mod table;
 mod template;
+pub(crate) mod tokens;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ const VARIABLE: &str = "CASEFORGE_LANGUAGES";
 /// Of two languages that list one extension, the earlier gets it.
 pub(crate) struct Languages(Vec<Language>);
 
+#[derive(Clone)]
 pub(crate) struct Language {
     pub(crate) name: String,
     pub(crate) extensions: Vec<String>,
@@ -110,15 +112,8 @@ impl Language {
 
     /// The same language, compiled in this dialect alone.
     pub(crate) fn in_dialect(&self, dialect: &str) -> Self {
-        Self {
-            name: self.name.clone(),
-            extensions: self.extensions.clone(),
-            allowances: self.allowances,
-            install: self.install.clone(),
-            commands: Commands { dialects: vec![dialect.into()], ..(*self.commands).clone() }
-                .into(),
-            toolchain: OnceLock::new(),
-        }
+        let commands = Commands { dialects: vec![dialect.into()], ..(*self.commands).clone() };
+        Self { commands: commands.into(), toolchain: OnceLock::new(), ..self.clone() }
     }
 
     /// What a problem's time limit comes to in this language.

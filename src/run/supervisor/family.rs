@@ -14,18 +14,10 @@ use crate::run::errno::checked;
 
 /// Known by its first process, which leads a process group.
 pub(super) struct Family {
-    first: Pid,
+    pub(super) first: Pid,
 }
 
 impl Family {
-    pub(super) fn new(first: Pid) -> Self {
-        Self { first }
-    }
-
-    pub(super) fn first(&self) -> Pid {
-        self.first
-    }
-
     /// Leaves the process unreaped, so that its id cannot pass to another before `end`.
     pub(super) fn has_ended(&self) -> io::Result<bool> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -129,19 +129,19 @@ fn watch(
         if family.has_ended()? {
             break;
         }
-        peak.raise(system::usage(family.first()).unwrap_or_default());
+        peak.raise(system::usage(family.first).unwrap_or_default());
         peak.wrote_too_much |= written.overflows_a_stream();
         if peak.elapsed >= next_survey {
-            let processes = if is_one_process { vec![family.first()] } else { family.members() };
+            let processes = if is_one_process { vec![family.first] } else { family.members() };
             peak.raise(Usage::sum(&processes));
-            peak.wrote_too_much |= written.overflows_scratch(Some(family.first()));
+            peak.wrote_too_much |= written.overflows_scratch(Some(family.first));
             let is_awake = processes.into_iter().any(system::is_awake);
             peak.activity.sample(peak.elapsed, is_awake);
             peak.idle = peak.activity.asleep;
             if let Some(partner) = &mut partner {
                 peak.idle = peak.idle.saturating_sub(partner.exchange(peak.activity));
                 if !is_awake {
-                    partner.notice_closed_output(family.first());
+                    partner.notice_closed_output(family.first);
                 }
             }
             next_survey = start.elapsed() + SURVEY_INTERVAL;

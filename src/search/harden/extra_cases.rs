@@ -13,10 +13,10 @@ use super::Pick;
 use crate::diagnostic::counted;
 use crate::files::Digest;
 use crate::judge::suite::Suite;
+use crate::search::Budget;
 use crate::search::context::SearchContext;
 use crate::search::draws::{Draws, INSTANCES_PER_PACK};
 use crate::search::recipes::{self, any_magnitude, seeded_rng};
-use crate::search::{Budget, SearchOptions};
 
 const PACKS: usize = 6;
 
@@ -50,7 +50,8 @@ pub(super) fn for_bounds(
         let recipe = combined(spec, &missing);
         let mut made = None;
         for recipe in [recipe, missing[0].recipe.clone()] {
-            made = draws.make(recipe, 0).map_or(Ok(None), |draw| draws.candidate(&draw))?;
+            let Some((bytes, origin)) = draws.make(recipe, 0) else { continue };
+            made = search.candidate(&bytes, origin)?;
             if made.is_some() {
                 break;
             }
@@ -98,16 +99,16 @@ fn combined(spec: &Arc<Spec>, missing: &[Unreached]) -> Recipe {
 pub(super) fn packs(
     search: &SearchContext<'_>,
     draws: &Draws<'_>,
-    search_options: &SearchOptions,
+
     budget: Budget,
 ) -> Result<Vec<Pick>> {
-    let Some(spec) = search.spec().filter(|_| draws.has_rounds()) else { return Ok(Vec::new()) };
+    let Some(spec) = search.spec().filter(|_| draws.has_rounds) else { return Ok(Vec::new()) };
     let batches: Vec<_> = (0..(PACKS * SURPLUS) as u64).collect();
     // The rest is for answering the packs.
     let drawing = budget.share(0.7);
     let draw = |&batch: &u64| match drawing.is_over() {
         true => Ok(Vec::new()),
-        false => answered_instances(search, draws, search_options.seed, batch),
+        false => answered_instances(search, draws, batch),
     };
     let answered = search.context.workers.map("drawing small instances", &batches, draw)?;
     let (mut by_answer, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
@@ -120,7 +121,7 @@ pub(super) fn packs(
     }
     let mut ranked: Vec<_> =
         by_answer.into_values().flat_map(|alike| alike.into_iter().enumerate()).collect();
-    let rng = &mut seeded_rng(search_options.seed, "packs", 0);
+    let rng = &mut seeded_rng(search.options.seed, "packs", 0);
     ranked.shuffle(rng);
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut instances: Vec<_> =
@@ -146,10 +147,10 @@ pub(super) fn packs(
 fn answered_instances(
     search: &SearchContext<'_>,
     draws: &Draws<'_>,
-    seed: u64,
+
     batch: u64,
 ) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
-    let rng = &mut seeded_rng(seed, "instances", batch);
+    let rng = &mut seeded_rng(search.options.seed, "instances", batch);
     let mut instances = Vec::new();
     for _ in 0..INSTANCES_PER_PACK {
         let size =

@@ -85,9 +85,9 @@ pub(crate) fn harden(
     let budget = search_options.budget.enforce(deadline);
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
-    let search = SearchContext::new(problem, search_options.group.as_deref(), &secrets)?;
+    let search = SearchContext::new(problem, search_options, &secrets)?;
     let dataset = options.tests.map_or_else(|| problem.data_folder(), Into::into);
-    let draws = || Draws::new(&search, search_options, dataset.clone());
+    let draws = || Draws::new(&search, dataset.clone());
     let mut report = Hardening { warnings: search.limitations(), ..Hardening::default() };
     let mut suite = match Suite::of_problem(problem, options.tests) {
         Ok(suite) => suite,
@@ -117,10 +117,14 @@ pub(crate) fn harden(
 
     // Each step takes at most its share of what is left, so that none starves the search.
     let allot = |share| search.allot(budget, share);
+    let note_failure = |report: &mut Hardening, share| {
+        let find = || search.reference_failure(budget.share(share), options.output);
+        report.reference_failure = report.reference_failure.take().or_else(find);
+    };
     let mut for_bounds =
         extra_cases::for_bounds(&search, &draws, &suite, allot(0.15), &mut report.warnings)?;
-    let packs = extra_cases::packs(&search, &draws, search_options, allot(0.12))?;
-    report.reference_failure = search.reference_failure(budget.share(0.3), options.output);
+    let packs = extra_cases::packs(&search, &draws, allot(0.12))?;
+    note_failure(&mut report, 0.3);
     let mut suspects = Suspects::default();
     if !is_stopped(&report) {
         suspects.add_programs(&search, &suite, options.submissions, allot(0.5), &mut report)?;
@@ -134,13 +138,9 @@ pub(crate) fn harden(
     }
     let (is_late, broken) = (main_search.ran_out, draws.broken_generators());
     report.tried = main_search.tried;
-    if report.reference_failure.is_none() {
-        report.reference_failure = search.reference_failure(budget.share(0.6), options.output);
-    }
+    note_failure(&mut report, 0.6);
     let mut kept = cover::cover(main_search, options.max_cases, budget.share(0.8), &mut report)?;
-    if report.reference_failure.is_none() {
-        report.reference_failure = search.reference_failure(budget.share(0.5), options.output);
-    }
+    note_failure(&mut report, 0.5);
     if report.reference_failure.is_none() {
         search.ensure_reference_kept_up(budget)?;
         if report.tried == 0 {

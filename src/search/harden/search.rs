@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
                 (first..first + batch).map(|number| number / 2 + number % 2 * (1 << 32)).collect();
             let candidates = workers.quietly().map("", &numbers, |&number| {
                 let draw = draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
-                draw.map_or(Ok(None), |draw| draws.candidate(&draw))
+                draw.map_or(Ok(None), |(bytes, origin)| self.search.candidate(&bytes, origin))
             })?;
             let candidates: Vec<_> =
                 candidates.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
             last_new = if candidates.is_empty() { last_new } else { first };
             last_find = if self.finds.len() > finds { self.tried } else { last_find };
             let state = format!("{} inputs, {} suspects left", self.tried, self.at_large.len());
-            clock.show(budget.spent(), state);
+            clock.tick(state);
         }
         Ok(())
     }

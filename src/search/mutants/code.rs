@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::edit::{Edit, Kind, Switch};
-use crate::judge::tokens::{self, Class, Token};
 use crate::run::Syntax;
+use crate::run::tokens::{self, Class, Token};
 
 /// A guard repeats its expression, so long ones are left alone.
 const MOST_TOKENS: usize = 120;

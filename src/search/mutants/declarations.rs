@@ -7,8 +7,8 @@ use super::code::Code;
 use super::edit::{Edit, Kind, Switch};
 use super::numbers::{neighbours, number_at};
 use super::types::declared_type;
-use crate::judge::tokens::{Class, is_in_word};
 use crate::run::Syntax;
+use crate::run::tokens::{Class, is_in_word};
 
 /// A size up to this is likely that of a table, such as of directions, which cannot shrink.
 const LARGEST_TABLE: i128 = 12;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::code::{COMPARISON, Code};
 use super::edit::{Edit, Kind, Switch};
 use super::numbers::{neighbours, number_at};
-use crate::judge::tokens::Class;
 use crate::run::Syntax;
+use crate::run::tokens::Class;
 
 const AS_TRUTH: Switch = Switch::Guard("!!");
 

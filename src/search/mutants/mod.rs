@@ -17,8 +17,7 @@ mod widths;
 
 use anyhow::Result;
 
-use crate::judge::tokens;
-use crate::run::{Build, Builder, Language, Program, Source, SourceFile, Syntax};
+use crate::run::{Build, Builder, Language, Program, Source, SourceFile, Syntax, tokens};
 use code::Code;
 use edit::Edit;
 

@@ -114,6 +114,6 @@ fn on_one_line(code: &str) -> String {
     if !code.contains('\n') {
         return code.into();
     }
-    let tokens = crate::judge::tokens::split(code, Syntax::C).into_iter();
+    let tokens = crate::run::tokens::split(code, Syntax::C).into_iter();
     tokens.map(|token| &code[token.span]).collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::code::Code;
-use crate::judge::tokens::Class;
+use crate::run::tokens::Class;
 
 pub(super) fn follows_type(code: &Code, name: usize) -> bool {
     code.is_name(name) && (code.is_name(name - 1) || code.class(name - 1) == Class::Arguments)

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::code::Code;
 use super::edit::{Edit, Kind, Switch};
 use super::types::declared_type;
-use crate::judge::tokens::is_in_word;
 use crate::run::Syntax;
+use crate::run::tokens::is_in_word;
 
 pub(super) fn edits(code: &Code) -> Vec<Edit> {
     let widths = widths(code);

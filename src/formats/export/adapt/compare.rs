@@ -15,10 +15,8 @@ pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> P
     let words = |checker: &Checker| checker.to_string().split(' ').map(Into::into).collect();
     let own = |checker| ForGroup { arguments: Some(words(checker)), ..ForGroup::default() };
     PackagedChecker {
-        program: Source::alone("compare.cpp", SOURCE),
-        protocol: Protocol::Testlib,
         arguments: words(&usual),
-        max_points: 1.0,
         groups: by_group.iter().map(|(group, checker)| (group.clone(), own(checker))).collect(),
+        ..PackagedChecker::new(Source::alone("compare.cpp", SOURCE), Protocol::Testlib)
     }
 }

@@ -18,17 +18,13 @@ const NEEDS_GLIBC: &str = "#include <stdlib.h>\nint main() { return &on_exit == 
 
 pub(in crate::formats::export) struct Compiler<'a> {
     context: &'a Context,
-    warnings: RefCell<Vec<String>>,
+    /// What could not be compiled for want of a compiler.
+    pub(in crate::formats::export) warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Compiler<'a> {
     pub(in crate::formats::export) fn new(context: &'a Context) -> Self {
         Self { context, warnings: RefCell::default() }
-    }
-
-    /// What could not be compiled for want of a compiler.
-    pub(in crate::formats::export) fn into_warnings(self) -> Vec<String> {
-        self.warnings.into_inner()
     }
 
     /// The first of the judge's `dialects` in which the source compiles, if it is the setter's C++.

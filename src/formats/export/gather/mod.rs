@@ -46,8 +46,7 @@ pub(super) fn gather(
         invalid: files_below(problem, "invalid")?,
         task: Task::new(checker, output_validator(Task::interactor)?),
         validators: validators(problem, languages)?,
-        solutions: Vec::new(),
-        rejected: Vec::new(),
+        ..Package::default()
     };
     solutions::add(&mut package, problem, languages, warnings)?;
     Ok(package)

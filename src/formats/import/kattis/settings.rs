@@ -48,7 +48,7 @@ impl Aggregate {
 }
 
 /// What a folder takes from the one above, unless it says otherwise.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Inherited {
     pub(super) flags: Flags,
     pub(super) is_legacy: bool,
@@ -70,16 +70,7 @@ pub(super) struct Own {
 
 impl Inherited {
     pub(super) fn usual(rules: Rules) -> Self {
-        Self {
-            flags: Flags::default(),
-            is_legacy: rules.is_legacy,
-            grader: Vec::new(),
-            stops: true,
-            forgives: false,
-            accept_score: None,
-            top_of_range: None,
-            needs: Vec::new(),
-        }
+        Self { is_legacy: rules.is_legacy, stops: true, ..Self::default() }
     }
 
     pub(super) fn has_flag(&self, flag: &str) -> bool {

@@ -52,7 +52,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
 
     let time = limit(importer, testset, "time-limit", "ms")?;
     let memory = limit(importer, testset, "memory-limit", "B")?;
-    importer.set_limits(time, memory, Size::default_limit());
+    importer.set_limits(time, memory, Size::default());
     read_statement(importer, root)?;
     for path in all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")) {
         if is_header(path) || Syntax::of_path(path.as_ref()) == Syntax::Python {

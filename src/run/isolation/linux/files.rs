@@ -54,13 +54,16 @@ pub(super) fn landlock_version() -> Result<i64, String> {
     })
 }
 
-pub(super) struct FileRules {
+pub(in crate::run) struct Policy {
     secrets: Secrets,
     system: Vec<PathBuf>,
 }
 
-impl FileRules {
-    pub(super) fn new<'a>(secrets: impl Iterator<Item = &'a Path>) -> Self {
+impl Policy {
+    /// Fails with the reason why this machine cannot isolate.
+pub(in crate::run) fn new<'a>(secrets: impl Iterator<Item = &'a Path>) -> Result<Self, String> {
+landlock_version()?;
+super::filter::availability()?;
         let secrets = Secrets::new(secrets);
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
@@ -69,10 +72,10 @@ impl FileRules {
         let mut system: Vec<_> = roots.flat_map(|root| secrets.around(&root)).collect();
         system.sort();
         system.dedup_by(|inner, outer| inner.starts_with(outer));
-        Self { secrets, system }
+        Ok(Self { secrets, system })
     }
 
-    pub(super) fn for_job(&self, job: &Job, streams: Streams) -> Result<OwnedFd> {
+    pub(in crate::run) fn rules(&self, job: &Job, streams: Streams) -> Result<OwnedFd> {
         let all = AccessFs::from_all(VERSION);
         let mut rules = Ruleset::default().handle_access(all)?.scope(Scope::from_all(VERSION))?.create()?;
 

@@ -7,15 +7,13 @@ mod secrets;
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::Path;
 
-use anyhow::Context;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use self::files::FileRules;
+pub(in crate::run) use self::files::Policy;
 use self::filter::Filter;
 use super::Layer;
-use crate::run::{Job, Profile, Streams};
+use crate::run::Profile;
 
 pub(crate) fn isolation_layers() -> Vec<Layer> {
     let layer = |name, found: Result<String, String>| Layer {
@@ -30,20 +28,7 @@ pub(crate) fn isolation_layers() -> Vec<Layer> {
     vec![layer("Landlock", landlock), layer("seccomp", seccomp)]
 }
 
-pub(in crate::run) struct Policy(FileRules);
 
-impl Policy {
-    /// Fails with the reason why this machine cannot isolate.
-    pub(in crate::run) fn new<'a>(secrets: impl Iterator<Item = &'a Path>) -> Result<Self, String> {
-        files::landlock_version()?;
-        filter::availability()?;
-        Ok(Self(FileRules::new(secrets)))
-    }
-
-    pub(in crate::run) fn rules(&self, job: &Job, streams: Streams) -> anyhow::Result<OwnedFd> {
-        self.0.for_job(job, streams).context("its Landlock rules could not be made")
-    }
-}
 
 pub(in crate::run) struct Confinement {
     run: Filter,

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::run::Syntax;
+use super::Syntax;
+use super::java::is_name_part;
 
-/// Whether sources of this family can be split.
+/// Whether more is known of this family than its tokens: how to find its `main`, and to mutate it.
 pub(crate) fn knows(syntax: Syntax) -> bool {
     matches!(syntax, Syntax::C | Syntax::Cpp | Syntax::Python)
 }
@@ -34,7 +35,7 @@ const LONG_SYMBOLS: &[&str] = &[
 
 /// Leaves out comments and white space, save the line ends that end a Python statement.
 pub(crate) fn split(text: &str, syntax: Syntax) -> Vec<Token> {
-    let python = syntax == Syntax::Python;
+    let (python, is_c) = (syntax == Syntax::Python, matches!(syntax, Syntax::C | Syntax::Cpp));
     let (mut tokens, mut at, mut depth) = (Vec::new(), 0, 0usize);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -43,11 +44,12 @@ pub(crate) fn split(text: &str, syntax: Syntax) -> Vec<Token> {
             '\\' if rest.starts_with("\\\n") => (None, 2),
             _ if first.is_whitespace() => (None, first.len_utf8()),
             '#' if python => (None, rest.find('\n').unwrap_or(rest.len())),
-            '#' => (Some(Class::Directive), directive(rest)),
-            '/' if !python && rest.starts_with("//") => (None, continued_line(rest)),
+            '#' if is_c => (Some(Class::Directive), directive(rest)),
+            '/' if is_c && rest.starts_with("//") => (None, continued_line(rest)),
+            '/' if !python && rest.starts_with("//") => (None, through(rest, 2, "\n")),
             '/' if !python && rest.starts_with("/*") => (None, through(rest, 2, "*/")),
             _ => {
-                let (class, length) = lexeme(rest, first, python);
+                let (class, length) = lexeme(rest, first, syntax);
                 (Some(class), length)
             }
         };
@@ -66,7 +68,8 @@ pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-fn lexeme(rest: &str, first: char, python: bool) -> (Class, usize) {
+fn lexeme(rest: &str, first: char, syntax: Syntax) -> (Class, usize) {
+    let (python, java) = (syntax == Syntax::Python, syntax == Syntax::Java);
     if rest.strip_prefix('.').unwrap_or(rest).starts_with(|it: char| it.is_ascii_digit()) {
         let mut previous = first;
         let end = rest.find(|it: char| {
@@ -76,7 +79,7 @@ fn lexeme(rest: &str, first: char, python: bool) -> (Class, usize) {
         });
         return (Class::Number, end.unwrap_or(rest.len()));
     }
-    let word = rest.find(|it| !is_in_word(it)).unwrap_or(rest.len());
+    let word = rest.find(|it| !(is_in_word(it) || java && is_name_part(it))).unwrap_or(rest.len());
     let (prefix, after) = rest.split_at(word);
     if !python && matches!(prefix, "R" | "LR" | "uR" | "UR" | "u8R") && after.starts_with('"') {
         let tag = after[1..].split('(').next().unwrap_or_default();
@@ -84,7 +87,7 @@ fn lexeme(rest: &str, first: char, python: bool) -> (Class, usize) {
     }
     let is_prefix = word <= 2 && prefix.chars().all(|it| "rRbBfFuUL8".contains(it));
     if is_prefix && after.starts_with(['"', '\'']) {
-        return (Class::Quoted, word + quoted(after, python));
+        return (Class::Quoted, word + quoted(after, python || java));
     }
     if word > 0 {
         return (Class::Word, word);
@@ -94,8 +97,8 @@ fn lexeme(rest: &str, first: char, python: bool) -> (Class, usize) {
     (Class::Symbol, symbol.map_or(first.len_utf8(), |symbol| symbol.len()))
 }
 
-fn quoted(rest: &str, python: bool) -> usize {
-    let is_long = python && (rest.starts_with("'''") || rest.starts_with("\"\"\""));
+fn quoted(rest: &str, has_long: bool) -> usize {
+    let is_long = has_long && (rest.starts_with("'''") || rest.starts_with("\"\"\""));
     let bytes = rest.as_bytes();
     let quote = &bytes[..if is_long { 3 } else { 1 }];
     let mut at = quote.len();
