@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use caseforge_validators::printable;
 
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::{Suite, Test};
@@ -37,7 +37,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
         let start = printable(answer[..answer.len().min(40)].trim_ascii());
         let message = format!("all {} cases{whose} have the same answer, `{start}`", tests.len());
         let help = "a program that only prints it would pass; add cases with other answers";
-        check.add(Status::Warning, Diagnostic::new(&suite.folder, message).help(help));
+        check.add(Rating::Warning, Diagnostic::new(&suite.folder, message).help(help));
     }
     Ok(check)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
 use caseforge_validators::Spec;
 
-use super::results::{Check, FieldRange, Measured, MissedBound, Status};
+use super::results::{Check, FieldRange, Measured, MissedBound, Rating};
 use super::{about_manifest, listed};
 use crate::diagnostic::counted;
 use crate::files;
@@ -91,7 +91,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
                 listed(&undecided)
             );
             let help = "if a valid input can have that, add one from a generator of your own";
-            check.add(Status::Warning, about_manifest(problem, message).help(help));
+            check.add(Rating::Warning, about_manifest(problem, message).help(help));
         }
         for unreached in missed {
             report(problem, scope.group, &unreached, &mut check);
@@ -125,7 +125,7 @@ fn report(problem: &Problem, group: Option<&Group>, unreached: &Unreached, check
         names(&unreached.field).last().is_some_and(|name| names(condition).any(|it| it == name))
     });
     let is_error = is_promised && unreached.end != BoundEnd::Symbol;
-    check.add(if is_error { Status::Error } else { Status::Warning }, detail);
+    check.add(if is_error { Rating::Error } else { Rating::Warning }, detail);
 }
 
 fn names(expression: &str) -> impl Iterator<Item = &str> {

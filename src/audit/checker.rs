@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use caseforge_validators::decode;
 
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use super::{about_manifest, listed, smallest_first};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
@@ -24,30 +24,30 @@ struct Offer {
     name: &'static str,
     output: fn(&[u8]) -> Vec<u8>,
     /// How bad it is if the checker misjudges it.
-    severity: Status,
+    severity: Rating,
 }
 
 const ANSWER: Offer =
-    Offer { name: "the jury's answer", output: <[u8]>::to_vec, severity: Status::Error };
+    Offer { name: "the jury's answer", output: <[u8]>::to_vec, severity: Rating::Error };
 
 const WRONG: [Offer; 6] = [
-    Offer { name: "empty output", output: |_| Vec::new(), severity: Status::Error },
-    Offer { name: "junk", output: |answer| each_token(answer, "j#nk"), severity: Status::Error },
+    Offer { name: "empty output", output: |_| Vec::new(), severity: Rating::Error },
+    Offer { name: "junk", output: |answer| each_token(answer, "j#nk"), severity: Rating::Error },
     Offer {
         name: "binary junk",
         output: |_| b"\xff\xfe\0\x01\x80\n".into(),
-        severity: Status::Error,
+        severity: Rating::Error,
     },
-    Offer { name: "nan", output: |answer| each_token(answer, "nan"), severity: Status::Error },
+    Offer { name: "nan", output: |answer| each_token(answer, "nan"), severity: Rating::Error },
     Offer {
         name: "huge numbers",
         output: |answer| each_token(answer, "-98765432109876543210987654321"),
-        severity: Status::Error,
+        severity: Rating::Error,
     },
     Offer {
         name: "junk after the answer",
         output: |answer| [answer, b"\nj#nk\n"].concat(),
-        severity: Status::Warning,
+        severity: Rating::Warning,
     },
 ];
 
@@ -121,7 +121,7 @@ fn offer(
     };
     let crash = "give a verdict on any output: in a contest this would be a judge error";
     let faults =
-        [(misjudged, verb, offer.severity, remedy), (failed, "fails on", Status::Error, crash)];
+        [(misjudged, verb, offer.severity, remedy), (failed, "fails on", Rating::Error, crash)];
     for (cases, verb, severity, help) in faults {
         let Some((_, printed)) = cases.first() else { continue };
         let names = listed(cases.iter().map(|(name, _)| name));

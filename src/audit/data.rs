@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::listed;
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use crate::data::validate::{Mode, validate};
 use crate::data::{self, Findings, generate};
 use crate::diagnostic::{Diagnostic, counted, shown};
@@ -40,7 +40,7 @@ pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Suite>)> {
         let message = format!("the plan does not make {}", listed(&strangers));
         let help =
             "move inputs out of the dataset and name them in a group's `cases`; delete the rest";
-        check.add(Status::Warning, Diagnostic::new(&folder, message).help(help));
+        check.add(Rating::Warning, Diagnostic::new(&folder, message).help(help));
     }
     let suite = match Suite::of_problem(problem, None) {
         Ok(suite) => suite,
@@ -53,7 +53,7 @@ pub(super) fn check(problem: &Problem) -> Result<(Check, Option<Suite>)> {
     if problem.reference().is_err() {
         let detail =
             Diagnostic::new(&folder, "not verified: no reference solution checks the answers");
-        check.add(Status::Warning, detail.help("put a solution in solutions/accepted/"));
+        check.add(Rating::Warning, detail.help("put a solution in solutions/accepted/"));
     }
     let state = if problem.validator(None).is_empty() { "present" } else { "valid" };
     check.summary = format!("{} {state} and current", counted(suite.tests.len(), "case"));
@@ -107,7 +107,7 @@ pub(super) fn adopt(check: &mut Check, findings: Findings) -> bool {
         let Some(mut detail) = file.detail else { continue };
         detail.help.get_or_insert_with(|| FIX_HELP.into());
         match file.status.is_ok() {
-            true => check.add(Status::Warning, *detail),
+            true => check.add(Rating::Warning, *detail),
             false => check.add_error(*detail),
         }
     }

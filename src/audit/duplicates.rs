@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::listed;
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
@@ -34,7 +34,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite) -> Check {
         let names = listed(others.iter().map(|test: &&Test| &test.name));
         let detail = Diagnostic::new(&first.input.path, format!("it has duplicates: {names}"))
             .help("keep one, or give the recipes room to differ; a generator of your own needs `{seed}`");
-        check.add(if within_a_group { Status::Error } else { Status::Warning }, detail);
+        check.add(if within_a_group { Rating::Error } else { Rating::Warning }, detail);
     }
     check
 }

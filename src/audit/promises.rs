@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::results::Status;
+use super::results::Rating;
 use super::{about, listed};
 use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::judge::results::Verdict::{self, Ac, Ce, Je, Mle, Ole, Re, Tle, Wa};
@@ -70,7 +70,7 @@ impl Promise {
         file: &Path,
         result: &Submission,
         cases: &[String],
-    ) -> Vec<(Status, Diagnostic)> {
+    ) -> Vec<(Rating, Diagnostic)> {
         let fault = |severity, message: String, help: &str| {
             (severity, about(problem, file, message.trim_end()).help(help))
         };
@@ -83,17 +83,17 @@ impl Promise {
         match (result.verdict, &result.case) {
             (Ce, _) => {
                 let message = format!("it does not compile\n{printed}");
-                return vec![fault(Status::Error, message, "fix it")];
+                return vec![fault(Rating::Error, message, "fix it")];
             }
             (Je, Some(case)) if checker_failed => {
                 let message = format!("{} fails on its output for {case}\n{printed}", task.name());
                 let help = "make that give a verdict on any output";
-                return vec![fault(Status::Error, message, help)];
+                return vec![fault(Rating::Error, message, help)];
             }
             (Je, _) => {
                 let message = format!("it could not be judged: {printed}");
                 let help = "`caseforge doctor` shows what this machine lacks";
-                return vec![fault(Status::Incomplete, message, help)];
+                return vec![fault(Rating::Incomplete, message, help)];
             }
             _ => {}
         }
@@ -118,7 +118,7 @@ impl Promise {
                 other => (other.code(), "move it to the folder of its verdict"),
             };
             let message = format!("expected {} on some case, found {found}", wanted.join(" or "));
-            return vec![fault(Status::Error, message, help)];
+            return vec![fault(Rating::Error, message, help)];
         }
         let allowed = [self.required, self.permitted].concat();
         for &verdict in FAILURES.iter().filter(|verdict| !allowed.contains(verdict)) {
@@ -140,7 +140,7 @@ impl Promise {
                 _ => "leave it one kind of mistake, or move it to solutions/rejected/",
             };
             let is_mild = self.tolerated.contains(&verdict);
-            let severity = if is_mild { Status::Warning } else { Status::Error };
+            let severity = if is_mild { Rating::Warning } else { Rating::Error };
             faults.push(fault(severity, message, help));
         }
         faults

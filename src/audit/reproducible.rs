@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use super::{about, listed};
 use crate::data::generate::generate;
 use crate::diagnostic::{Diagnostic, counted};
@@ -43,7 +43,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
         let message =
             format!("a second run of the plan gives other bytes for {}", listed(differing));
         let help = format!("keep clocks, addresses and unseeded random numbers out of {culprit}");
-        check.add(Status::Error, Diagnostic::new(&suite.folder, message).help(help));
+        check.add(Rating::Error, Diagnostic::new(&suite.folder, message).help(help));
     }
     if problem.has_file(Path::new(PINS)) {
         hold_against_pins(problem, seed, &present, &mut check)?;
@@ -60,7 +60,7 @@ fn hold_against_pins(
     if seed != 0 {
         let message = format!("it pins the seed 0, and the dataset has the seed {seed}");
         let help = "run `caseforge gen` with --seed 0, or delete this file";
-        check.add(Status::Warning, about(problem, PINS, message).help(help));
+        check.add(Rating::Warning, about(problem, PINS, message).help(help));
         return Ok(());
     }
     let (_, text) = problem.file(Path::new(PINS))?;
@@ -75,7 +75,7 @@ fn hold_against_pins(
         let message = format!("the plan no longer gives these sums for {}", listed(differing));
         let help =
             "if the change is meant, write `sha256sum *.in *.out` of the dataset to this file";
-        check.add(Status::Error, about(problem, PINS, message).help(help));
+        check.add(Rating::Error, about(problem, PINS, message).help(help));
     }
     Ok(())
 }

@@ -23,14 +23,14 @@ pub(crate) struct Check {
 
 pub(crate) struct Finding {
     /// One of the last three.
-    pub(crate) severity: Status,
+    pub(crate) severity: Rating,
     pub(crate) detail: Diagnostic,
 }
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+pub(crate) enum Rating {
     Skipped,
     Passed,
     Warning,
@@ -44,7 +44,7 @@ pub(crate) enum Status {
 pub(crate) struct Measured {
     pub(crate) bounds: Vec<FieldRange>,
     pub(crate) unreached: Vec<MissedBound>,
-    pub(crate) solutions: Vec<Solution>,
+    pub(crate) solutions: Vec<SolutionRow>,
     pub(super) float_error: Option<FloatError>,
     pub(super) time_limit: Option<TimeLimit>,
 }
@@ -70,7 +70,7 @@ pub(crate) struct MissedBound {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Solution {
+pub(crate) struct SolutionRow {
     /// Inside `solutions/`.
     pub(crate) path: String,
     pub(crate) ok: bool,
@@ -109,17 +109,17 @@ impl Audit {
         self.checks.iter().flat_map(|check| &check.findings)
     }
 
-    pub(crate) fn count(&self, severity: Status) -> usize {
+    pub(crate) fn count(&self, severity: Rating) -> usize {
         self.findings().filter(|finding| finding.severity == severity).count()
     }
 
-    pub(crate) fn status(&self) -> Status {
-        self.checks.iter().map(Check::status).fold(Status::Passed, Status::max)
+    pub(crate) fn status(&self) -> Rating {
+        self.checks.iter().map(Check::status).fold(Rating::Passed, Rating::max)
     }
 
     pub(crate) fn make_warnings_errors(&mut self) {
         for finding in self.checks.iter_mut().flat_map(|check| &mut check.findings) {
-            finding.severity = finding.severity.max(Status::Error);
+            finding.severity = finding.severity.max(Rating::Error);
         }
     }
 }
@@ -133,18 +133,18 @@ impl Check {
         Self { skipped: true, ..Self::new(name, reason) }
     }
 
-    pub(super) fn add(&mut self, severity: Status, detail: Diagnostic) {
+    pub(super) fn add(&mut self, severity: Rating, detail: Diagnostic) {
         self.findings.push(Finding { severity, detail });
     }
 
     /// Adds a program's or a file's fault, unless it is only that an input was not decided.
     pub(super) fn add_error(&mut self, detail: Diagnostic) {
         let is_undecided = detail.message.starts_with(Fault::NOT_DECIDED);
-        self.add(if is_undecided { Status::Incomplete } else { Status::Error }, detail);
+        self.add(if is_undecided { Rating::Incomplete } else { Rating::Error }, detail);
     }
 
-    pub(crate) fn status(&self) -> Status {
-        let clean = if self.skipped { Status::Skipped } else { Status::Passed };
-        self.findings.iter().map(|finding| finding.severity).fold(clean, Status::max)
+    pub(crate) fn status(&self) -> Rating {
+        let clean = if self.skipped { Rating::Skipped } else { Rating::Passed };
+        self.findings.iter().map(|finding| finding.severity).fold(clean, Rating::max)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::about;
 use super::promises::{ACCEPTED, Promise};
-use super::results::{Check, Measured, Solution, Status};
+use super::results::{Check, Measured, Rating, SolutionRow};
 use crate::diagnostic::{counted, shown, stored_path};
 use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
@@ -32,7 +32,7 @@ pub(super) struct Solutions {
     pub(super) judged: Vec<Judged>,
     cases: Vec<String>,
     /// Files that could not be judged, relative to the problem, why, and how bad that is.
-    unjudged: Vec<(PathBuf, String, Status)>,
+    unjudged: Vec<(PathBuf, String, Rating)>,
 }
 
 pub(super) struct Judged {
@@ -55,10 +55,10 @@ impl Solutions {
                 (Err(reason), Ok(_))
                     if OTHER_LANGUAGES.iter().any(|it| has_extension(&file, it)) =>
                 {
-                    unjudged.push((file, reason, Status::Incomplete));
+                    unjudged.push((file, reason, Rating::Incomplete));
                 }
                 (Ok(_), Err(reason)) | (Err(reason), Ok(_)) => {
-                    unjudged.push((file, reason, Status::Warning));
+                    unjudged.push((file, reason, Rating::Warning));
                 }
                 (Err(_), Err(_)) => {}
             }
@@ -75,7 +75,7 @@ impl Solutions {
                     None => unjudged.push((
                         file,
                         "it cannot be a submission".into(),
-                        Status::Incomplete,
+                        Rating::Incomplete,
                     )),
                 }
             }
@@ -95,13 +95,13 @@ impl Solutions {
             let faults = judged.promise.faults(problem, &judged.file, &judged.result, &self.cases);
             measured
                 .solutions
-                .push(judged.describe(faults.iter().all(|it| it.0 == Status::Warning)));
+                .push(judged.describe(faults.iter().all(|it| it.0 == Rating::Warning)));
             faults.into_iter().for_each(|(severity, detail)| check.add(severity, detail));
         }
         for (file, reason, severity) in &self.unjudged {
             let detail = about(problem, file, format!("it was not judged: {reason}"));
             let help = match severity {
-                Status::Warning => "rename it, move it or delete it",
+                Rating::Warning => "rename it, move it or delete it",
                 _ => "add its language to your languages.toml, or move it out of solutions/",
             };
             check.add(*severity, detail.help(help));
@@ -112,7 +112,7 @@ impl Solutions {
                 Expected::ROOT,
                 "no solution shows that the problem can be solved in time",
             );
-            check.add(Status::Warning, detail.help("put one in solutions/accepted/"));
+            check.add(Rating::Warning, detail.help("put one in solutions/accepted/"));
         }
         check
     }
@@ -124,13 +124,13 @@ impl Judged {
         shown(self.file.strip_prefix(Expected::ROOT).unwrap_or(&self.file))
     }
 
-    fn describe(&self, ok: bool) -> Solution {
+    fn describe(&self, ok: bool) -> SolutionRow {
         let Submission { verdict, score, time_ms, time_limit_ms, memory_kib, .. } = self.result;
         let mut cases = BTreeMap::new();
         for run in self.result.runs.iter().flatten() {
             *cases.entry(run.verdict).or_default() += 1;
         }
-        Solution {
+        SolutionRow {
             path: self.name(),
             ok,
             verdict,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::about_manifest;
 use super::promises::{ACCEPTED, TOO_SLOW};
-use super::results::{Check, Measured, Status, TimeLimit};
+use super::results::{Check, Measured, Rating, TimeLimit};
 use super::solutions::{Judged, Solutions};
 use crate::judge::results::{Run, Submission, Verdict};
 use crate::problem::Problem;
@@ -50,7 +50,7 @@ pub(super) fn check(
         let mut check = Check::new(NAME, format!("{} was stopped", stopped.name()));
         let message = format!("{}, so the limit that it needs is not known", check.summary);
         let help = "raise `time_limit` until it ends, and audit again";
-        check.add(Status::Error, about_manifest(problem, message).help(help));
+        check.add(Rating::Error, about_manifest(problem, message).help(help));
         return Ok(check);
     }
     let ran = |judged: &&&Judged| !matches!(judged.result.verdict, Verdict::Ce | Verdict::Je);
@@ -106,12 +106,12 @@ pub(super) fn check(
         let help = format!("{help}; or state what the judge allows under `[languages.{language}]`");
         // With another solution in time, the problem can at least be solved.
         let is_solved = accepted.iter().any(|it| it.result.verdict == Verdict::Ac && fits(it));
-        let severity = if is_solved { Status::Warning } else { Status::Error };
+        let severity = if is_solved { Rating::Warning } else { Rating::Error };
         check.add(severity, about_manifest(problem, message).help(help));
     } else if at_least_ms > current_ms {
         let share = if fits(&slowest) { "half " } else { "" };
         let message = format!("{}, more than {share}the {} that it may", took(slowest), time(may));
-        check.add(Status::Warning, about_manifest(problem, message).help(&help));
+        check.add(Rating::Warning, about_manifest(problem, message).help(&help));
     }
     // One that passes is an error of `solutions` already.
     if let Some((_, near)) =
@@ -119,11 +119,11 @@ pub(super) fn check(
     {
         let may = time(near.result.time_limit_ms);
         let message = format!("{}, less than 1.5 times the {may} that it may", took(near));
-        check.add(Status::Warning, about_manifest(problem, message).help(&help));
+        check.add(Rating::Warning, about_manifest(problem, message).help(&help));
     }
     if suggested_ms.is_none() {
         let message = format!("no limit fits: {}, and {other_side}", took(slowest));
-        check.add(Status::Error, about_manifest(problem, message).help(&help));
+        check.add(Rating::Error, about_manifest(problem, message).help(&help));
     }
     measured.time_limit = Some(TimeLimit { current_ms, at_least_ms, at_most_ms, suggested_ms });
     Ok(check)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use caseforge_generators::{Flaw, InvalidInput, damaged, invalid_inputs};
 use caseforge_validators::printable;
 
-use super::results::{Check, Status};
+use super::results::{Check, Rating};
 use super::{about_manifest, listed, smallest_first};
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
@@ -34,7 +34,7 @@ pub(super) fn check(problem: &Problem, suite: Option<&Suite>) -> Result<Check> {
     if rules.is_empty() {
         let mut check = Check::new(NAME, "there are none");
         let detail = about_manifest(problem, "nothing says which inputs are valid");
-        check.add(Status::Warning, detail.help("write an input.spec, or name a `validator`"));
+        check.add(Rating::Warning, detail.help("write an input.spec, or name a `validator`"));
         return Ok(check);
     }
     rules.key()?;
@@ -89,7 +89,7 @@ fn try_typed(problem: &Problem, typed: &[PathBuf], check: &mut Check) -> Result<
             Ok(true) => {
                 let detail = Diagnostic::new(path, "expected it to be refused, but it is valid");
                 check.add(
-                    Status::Error,
+                    Rating::Error,
                     detail.help("add the rule that it breaks, or fix the file"),
                 );
             }
@@ -128,7 +128,7 @@ fn try_programs(
             let is_error = rules.spec.is_some() && same.iter().any(passes_all);
             let inputs: Vec<_> = same.iter().map(|&at| &inputs[at]).collect();
             let detail = disagreement(program, &inputs, rules.spec.is_some());
-            check.add(if is_error { Status::Error } else { Status::Warning }, detail);
+            check.add(if is_error { Rating::Error } else { Rating::Warning }, detail);
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use clap::Args;
 use super::options::{Html, Junit, ProblemArgument};
 use super::{Exit, Global};
 use crate::audit::audit;
-use crate::audit::results::Status;
+use crate::audit::results::Rating;
 use crate::report::audit::{html, json, junit, terminal};
 use crate::report::{console, github};
 
@@ -33,7 +33,7 @@ impl Arguments {
         }
         self.html.write(|path| html::write(path, &audit))?;
         self.junit.write(|path| junit::write(path, &audit))?;
-        let findings = audit.findings().map(|it| (&it.detail, it.severity == Status::Warning));
+        let findings = audit.findings().map(|it| (&it.detail, it.severity == Rating::Warning));
         github::annotate(global.json, findings)?;
         if global.json {
             json::print(&audit)?;
@@ -41,8 +41,8 @@ impl Arguments {
             console::print(|out| terminal::write(out, &audit, global.quiet))?;
         }
         Ok(match audit.status() {
-            Status::Incomplete => Exit::NotDone,
-            Status::Error => Exit::Finding,
+            Rating::Incomplete => Exit::NotDone,
+            Rating::Error => Exit::Finding,
             _ => Exit::Well,
         })
     }

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use caseforge_validators::Checker;
 use clap::Args;
 
 use super::options::Junit;
 use super::{Exit, Global};
 use crate::data::compare::compare;
+use crate::roles::Comparison;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     answer: PathBuf,
     /// tokens, caseless, lines, exact, or 'floats 1e-6'
     #[arg(long, default_value = "tokens")]
-    checker: Checker,
+    checker: Comparison,
     #[command(flatten)]
     junit: Junit,
 }

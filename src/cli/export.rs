@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::{ProblemArgument, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
-use crate::formats::export::{Format, KattisVersion, Request, export};
+use crate::formats::export::{ExportRequest, Format, KattisVersion, export};
 use crate::report::json;
 
 #[derive(Args)]
@@ -55,7 +55,7 @@ impl Arguments {
             !self.raised_limits || matches!(self.to, Format::Hydro | Format::Luogu),
             "--raised-limits goes only with `--to hydro` or `--to luogu`"
         );
-        let request = Request {
+        let request = ExportRequest {
             format: self.to,
             path: &self.output,
             force: self.force,

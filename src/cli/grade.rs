@@ -41,7 +41,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     results: Option<PathBuf>,
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleOptions,
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
@@ -52,7 +52,7 @@ pub(super) struct Arguments {
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
-struct Rules {
+struct RuleOptions {
     /// CPU time per case, before a language's allowance [default: the problem's, or 2s]
     #[arg(long, value_name = "TIME")]
     time_limit: Option<Time>,
@@ -144,7 +144,7 @@ impl Arguments {
             Ok(())
         };
         let results = if let Some((slurm, folder)) = slurm.zip(self.results.as_deref()) {
-            let request = cluster::Request {
+            let request = cluster::SlurmRequest {
                 slurm,
                 folder,
                 shards: machines.tasks,
@@ -167,7 +167,7 @@ impl Arguments {
 
     /// A task is given the dataset as it is now, so it generates nothing.
     fn options_of_a_task(&self, suite: &Suite, context: &Arc<Context>) -> Vec<OsString> {
-        let Rules { time_limit, memory_limit, output_limit, checker, protocol, language } =
+        let RuleOptions { time_limit, memory_limit, output_limit, checker, protocol, language } =
             &self.rules;
         let option = |name: &str, value: &dyn AsRef<OsStr>| {
             OsString::from_iter([format!("--{name}=").as_ref(), value.as_ref()])
@@ -191,7 +191,7 @@ impl Arguments {
     }
 }
 
-impl Rules {
+impl RuleOptions {
     fn apply(&self, mut suite: Suite, context: &Arc<Context>) -> Result<Suite> {
         if let Some(checker) = &self.checker {
             suite.task.set_checker(Checker::named(checker, self.protocol, context)?);

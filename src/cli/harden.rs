@@ -4,11 +4,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::options::{Junit, ProblemArgument, output_path};
-use super::stress::{Search, reference_result};
+use super::stress::{SearchArguments, reference_result};
 use super::{Exit, Global};
 use crate::data::Findings;
 use crate::report::{junit, search};
-use crate::search::harden::{Options, harden};
+use crate::search::harden::{HardenOptions, harden};
 use crate::units::Time;
 
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 120)]
     max_mutants: usize,
     #[command(flatten)]
-    search: Search,
+    search: SearchArguments,
     #[command(flatten)]
     junit: Junit,
 }
@@ -46,7 +46,7 @@ impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let search_options = self.search.search_options(self.budget);
         let problem = self.problem.open(global)?;
-        let options = Options {
+        let options = HardenOptions {
             submissions: &self.submissions,
             tests: self.tests.as_deref(),
             output: self.output.as_deref(),

@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::{LanguageTable, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
-use crate::formats::archive::Limits;
+use crate::formats::archive::Quota;
 use crate::formats::import::{NOTES_FILE, Options, import};
 use crate::report::terminal::safe;
 use crate::units::{Size, Time};
@@ -44,7 +44,7 @@ impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let Self { path, output, force, time_limit, memory_limit, max_size, max_files, table } =
             self;
-        let limits = Limits { size: max_size, files: max_files };
+        let limits = Quota { size: max_size, files: max_files };
         let options = Options { force, limits, time_limit, memory_limit };
         let imported = import(&path, &output, &options, &table.context(global).into())?;
         global.confirm(&imported, |out| {

@@ -32,14 +32,14 @@ pub(super) struct Arguments {
     #[arg(long)]
     slow: bool,
     #[command(flatten)]
-    search: Search,
+    search: SearchArguments,
     #[command(flatten)]
     junit: Junit,
 }
 
 // What `stress` and `harden` share.
 #[derive(Args)]
-pub(super) struct Search {
+pub(super) struct SearchArguments {
     /// The seed of the run; another gives other inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -48,7 +48,7 @@ pub(super) struct Search {
     group: Option<String>,
 }
 
-impl Search {
+impl SearchArguments {
     pub(super) fn search_options(&self, budget: Time) -> SearchOptions {
         SearchOptions {
             seed: self.seed,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::Request;
+use super::SlurmRequest;
 use super::interrupt::Interrupt;
 use super::job_folder::{JobFolder, Stage, State};
 use super::slurm::{self, FIRST_PAUSE, LONGEST_PAUSE, MOST_RETRIES};
@@ -16,7 +16,7 @@ use crate::workers::Bar;
 const ATTEMPTS: u32 = 3;
 
 pub(super) struct Driver<'a> {
-    request: &'a Request<'a>,
+    request: &'a SlurmRequest<'a>,
     job_folder: &'a JobFolder,
     interrupt: Interrupt,
     largest_array: usize,
@@ -26,7 +26,7 @@ pub(super) struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub(super) fn new(request: &'a Request<'a>, job_folder: &'a JobFolder) -> Result<Self> {
+    pub(super) fn new(request: &'a SlurmRequest<'a>, job_folder: &'a JobFolder) -> Result<Self> {
         let (interrupt, largest_array) = (Interrupt::catch()?, request.slurm.largest_array);
         let (failed_on, succeeded_on) = Default::default();
         Ok(Self { request, job_folder, interrupt, largest_array, failed_on, succeeded_on })
@@ -34,7 +34,7 @@ impl<'a> Driver<'a> {
 
     /// Sees to the jobs of an earlier run, which go on if it was killed.
     pub(super) fn take_over(&mut self, are_wanted: bool) -> Result<()> {
-        let (Request { slurm, note, context, .. }, name) =
+        let (SlurmRequest { slurm, note, context, .. }, name) =
             (self.request, self.job_folder.job_name());
         let left = slurm::with_retries(|| slurm.queue(&name))?.unfinished();
         if left > 0 {
@@ -52,7 +52,7 @@ impl<'a> Driver<'a> {
 
     /// Returns once every task has results. A shard's judge errors are tried again, but may remain.
     pub(super) fn finish(&mut self, stage: Stage<'_>, mut tasks: Vec<u32>) -> Result<()> {
-        let (Request { note, context, .. }, job_folder, all) =
+        let (SlurmRequest { note, context, .. }, job_folder, all) =
             (self.request, self.job_folder, tasks.len());
         let is_open = |task: &u32| match job_folder.state(stage, *task) {
             State::Done => false,
@@ -145,7 +145,7 @@ impl<'a> Driver<'a> {
 
     /// Waits until none of our jobs is left, by when `ended` tasks will have ended.
     fn wait(&mut self, bar: &Bar, ended: usize) -> Result<()> {
-        let (Request { slurm, note, .. }, name) = (self.request, self.job_folder.job_name());
+        let (SlurmRequest { slurm, note, .. }, name) = (self.request, self.job_folder.job_name());
         let (mut pause, mut failed_looks) = (FIRST_PAUSE, 0);
         let mut told = HashSet::new();
         loop {

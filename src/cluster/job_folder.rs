@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::Request;
+use super::SlurmRequest;
 use super::slurm::Array;
 use crate::diagnostic::shown;
 use crate::files::{self, Digest, io_error};
@@ -50,7 +50,7 @@ pub(super) struct JobFolder {
 }
 
 impl JobFolder {
-    pub(super) fn open(request: &Request<'_>, terms: &Terms, shards: u32) -> Result<Self> {
+    pub(super) fn open(request: &SlurmRequest<'_>, terms: &Terms, shards: u32) -> Result<Self> {
         let folder = std::path::absolute(request.folder)?.join("caseforge-slurm");
         files::create_folder(&folder)?;
         let path = folder.join(LOCK);

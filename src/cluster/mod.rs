@@ -28,7 +28,7 @@ pub(crate) use slurm::Slurm;
 const SOURCES_PER_SHARD: usize = 50;
 const USUAL_MOST_SHARDS: usize = 200;
 
-pub(crate) struct Request<'a> {
+pub(crate) struct SlurmRequest<'a> {
     pub(crate) slurm: Slurm,
     /// The results folder, which every node must see.
     pub(crate) folder: &'a Path,
@@ -43,7 +43,7 @@ pub(crate) struct Request<'a> {
 /// `save` stores the results, after which the shards are no longer needed.
 pub(crate) fn grade(
     grading: &Grading<'_>,
-    request: &Request<'_>,
+    request: &SlurmRequest<'_>,
     save: impl FnOnce(&Results) -> Result<()>,
 ) -> Result<Results> {
     let sources = grading.distinct_sources();

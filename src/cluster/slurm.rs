@@ -55,7 +55,7 @@ pub(super) struct Array {
 
 /// The tasks of one name. Slurm forgets one some minutes after it has ended.
 #[derive(Default)]
-pub(super) struct Queue {
+pub(super) struct JobQueue {
     pub(super) running: usize,
     pub(super) waiting: usize,
     /// Reasons for waiting that may need the user.
@@ -65,7 +65,7 @@ pub(super) struct Queue {
     pub(super) succeeded_on: BTreeSet<String>,
 }
 
-impl Queue {
+impl JobQueue {
     pub(super) fn unfinished(&self) -> usize {
         self.running + self.waiting
     }
@@ -131,9 +131,9 @@ impl Slurm {
         number.with_context(|| format!("expected a job's number from sbatch, found {printed:?}"))
     }
 
-    pub(super) fn queue(&self, name: &str) -> Result<Queue> {
+    pub(super) fn queue(&self, name: &str) -> Result<JobQueue> {
         let listing = ["--noheader", "--all", "--array", "--states=all", "--format=%T|%N|%r"];
-        let mut queue = Queue::default();
+        let mut queue = JobQueue::default();
         for line in ask(own_jobs("squeue", name).args(listing))?.lines() {
             match line.splitn(3, '|').collect::<Vec<_>>()[..] {
                 ["PENDING", _, reason] => {

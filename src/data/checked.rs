@@ -22,7 +22,7 @@ pub(crate) struct Checked<'a> {
 
 /// A file of a pair, and the sum of `bytes`.
 #[derive(Clone, Copy)]
-pub(crate) struct Content<'a> {
+pub(crate) struct Hashed<'a> {
     pub(crate) path: &'a Path,
     pub(crate) bytes: &'a [u8],
     pub(crate) sha256: Digest,
@@ -48,7 +48,7 @@ impl<'a> Checked<'a> {
 
     /// Fails if the input is invalid or the answer is wrong. Gives the clean input, if the one
     /// given has faults of whitespace or encoding.
-    pub(crate) fn pair(&self, input: Content<'_>, answer: Content<'_>) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn pair(&self, input: Hashed<'_>, answer: Hashed<'_>) -> Result<Option<Vec<u8>>> {
         let case = CaseFile::new(self.problem, input.path);
         let key = |sum| self.key(case.group, sum, answer.sha256);
         if self.memo.contains(key(input.sha256)?) {

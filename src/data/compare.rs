@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use caseforge_validators::{Checker, decode};
+use caseforge_validators::decode;
 
 use super::{FileResult, Findings, Status};
 use crate::diagnostic::Diagnostic;
 use crate::files;
+use crate::roles::Comparison;
 
-pub(crate) fn compare(checker: Checker, output: &Path, answer: &Path) -> Result<Findings> {
+pub(crate) fn compare(checker: Comparison, output: &Path, answer: &Path) -> Result<Findings> {
     ensure!(
         !(files::is_stdin(output) && files::is_stdin(answer)),
         "standard input can be the output or the answer, but not both; name a file"

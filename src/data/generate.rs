@@ -9,14 +9,14 @@ use anyhow::{Result, bail};
 
 use super::checked::Checked;
 use super::install::Installer;
-use super::make::{self, Maker};
+use super::make::{self, CaseMaker};
 use super::{Findings, Status};
 use crate::diagnostic::{Diagnostic, shown, stored_path};
 use crate::files::pairs::{RECORD_NAME, has_extension};
 use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
-use crate::problem::plan::{Case, Plan};
+use crate::problem::plan::{Plan, PlannedCase};
 
 const OWNER_KIND: &str = "dataset-owners-1";
 const TYPED_KIND: &str = "typed-cases-1";
@@ -110,7 +110,7 @@ fn make_and_install(
             }
         });
     }
-    let maker = Maker::new(problem, &plan, &installer, fresh)?;
+    let maker = CaseMaker::new(problem, &plan, &installer, fresh)?;
     // One failure voids the run, and a broken program or a full disk would fail the rest too.
     let failed = AtomicBool::new(false);
     let made = problem.workers().map("generating", &plan.cases, |case| {
@@ -184,7 +184,7 @@ pub(crate) fn typed_cases(problem: &Problem) -> Result<(Option<PathBuf>, Finding
 }
 
 /// One validated input that goes into no folder. It is there only if the findings are all good.
-pub(crate) fn generate_one(problem: &Problem, case: &Case) -> (Findings, Option<Vec<u8>>) {
+pub(crate) fn generate_one(problem: &Problem, case: &PlannedCase) -> (Findings, Option<Vec<u8>>) {
     let path = Path::new("-");
     let made = make::input_bytes(problem, case, path).and_then(|bytes| {
         let fixed = match make::validated(problem, case, path, &bytes)?.bytes {

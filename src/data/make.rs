@@ -17,18 +17,18 @@ use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::dataset::Entry;
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::problem::plan::{Case, CaseSource, Plan};
+use crate::problem::plan::{CaseSource, Plan, PlannedCase};
 use crate::roles::{Input, Task};
 
 const MEMO_KIND: &str = "steps-2";
 
-pub(super) struct Maker<'a> {
+pub(super) struct CaseMaker<'a> {
     problem: &'a Problem,
     installer: &'a Installer<'a>,
     memo: Memo<Digest>,
 }
 
-impl<'a> Maker<'a> {
+impl<'a> CaseMaker<'a> {
     pub(super) fn new(
         problem: &'a Problem,
         plan: &Plan,
@@ -43,7 +43,7 @@ impl<'a> Maker<'a> {
         Ok(Self { problem, installer, memo: steps(installer.folder, fresh) })
     }
 
-    pub(super) fn case(&self, case: &Case) -> Step<(Entry, FileResult)> {
+    pub(super) fn case(&self, case: &PlannedCase) -> Step<(Entry, FileResult)> {
         let path = self.installer.folder.join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
         self.problem.context().deadline.ensure_time().map_err(failed)?;
@@ -76,7 +76,7 @@ impl<'a> Maker<'a> {
     /// A typed answer is kept, once the reference has agreed with it.
     fn answer(
         &self,
-        case: &Case,
+        case: &PlannedCase,
         path: &Path,
         input: &Input<'_>,
         input_sha256: Digest,
@@ -145,7 +145,7 @@ pub(super) fn steps(folder: &Path, fresh: bool) -> Memo<Digest> {
 }
 
 /// Covers all that a generated, valid input depends on.
-pub(super) fn input_key(problem: &Problem, case: &Case) -> Result<Option<Digest>> {
+pub(super) fn input_key(problem: &Problem, case: &PlannedCase) -> Result<Option<Digest>> {
     let CaseSource::Generated { generator, seed } = &case.source else { return Ok(None) };
     let rules = problem.validator(Some(&case.group)).key()?;
     Ok(Some(Digest::of_parts([generator.key(*seed)?, rules])))
@@ -154,7 +154,7 @@ pub(super) fn input_key(problem: &Problem, case: &Case) -> Result<Option<Digest>
 /// In UTF-8, with every line ended by LF. Of two answers, the second must be right by the first.
 pub(super) fn typed_answer(
     problem: &Problem,
-    case: &Case,
+    case: &PlannedCase,
     input: &[u8],
 ) -> Result<Option<(PathBuf, Vec<u8>)>> {
     let CaseSource::Typed { answers, .. } = &case.source else { return Ok(None) };
@@ -177,7 +177,7 @@ pub(super) fn must_be_output(task: &Task, group: &str, typed: &Path) -> bool {
     group == SAMPLE_GROUP && !may_be_hint
 }
 
-pub(super) fn input_bytes(problem: &Problem, case: &Case, path: &Path) -> Step<Vec<u8>> {
+pub(super) fn input_bytes(problem: &Problem, case: &PlannedCase, path: &Path) -> Step<Vec<u8>> {
     let bytes = match &case.source {
         CaseSource::Typed { input, .. } => problem.file(input).map(|(_, bytes)| bytes.into_owned()),
         CaseSource::Generated { generator, seed } => generator.generate(*seed),
@@ -189,7 +189,7 @@ pub(super) fn input_bytes(problem: &Problem, case: &Case, path: &Path) -> Step<V
 /// forgiven their whitespace.
 pub(super) fn validated<'b>(
     problem: &Problem,
-    case: &Case,
+    case: &PlannedCase,
     path: &Path,
     bytes: &'b [u8],
 ) -> Step<Input<'b>> {
@@ -209,7 +209,7 @@ pub(super) fn validated<'b>(
     super::validate(validator, &problem.id().join(input), bytes, true)
 }
 
-pub(super) fn failure(case: &Case, path: &Path, error: anyhow::Error) -> FileResult {
+pub(super) fn failure(case: &PlannedCase, path: &Path, error: anyhow::Error) -> FileResult {
     match error.downcast::<Diagnostic>() {
         Ok(detail) => FileResult::of(Status::Error, detail),
         Err(error) => FileResult::error(

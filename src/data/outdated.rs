@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::Digest;
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
-use crate::problem::plan::Case;
+use crate::problem::plan::PlannedCase;
 
 /// Nothing, unless the problem's plan was run in `folder`.
 pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResult>> {
@@ -55,7 +55,7 @@ pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResul
 /// A generated answer is left out: the caller checks it against the reference.
 fn is_current(
     problem: &Problem,
-    case: &Case,
+    case: &PlannedCase,
     entry: &Entry,
     path: &Path,
     memo: &Memo<Digest>,

@@ -103,7 +103,7 @@ fn targets<'a>(
     paths: &[PathBuf],
     output: Option<&Path>,
 ) -> Result<Vec<Answering<'a>>> {
-    let tree = output.map(|output| Tree::new(paths, output)).transpose()?;
+    let tree = output.map(|output| Mirror::new(paths, output)).transpose()?;
     let mut jobs = Vec::new();
     for pair in pairs {
         let Some(input) = pair.input.as_deref() else { continue };
@@ -130,12 +130,12 @@ fn targets<'a>(
 }
 
 /// Mirrors the inputs' tree, from the deepest folder that holds every PATH.
-struct Tree<'a> {
+struct Mirror<'a> {
     /// Each PATH's folder as it was typed, and where its content goes.
     roots: HashMap<&'a Path, PathBuf>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> Mirror<'a> {
     fn new(paths: &'a [PathBuf], output: &Path) -> Result<Self> {
         let mut roots = HashMap::new();
         for path in paths {

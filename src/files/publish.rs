@@ -24,7 +24,7 @@ use crate::diagnostic::{Diagnostic, shown};
 const MOST_NAMED: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shape {
+pub(crate) enum OutputKind {
     File,
     /// A folder that is replaced in one step.
     Package,
@@ -49,19 +49,19 @@ pub(crate) trait History {
 
 impl History for () {}
 
-pub(crate) struct Place<'a> {
+pub(crate) struct OutputPath<'a> {
     /// As the user gave it.
     pub(crate) given: &'a Path,
     /// What [`resolved`] makes of that.
     pub(crate) real: PathBuf,
-    pub(crate) shape: Shape,
+    pub(crate) shape: OutputKind,
     /// The command that writes.
     pub(crate) command: &'static str,
     /// `None` if the command has no `--force`.
     pub(crate) force: Option<bool>,
 }
 
-impl Place<'_> {
+impl OutputPath<'_> {
     /// Refuses at once where it can, so that no work is done in vain.
     pub(crate) fn check(&self, history: &dyn History) -> Result<()> {
         staging::remove_leftovers(self.parent());
@@ -89,12 +89,12 @@ impl Place<'_> {
         write: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<()> {
         let failed = |error| io_error("write", self.given, &error);
-        let stays = matches!(self.shape, Shape::Project(_)) && self.real.is_dir();
+        let stays = matches!(self.shape, OutputKind::Project(_)) && self.real.is_dir();
         let near = if stays { &self.real } else { self.parent() };
         fs::create_dir_all(near).map_err(failed)?;
         let staging = Staging::new(near).map_err(failed)?;
         let [new, old] = ["new", "old"].map(|name| staging.path().join(name));
-        if self.shape != Shape::File {
+        if self.shape != OutputKind::File {
             fs::create_dir(&new).map_err(failed)?;
         }
         write(&new)?;
@@ -115,10 +115,10 @@ impl Place<'_> {
             sync_all(staged.iter().rev().map(DirEntry::path)).map_err(failed)?;
         }
         match self.shape {
-            Shape::Project(last) if stays => {
+            OutputKind::Project(last) if stays => {
                 self.exchange_entries(&new, &old, last).map_err(failed)?;
             }
-            Shape::Package if self.real.exists() => {
+            OutputKind::Package if self.real.exists() => {
                 exchange(&self.real, &new, &old).map_err(failed)?;
             }
             _ => fs::rename(&new, &self.real).map_err(failed)?,
@@ -151,7 +151,7 @@ impl Place<'_> {
             old => old.map_err(|error| io_error("write", self.given, &error))?,
         };
         let refused = |why: &str| Diagnostic::new(self.given, why).help("name another path");
-        let found = if self.shape == Shape::File {
+        let found = if self.shape == OutputKind::File {
             ensure!(old.is_file(), refused("expected a file, found a folder or the like"));
             "it exists already".into()
         } else {
@@ -178,7 +178,7 @@ impl Place<'_> {
             !resolved(Path::new("."))?.starts_with(&self.real),
             refused("it is not empty, and the current folder is never replaced")
         );
-        if new.is_none() && (self.shape == Shape::File || history.looks_like_output()) {
+        if new.is_none() && (self.shape == OutputKind::File || history.looks_like_output()) {
             return Ok(true);
         }
         let foreign: Vec<_> = self.foreign_files(new, history).take(MOST_NAMED + 1).collect();
@@ -190,7 +190,7 @@ impl Place<'_> {
     fn is_unfinished(&self, new: Option<&Path>, history: &dyn History) -> bool {
         let is_empty =
             |it: DirEntry| fs::read_dir(it.path()).is_ok_and(|mut it| it.next().is_none());
-        matches!(self.shape, Shape::Project(last) if !self.real.join(last).exists())
+        matches!(self.shape, OutputKind::Project(last) if !self.real.join(last).exists())
             && self.foreign_files(new, history).next().is_none()
             && !self.walk().flatten().filter(|it| it.file_type().is_dir()).any(is_empty)
     }
@@ -202,7 +202,7 @@ impl Place<'_> {
     }
 
     fn is_spared(&self, name: &std::ffi::OsStr) -> bool {
-        matches!(self.shape, Shape::Project(_)) && name.as_encoded_bytes().starts_with(b".")
+        matches!(self.shape, OutputKind::Project(_)) && name.as_encoded_bytes().starts_with(b".")
     }
 
     /// What a folder holds directly, and would lose.

@@ -21,7 +21,7 @@ const LARGEST_PLAIN_ENTRY: u64 = 3 << 30;
 
 const MAX_LINK_BYTES: u64 = 4096;
 
-pub(crate) struct Entry {
+pub(crate) struct OutputFile {
     pub(crate) content: Content,
     pub(crate) executable: bool,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Entry {
 /// The same entries give the same bytes: no date, owner or umask goes in.
 pub(crate) fn write<'a>(
     out: impl Write + Seek,
-    entries: impl IntoIterator<Item = (&'a String, &'a Entry)>,
+    entries: impl IntoIterator<Item = (&'a String, &'a OutputFile)>,
 ) -> Result<()> {
     let mut archive = ZipWriter::new(out);
     let mut folders = BTreeSet::new();
@@ -53,7 +53,7 @@ pub(crate) fn write<'a>(
 
 /// The most that a package may hold, unpacked.
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(crate) struct Quota {
     pub(crate) size: Size,
     pub(crate) files: usize,
 }
@@ -88,7 +88,7 @@ impl NameEncoding {
     }
 }
 
-impl Limits {
+impl Quota {
     pub(crate) fn allow(self, package: &Path, files: usize, bytes: u64) -> Result<()> {
         let past = |most: String, option: &str| {
             Diagnostic::new(package, format!("expected at most {most}, found more"))
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
 
     /// The files and links, by names that stay inside. Headers can lie, so each file is inflated
     /// to be measured. Nothing is written.
-    pub(super) fn members(&mut self, limits: Limits) -> Result<BTreeMap<String, Member>> {
+    pub(super) fn members(&mut self, limits: Quota) -> Result<BTreeMap<String, Member>> {
         let (path, count) = (self.path, self.archive.len());
         limits.allow(path, count, 0)?;
         let refused = |message: String| Diagnostic::new(path, message);

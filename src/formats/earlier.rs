@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::export::layout::MARK;
 use crate::cache::Memo;
 use crate::files::pairs::RECORD_NAME;
-use crate::files::publish::{History, Place, Shape};
+use crate::files::publish::{History, OutputKind, OutputPath};
 use crate::files::{self, Digest};
 use crate::problem::dataset::{Dataset, Entry};
 
@@ -26,14 +26,14 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    pub(super) fn at(place: &Place<'_>, looks_like_output: bool) -> Self {
+    pub(super) fn at(place: &OutputPath<'_>, looks_like_output: bool) -> Self {
         let kind = format!("{}s-1", place.command);
         let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
         // Unlike `Context::memo`, this counts even where the cache is to be ignored.
         let memo = Memo::open(&kind, key, false);
         let data = place.real.join(DATA_FOLDER);
         let has_dataset = looks_like_output
-            && matches!(place.shape, Shape::Project(_))
+            && matches!(place.shape, OutputKind::Project(_))
             && data.join(RECORD_NAME).is_file();
         let generated = has_dataset.then(|| Dataset::load(&data).ok()?).flatten().map(|dataset| {
             let files = dataset.entries().flat_map(Entry::files);

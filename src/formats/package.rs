@@ -28,18 +28,18 @@ pub(super) struct Package {
     pub(super) statement: Vec<NamedFile>,
     pub(super) samples: Vec<Case>,
     /// In the order in which they are judged.
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Vec<TestGroup>,
     /// Inputs that must be refused.
     pub(super) invalid: Vec<NamedFile>,
     pub(super) task: Task<Source>,
-    pub(super) validators: Vec<Validator>,
+    pub(super) validators: Vec<InputValidator>,
     pub(super) solutions: Vec<Solution>,
     /// Solutions that fail in any way.
     pub(super) rejected: Vec<Source>,
 }
 
 #[derive(Default)]
-pub(super) struct Group {
+pub(super) struct TestGroup {
     pub(super) name: String,
     pub(super) points: Option<f64>,
     pub(super) scoring: Scoring,
@@ -72,7 +72,7 @@ pub(crate) enum Content {
 /// A checker or an interactor.
 pub(super) type PackagedChecker = OutputValidator<Source>;
 
-pub(super) struct Validator {
+pub(super) struct InputValidator {
     pub(super) program: Source,
     /// Without one, the success of either protocol counts.
     pub(super) protocol: Option<Protocol>,
@@ -144,7 +144,7 @@ impl Package {
     }
 }
 
-impl Group {
+impl TestGroup {
     /// One without points.
     pub(super) fn plain(name: &str, cases: Vec<Case>) -> Self {
         Self { name: name.into(), cases, ..Self::default() }

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Component, Path};
 
-use super::results::{Case, Change, Comparison, Results, Submission};
+use super::results::{BaselineDiff, CaseSums, Results, Submission, VerdictChange};
 
 /// Submissions are matched by path. Where the folder has moved since, they are matched by the
 /// path below it, and failing that by file name and content.
-pub(crate) fn compare(before: &Results, after: &Results) -> Comparison {
+pub(crate) fn compare(before: &Results, after: &Results) -> BaselineDiff {
     let mut matching = Matching {
         before: &before.submissions,
         after: &after.submissions,
@@ -32,7 +32,7 @@ pub(crate) fn compare(before: &Results, after: &Results) -> Comparison {
     let identity = |submission| (parts(submission).next_back(), submission.sha256);
     matching.pair_by(identity, identity);
 
-    let content = |case: &Case| (case.input_sha256, case.answer_sha256);
+    let content = |case: &CaseSums| (case.input_sha256, case.answer_sha256);
     let [old_data, new_data]: [HashSet<_>; 2] =
         [before, after].map(|it| it.cases.iter().map(content).collect());
     let (data_differs, rules_differ) =
@@ -44,12 +44,12 @@ pub(crate) fn compare(before: &Results, after: &Results) -> Comparison {
             [("source", old.sha256 != new.sha256), ("data", data_differs), ("rules", rules_differ)];
         causes.into_iter().filter(|(_, differs)| *differs).map(|(cause, _)| cause).collect()
     };
-    let mut comparison = Comparison::default();
+    let mut comparison = BaselineDiff::default();
     for (new, partner) in after.submissions.iter().zip(matching.partner) {
         match partner {
             None => comparison.added.push(new.path.clone()),
             Some(old) if (old.verdict, old.score) == (new.verdict, new.score) => {}
-            Some(old) => comparison.changes.push(Change {
+            Some(old) => comparison.changes.push(VerdictChange {
                 path: new.path.clone(),
                 before: old.verdict,
                 after: new.verdict,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::pinned::Pinned;
-use crate::data::checked::{Checked, Content};
+use crate::data::checked::{Checked, Hashed};
 use crate::data::ensure_answers_agree;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
@@ -106,8 +106,8 @@ impl Test {
         }
         let clean = match checked {
             Some(checked) => checked.pair(
-                Content { path, bytes: &bytes, sha256: input.sha256 },
-                Content { path: answer_path, bytes: &answer_bytes, sha256: answer.sha256 },
+                Hashed { path, bytes: &bytes, sha256: input.sha256 },
+                Hashed { path: answer_path, bytes: &answer_bytes, sha256: answer.sha256 },
             )?,
             None => changed_by_normalizing(&bytes),
         };

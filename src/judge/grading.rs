@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::results::{Case, Results, RunCounts};
+use super::results::{CaseSums, Results, RunCounts};
 use super::shard::Shard;
 pub(crate) use super::submission_judge::Setup;
 use super::submission_judge::SubmissionJudge;
@@ -110,7 +110,7 @@ impl<'a> Grading<'a> {
             memory_limit_kib: suite.memory_limit.0 / 1024,
             checker: suite.task.name(),
             isolated: self.setup.context.isolate,
-            cases: suite.tests.iter().map(Case::of).collect(),
+            cases: suite.tests.iter().map(CaseSums::of).collect(),
             ..Results::default()
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::results::{Case, Results};
+use super::results::{CaseSums, Results};
 use crate::diagnostic::Diagnostic;
 
 /// Fails if the results `stored` at `path` are of another problem than the `new` ones.
@@ -36,7 +36,7 @@ fn is_same(old: &Results, new: &Results) -> bool {
     }
 }
 
-fn shared<K: Eq + Hash>(old: &Results, new: &Results, key: fn(&Case) -> K) -> usize {
+fn shared<K: Eq + Hash>(old: &Results, new: &Results, key: fn(&CaseSums) -> K) -> usize {
     let known: HashSet<_> = old.cases.iter().map(key).collect();
     new.cases.iter().filter(|case| known.contains(&key(case))).count()
 }

@@ -51,7 +51,7 @@ pub(crate) struct Results {
     pub(crate) checker: String,
     pub(crate) isolated: bool,
     /// In the order in which they are judged.
-    pub(crate) cases: Vec<Case>,
+    pub(crate) cases: Vec<CaseSums>,
     /// In natural order of their paths.
     pub(crate) submissions: Vec<Submission>,
     pub(crate) skipped: Vec<Skipped>,
@@ -59,7 +59,7 @@ pub(crate) struct Results {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Case {
+pub(crate) struct CaseSums {
     pub(crate) name: String,
     pub(crate) input_sha256: Digest,
     pub(crate) answer_sha256: Digest,
@@ -131,9 +131,9 @@ pub(crate) struct RunCounts {
 
 /// How results differ from a baseline.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Comparison {
+pub(crate) struct BaselineDiff {
     /// In the order of the submissions.
-    pub(crate) changes: Vec<Change>,
+    pub(crate) changes: Vec<VerdictChange>,
     /// Paths that the baseline lacks.
     pub(crate) added: Vec<String>,
     /// Paths that only the baseline has.
@@ -142,7 +142,7 @@ pub(crate) struct Comparison {
 
 /// A submission whose verdict or score has changed.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Change {
+pub(crate) struct VerdictChange {
     pub(crate) path: String,
     pub(crate) before: Verdict,
     pub(crate) after: Verdict,

@@ -13,13 +13,13 @@ const FULL_SCORE: f64 = 100.0;
 
 /// Without points, all cases are one part, in which the worst decides.
 pub(super) struct Scorer {
-    parts: Vec<Part>,
+    parts: Vec<ScoredPart>,
     /// For each case, its part. Cases of no group are in the first, with the samples.
     part_of: Vec<usize>,
 }
 
 #[derive(Default)]
-struct Part {
+struct ScoredPart {
     name: String,
     points: f64,
     scoring: Scoring,
@@ -29,7 +29,7 @@ struct Part {
 }
 
 /// The parts in which one submission has had a case with no points.
-pub(super) struct Tally<'a> {
+pub(super) struct Losses<'a> {
     scorer: &'a Scorer,
     lost: Vec<bool>,
     failed: bool,
@@ -39,13 +39,14 @@ impl Scorer {
     pub(super) fn new(groups: &[Group], tests: &[Test]) -> Result<Self> {
         let groups = if groups.iter().any(|group| group.points.is_some()) { groups } else { &[] };
         let points = if groups.is_empty() { FULL_SCORE } else { 0.0 };
-        let mut parts = vec![Part { name: SAMPLE_GROUP.into(), points, ..Part::default() }];
+        let mut parts =
+            vec![ScoredPart { name: SAMPLE_GROUP.into(), points, ..ScoredPart::default() }];
         let mut numbers = HashMap::from([(SAMPLE_GROUP, 0)]);
         for group in groups {
             let depends_on = group.depends_on.iter().map(|name| numbers[name.as_str()]).collect();
             numbers.insert(&group.name, parts.len());
             let (name, points) = (group.name.clone(), group.points.unwrap_or(0.0));
-            parts.push(Part {
+            parts.push(ScoredPart {
                 name,
                 points,
                 scoring: group.scoring,
@@ -65,13 +66,13 @@ impl Scorer {
         Ok(Self { parts, part_of })
     }
 
-    pub(super) fn tally(&self) -> Tally<'_> {
-        Tally { scorer: self, lost: vec![false; self.parts.len()], failed: false }
+    pub(super) fn tally(&self) -> Losses<'_> {
+        Losses { scorer: self, lost: vec![false; self.parts.len()], failed: false }
     }
 
     /// The total, and each group's share of it where the problem has points.
     pub(super) fn score(&self, runs: &[Option<Run>]) -> (f64, Vec<GroupScore>) {
-        let shares = |part: &'_ Part| -> Vec<f64> {
+        let shares = |part: &'_ ScoredPart| -> Vec<f64> {
             part.cases
                 .iter()
                 .map(|&case| runs.get(case).and_then(Option::as_ref).map_or(0.0, Run::share))
@@ -98,7 +99,7 @@ impl Scorer {
     }
 }
 
-impl Tally<'_> {
+impl Losses<'_> {
     pub(super) fn record(&mut self, case: usize, run: &Run) {
         self.failed |= run.verdict != Verdict::Ac;
         self.lost[self.scorer.part_of[case]] |= run.share() == 0.0;
@@ -107,7 +108,7 @@ impl Tally<'_> {
     /// Whether a case can still change the verdict or the score.
     pub(super) fn matters(&self, case: usize) -> bool {
         let (parts, own) = (&self.scorer.parts, self.scorer.part_of[case]);
-        let can_score = |(number, part): (usize, &Part)| {
+        let can_score = |(number, part): (usize, &ScoredPart)| {
             let counts_it = number == own || part.depends_on.contains(&own);
             let is_lost = part.scoring == Scoring::Min && self.lost[number]
                 || part.depends_on.iter().any(|&earlier| self.lost[earlier]);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case_judge::CaseJudge;
 use super::host;
-use super::results::{Case, Run, RunCounts, Submission, Verdict};
+use super::results::{CaseSums, Run, RunCounts, Submission, Verdict};
 use super::scoring::Scorer;
 use super::submissions::SubmissionFile;
 use super::suite::{Suite, Test};
@@ -221,7 +221,7 @@ impl Graded {
     }
 }
 
-impl Case {
+impl CaseSums {
     pub(super) fn of(test: &Test) -> Self {
         Self {
             name: test.name.clone(),

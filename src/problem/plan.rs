@@ -12,13 +12,13 @@ pub(crate) const HARDENED_FOLDER: &str = "hardened";
 
 /// The cases that one run of `gen` makes.
 pub(crate) struct Plan {
-    pub(crate) cases: Vec<Case>,
+    pub(crate) cases: Vec<PlannedCase>,
     /// Whether they come from the command line, not from `problem.toml`.
     pub(crate) extra: bool,
 }
 
 /// One case to make.
-pub(crate) struct Case {
+pub(crate) struct PlannedCase {
     /// The stem of its files, `GROUP-NN`.
     pub(crate) name: String,
     pub(crate) group: String,

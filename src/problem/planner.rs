@@ -10,7 +10,7 @@ use caseforge_generators::Recipe;
 
 use super::dataset::Entry;
 use super::manifest::GroupSetting;
-use super::plan::{Case, CaseSource, HARDENED_FOLDER, Plan};
+use super::plan::{CaseSource, HARDENED_FOLDER, Plan, PlannedCase};
 use super::{Problem, groups};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
@@ -46,7 +46,7 @@ impl Problem {
     }
 
     /// The case that a recipe from the command line once made.
-    pub(crate) fn case_again(&self, entry: &Entry) -> Result<Case> {
+    pub(crate) fn case_again(&self, entry: &Entry) -> Result<PlannedCase> {
         let recipe = Recipe::expand(&entry.recipe)?.pop().context("its recipe is empty")?;
         let source = match Planner::new(self, entry.run_seed)
             .sources(&entry.group, vec![recipe], None)?
@@ -57,7 +57,7 @@ impl Problem {
             }
             typed => typed.context("its file is gone")?,
         };
-        Ok(Case {
+        Ok(PlannedCase {
             name: entry.name.clone(),
             group: entry.group.clone(),
             source,
@@ -104,7 +104,7 @@ impl Problem {
 struct Planner<'a> {
     problem: &'a Problem,
     run_seed: u64,
-    cases: Vec<Case>,
+    cases: Vec<PlannedCase>,
     /// How many cases have been asked for, so that an absurd plan stops early.
     wanted: usize,
     /// The cases from `harden` that still wait for their group.
@@ -126,7 +126,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Adds the cases from `harden` whose groups have no others.
-    fn finish(mut self) -> Vec<Case> {
+    fn finish(mut self) -> Vec<PlannedCase> {
         while let Some((group, sources)) = self.hardened.pop_first() {
             self.add(&group, sources);
         }
@@ -137,7 +137,7 @@ impl<'a> Planner<'a> {
         sources.extend(self.hardened.remove(group).unwrap_or_default());
         let run_seed = self.run_seed;
         let width = sources.len().to_string().len().max(2);
-        let case = |(source, number)| Case {
+        let case = |(source, number)| PlannedCase {
             name: format!("{group}-{number:0width$}"),
             group: group.into(),
             source,

@@ -10,13 +10,13 @@ use toml_edit::{DocumentMut, value};
 use super::folder::{Folder, STARTER};
 use super::manifest;
 use crate::files::io_error;
-use crate::files::publish::{Place, Shape, resolved};
+use crate::files::publish::{OutputKind, OutputPath, resolved};
 
 /// Fills `target`, whole or not at all, and gives the files' paths within it.
 pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>> {
     let source = from.map_or(Ok(Folder::Embedded(&STARTER)), Folder::find)?;
-    let (real, shape) = (resolved(target)?, Shape::Project(manifest::FILE_NAME));
-    let place = Place { given: target, real, shape, command: "new", force: None };
+    let (real, shape) = (resolved(target)?, OutputKind::Project(manifest::FILE_NAME));
+    let place = OutputPath { given: target, real, shape, command: "new", force: None };
     place.check(&())?;
     let mut files = source.list("")?;
     files.retain(|file| !file.starts_with("data"));

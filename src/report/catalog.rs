@@ -39,7 +39,7 @@ struct Heading {
 pub(crate) struct Description {
     #[serde(flatten)]
     heading: Heading,
-    generators: Vec<Generator>,
+    generators: Vec<GeneratorRow>,
     /// What the `spec` generator can steer.
     fields: Vec<Field>,
 }
@@ -53,7 +53,7 @@ struct Field {
 }
 
 #[derive(Serialize)]
-struct Generator {
+struct GeneratorRow {
     name: &'static str,
     about: &'static str,
     parameters: Vec<Parameter>,
@@ -106,7 +106,7 @@ impl Description {
             default: parameter.default,
             about: parameter.about,
         };
-        let generators = problem.families.iter().map(|family| Generator {
+        let generators = problem.families.iter().map(|family| GeneratorRow {
             name: family.name,
             about: family.about,
             parameters: family.parameters.iter().map(parameter).collect(),

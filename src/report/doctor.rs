@@ -28,7 +28,7 @@ pub(crate) struct Checkup {
 pub(crate) struct LanguageCheck {
     name: String,
     extensions: Vec<String>,
-    status: Status,
+    status: Readiness,
     program: Option<String>,
     version: Option<String>,
     /// The optional flags that work here.
@@ -43,7 +43,7 @@ pub(crate) struct LanguageCheck {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum Readiness {
     /// A trivial program builds and runs.
     Ready,
     /// The table has no trivial program to try.
@@ -67,10 +67,10 @@ impl LanguageCheck {
             name: language.name.clone(),
             extensions: language.extensions.clone(),
             status: match proof {
-                Ok(_) if language.has_trivial_program() => Status::Ready,
-                Ok(_) => Status::Untried,
-                Err(_) if toolchain.is_none() => Status::Missing,
-                Err(_) => Status::Broken,
+                Ok(_) if language.has_trivial_program() => Readiness::Ready,
+                Ok(_) => Readiness::Untried,
+                Err(_) if toolchain.is_none() => Readiness::Missing,
+                Err(_) => Readiness::Broken,
             },
             program: toolchain.map(|toolchain| shown(&toolchain.program)),
             version: toolchain.map(|toolchain| toolchain.version.clone()),
@@ -92,10 +92,10 @@ impl LanguageCheck {
         [
             safe(&self.name),
             match self.status {
-                Status::Ready => format!("{GOOD}ready{GOOD:#}"),
-                Status::Untried => "untried".into(),
-                Status::Missing => "missing".into(),
-                Status::Broken => format!("{BAD}broken{BAD:#}"),
+                Readiness::Ready => format!("{GOOD}ready{GOOD:#}"),
+                Readiness::Untried => "untried".into(),
+                Readiness::Missing => "missing".into(),
+                Readiness::Broken => format!("{BAD}broken{BAD:#}"),
             },
             safe(&self.extensions.join(" ")),
             allowance(self.time_factor, time, Time(Duration::from_millis(time)).to_string()),
@@ -123,7 +123,7 @@ impl Checkup {
 
     /// Nobody needs every language, so a missing one is no finding.
     pub(crate) fn is_well(&self) -> bool {
-        self.isolation.active && self.languages.iter().all(|it| it.status != Status::Broken)
+        self.isolation.active && self.languages.iter().all(|it| it.status != Readiness::Broken)
     }
 
     /// Writes a test case per language, and one for the isolation.
@@ -137,9 +137,9 @@ impl Checkup {
         };
         let languages = self.languages.iter().map(|language| {
             let status = match language.status {
-                Status::Ready => TestCaseStatus::success(),
-                Status::Untried | Status::Missing => TestCaseStatus::skipped(),
-                Status::Broken => failure(),
+                Readiness::Ready => TestCaseStatus::success(),
+                Readiness::Untried | Readiness::Missing => TestCaseStatus::skipped(),
+                Readiness::Broken => failure(),
             };
             case(&language.name, status, &language.message)
         });

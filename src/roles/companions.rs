@@ -12,7 +12,7 @@ use crate::run::{Language, Languages, Source, SourceFile, Syntax, is_includable}
 /// A program with its companions, for one flat folder: includes are rewritten to match. A file is
 /// looked for beside the one that names it, and then in each folder up to `root`.
 pub(crate) fn gather(path: &Path, root: &Path) -> Result<Source> {
-    Found::new(path, root).gather(path)
+    Gatherer::new(path, root).gather(path)
 }
 
 /// The same, ready to compile.
@@ -38,7 +38,7 @@ pub(super) fn identified<'a>(
 /// The real paths of the files that some other of `programs` includes or imports.
 pub(crate) fn companions(programs: impl Iterator<Item = PathBuf>, root: &Path) -> HashSet<PathBuf> {
     let of = |path: PathBuf| {
-        let (mut found, own) = (Found::new(&path, root), path.canonicalize().ok());
+        let (mut found, own) = (Gatherer::new(&path, root), path.canonicalize().ok());
         // A program that cannot be read has none.
         let _ = found.gather(&path);
         let real = found.files.into_iter().filter_map(|(file, _)| file.canonicalize().ok());
@@ -47,14 +47,14 @@ pub(crate) fn companions(programs: impl Iterator<Item = PathBuf>, root: &Path) -
     programs.flat_map(of).collect()
 }
 
-struct Found<'a> {
+struct Gatherer<'a> {
     root: &'a Path,
     is_python: bool,
     /// Each companion's path, and its name in the flat folder.
     files: Vec<(PathBuf, String)>,
 }
 
-impl<'a> Found<'a> {
+impl<'a> Gatherer<'a> {
     fn new(program: &Path, root: &'a Path) -> Self {
         let is_python = Syntax::of_path(program) == Syntax::Python;
         Self { root, is_python, files: Vec::new() }

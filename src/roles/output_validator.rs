@@ -8,7 +8,7 @@ use caseforge_validators::Location;
 use memchr::memmem;
 
 use super::call::{Call, Ran};
-use super::testlib::{self, Outcome, number};
+use super::testlib::{self, Award, number};
 use super::{ByGroup, ForGroup, KATTIS_ACCEPTED, KATTIS_REFUSED, Protocol, Tool, Toolbox};
 use crate::files::Digest;
 use crate::run::{Context, Ending};
@@ -146,8 +146,8 @@ impl OutputValidator {
             (Protocol::Testlib, Some(status)) => {
                 let is_testlib = self.program.mentions("testlib.h")?;
                 match testlib::outcome(status, &ran.log, is_testlib) {
-                    Some(Outcome::Share(share)) => Some(share),
-                    Some(Outcome::Points(points)) => Some(share_of(points)),
+                    Some(Award::Share(share)) => Some(share),
+                    Some(Award::Points(points)) => Some(share_of(points)),
                     None if matches!(status, KATTIS_ACCEPTED | KATTIS_REFUSED) => {
                         return Err(self.speaks(role, Protocol::Kattis, "Kattis"));
                     }

@@ -7,14 +7,14 @@
 const TESTSYS_BASE: i32 = 50;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Outcome {
+pub(super) enum Award {
     /// From 0 for wrong to 1 for right.
     Share(f64),
     Points(f64),
 }
 
 /// `None` if the program has failed.
-pub(super) fn outcome(status: i32, stderr: &str, is_testlib: bool) -> Option<Outcome> {
+pub(super) fn outcome(status: i32, stderr: &str, is_testlib: bool) -> Option<Award> {
     // `_pc(N)` exits with N, which may be the status of another verdict too.
     let partial = |line: &str| {
         let percent = number(line.strip_prefix("partially correct (")?)?;
@@ -38,11 +38,11 @@ pub(super) fn outcome(status: i32, stderr: &str, is_testlib: bool) -> Option<Out
         1 | 2 | 4 | 8 if !is_testlib || !is_partial || has_line("wrong ") => Some(0.0),
         3 | 7 if is_testlib && partial(stderr).is_some() => partial(stderr),
         3 => None,
-        7 if has_line("points ") => return stated(&points).map(Outcome::Points),
-        7 => return number(stderr).map(Outcome::Points),
+        7 if has_line("points ") => return stated(&points).map(Award::Points),
+        7 => return number(stderr).map(Award::Points),
         _ => stated(&partial),
     };
-    share.map(Outcome::Share)
+    share.map(Award::Share)
 }
 
 /// The number that `text` starts with.
@@ -56,7 +56,7 @@ pub(super) fn number(text: &str) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::Outcome::{Points, Share};
+    use super::Award::{Points, Share};
     use super::*;
 
     #[test]

@@ -33,7 +33,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// The outer error is a validator's own failure; the inner says why the input is invalid.
-type Verdict<T> = Result<Result<T, Box<Diagnostic>>>;
+type Validity<T> = Result<Result<T, Box<Diagnostic>>>;
 
 impl<'a> Input<'a> {
     /// Bytes that are taken as they are.
@@ -62,7 +62,7 @@ impl Validator {
         path: &Path,
         bytes: &'a [u8],
         lenient: bool,
-    ) -> Verdict<Input<'a>> {
+    ) -> Validity<Input<'a>> {
         let Some(spec) = &self.spec else {
             return self.validate_without_spec(path, bytes, lenient);
         };
@@ -95,7 +95,7 @@ impl Validator {
         path: &Path,
         bytes: &'a [u8],
         lenient: bool,
-    ) -> Verdict<Input<'a>> {
+    ) -> Validity<Input<'a>> {
         let normal = changed_by_normalizing(bytes);
         let text = normal.as_deref().unwrap_or(bytes);
         let from_windows = normal.as_ref().map(|_| saved_on_windows(path, bytes));

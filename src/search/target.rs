@@ -4,15 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::ReferenceFailure;
 use super::candidate::Candidate;
 use super::context::{ProgramUnderTest, SearchContext};
 use super::draws::Draws;
-use super::slow::slowest;
-use super::stress::failing;
-use super::{ReferenceFailure, SearchOptions};
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::Test;
-use crate::problem::Problem;
 
 #[derive(Default)]
 pub(crate) struct Stress {
@@ -42,8 +39,8 @@ pub(super) struct Target<'a> {
     pub(super) search: &'a SearchContext<'a>,
     pub(super) solution: &'a Path,
     pub(super) draws: Draws<'a>,
-    subject: ProgramUnderTest,
-    output: Option<&'a Path>,
+    pub(super) subject: ProgramUnderTest,
+    pub(super) output: Option<&'a Path>,
 }
 
 impl Stress {
@@ -54,23 +51,6 @@ impl Stress {
     pub(crate) fn solution_failure(&self) -> Option<&Find> {
         self.find.as_ref().filter(|find| find.run.verdict != Verdict::Ac)
     }
-}
-
-/// Compiles the solution, and searches against it. A find is saved in `output`, if there is one.
-pub(crate) fn stress(
-    problem: &Problem,
-    solution: &Path,
-    options: &SearchOptions,
-    is_slow: bool,
-    output: Option<&Path>,
-) -> Result<Stress> {
-    let search = &SearchContext::new(problem, options, &[])?;
-    let deadline = &search.context.deadline;
-    let budget = options.budget.enforce(deadline);
-    let subject = budget.explain(deadline, "while compiling", search.subject(solution))?;
-    let draws = Draws::new(search, problem.data_folder())?;
-    let target = Target { search, solution, draws, subject, output };
-    target.conclude(if is_slow { slowest(&target) } else { failing(&target) }?)
 }
 
 impl Target<'_> {
@@ -97,7 +77,7 @@ impl Target<'_> {
     }
 
     /// Adds what went wrong beside the solution. A search that says nothing is an error.
-    fn conclude(&self, mut stress: Stress) -> Result<Stress> {
+    pub(super) fn conclude(&self, mut stress: Stress) -> Result<Stress> {
         let (budget, is_late) = (self.search.options.budget, self.search.is_out_of_time());
         stress.reference_failure = self.search.reference_failure(budget, self.output);
         let broken = self.draws.broken_generators();

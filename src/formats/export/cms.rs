@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
-use super::layout::{Layout, MARK, quoted};
+use super::layout::{Bundle, MARK, quoted};
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
 use crate::formats::names::portable;
 use crate::formats::package::Package;
@@ -15,9 +15,9 @@ use crate::run::Syntax;
 const SCORE_PRECISION: u32 = 6;
 
 /// CMS wants a task's `name` to be that of its folder.
-pub(super) fn lay_out(package: &Package, name: &str, compiler: &Compiler<'_>) -> Result<Layout> {
+pub(super) fn lay_out(package: &Package, name: &str, compiler: &Compiler<'_>) -> Result<Bundle> {
     ensure_no_capped_sum(package, "CMS")?;
-    let mut layout = Layout::default();
+    let mut layout = Bundle::default();
     for (number, case) in package.cases().enumerate() {
         let (input, answer) =
             (format!("input/input{number}.txt"), format!("output/output{number}.txt"));
@@ -59,7 +59,7 @@ pub(super) fn lay_out(package: &Package, name: &str, compiler: &Compiler<'_>) ->
 }
 
 /// CMS's own comparison goes by lines and then by tokens, as no built-in checker does.
-fn add_jury(package: &Package, compiler: &Compiler<'_>, layout: &mut Layout) -> Result<()> {
+fn add_jury(package: &Package, compiler: &Compiler<'_>, layout: &mut Bundle) -> Result<()> {
     let (role, validator) = package.sole_output_validator("CMS")?;
     let source = validator.adapted(package, role, Judge::Cms)?.source()?;
     let (name, old_name) =

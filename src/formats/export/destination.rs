@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::layout::Layout;
+use super::layout::Bundle;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::has_extension;
-use crate::files::publish::{Place, Shape, resolved};
+use crate::files::publish::{OutputKind, OutputPath, resolved};
 use crate::formats::archive;
 use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
@@ -27,8 +27,8 @@ const OWN_PATHS: [&str; 8] = [
     "statement",
 ];
 
-pub(super) struct Destination<'a> {
-    place: Place<'a>,
+pub(super) struct ExportPath<'a> {
+    place: OutputPath<'a>,
 }
 
 /// The usual ones, what the plan names, and the programs with their folders.
@@ -51,7 +51,7 @@ fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
     paths.iter().map(|path| resolved(path)).collect()
 }
 
-impl<'a> Destination<'a> {
+impl<'a> ExportPath<'a> {
     /// Fails at once if the path may not be written, so that no work is done in vain.
     pub(super) fn new(
         problem: &'a Problem,
@@ -82,8 +82,8 @@ impl<'a> Destination<'a> {
         let may_be_typed = is_flat && home.is_some_and(|home| real.starts_with(home));
         let looks_like_export = is_marked_export(&real) || is_flat && !may_be_typed;
         let is_file = is_source || has_extension(given, "zip");
-        let shape = if is_file { Shape::File } else { Shape::Package };
-        let place = Place { given, real, shape, command: "export", force: Some(force) };
+        let shape = if is_file { OutputKind::File } else { OutputKind::Package };
+        let place = OutputPath { given, real, shape, command: "export", force: Some(force) };
         let checked = place.check(&Earlier::at(&place, looks_like_export));
         checked.map_err(|error| match may_be_typed && force {
             true => Diagnostic::of_error(given, error)
@@ -96,8 +96,8 @@ impl<'a> Destination<'a> {
 
     /// The name of the folder, or that of the archive without `.zip`.
     pub(super) fn name(&self) -> String {
-        let Place { real, shape, .. } = &self.place;
-        let name = if *shape == Shape::File { real.file_stem() } else { real.file_name() };
+        let OutputPath { real, shape, .. } = &self.place;
+        let name = if *shape == OutputKind::File { real.file_stem() } else { real.file_name() };
         name.unwrap_or_default().to_string_lossy().into()
     }
 
@@ -105,9 +105,9 @@ impl<'a> Destination<'a> {
         self.publish(|new| Ok(fs::write(new, text)?))
     }
 
-    pub(super) fn write(&self, layout: &Layout) -> Result<()> {
+    pub(super) fn write(&self, layout: &Bundle) -> Result<()> {
         self.publish(|new| {
-            if self.place.shape == Shape::File {
+            if self.place.shape == OutputKind::File {
                 return archive::write(BufWriter::new(File::create(new)?), &layout.files);
             }
             for (name, entry) in &layout.files {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::{Allowance, described};
-use super::layout::{Layout, MARK};
+use super::layout::{Bundle, MARK};
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
 use crate::formats::package::Package;
 use crate::run::Syntax;
@@ -16,8 +16,8 @@ pub(super) fn lay_out(
     package: &Package,
     allowances: &[Allowance],
     compiler: &Compiler<'_>,
-) -> Result<Layout> {
-    let mut layout = Layout::default();
+) -> Result<Bundle> {
+    let mut layout = Bundle::default();
     let (role, validator) = package.sole_output_validator("DMOJ")?;
     ensure_no_capped_sum(package, "DMOJ")?;
     // DMOJ accepts a partly right case, which is true to a score and false to a bare verdict.

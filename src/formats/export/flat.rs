@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::allowances::{Allowance, described};
-use super::layout::Layout;
+use super::layout::Bundle;
 use super::luogu;
 use super::subtasks::subtasks;
 use crate::diagnostic::counted;
@@ -17,12 +17,12 @@ pub(super) fn lay_out(
     allowances: &[Allowance],
     width: usize,
     pairs_only: bool,
-) -> Result<Layout> {
+) -> Result<Bundle> {
     ensure!(
         !package.task.is_interactive(),
         "plain pairs cannot describe an interactive problem; export to another format"
     );
-    let mut layout = Layout::default();
+    let mut layout = Bundle::default();
     for (case, number) in package.cases().zip(1..) {
         layout.add_case(format!("{number:0width$}.in"), format!("{number:0width$}.out"), case);
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::Allowance;
-use super::layout::{Layout, MARK};
+use super::layout::{Bundle, MARK};
 use super::subtasks::{ensure_no_capped_sum, subtasks};
 use crate::formats::package::Package;
 use crate::problem::groups::Scoring;
@@ -35,8 +35,8 @@ pub(super) fn lay_out(
     allowances: &[Allowance],
     raised_limits: bool,
     compiler: &Compiler<'_>,
-) -> Result<Layout> {
-    let mut layout = Layout::default();
+) -> Result<Bundle> {
+    let mut layout = Bundle::default();
     let (role, validator) = package.sole_output_validator("Hydro")?;
     ensure_no_capped_sum(package, "Hydro")?;
     let (time, memory) = (package.time_limit.0.as_millis(), package.memory_in_mib());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats::archive::Entry;
+use crate::formats::archive::OutputFile;
 use crate::formats::names::{distinct_names, portable};
 use crate::formats::package::{Case, Content, Package};
 use crate::run::{Source, Syntax};
@@ -11,19 +11,19 @@ use crate::run::{Source, Syntax};
 pub(in crate::formats) const MARK: &str = "# Written by `caseforge export`.\n";
 
 #[derive(Default)]
-pub(super) struct Layout {
-    pub(super) files: BTreeMap<String, Entry>,
+pub(super) struct Bundle {
+    pub(super) files: BTreeMap<String, OutputFile>,
     /// What is left to do on the judge.
     pub(super) warnings: Vec<String>,
 }
 
-impl Layout {
+impl Bundle {
     pub(super) fn add(&mut self, name: impl Into<String>, content: impl Into<Content>) {
-        self.files.insert(name.into(), Entry { content: content.into(), executable: false });
+        self.files.insert(name.into(), OutputFile { content: content.into(), executable: false });
     }
 
     pub(super) fn add_executable(&mut self, name: impl Into<String>, content: impl Into<Content>) {
-        self.files.insert(name.into(), Entry { content: content.into(), executable: true });
+        self.files.insert(name.into(), OutputFile { content: content.into(), executable: true });
     }
 
     pub(super) fn add_case(&mut self, input: String, answer: String, case: &Case) {

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use anyhow::{Result, bail, ensure};
 
 use super::adapt::{Compiler, Judge};
-use super::layout::{Layout, MARK};
+use super::layout::{Bundle, MARK};
 use super::subtasks::subtasks;
 use crate::formats::archive;
 use crate::formats::package::Package;
@@ -20,12 +20,12 @@ pub(super) fn lay_out(
     package: &Package,
     raised_limits: bool,
     compiler: &Compiler<'_>,
-) -> Result<Layout> {
+) -> Result<Bundle> {
     ensure!(
         !package.task.is_interactive(),
         "Luogu's interactors are linked with the solution; export to another format"
     );
-    let mut layout = Layout::default();
+    let mut layout = Bundle::default();
     if package.built_in_checkers().is_none_or(|names| names != ["lines"]) {
         let (role, validator) = package.sole_output_validator("Luogu")?;
         let source = validator.adapted(package, role, Judge::Luogu)?.source()?;
@@ -46,7 +46,7 @@ pub(super) fn lay_out(
     Ok(layout)
 }
 
-fn add_cases(package: &Package, layout: &mut Layout) -> Result<()> {
+fn add_cases(package: &Package, layout: &mut Bundle) -> Result<()> {
     let (all, subtasks) = (Vec::from_iter(package.cases()), subtasks(package));
     let (time, memory) = (package.time_limit.0.as_millis(), package.memory_limit.0.div_ceil(1024));
     let (mut config, mut numbers, mut modes) = (MARK.to_owned(), 1.., Vec::new());
@@ -78,7 +78,7 @@ fn add_cases(package: &Package, layout: &mut Layout) -> Result<()> {
 }
 
 /// Why Luogu would not take these files, if they are too large.
-pub(super) fn excess(layout: &Layout) -> Result<Option<String>> {
+pub(super) fn excess(layout: &Bundle) -> Result<Option<String>> {
     let past = |bytes: u64, most: u64, state: &str| {
         (bytes > most * 1_000_000).then(|| {
             let found = bytes.div_ceil(1_000_000);

@@ -25,7 +25,7 @@ use crate::problem::Problem;
 use crate::roles::Protocol;
 use adapt::Compiler;
 pub(super) use adapt::without_adapter;
-use destination::Destination;
+use destination::ExportPath;
 use gather::gather;
 use kattis::Dialect;
 
@@ -59,7 +59,7 @@ pub(crate) enum KattisVersion {
     Modern,
 }
 
-pub(crate) struct Request<'a> {
+pub(crate) struct ExportRequest<'a> {
     pub(crate) format: Format,
     pub(crate) path: &'a Path,
     pub(crate) force: bool,
@@ -82,13 +82,13 @@ pub(crate) struct Exported {
     pub(crate) warnings: Vec<String>,
 }
 
-pub(crate) fn export(problem: &Problem, request: &Request<'_>) -> Result<Exported> {
+pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<Exported> {
     let protocol = match request.format {
         Format::ValidatorTestlib => Some(Protocol::Testlib),
         Format::ValidatorKattis => Some(Protocol::Kattis),
         _ => None,
     };
-    let destination = Destination::new(problem, request.path, protocol.is_some(), request.force)?;
+    let destination = ExportPath::new(problem, request.path, protocol.is_some(), request.force)?;
     let mut warnings = Vec::new();
     if let Some(protocol) = protocol {
         destination.write_source(&cpp_validator(problem, protocol)?)?;

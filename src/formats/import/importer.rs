@@ -10,9 +10,9 @@ use super::Options;
 use super::names::{base, free_name, split_extension};
 use super::notes::{Change, Note};
 use super::python2::is_surely_python3;
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::diagnostic::{Diagnostic, counted};
-use crate::formats::package::{Case, Content, Group, NamedFile, Package};
+use crate::formats::package::{Case, Content, NamedFile, Package, TestGroup};
 use crate::problem::about::About;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::Expected;
@@ -24,7 +24,7 @@ const STATEMENT_PARTS: [&str; 11] =
     ["png", "jpg", "jpeg", "gif", "svg", "eps", "pdf", "css", "tex", "md", "html"];
 
 pub(super) struct Importer<'a> {
-    pub(super) tree: &'a Tree,
+    pub(super) tree: &'a FileTree,
     pub(super) languages: &'a Languages,
     options: &'a Options,
     /// A file of a case that the package lacks has an empty path.
@@ -47,7 +47,7 @@ pub(super) struct Importer<'a> {
 }
 
 impl<'a> Importer<'a> {
-    pub(super) fn new(tree: &'a Tree, languages: &'a Languages, options: &'a Options) -> Self {
+    pub(super) fn new(tree: &'a FileTree, languages: &'a Languages, options: &'a Options) -> Self {
         let package = Package { title: tree.title.clone(), ..Package::default() };
         let (recipes, other_solutions, reference, files, constants, notes) = Default::default();
         Self {
@@ -123,7 +123,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Adds a group under the nearest name that is legal and free, and gives that name.
-    pub(super) fn add_group(&mut self, mut group: Group) -> String {
+    pub(super) fn add_group(&mut self, mut group: TestGroup) -> String {
         let wanted = std::mem::take(&mut group.name);
         let plain = wanted.replace(|symbol: char| !symbol.is_alphanumeric() && symbol != '_', "-");
         let plain = Some(plain.trim_matches(['-', '_'])).filter(|plain| !plain.is_empty());

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::names::starting_with;
 use crate::diagnostic::Diagnostic;
-use crate::formats::archive::{Limits, Member};
+use crate::formats::archive::{Member, Quota};
 
 const MAX_LINK_DEPTH: usize = 16;
 
@@ -15,7 +15,7 @@ const MAX_LINK_DEPTH: usize = 16;
 pub(super) struct Links<'a, 'b> {
     source: &'b Path,
     members: &'a BTreeMap<String, Member>,
-    limits: Limits,
+    limits: Quota,
     unreadable: &'b mut Vec<String>,
     visits: usize,
     bytes: u64,
@@ -26,7 +26,7 @@ impl<'a, 'b> Links<'a, 'b> {
     pub(super) fn follow(
         source: &'b Path,
         members: &'a BTreeMap<String, Member>,
-        limits: Limits,
+        limits: Quota,
         unreadable: &'b mut Vec<String>,
     ) -> Result<Vec<(String, &'a String)>> {
         let reached = Vec::new();

@@ -9,7 +9,7 @@ use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
-use crate::formats::package::{Case, Group, PackagedChecker, USUAL_GROUP};
+use crate::formats::package::{Case, PackagedChecker, TestGroup, USUAL_GROUP};
 use crate::problem::groups::group_in_name;
 use crate::roles::{Checker, Comparison, Protocol, Task};
 use crate::units::Size;
@@ -20,13 +20,13 @@ const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
 const ANSWER_WORDS: [&str; 7] = ["ans", "answer", "answers", "out", "output", "outputs", "sol"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum FileRole {
     Input,
     Answer(usize),
 }
 
 /// The files under each case's name and [`pattern`].
-type ByCase<'a> = BTreeMap<(String, String), Vec<(Role, &'a str)>>;
+type ByCase<'a> = BTreeMap<(String, String), Vec<(FileRole, &'a str)>>;
 
 /// For a checker and for an interactor: testlib's call, and what people name the file.
 const JURY: [(&str, &[&str]); 2] = [
@@ -40,26 +40,26 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
         .partition(|file| importer.languages.identify(Path::new(file), b"").is_ok());
     let files = by_case(&data, |file| tree.has(file));
     let has_answers = files.values().any(|files| {
-        let is_input = |(role, _): &(Role, _)| *role == Role::Input;
+        let is_input = |(role, _): &(FileRole, _)| *role == FileRole::Input;
         files.iter().any(is_input) && !files.iter().all(is_input)
     });
     let (mut cases, mut unanswered) = (Vec::new(), Vec::new());
     for ((name, _), mut files) in files {
         files.sort();
-        if let [(Role::Input, first), (Role::Input, second), ..] = files[..] {
+        if let [(FileRole::Input, first), (FileRole::Input, second), ..] = files[..] {
             let message = format!("this and {second} are both the input of the test {name}");
             bail!(tree.error(first, message).help("rename one of them, with its answer"));
         }
-        let answer = files.iter().find(|(role, _)| *role != Role::Input);
+        let answer = files.iter().find(|(role, _)| *role != FileRole::Input);
         match (files[0], answer) {
-            ((Role::Input, input), Some((_, answer))) => {
+            ((FileRole::Input, input), Some((_, answer))) => {
                 cases.push(importer.case(&name, input, answer))
             }
-            ((Role::Input, input), None) if has_answers => {
+            ((FileRole::Input, input), None) if has_answers => {
                 tree.take(input);
                 unanswered.push(input);
             }
-            ((Role::Input, input), None) => cases.push(importer.case(&name, input, "")),
+            ((FileRole::Input, input), None) => cases.push(importer.case(&name, input, "")),
             _ => {}
         }
     }
@@ -135,7 +135,8 @@ fn by_case<'a>(names: &[&'a str], exists: impl Fn(&str) -> bool) -> ByCase<'a> {
     let mut files = ByCase::new();
     for &file in names {
         let answer = format!("{file}.a");
-        let bare = || exists(&answer).then(|| (Role::Input, without_roles(file), pattern(&answer)));
+        let bare =
+            || exists(&answer).then(|| (FileRole::Input, without_roles(file), pattern(&answer)));
         let named = role_of(file).map(|(role, name)| (role, name, pattern(file)));
         if let Some((role, name, pattern)) = named.or_else(bare) {
             files.entry((name, pattern)).or_default().push((role, file));
@@ -163,9 +164,9 @@ fn pattern(file: &str) -> String {
 fn join_lone_files(files: &mut ByCase<'_>) {
     let (mut alike, mut roles) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
     for (key @ (name, pattern), own) in &*files {
-        roles.extend(own.iter().map(|(role, _)| (pattern.clone(), *role == Role::Input)));
-        let has_input = own.iter().any(|(role, _)| *role == Role::Input);
-        if own.iter().all(|(role, _)| (*role == Role::Input) == has_input) {
+        roles.extend(own.iter().map(|(role, _)| (pattern.clone(), *role == FileRole::Input)));
+        let has_input = own.iter().any(|(role, _)| *role == FileRole::Input);
+        if own.iter().all(|(role, _)| (*role == FileRole::Input) == has_input) {
             alike.entry(without_padding(name)).or_default().push((has_input, key.clone()));
         }
     }
@@ -214,19 +215,19 @@ fn sort_into_groups(importer: &mut Importer<'_>, cases: Vec<Case>) {
         }
     }
     for (name, cases) in groups {
-        importer.add_group(Group::plain(&name, cases));
+        importer.add_group(TestGroup::plain(&name, cases));
     }
 }
 
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<FileRole> {
     let place = |words: &[&str]| words.iter().position(|known| known.eq_ignore_ascii_case(word));
-    place(&INPUT_WORDS).map(|_| Role::Input).or(place(&ANSWER_WORDS).map(Role::Answer))
+    place(&INPUT_WORDS).map(|_| FileRole::Input).or(place(&ANSWER_WORDS).map(FileRole::Answer))
 }
 
 /// What a file is, and the name of its case. The extension decides, or else the last telling word.
-fn role_of(file: &str) -> Option<(Role, String)> {
+fn role_of(file: &str) -> Option<(FileRole, String)> {
     let (stem, extension) = split_extension(file);
-    let polygon = (extension == "a").then_some(Role::Answer(ANSWER_WORDS.len()));
+    let polygon = (extension == "a").then_some(FileRole::Answer(ANSWER_WORDS.len()));
     if let Some(role) = role_of_word(extension).or(polygon) {
         return Some((role, without_roles(stem)));
     }

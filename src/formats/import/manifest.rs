@@ -7,14 +7,14 @@ use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::formats::package::{Group, PackagedChecker, Validator};
+use crate::formats::package::{InputValidator, PackagedChecker, TestGroup};
 use crate::problem::about::About;
 use crate::problem::groups::Scoring;
 use crate::roles::{ByGroup, Comparison, Protocol};
 
-pub(super) struct Manifest(DocumentMut);
+pub(super) struct ManifestWriter(DocumentMut);
 
-impl Manifest {
+impl ManifestWriter {
     pub(super) fn new() -> Self {
         Self(Table::from_iter([("format", 1)]).into())
     }
@@ -51,12 +51,12 @@ impl Manifest {
         self.0[role] = with_groups(table, &own.groups).into();
     }
 
-    pub(super) fn validator(&mut self, path: &str, validator: &Validator) {
+    pub(super) fn validator(&mut self, path: &str, validator: &InputValidator) {
         let table = program(path, validator.protocol, &validator.arguments);
         self.push("validators", with_groups(table, &validator.groups));
     }
 
-    pub(super) fn group(&mut self, group: &Group, recipes: &[String]) {
+    pub(super) fn group(&mut self, group: &TestGroup, recipes: &[String]) {
         let mut table = Table::from_iter([("name", &group.name)]);
         if let Some(points) = group.points {
             table["points"] = number((points * 1e9).round() / 1e9);
@@ -89,9 +89,10 @@ impl Manifest {
 
 /// Gives inline tables headers of their own, unless they share an array with other values.
 fn unfold(item: &mut Item) {
-    let table = std::mem::take(item).into_table().map(Item::Table);
-    let tables = |other: Item| other.into_array_of_tables().map(Item::ArrayOfTables);
-    *item = table.or_else(tables).unwrap_or_else(|value| value);
+    *item = match std::mem::take(item).into_table() {
+        Ok(table) => table.into(),
+        Err(other) => other.into_array_of_tables().map_or_else(|value| value, Item::from),
+    };
     if let Item::Table(table) = item {
         table.set_implicit(!table.is_empty());
         table.iter_mut().for_each(|(_, inner)| unfold(inner));

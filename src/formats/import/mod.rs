@@ -22,17 +22,17 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::archive::Limits;
+use super::archive::Quota;
 use super::earlier::{DATA_FOLDER, Earlier};
 use crate::diagnostic::{Diagnostic, shown};
-use crate::files::publish::{Place, Shape, resolved};
+use crate::files::publish::{OutputKind, OutputPath, resolved};
 use crate::files::staging::remove_leftovers;
 use crate::problem::Problem;
 use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
 use importer::Importer;
 use notes::Note;
-use tree::Tree;
+use tree::FileTree;
 
 /// The file in the new folder that keeps the notes.
 pub(crate) const NOTES_FILE: &str = "import-notes.txt";
@@ -41,7 +41,7 @@ const MANIFEST: &str = "problem.toml";
 
 pub(crate) struct Options {
     pub(crate) force: bool,
-    pub(crate) limits: Limits,
+    pub(crate) limits: Quota,
     /// These two overrule the package.
     pub(crate) time_limit: Option<Time>,
     pub(crate) memory_limit: Option<Size>,
@@ -75,8 +75,8 @@ pub(crate) fn import(
     remove_leftovers(&std::env::temp_dir());
     let (real, package) = (resolved(target)?, resolved(source)?);
     let overlaps = package.starts_with(&real) || real.starts_with(&package);
-    let (shape, force) = (Shape::Project(MANIFEST), Some(options.force && !overlaps));
-    let place = Place { given: target, real, shape, command: "import", force };
+    let (shape, force) = (OutputKind::Project(MANIFEST), Some(options.force && !overlaps));
+    let place = OutputPath { given: target, real, shape, command: "import", force };
     let earlier = Earlier::at(&place, place.real.join(NOTES_FILE).is_file());
     place.check(&earlier).map_err(|error| match overlaps {
         true => Diagnostic::new(target, "replacing it would delete the package, or a part of it")
@@ -84,7 +84,7 @@ pub(crate) fn import(
             .into(),
         false => error,
     })?;
-    let tree = Tree::open(source, options.limits)?;
+    let tree = FileTree::open(source, options.limits)?;
     let languages = context.languages(&ProblemAllowances::default())?;
     let mut importer = Importer::new(&tree, &languages, options);
     let from = if tree.has(polygon::MANIFEST) {

@@ -16,7 +16,7 @@ use super::names::starting_with;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::staging::Staging;
 use crate::files::{self, io_error};
-use crate::formats::archive::{self, Limits, Member, NameEncoding};
+use crate::formats::archive::{self, Member, NameEncoding, Quota};
 use crate::text_file::TextFile;
 
 /// Of a settings file, which is parsed in memory.
@@ -25,7 +25,7 @@ const MAX_TEXT_BYTES: usize = 32 << 20;
 /// Folders that are part of a package, and never a wrapper around one.
 const PARTS: [&str; 3] = ["data", "sample", "samples"];
 
-pub(super) struct Tree {
+pub(super) struct FileTree {
     /// For messages: the source, and any wrapper folder in it.
     pub(super) path: PathBuf,
     /// The wrapper's name, or else the source's.
@@ -38,8 +38,8 @@ pub(super) struct Tree {
     _unpacked: Option<Staging>,
 }
 
-impl Tree {
-    pub(super) fn open(source: &Path, limits: Limits) -> Result<Self> {
+impl FileTree {
+    pub(super) fn open(source: &Path, limits: Quota) -> Result<Self> {
         let kind = source.metadata().map_err(|error| io_error("read", source, &error))?;
         let real = source.canonicalize()?;
         let (mut unreadable, mut unpacked) = (Vec::new(), None);
@@ -186,7 +186,7 @@ fn bytes_of(path: &Path) -> &[u8] {
 
 fn list_folder(
     root: &Path,
-    limits: Limits,
+    limits: Quota,
     unreadable: &mut Vec<String>,
 ) -> Result<Vec<(PathBuf, Member)>> {
     let mut members = Vec::new();

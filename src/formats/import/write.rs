@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, ensure};
 
 use super::importer::Importer;
-use super::manifest::Manifest;
+use super::manifest::ManifestWriter;
 use super::names::{free_name, split_extension};
 use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
@@ -18,7 +18,7 @@ use crate::run::Source;
 /// `folder` is new and empty.
 pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path) -> Result<()> {
     let (package, out) = (&importer.package, Out(folder));
-    let mut manifest = Manifest::new();
+    let mut manifest = ManifestWriter::new();
     manifest.key("name", &package.title);
     manifest.key("time_limit", &package.time_limit.to_string());
     manifest.key("memory_limit", &package.memory_limit.to_string());

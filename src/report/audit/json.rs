@@ -5,54 +5,54 @@ use std::borrow::Cow;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::audit::results::{Audit, Measured, Status};
+use crate::audit::results::{Audit, Measured, Rating};
 use crate::diagnostic::stored_path;
 use crate::report::json::{self, Detail};
 
 #[derive(Serialize)]
-struct Body<'a> {
+struct AuditJson<'a> {
     problem: &'a str,
     ok: bool,
-    status: Status,
-    checks: Vec<Check<'a>>,
-    findings: Vec<Finding<'a>>,
+    status: Rating,
+    checks: Vec<CheckJson<'a>>,
+    findings: Vec<FindingJson<'a>>,
     #[serde(flatten)]
     measured: &'a Measured,
 }
 
 #[derive(Serialize)]
-struct Check<'a> {
+struct CheckJson<'a> {
     name: &'a str,
-    status: Status,
+    status: Rating,
     summary: &'a str,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct FindingJson<'a> {
     check: &'a str,
-    severity: Status,
+    severity: Rating,
     path: Cow<'a, str>,
     #[serde(flatten)]
     detail: Detail<'a>,
 }
 
 pub(crate) fn print(audit: &Audit) -> Result<()> {
-    let checks = (audit.checks.iter()).map(|check| Check {
+    let checks = (audit.checks.iter()).map(|check| CheckJson {
         name: check.name,
         status: check.status(),
         summary: &check.summary,
     });
     let findings = audit.checks.iter().flat_map(|check| {
-        check.findings.iter().map(|finding| Finding {
+        check.findings.iter().map(|finding| FindingJson {
             check: check.name,
             severity: finding.severity,
             path: stored_path(&finding.detail.path).into(),
             detail: (&finding.detail).into(),
         })
     });
-    json::print(Body {
+    json::print(AuditJson {
         problem: &audit.problem,
-        ok: audit.status() < Status::Error,
+        ok: audit.status() < Rating::Error,
         status: audit.status(),
         checks: checks.collect(),
         findings: findings.collect(),

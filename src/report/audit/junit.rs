@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
 
-use crate::audit::results::{Audit, Check, Finding, Status};
+use crate::audit::results::{Audit, Check, Finding, Rating};
 use crate::report::junit;
 use crate::report::terminal::{safe, safe_lines};
 
@@ -15,16 +15,16 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
 
 fn test_case(check: &Check) -> TestCase {
     let mut status = match check.status() {
-        Status::Skipped => TestCaseStatus::skipped(),
-        Status::Passed | Status::Warning => TestCaseStatus::success(),
-        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Status::Incomplete => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Rating::Skipped => TestCaseStatus::skipped(),
+        Rating::Passed | Rating::Warning => TestCaseStatus::success(),
+        Rating::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Rating::Incomplete => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let text = |Finding { detail, .. }: &Finding| {
         safe_lines(&format!("{detail}\nhelp: {}", detail.help.as_deref().unwrap_or_default()))
     };
     let (warnings, errors): (Vec<_>, Vec<_>) =
-        check.findings.iter().partition(|finding| finding.severity == Status::Warning);
+        check.findings.iter().partition(|finding| finding.severity == Rating::Warning);
     let headline = errors.first().map_or(check.summary.clone(), |first| first.detail.to_string());
     status.set_message(safe(headline.lines().next().unwrap_or_default()));
     if !errors.is_empty() {

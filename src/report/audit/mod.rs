@@ -5,17 +5,17 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod terminal;
 
-use crate::audit::results::{Audit, FieldRange, Measured, Status};
+use crate::audit::results::{Audit, FieldRange, Measured, Rating};
 use crate::diagnostic::counted;
 
 /// As in `failed with 1 error and 2 warnings`.
 fn conclusion(audit: &Audit) -> String {
     let outcome = match audit.status() {
-        Status::Incomplete => "could not be finished",
-        Status::Error => "failed",
+        Rating::Incomplete => "could not be finished",
+        Rating::Error => "failed",
         _ => "passed",
     };
-    let counts = [(Status::Error, "error"), (Status::Warning, "warning")]
+    let counts = [(Rating::Error, "error"), (Rating::Warning, "warning")]
         .map(|(severity, noun)| (audit.count(severity), noun));
     let counts: Vec<_> =
         counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();

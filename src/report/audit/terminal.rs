@@ -6,7 +6,7 @@ use annotate_snippets::Level;
 use anstyle::Style;
 
 use super::{BoundsTable, conclusion};
-use crate::audit::results::{Audit, Check, Solution, Status};
+use crate::audit::results::{Audit, Check, Rating, SolutionRow};
 use crate::judge::results::Verdict;
 use crate::report::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, diagnostic, safe, table};
 
@@ -18,8 +18,8 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
     }
     for finding in audit.findings() {
         match finding.severity {
-            Status::Warning if quiet => {}
-            Status::Warning => diagnostic(out, Level::WARNING, &finding.detail)?,
+            Rating::Warning if quiet => {}
+            Rating::Warning => diagnostic(out, Level::WARNING, &finding.detail)?,
             _ => diagnostic(out, Level::ERROR, &finding.detail)?,
         }
     }
@@ -36,13 +36,13 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
     writeln!(out, "\n{BOLD}{}{BOLD:#}: the audit {style}{conclusion}{style:#}", audit.problem)
 }
 
-fn marked(status: Status) -> (Style, &'static str) {
+fn marked(status: Rating) -> (Style, &'static str) {
     match status {
-        Status::Skipped => (DIM, "skipped"),
-        Status::Passed => (GOOD, "passed"),
-        Status::Warning => (CAUTION, "warning"),
-        Status::Error => (BAD, "error"),
-        Status::Incomplete => (BAD, "incomplete"),
+        Rating::Skipped => (DIM, "skipped"),
+        Rating::Passed => (GOOD, "passed"),
+        Rating::Warning => (CAUTION, "warning"),
+        Rating::Error => (BAD, "error"),
+        Rating::Incomplete => (BAD, "incomplete"),
     }
 }
 
@@ -73,11 +73,11 @@ fn bounds(out: &mut dyn Write, bounds: &BoundsTable<'_>) -> io::Result<()> {
     Ok(())
 }
 
-fn solutions(out: &mut dyn Write, solutions: &[Solution]) -> io::Result<()> {
+fn solutions(out: &mut dyn Write, solutions: &[SolutionRow]) -> io::Result<()> {
     if solutions.is_empty() {
         return Ok(());
     }
-    let row = |solution: &Solution| {
+    let row = |solution: &SolutionRow| {
         let (style, mark) = if solution.ok { (GOOD, "") } else { (BAD, " (!)") };
         let count = |(verdict, count): (&Verdict, _)| format!("{count} {verdict}");
         [

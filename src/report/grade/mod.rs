@@ -11,13 +11,13 @@ mod tests;
 use std::collections::HashMap;
 
 use super::terminal::{safe, safe_lines};
-use crate::judge::results::{Change, Comparison, Results, Submission, Verdict};
+use crate::judge::results::{BaselineDiff, Results, Submission, Verdict, VerdictChange};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Report<'a> {
     pub(crate) results: &'a Results,
     /// With a baseline, how the results differ from it.
-    pub(crate) comparison: Option<&'a Comparison>,
+    pub(crate) comparison: Option<&'a BaselineDiff>,
 }
 
 /// What the baseline held for one submission.
@@ -25,13 +25,13 @@ pub(crate) struct Report<'a> {
 enum Before<'a> {
     Same,
     Absent,
-    Changed(&'a Change),
+    Changed(&'a VerdictChange),
 }
 
 impl<'a> Report<'a> {
     /// Each submission and, with a baseline, what that held for it.
     fn rows(&self) -> impl Iterator<Item = (&'a Submission, Option<Before<'a>>)> + use<'a> {
-        let differences = self.comparison.map(|Comparison { changes, added, .. }| {
+        let differences = self.comparison.map(|BaselineDiff { changes, added, .. }| {
             let changed = changes.iter().map(|change| (&change.path, Before::Changed(change)));
             changed
                 .chain(added.iter().map(|path| (path, Before::Absent)))
@@ -62,6 +62,6 @@ pub(super) fn score(score: f64) -> String {
     ((score * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
-fn cause(change: &Change) -> String {
+fn cause(change: &VerdictChange) -> String {
     if change.causes.is_empty() { "timing or chance".into() } else { change.causes.join(", ") }
 }

@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 
 use super::{Report, cause, headline, safe_lines, score};
 use crate::diagnostic::counted;
-use crate::judge::results::{Change, Comparison, Submission, Verdict};
+use crate::judge::results::{BaselineDiff, Submission, Verdict, VerdictChange};
 use crate::report::terminal::{BAD, BOLD, CAUTION, GOOD, safe, table};
 
 /// Up to this many submissions, messages are shown whole.
@@ -173,7 +173,7 @@ fn list(
     Ok(())
 }
 
-fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
+fn changes(out: &mut dyn Write, comparison: &BaselineDiff) -> io::Result<()> {
     writeln!(out)?;
     list(out, "not in the baseline", comparison.added.iter())?;
     list(out, "only in the baseline", comparison.removed.iter())?;
@@ -181,7 +181,7 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     if changes.is_empty() {
         return writeln!(out, "{BOLD}no changes{BOLD:#} against the baseline");
     }
-    let row = |change: &Change| {
+    let row = |change: &VerdictChange| {
         [
             safe(&change.path),
             format!("{} → {}", styled(change.before), styled(change.after)),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::*;
 use crate::files::Digest;
-use crate::judge::results::{Case, Run, RunCounts};
+use crate::judge::results::{CaseSums, Run, RunCounts};
 use crate::judge::submissions::Skipped;
 
 const HOSTILE: &str =
@@ -49,7 +49,7 @@ fn submission(path: &str, verdict: Verdict, stop: usize, message: &str) -> Submi
 
 fn results(cases: usize, submissions: Vec<Submission>) -> Results {
     let sum = Digest::of(b"");
-    let case = |at| Case { name: format!("case-{at}"), input_sha256: sum, answer_sha256: sum };
+    let case = |at| CaseSums { name: format!("case-{at}"), input_sha256: sum, answer_sha256: sum };
     Results {
         problem: "sum".into(),
         title: None,
@@ -69,8 +69,8 @@ fn results(cases: usize, submissions: Vec<Submission>) -> Results {
     }
 }
 
-fn no_longer_accepted(submission: &Submission) -> Change {
-    Change {
+fn no_longer_accepted(submission: &Submission) -> VerdictChange {
+    VerdictChange {
         path: submission.path.clone(),
         before: Verdict::Ac,
         causes: vec!["data"],
@@ -81,7 +81,7 @@ fn no_longer_accepted(submission: &Submission) -> Change {
     }
 }
 
-fn regrade() -> (Results, Comparison) {
+fn regrade() -> (Results, BaselineDiff) {
     let mut results = results(
         2,
         vec![
@@ -92,7 +92,7 @@ fn regrade() -> (Results, Comparison) {
     );
     results.skipped.push(Skipped { path: "notes.txt".into(), reason: "no language".into() });
     let changes = vec![no_longer_accepted(&results.submissions[1])];
-    (results, Comparison { changes, added: vec!["c.cpp".into()], removed: vec!["d.cpp".into()] })
+    (results, BaselineDiff { changes, added: vec!["c.cpp".into()], removed: vec!["d.cpp".into()] })
 }
 
 fn printed(report: Report<'_>, quiet: bool) -> String {
@@ -218,7 +218,7 @@ fn hostile_text_stays_text() {
 }
 
 /// 5,000 submissions on 60 cases, by rules that `tests/browser/grade.mjs` counts on.
-fn contest() -> (Results, Comparison) {
+fn contest() -> (Results, BaselineDiff) {
     let entry = |at: usize| {
         let (verdict, stop, message) = match at % 10 {
             1 | 2 => (Verdict::Wa, at % 60, format!("line 1: expected `{at}`, found `-1`")),
@@ -241,7 +241,7 @@ fn contest() -> (Results, Comparison) {
     results.skipped.push(Skipped { path: HOSTILE.into(), reason: "no language".into() });
     let changes = results.submissions.iter().skip(1).step_by(100).map(no_longer_accepted).collect();
     let added = vec![results.submissions[7].path.clone()];
-    (results, Comparison { changes, added, removed: vec![HOSTILE.into()] })
+    (results, BaselineDiff { changes, added, removed: vec![HOSTILE.into()] })
 }
 
 #[test]

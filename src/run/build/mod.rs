@@ -31,12 +31,12 @@ pub(crate) struct Builder {
     runner: Runner,
     store: Store,
     fresh: bool,
-    findings: Mutex<HashMap<Digest, Arc<Findings>>>,
+    findings: Mutex<HashMap<Digest, Arc<Facts>>>,
 }
 
 /// What this process has learnt about one toolchain.
 #[derive(Default)]
-struct Findings {
+struct Facts {
     /// The optional flags that work here, or why nothing does.
     flags: OnceLock<Result<Vec<String>, String>>,
     /// Which dialects the compiler knows.
@@ -110,7 +110,7 @@ impl Builder {
         if self.fresh { None } else { self.store.load(key) }
     }
 
-    fn findings(&self, language: &Language) -> Result<Arc<Findings>> {
+    fn findings(&self, language: &Language) -> Result<Arc<Facts>> {
         let identity = language.toolchain()?.identity;
         let mut findings = locked(&self.findings);
         Ok(findings.entry(identity).or_default().clone())
@@ -141,7 +141,7 @@ impl Builder {
         unreachable!("every language has a first dialect")
     }
 
-    fn knows(&self, language: &Language, attempt: Attempt, findings: &Findings) -> Result<bool> {
+    fn knows(&self, language: &Language, attempt: Attempt, findings: &Facts) -> Result<bool> {
         let Some(hello) = &language.commands.hello else { return Ok(false) };
         let mut dialects = locked(&findings.dialects);
         if !dialects.contains_key(attempt.dialect) {

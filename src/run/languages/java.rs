@@ -7,20 +7,20 @@ use super::tokens::{self, Class};
 const LONGEST_NAME: usize = 240;
 
 #[derive(Debug)]
-pub(super) struct Names {
+pub(super) struct JavaNames {
     /// The file's name without `.java`.
     pub(super) file: String,
     /// As `java` takes it: `package.Outer$Inner`.
     pub(super) class: String,
 }
 
-impl Default for Names {
+impl Default for JavaNames {
     fn default() -> Self {
         Self { file: "Main".into(), class: "Main".into() }
     }
 }
 
-pub(super) fn names(text: &str) -> Names {
+pub(super) fn names(text: &str) -> JavaNames {
     let tokens =
         tokens::split(text, Syntax::Java).into_iter().filter(|it| it.class != Class::Quoted);
     let tokens: Vec<_> = tokens.map(|token| &text[token.span]).collect();
@@ -80,7 +80,7 @@ pub(super) fn names(text: &str) -> Names {
     }
     let file = public.filter(|name| name.len() <= LONGEST_NAME).unwrap_or("Main");
     let class = main.as_ref().map_or(file, |(_, class)| class);
-    Names { file: file.into(), class: package + class }
+    JavaNames { file: file.into(), class: package + class }
 }
 
 /// Whether the parameters that `tokens` start with are one array of strings.
@@ -91,14 +91,8 @@ fn takes_strings(tokens: &[&str]) -> bool {
     parameters.contains(&"String") && is_array && !parameters.contains(&",")
 }
 
-pub(super) fn is_name_part(symbol: char) -> bool {
-    symbol.is_ascii_alphanumeric()
-        || matches!(symbol, '_' | '$')
-        || !symbol.is_ascii() && !symbol.is_whitespace()
-}
-
 fn is_name(token: &str) -> bool {
-    token.starts_with(is_name_part)
+    token.starts_with(tokens::is_in_java_word)
 }
 
 #[cfg(test)]

@@ -21,8 +21,8 @@ use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
 pub(crate) use source::{Source, SourceFile, is_header, is_includable};
 pub(super) use table::Commands;
+use table::Entries;
 pub(crate) use table::Syntax;
-use table::Table;
 pub(super) use template::Values;
 pub(super) use toolchain::Library;
 pub(crate) use toolchain::{Toolchain, readable_for};
@@ -46,7 +46,7 @@ pub(crate) struct Language {
 impl Languages {
     /// The built-in table, overridden by the user's file, by the problem and then by `extra`.
     pub(super) fn load(allowances: &ProblemAllowances, extra: Option<&Path>) -> Result<Self> {
-        let mut table = Table::built_in()?;
+        let mut table = Entries::built_in()?;
         let text = |path: &Path| TextFile::decode(path.into(), &files::read(path)?);
         if let Some(path) = named_file().or_else(|| Self::user_file().filter(|it| it.exists())) {
             table.add(&text(&path)?)?;

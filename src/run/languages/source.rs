@@ -18,7 +18,7 @@ use crate::files::text::with_lf;
 #[derive(Clone)]
 pub(crate) struct Source<L = Syntax> {
     pub(crate) language: L,
-    /// Its name plays no part in a build, so identical sources are one program.
+    /// The entry. Its name plays no part in a build, so identical sources are one program.
     pub(crate) main: SourceFile,
     /// Headers, modules and data, under the names by which the sources ask for them.
     pub(crate) companions: Vec<SourceFile>,
@@ -95,9 +95,9 @@ impl<'a> Source<&'a Language> {
     /// The toolchain's placeholders, and those that follow from the text.
     pub(in crate::run) fn values(&self, toolchain: &Toolchain) -> Values {
         let commands = &self.language.commands;
-        let java::Names { file, class } = match commands.syntax {
+        let java::JavaNames { file, class } = match commands.syntax {
             Syntax::Java => java::names(&String::from_utf8_lossy(&self.main.text)),
-            Syntax::Plain | Syntax::C | Syntax::Cpp | Syntax::Python => java::Names::default(),
+            Syntax::Plain | Syntax::C | Syntax::Cpp | Syntax::Python => java::JavaNames::default(),
         };
         let values = toolchain.values.clone().with("name", file).with("class", class);
         let source = values.word(&commands.source);

@@ -77,8 +77,8 @@ impl Syntax {
     }
 
     fn of_extension(extension: &str) -> Self {
-        static BUILT_IN: LazyLock<Table> =
-            LazyLock::new(|| Table::built_in().expect("the built-in table is well formed"));
+        static BUILT_IN: LazyLock<Entries> =
+            LazyLock::new(|| Entries::built_in().expect("the built-in table is well formed"));
         let lists = |extension: &str| {
             let mut entries = BUILT_IN.0.iter().map(|(_, entry)| entry);
             entries.find(|entry| entry.extensions.iter().flatten().any(|it| it == extension))
@@ -94,11 +94,11 @@ macro_rules! entry {
     ($($key:ident: $type:ty,)*) => {
         #[derive(Default, Deserialize)]
         #[serde(deny_unknown_fields)]
-        struct Entry {
+        struct LanguageEntry {
             $($key: Option<$type>,)*
         }
 
-        impl Entry {
+        impl LanguageEntry {
             fn over(self, earlier: Self) -> Self {
                 Self { $($key: self.$key.or(earlier.$key),)* }
             }
@@ -137,13 +137,13 @@ struct Document {
     #[serde(rename = "format")]
     _format: IgnoredAny,
     #[serde(default)]
-    languages: BTreeMap<Spanned<String>, Entry>,
+    languages: BTreeMap<Spanned<String>, LanguageEntry>,
 }
 
 /// Entries in the order in which they win extensions.
-pub(super) struct Table(Vec<(String, Entry)>);
+pub(super) struct Entries(Vec<(String, LanguageEntry)>);
 
-impl Table {
+impl Entries {
     pub(super) fn built_in() -> Result<Self> {
         let text = include_str!("languages.toml").into();
         let mut table = Self(Vec::new());
@@ -198,7 +198,7 @@ impl Table {
     }
 }
 
-impl Entry {
+impl LanguageEntry {
     /// What is lacking, and what to do.
     fn fault(&self) -> Option<(&'static str, &'static str)> {
         if self.extensions.is_none() {

@@ -12,10 +12,10 @@ const PLACEHOLDERS: &[&str] =
 /// One word. Whatever is put into it, it stays one word.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(in crate::run) struct Template(Vec<Piece>);
+pub(in crate::run) struct Template(Vec<Fragment>);
 
 #[derive(Clone, Debug)]
-enum Piece {
+enum Fragment {
     Text(String),
     Placeholder(&'static str),
 }
@@ -26,19 +26,19 @@ pub(in crate::run) struct Values(Vec<(&'static str, OsString)>);
 
 impl Template {
     pub(super) fn literal(text: String) -> Self {
-        Self(vec![Piece::Text(text)])
+        Self(vec![Fragment::Text(text)])
     }
 
     pub(super) fn is_file_name(&self) -> bool {
-        let plain = |piece: &Piece| match piece {
-            Piece::Text(text) => !text.contains('/'),
-            Piece::Placeholder(name) => *name == "name",
+        let plain = |piece: &Fragment| match piece {
+            Fragment::Text(text) => !text.contains('/'),
+            Fragment::Placeholder(name) => *name == "name",
         };
         self.0.iter().all(plain)
     }
 
     pub(super) fn starts_with(&self, placeholder: &str) -> bool {
-        matches!(self.0.first(), Some(Piece::Placeholder(name)) if *name == placeholder)
+        matches!(self.0.first(), Some(Fragment::Placeholder(name)) if *name == placeholder)
     }
 }
 
@@ -54,8 +54,8 @@ impl TryFrom<String> for Template {
         for (at, part) in text.split('{').enumerate() {
             match part.split_once('}').filter(|(name, _)| is_word(name)) {
                 _ if at == 0 && part.is_empty() => {}
-                _ if at == 0 => pieces.push(Piece::Text(part.into())),
-                None => pieces.push(Piece::Text(format!("{{{part}"))),
+                _ if at == 0 => pieces.push(Fragment::Text(part.into())),
+                None => pieces.push(Fragment::Text(format!("{{{part}"))),
                 Some((name, rest)) => {
                     let known =
                         PLACEHOLDERS.iter().find(|&&known| known == name).ok_or_else(|| {
@@ -64,7 +64,7 @@ impl TryFrom<String> for Template {
                                 suggestion(name, PLACEHOLDERS)
                             )
                         })?;
-                    pieces.extend([Piece::Placeholder(known), Piece::Text(rest.into())]);
+                    pieces.extend([Fragment::Placeholder(known), Fragment::Text(rest.into())]);
                 }
             }
         }
@@ -85,8 +85,8 @@ impl Values {
 
     pub(in crate::run) fn word(&self, template: &Template) -> OsString {
         let pieces = template.0.iter().map(|piece| match piece {
-            Piece::Text(text) => OsStr::new(text),
-            Piece::Placeholder(name) => self.get(name),
+            Fragment::Text(text) => OsStr::new(text),
+            Fragment::Placeholder(name) => self.get(name),
         });
         pieces.collect()
     }

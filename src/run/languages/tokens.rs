@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Syntax;
-use super::java::is_name_part;
 
 /// Whether more is known of this family than its tokens: how to find its `main`, and to mutate it.
 pub(crate) fn knows(syntax: Syntax) -> bool {
@@ -68,6 +67,10 @@ pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
+pub(super) fn is_in_java_word(letter: char) -> bool {
+    is_in_word(letter) || letter == '$' || !letter.is_ascii() && !letter.is_whitespace()
+}
+
 fn lexeme(rest: &str, first: char, syntax: Syntax) -> (Class, usize) {
     let (python, java) = (syntax == Syntax::Python, syntax == Syntax::Java);
     if rest.strip_prefix('.').unwrap_or(rest).starts_with(|it: char| it.is_ascii_digit()) {
@@ -79,7 +82,8 @@ fn lexeme(rest: &str, first: char, syntax: Syntax) -> (Class, usize) {
         });
         return (Class::Number, end.unwrap_or(rest.len()));
     }
-    let word = rest.find(|it| !(is_in_word(it) || java && is_name_part(it))).unwrap_or(rest.len());
+    let continues = if java { is_in_java_word } else { is_in_word };
+    let word = rest.find(|it| !continues(it)).unwrap_or(rest.len());
     let (prefix, after) = rest.split_at(word);
     if !python && matches!(prefix, "R" | "LR" | "uR" | "UR" | "u8R") && after.starts_with('"') {
         let tag = after[1..].split('(').next().unwrap_or_default();

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use caseforge_generators::pack;
-use caseforge_validators::Checker;
 
-use super::search::{Find, Search};
-use super::suspects::{Kind, Suspects};
+use super::search::{Catch, Search};
+use super::suspects::{SuspectKind, Suspects};
 use super::{Hardening, Pick};
 use crate::judge::results::Verdict;
+use crate::roles::Comparison;
 use crate::search::Budget;
 use crate::search::context::SearchContext;
 
@@ -32,7 +32,7 @@ pub(super) fn cover(
     let (search, suspects, mut finds) =
         (main_search.search, main_search.suspects, std::mem::take(&mut main_search.finds));
     let numbers =
-        |find: &Find| find.catches.iter().map(|&(number, _)| number).collect::<BTreeSet<_>>();
+        |find: &Catch| find.catches.iter().map(|&(number, _)| number).collect::<BTreeSet<_>>();
     let wrong: BTreeSet<_> = finds.iter().flat_map(numbers).collect();
     search.allot(budget, 0.5);
     for find in
@@ -50,7 +50,7 @@ pub(super) fn cover(
     let (mut uncaught, mut kept) = (wrong.clone(), Vec::new());
     while kept.len() < most {
         // A real program counts for more than any number of mutants, and a small case for more than a large.
-        let worth = |(find, disputed): &(Find, bool)| {
+        let worth = |(find, disputed): &(Catch, bool)| {
             let (mutants, programs): (Vec<_>, Vec<_>) = numbers(find)
                 .intersection(&uncaught)
                 .copied()
@@ -103,7 +103,7 @@ pub(super) fn cover(
 }
 
 /// One input with the rounds of all the small finds, where the spec has rounds.
-fn joined(main_search: &mut Search<'_>, finds: &[(Find, bool)]) -> Result<Option<Find>> {
+fn joined(main_search: &mut Search<'_>, finds: &[(Catch, bool)]) -> Result<Option<Catch>> {
     let small: Vec<_> = finds
         .iter()
         .filter(|(find, disputed)| !disputed && find.candidate.test.input.length <= SMALL_BYTES)
@@ -119,19 +119,22 @@ fn joined(main_search: &mut Search<'_>, finds: &[(Find, bool)]) -> Result<Option
     let numbers: BTreeSet<_> =
         small.iter().flat_map(|(find, _)| &find.catches).map(|&(number, _)| number).collect();
     let catches = main_search.caught_by(&candidate, &Vec::from_iter(numbers))?;
-    Ok(Some(Find { candidate, catches }))
+    Ok(Some(Catch { candidate, catches }))
 }
 
 /// Whether a brute force disagrees here, or most submissions print one and the same other answer.
 fn is_disputed(
     search: &SearchContext<'_>,
     suspects: &Suspects,
-    Find { candidate, catches }: &Find,
+    Catch { candidate, catches }: &Catch,
 ) -> Result<bool> {
-    if catches.iter().any(|&(number, _)| matches!(suspects.all[number].kind, Kind::BruteForce)) {
+    if catches
+        .iter()
+        .any(|&(number, _)| matches!(suspects.all[number].kind, SuspectKind::BruteForce))
+    {
         return Ok(true);
     }
-    let has_vote = |number: &usize| matches!(suspects.all[*number].kind, Kind::Submission);
+    let has_vote = |number: &usize| matches!(suspects.all[*number].kind, SuspectKind::Submission);
     let voters = (0..suspects.all.len()).filter(has_vote).count();
     let against: Vec<_> = catches
         .iter()
@@ -149,7 +152,7 @@ fn is_disputed(
         return Ok(true);
     }
     let agreeing = |one: &Vec<u8>| {
-        outputs.iter().filter(|other| Checker::default().compare(one, other).is_ok()).count()
+        outputs.iter().filter(|other| Comparison::default().compare(one, other).is_ok()).count()
     };
     Ok(outputs.iter().any(|output| 2 * agreeing(output) > voters))
 }

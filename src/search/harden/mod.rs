@@ -29,7 +29,7 @@ use crate::problem::Problem;
 use crate::problem::plan::CaseSource;
 use suspects::Suspects;
 
-pub(crate) struct Options<'a> {
+pub(crate) struct HardenOptions<'a> {
     pub(crate) submissions: &'a [PathBuf],
     /// Stands in for the problem's dataset.
     pub(crate) tests: Option<&'a Path>,
@@ -78,7 +78,7 @@ struct Pick {
 
 pub(crate) fn harden(
     problem: &Problem,
-    options: &Options<'_>,
+    options: &HardenOptions<'_>,
     search_options: &SearchOptions,
 ) -> Result<Hardening> {
     let deadline = &problem.context().deadline;

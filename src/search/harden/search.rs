@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::suspects::{Kind, Suspects};
+use super::suspects::{SuspectKind, Suspects};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Test;
 use crate::search::Budget;
@@ -30,7 +30,7 @@ pub(super) struct Search<'a> {
     pub(super) suspects: &'a Suspects,
     /// The numbers of the suspects that nothing has caught yet.
     at_large: Vec<usize>,
-    pub(super) finds: Vec<Find>,
+    pub(super) finds: Vec<Catch>,
     pub(super) tried: u64,
     /// Whether the search ended for want of time.
     pub(super) ran_out: bool,
@@ -48,7 +48,7 @@ pub(super) struct Tally {
 }
 
 /// An input, and the suspects that it is known to catch.
-pub(super) struct Find {
+pub(super) struct Catch {
     pub(super) candidate: Candidate,
     pub(super) catches: Vec<(usize, Verdict)>,
 }
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
         let time = |&number: &usize| self.tallies[number].time;
         // A brute force takes no time over the inputs that are too large for it.
         let is_steady =
-            |&&number: &&usize| !matches!(self.suspects.all[number].kind, Kind::BruteForce);
+            |&&number: &&usize| !matches!(self.suspects.all[number].kind, SuspectKind::BruteForce);
         let least = self.at_large.iter().filter(is_steady).map(time).min();
         let has_turn =
             |it: &usize| least.is_none_or(|least| time(it) <= SLOW_FACTOR * least + SLOW_MARGIN);
@@ -159,9 +159,9 @@ impl<'a> Search<'a> {
                     let mut others = self.next_up();
                     others.retain(|&other| other != number);
                     let catches = [vec![(number, verdict)], self.caught_by(&candidate, &others)?];
-                    Find { candidate, catches: catches.concat() }
+                    Catch { candidate, catches: catches.concat() }
                 }
-                None => Find { candidate: self.search.copy(candidate)?, catches: caught.clone() },
+                None => Catch { candidate: self.search.copy(candidate)?, catches: caught.clone() },
             };
             let is_free = |number: &usize| find.catches.iter().all(|(other, _)| other != number);
             self.at_large.retain(is_free);

@@ -44,13 +44,13 @@ pub(super) struct Suspects {
 
 pub(super) struct Suspect {
     pub(super) name: String,
-    pub(super) kind: Kind,
+    pub(super) kind: SuspectKind,
     pub(super) subject: ProgramUnderTest,
     /// How many files have this source.
     pub(super) copies: usize,
 }
 
-pub(super) enum Kind {
+pub(super) enum SuspectKind {
     /// It has a vote on whether the reference is right.
     Submission,
     KnownWrong,
@@ -73,19 +73,19 @@ impl Suspect {
             search.run(&ProgramUnderTest { allowed, ..self.subject.clone() }, test)
         };
         match &self.kind {
-            Kind::Mutant(original) => match original.time(search, test)? {
+            SuspectKind::Mutant(original) => match original.time(search, test)? {
                 Some(time) => within(HANG_FACTOR * time + HANG_MARGIN),
                 None => Ok(None),
             },
-            Kind::BruteForce if test.input.length > BRUTE_FORCE_BYTES => Ok(None),
-            Kind::BruteForce => Ok(within(BRUTE_FORCE_TIME)?
+            SuspectKind::BruteForce if test.input.length > BRUTE_FORCE_BYTES => Ok(None),
+            SuspectKind::BruteForce => Ok(within(BRUTE_FORCE_TIME)?
                 .filter(|run| matches!(run.verdict, Verdict::Ac | Verdict::Wa))),
-            Kind::Submission | Kind::KnownWrong => within(Duration::MAX),
+            SuspectKind::Submission | SuspectKind::KnownWrong => within(Duration::MAX),
         }
     }
 
     pub(super) fn is_mutant(&self) -> bool {
-        matches!(self.kind, Kind::Mutant(_))
+        matches!(self.kind, SuspectKind::Mutant(_))
     }
 }
 
@@ -143,7 +143,7 @@ impl Suspects {
             match search.in_time(search.subject(&file))? {
                 Some(subject) => self.all.push(Suspect {
                     name: solutions.shown(&file),
-                    kind: Kind::BruteForce,
+                    kind: SuspectKind::BruteForce,
                     subject,
                     copies: 1,
                 }),
@@ -170,7 +170,7 @@ impl Suspects {
                 continue;
             };
             let is_wrong = solutions.holds(path) && !is_accepted(path);
-            let kind = if is_wrong { Kind::KnownWrong } else { Kind::Submission };
+            let kind = if is_wrong { SuspectKind::KnownWrong } else { SuspectKind::Submission };
             passed.insert(graded.sha256, self.all.len());
             self.all.push(Suspect { name: solutions.shown(path), kind, subject, copies: 1 });
         }
@@ -215,7 +215,7 @@ impl Suspects {
             let original = Arc::new(Original { subject: subject.clone(), times: Mutex::default() });
             candidates.extend(built.into_iter().map(|mutant| Suspect {
                 name: format!("{}:{} with {}", solutions.shown(path), mutant.line, mutant.change),
-                kind: Kind::Mutant(original.clone()),
+                kind: SuspectKind::Mutant(original.clone()),
                 subject: ProgramUnderTest { program: mutant.program, ..subject.clone() },
                 copies: 1,
             }));

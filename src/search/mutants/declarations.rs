@@ -49,25 +49,25 @@ fn array_sizes(code: &Code, name: usize) -> Vec<(usize, Range<usize>)> {
 }
 
 /// A name that `const`, `constexpr` or `#define` gives to a value.
-struct Constant<'a> {
+struct NamedValue<'a> {
     name: &'a str,
     tokens: Range<usize>,
     value: Range<usize>,
     is_constexpr: bool,
 }
 
-fn constant<'a>(code: &Code<'a>, at: usize) -> Option<Constant<'a>> {
+fn constant<'a>(code: &Code<'a>, at: usize) -> Option<NamedValue<'a>> {
     if let Some((name, rest)) = code.macro_at(at).filter(|(_, rest)| !rest.starts_with('(')) {
         let end = code.bytes(&(at..at + 1)).end;
         let value = end - rest.len()..end;
-        return Some(Constant { name, tokens: at..at + 1, value, is_constexpr: false });
+        return Some(NamedValue { name, tokens: at..at + 1, value, is_constexpr: false });
     }
     let tokens = (code.word(at + 1) == "=").then(|| code.operand_from(at + 2, 0))??;
     declared_type(code, at)?.find(|&it| matches!(code.word(it), "const" | "constexpr"))?;
     let (value, is_constexpr) = (code.bytes(&tokens), code.is_frozen(at + 1));
     // A local that depends on variables is no constant to the compiler.
     let is_fixed = |it| !code.is_name(it) || !code.word(it).contains(char::is_lowercase);
-    (code.parent(at).is_none() || tokens.clone().all(is_fixed)).then(|| Constant {
+    (code.parent(at).is_none() || tokens.clone().all(is_fixed)).then(|| NamedValue {
         name: code.word(at),
         tokens,
         value,
@@ -76,14 +76,14 @@ fn constant<'a>(code: &Code<'a>, at: usize) -> Option<Constant<'a>> {
 }
 
 /// The words in array sizes, template arguments, other constants and the like.
-fn needed_by_compiler<'a>(code: &Code<'a>, constants: &[Constant]) -> HashSet<&'a str> {
+fn needed_by_compiler<'a>(code: &Code<'a>, constants: &[NamedValue]) -> HashSet<&'a str> {
     let is_fixed = |&at: &usize| code.is_frozen(at) || code.class(at) == Class::Arguments;
     let fixed = code.positions().filter(is_fixed).map(|at| code.word(at));
     let values = constants.iter().map(|constant| &code.text[constant.value.clone()]);
     fixed.chain(values).flat_map(|text| text.split(|it| !is_in_word(it))).collect()
 }
 
-impl Constant<'_> {
+impl NamedValue<'_> {
     fn edits(&self, code: &Code, is_needed: bool) -> Vec<Edit> {
         let inner = Code::new(&code.text[self.value.clone()], Syntax::C);
         let Some((value, tokens)) = inner.positions().find_map(|at| number_at(&inner, at)) else {

@@ -11,7 +11,7 @@ use crate::run::tokens::Class;
 const AS_TRUTH: Switch = Switch::Guard("!!");
 
 pub(super) fn edits(code: &Code) -> Vec<Edit> {
-    let mut finder = Finder { code, edits: Vec::new() };
+    let mut finder = EditFinder { code, edits: Vec::new() };
     let loop_macros = loop_macros(code);
     for at in code.positions().filter(|&at| !code.is_frozen(at)) {
         let is_call = code.word(at + 1) == "(" && !matches!(code.word(at - 1), "." | "->" | "def");
@@ -30,12 +30,12 @@ pub(super) fn edits(code: &Code) -> Vec<Edit> {
 }
 
 /// Each method gives nothing where the code is not what it looked like.
-struct Finder<'a> {
+struct EditFinder<'a> {
     code: &'a Code<'a>,
     edits: Vec<Edit>,
 }
 
-impl Finder<'_> {
+impl EditFinder<'_> {
     fn comparison(&mut self, at: usize) -> Option<()> {
         let code = self.code;
         let (left, right) = code.operands(at)?;

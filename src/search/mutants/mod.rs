@@ -65,13 +65,13 @@ pub(super) fn build(
 }
 
 /// Turns a text into a program, or into the compiler's complaint.
-type Compiler<'a, P> = &'a dyn Fn(&str) -> Result<Result<P, String>>;
+type CompileFn<'a, P> = &'a dyn Fn(&str) -> Result<Result<P, String>>;
 
 fn mutate<P: Clone>(
     text: &str,
     syntax: Syntax,
     most: usize,
-    compile: Compiler<P>,
+    compile: CompileFn<P>,
 ) -> Result<Vec<(Edit, P)>> {
     let mut code = Code::new(text, syntax);
     fixed::freeze(&mut code);

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::edit::{Edit, Switch};
-use super::{Compiler, SELECTOR};
+use super::{CompileFn, SELECTOR};
 use crate::run::Syntax;
 
 /// How often the shared program is tried, each time without the guards that were refused.
@@ -20,7 +20,7 @@ pub(super) fn build<P: Clone>(
     syntax: Syntax,
     edits: Vec<Edit>,
     most: usize,
-    compile: Compiler<P>,
+    compile: CompileFn<P>,
 ) -> Result<Vec<(Edit, P)>> {
     // Each costs as much as the shared program, and headers are most of that.
     let mut own_builds = match syntax {

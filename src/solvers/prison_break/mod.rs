@@ -28,14 +28,14 @@ use super::{beyond, other_fields};
 use junction::Junctions;
 use prison::Prison;
 pub(super) use route::route;
-use search::{Opening, Search, Terminal};
+use search::{Opening, PrisonSearch, Terminal};
 
 pub(super) const NAME: &str = "prison-break";
 
 #[derive(Default)]
 struct Buffers {
     prison: Prison,
-    search: Search,
+    search: PrisonSearch,
     /// What two of the searches have opened.
     openings: [Vec<Opening>; 2],
     junctions: Junctions,

@@ -33,12 +33,12 @@ struct Tile {
 
 /// The buffers of a search.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct PrisonSearch {
     tiles: Vec<Tile>,
     queues: [Vec<usize>; 2],
 }
 
-impl Search {
+impl PrisonSearch {
     /// The terminal nearest to `source`, and the doors on the way. The search may give up beyond
     /// `most` doors. Every door that takes no more than both is listed in `openings`.
     pub(super) fn run(
@@ -51,7 +51,7 @@ impl Search {
         let layout = prison.layout;
         self.reset(prison, source);
         let [with_front, with_shut] = self.queues.each_mut().map(|queue| Queue::new(queue, layout));
-        let mut state = State { tiles: &mut self.tiles, with_front, with_shut };
+        let mut state = PrisonState { tiles: &mut self.tiles, with_front, with_shut };
         match source {
             Terminal::Prisoner(index) => {
                 let (tile, bit) = prison.prisoners[index];
@@ -134,13 +134,13 @@ fn cross_alone(
 }
 
 /// A search under way.
-struct State<'a> {
+struct PrisonState<'a> {
     tiles: &'a mut [Tile],
     with_front: Queue<'a>,
     with_shut: Queue<'a>,
 }
 
-impl State<'_> {
+impl PrisonState<'_> {
     #[inline(always)]
     fn enter(&mut self, index: usize, cells: u64) {
         let tile = &mut self.tiles[index];

@@ -20,7 +20,7 @@ use super::route::Cell;
 use super::{beyond, other_fields};
 use erosion::Positions;
 pub(super) use route::route;
-use search::Search;
+use search::EscapeSearch;
 
 pub(super) const NAME: &str = "rectangle-escape";
 
@@ -35,7 +35,7 @@ struct Escape<'a> {
 }
 
 thread_local! {
-    static BUFFERS: RefCell<(Positions, Search)> = RefCell::default();
+    static BUFFERS: RefCell<(Positions, EscapeSearch)> = RefCell::default();
 }
 
 pub(super) fn solve(record: &[Value]) -> Result<Vec<u8>> {

@@ -11,13 +11,13 @@ const WINDING: usize = 500;
 
 /// The buffers of a search.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct EscapeSearch {
     queue: Vec<usize>,
     /// Tiles, and their cells that are one move beyond this round's.
     beyond: Vec<(usize, u64)>,
 }
 
-impl Search {
+impl EscapeSearch {
     /// The fewest moves between two cells of `positions`.
     pub(super) fn distance(
         &mut self,
@@ -30,7 +30,7 @@ impl Search {
         // Fresh zeroed memory costs nothing until it is used.
         let (open, front) = (&mut vec![0; layout.len()], &mut vec![0; layout.len()]);
         layout.cut(positions.rows(), |tile, cells| open[tile] = cells);
-        let mut state = State { open, front, queue: Queue::new(&mut self.queue, layout) };
+        let mut state = EscapeState { open, front, queue: Queue::new(&mut self.queue, layout) };
         let beyond = &mut self.beyond;
         let (source_tile, source_bit) = layout.locate(source);
         let (target_tile, target_bit) = layout.locate(target);
@@ -91,7 +91,7 @@ fn toward(corner: Cell, target: Cell) -> [u64; 4] {
 }
 
 /// A search under way.
-struct State<'a> {
+struct EscapeState<'a> {
     /// For each tile, the cells that can be entered and have not been reached.
     open: &'a mut [u64],
     /// For each tile, the cells that have been reached and not yet left.
@@ -100,7 +100,7 @@ struct State<'a> {
     queue: Queue<'a>,
 }
 
-impl State<'_> {
+impl EscapeState<'_> {
     #[inline(always)]
     fn enter(&mut self, tile: usize, cells: u64) {
         let reached = cells & self.open[tile];

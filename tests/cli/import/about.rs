@@ -69,3 +69,22 @@ fn the_legacy_keys_get_the_new_names() {
         keywords = ["a", "b"]"#;
     assert_eq!(about(&scratch.read("p/problem.toml")), about(expected));
 }
+
+#[test]
+fn tables_get_headers_unless_they_share_an_array_with_names() {
+    let scratch = with_package(&PAIR);
+    let keys = "credits: {authors: [{name: Ada, orcid: x}, Bo]}\nsource: {name: Cup, url: here}\n";
+    scratch.write("package/problem.yaml", format!("problem_format_version: 2025-09\n{keys}"));
+    import(&scratch);
+    let expected = r#"
+
+[about.credits]
+authors = [{ name = "Ada", orcid = "x" }, "Bo"]
+
+[[about.source]]
+name = "Cup"
+url = "here"
+
+"#;
+    assert_has(&scratch.read("p/problem.toml"), &[expected]);
+}

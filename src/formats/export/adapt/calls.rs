@@ -7,17 +7,17 @@ use std::collections::btree_map::Entry;
 use anyhow::{Result, ensure};
 
 use crate::files;
-use crate::formats::package::{Package, PackagedChecker, Validator};
+use crate::formats::package::{InputValidator, Package, PackagedChecker};
 use crate::units::Size;
 
 /// Compilers slow down on more text than this.
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
 
 /// By a group's name, or by an input's size and CRC-32. The empty key is for all other cases.
-pub(super) type Calls = BTreeMap<String, Call>;
+pub(super) type Calls = BTreeMap<String, CallSetup>;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Call {
+pub(super) struct CallSetup {
     pub(super) max_points: f64,
     pub(super) arguments: Vec<String>,
     /// For a judge that shows the program no answer file.
@@ -29,9 +29,9 @@ pub(super) fn key_of_input(input: &[u8]) -> String {
 }
 
 impl PackagedChecker {
-    fn call(&self, group: &str) -> Call {
+    fn call(&self, group: &str) -> CallSetup {
         let own = self.groups.get(group).cloned().unwrap_or_default();
-        Call {
+        CallSetup {
             max_points: own.max_points.unwrap_or(self.max_points),
             arguments: own.arguments.unwrap_or_else(|| self.arguments.clone()),
             answer: Vec::new(),
@@ -58,7 +58,8 @@ impl PackagedChecker {
                  put into its source; let it take what it needs from the input",
                 Size(MAX_ANSWER_BYTES)
             );
-            let (input, call) = (files::read(&case.input)?, Call { answer, ..self.call(group) });
+            let (input, call) =
+                (files::read(&case.input)?, CallSetup { answer, ..self.call(group) });
             match seen.entry(key_of_input(&input)) {
                 Entry::Vacant(free) => drop(free.insert((&case.name, call))),
                 Entry::Occupied(twin) => ensure!(
@@ -77,9 +78,9 @@ impl PackagedChecker {
     }
 }
 
-impl Validator {
+impl InputValidator {
     pub(super) fn calls(&self, package: &Package) -> Calls {
-        let call = |arguments| Call { max_points: 1.0, arguments, answer: Vec::new() };
+        let call = |arguments| CallSetup { max_points: 1.0, arguments, answer: Vec::new() };
         let own = package.grouped_cases().filter_map(|(group, _)| {
             let told = || [&self.arguments[..], &["--group".into(), group.into()]].concat();
             let own = self.groups.get(group).and_then(|own| own.arguments.clone());

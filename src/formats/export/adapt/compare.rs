@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use caseforge_validators::Checker;
-
 use crate::formats::package::PackagedChecker;
-use crate::roles::{ForGroup, Protocol};
+use crate::roles::{Comparison, ForGroup, Protocol};
 use crate::run::Source;
 
 pub(super) const SOURCE: &str = include_str!("compare.cpp");
 
-pub(super) fn program(usual: Checker, by_group: &BTreeMap<String, Checker>) -> PackagedChecker {
+pub(super) fn program(
+    usual: Comparison,
+    by_group: &BTreeMap<String, Comparison>,
+) -> PackagedChecker {
     // The name that a checker prints as spells out every one of its settings.
-    let words = |checker: &Checker| checker.to_string().split(' ').map(Into::into).collect();
+    let words = |checker: &Comparison| checker.to_string().split(' ').map(Into::into).collect();
     let own = |checker| ForGroup { arguments: Some(words(checker)), ..ForGroup::default() };
     PackagedChecker {
         arguments: words(&usual),

@@ -12,7 +12,7 @@ mod strip;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::formats::package::{Package, PackagedChecker, Validator};
+use crate::formats::package::{InputValidator, Package, PackagedChecker};
 use crate::roles::{Checker, Protocol, Task};
 use crate::run::{Source, SourceFile, Syntax};
 use calls::Calls;
@@ -131,7 +131,7 @@ impl PackagedChecker {
     }
 }
 
-impl Validator {
+impl InputValidator {
     /// As a Kattis input validator.
     pub(super) fn adapted(&self, package: &Package) -> Adaptation<'_> {
         Adaptation {

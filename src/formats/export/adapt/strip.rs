@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::calls::{Call, Calls, key_of_input};
+use super::calls::{CallSetup, Calls, key_of_input};
 use super::compare;
 use super::sources::{CPP_ADAPTER, CPP_SETTINGS, CPP_START};
 use crate::files;
@@ -44,12 +44,12 @@ pub(in crate::formats) fn without_adapter(
     }
     by_group.retain(|_, call| *call != usual);
     if text == compare::SOURCE {
-        let named = |call: &Call| call.arguments.join(" ").parse().ok();
+        let named = |call: &CallSetup| call.arguments.join(" ").parse().ok();
         let by_group = by_group.iter().map(|(&group, call)| Some((group.into(), named(call)?)));
         let both = named(usual).zip(by_group.collect());
         return Ok(both.map(|(usual, by_group)| Checker::BuiltIn { usual, by_group }));
     }
-    let own = |call: &Call| ForGroup {
+    let own = |call: &CallSetup| ForGroup {
         arguments: Some(call.arguments.clone()).filter(|own| *own != usual.arguments),
         max_points: Some(call.max_points).filter(|&own| own != usual.max_points),
         ..ForGroup::default()
@@ -88,12 +88,12 @@ impl Stripped {
     }
 }
 
-fn call_in(line: &str) -> Option<(String, Call)> {
+fn call_in(line: &str) -> Option<(String, CallSetup)> {
     let [_, key, points, arguments, ..] = line.split('"').collect::<Vec<_>>()[..] else {
         return None;
     };
     let arguments = unescaped(arguments.strip_suffix("\\377")?)?;
-    let call = Call {
+    let call = CallSetup {
         max_points: points.trim_matches([',', ' ']).parse().ok()?,
         arguments: arguments.split_terminator('\0').map(Into::into).collect(),
         answer: Vec::new(),

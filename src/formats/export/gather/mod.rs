@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use crate::formats::cpp_validator;
 use crate::formats::package::{
-    Case, Content, Group, NamedFile, Package, PackagedChecker, USUAL_GROUP, Validator,
+    Case, Content, InputValidator, NamedFile, Package, PackagedChecker, TestGroup, USUAL_GROUP,
 };
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
@@ -77,9 +77,9 @@ fn output_validator(
     }))
 }
 
-fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> {
-    let plain = |name: &str| Group::plain(name, Vec::new());
-    let declared = problem.groups.iter().map(|group| Group {
+fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<TestGroup>)> {
+    let plain = |name: &str| TestGroup::plain(name, Vec::new());
+    let declared = problem.groups.iter().map(|group| TestGroup {
         points: group.points,
         scoring: group.scoring,
         depends_on: group.depends_on.clone(),
@@ -109,7 +109,7 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<Group>)> 
     }
     let empty = groups.iter().filter(|group| group.cases.is_empty());
     let mut dropped = Vec::new();
-    for Group { name, points, .. } in empty {
+    for TestGroup { name, points, .. } in empty {
         ensure!(points.unwrap_or(0.0) == 0.0, "the group `{name}` has points, but no case");
         dropped.push(name.clone());
     }
@@ -127,11 +127,11 @@ fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Source> {
     Ok(Source::own(main, companions))
 }
 
-fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>> {
+fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<InputValidator>> {
     let rules = problem.validator(None);
     let mut validators = Vec::new();
     if rules.spec.is_some() {
-        validators.push(Validator {
+        validators.push(InputValidator {
             program: Source::alone("input_spec.cpp", cpp_validator(problem, Protocol::Kattis)?),
             protocol: Some(Protocol::Kattis),
             arguments: Vec::new(),
@@ -140,7 +140,7 @@ fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<Validator>
         });
     }
     for outside in rules.programs.iter() {
-        validators.push(Validator {
+        validators.push(InputValidator {
             program: program(&outside.tool.path, problem.id(), languages)?,
             protocol: outside.protocol,
             arguments: outside.arguments.clone(),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::{Dialect, Writer};
+use super::{Dialect, Packer};
 use crate::files::{self, Digest};
 use crate::formats::package::Package;
 use crate::problem::Problem;
@@ -38,7 +38,7 @@ fn derived_uuid(problem: &Problem, package: &Package) -> Result<String> {
     Ok(format!("{a}-{b}-8{c}-8{d}-{e}"))
 }
 
-impl Writer<'_> {
+impl Packer<'_> {
     /// As lines of YAML, of which JSON is a part.
     pub(super) fn about_keys(&self) -> Result<String> {
         let about = self.about;

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Dialect, Writer};
+use super::{Dialect, Packer};
 use crate::files::pairs::has_extension;
 use crate::formats::names::{distinct_names, ordered_names, portable};
-use crate::formats::package::{Case, Group};
+use crate::formats::package::{Case, TestGroup};
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
-impl Writer<'_> {
+impl Packer<'_> {
     pub(super) fn add_data(&mut self) -> Result<()> {
         let package = self.package;
         self.add_cases("data/sample", &package.samples);
@@ -78,7 +78,7 @@ impl Writer<'_> {
 
     /// Legacy has no dependencies. So a group that has some is the least of `own/`, with its own
     /// cases, and of a `needs-NAME/` with a copy of each group that it depends on.
-    fn add_legacy_group(&mut self, folder: &str, group: &Group) {
+    fn add_legacy_group(&mut self, folder: &str, group: &TestGroup) {
         let (points, mut own_folder) = (group.points.unwrap_or(0.0), folder.to_owned());
         if self.is_scored && !group.depends_on.is_empty() {
             self.layout.add(format!("{folder}/testdata.yaml"), grading(points, Scoring::Min));

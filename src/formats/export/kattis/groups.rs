@@ -5,19 +5,19 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::Writer;
+use super::Packer;
 use crate::formats::export::subtasks::ensure_no_capped_sum;
 use crate::formats::names::{distinct_names, ordered_names};
-use crate::formats::package::Group;
+use crate::formats::package::TestGroup;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
-impl Writer<'_> {
+impl Packer<'_> {
     pub(super) fn add_modern_groups(&mut self) -> Result<()> {
         let package = self.package;
         ensure_no_capped_sum(package, "version 2025-09")?;
         // `require_pass` cannot name a sum, so it names a pass-fail copy that earns nothing.
         let uses_require_pass = self.is_scored && !self.has_own_scores;
-        let has_gate = |group: &Group| {
+        let has_gate = |group: &TestGroup| {
             uses_require_pass
                 && group.scoring == Scoring::Sum
                 && package.groups.iter().any(|later| later.depends_on.contains(&group.name))
@@ -74,7 +74,7 @@ impl Writer<'_> {
     }
 
     /// A partly right case caps the groups that depend on its own, as a copy of it does in a `min`.
-    fn add_needed_cases(&mut self, folder: &str, group: &Group) {
+    fn add_needed_cases(&mut self, folder: &str, group: &TestGroup) {
         let names = distinct_names(group.depends_on.iter().map(String::as_str));
         for (earlier, name) in group.depends_on.iter().zip(names) {
             let stems =

@@ -11,7 +11,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 
 use super::adapt::Compiler;
-use super::layout::{Layout, MARK, quoted};
+use super::layout::{Bundle, MARK, quoted};
 use crate::formats::names::portable;
 use crate::formats::package::{Content, Package, STATEMENT_EXTENSIONS};
 use crate::problem::about::About;
@@ -26,14 +26,14 @@ pub(super) enum Dialect {
     Domjudge,
 }
 
-struct Writer<'a> {
+struct Packer<'a> {
     package: &'a Package,
     about: &'a About,
     dialect: Dialect,
     is_scored: bool,
     /// Whether the output validator tells each case's score.
     has_own_scores: bool,
-    layout: Layout,
+    layout: Bundle,
 }
 
 /// `name` is that of the folder or archive.
@@ -43,7 +43,7 @@ pub(super) fn lay_out(
     dialect: Dialect,
     name: &str,
     compiler: &Compiler<'_>,
-) -> Result<Layout> {
+) -> Result<Bundle> {
     ensure!(
         !package.groups.is_empty(),
         "this format needs a secret case, and there are only samples; add a [[group]]"
@@ -51,7 +51,7 @@ pub(super) fn lay_out(
     let is_scored = package.has_points() && dialect != Dialect::Domjudge;
     let has_own_scores = is_scored && package.can_give_part();
     let mut writer =
-        Writer { package, about, dialect, is_scored, has_own_scores, layout: Layout::default() };
+        Packer { package, about, dialect, is_scored, has_own_scores, layout: Bundle::default() };
     if dialect != Dialect::Domjudge
         && !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
     {
@@ -74,7 +74,7 @@ pub(super) fn lay_out(
     Ok(writer.layout)
 }
 
-impl Writer<'_> {
+impl Packer<'_> {
     fn add_settings(&mut self) -> Result<()> {
         let (package, seconds) = (self.package, self.package.seconds());
         let is_interactive = package.task.is_interactive();

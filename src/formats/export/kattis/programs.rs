@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Map, json};
 
-use super::{Dialect, Writer};
+use super::{Dialect, Packer};
 use crate::formats::export::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
 use crate::formats::names::{distinct_names, portable};
 use crate::problem::groups::SAMPLE_GROUP;
@@ -15,7 +15,7 @@ const PYTHON_MAIN: &str = "__main__.py";
 
 const BUILD_START: &str = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n";
 
-impl Writer<'_> {
+impl Packer<'_> {
     /// Whether the default output validator, with the right flags, means the same as the checker.
     /// Its tolerance takes hexadecimal, and is inexact at the bound.
     pub(super) fn has_default_validator(&self) -> bool {

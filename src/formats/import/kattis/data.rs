@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 
 use super::flat::{Flat, merged};
-use super::folder::{Folder, Rejection};
-use super::settings::{self, Aggregate, Flags, Inherited, Rules};
+use super::folder::{DataFolder, Rejection};
+use super::settings::{self, Aggregate, Flags, Inherited, Scheme};
 use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::formats::names::unnumbered;
@@ -15,9 +15,9 @@ use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 const USUAL_MAX_SCORE: f64 = 100.0;
 
 /// Adds the samples and the groups, and gives the flags of each by its name.
-pub(super) fn read(importer: &mut Importer<'_>, rules: Rules) -> Result<Vec<(String, Flags)>> {
+pub(super) fn read(importer: &mut Importer<'_>, rules: Scheme) -> Result<Vec<(String, Flags)>> {
     let (root, _) = settings::read(importer, "data", &Inherited::usual(rules))?;
-    let [sample, secret] = ["sample", "secret"].map(|path| Folder::read(importer, path, &root));
+    let [sample, secret] = ["sample", "secret"].map(|path| DataFolder::read(importer, path, &root));
     let (sample, secret) = (sample?, secret?);
 
     ensure!(
@@ -28,7 +28,7 @@ pub(super) fn read(importer: &mut Importer<'_>, rules: Rules) -> Result<Vec<(Str
     );
     let (mut flags, mut samples, mut scored) = (Vec::new(), Vec::new(), Vec::new());
     let rejection = sample.rejection();
-    sample.clone().flatten(importer, Rules { has_points: false, ..rules }, 0.0, &mut samples)?;
+    sample.clone().flatten(importer, Scheme { has_points: false, ..rules }, 0.0, &mut samples)?;
     // They come first for a while, since a group may hold a copy of them.
     let mut flats = Vec::from_iter(merged(importer, samples, "sample")?);
     let has_samples = !flats.is_empty();

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::settings::{Flags, Rules};
+use super::settings::{Flags, Scheme};
 use crate::files;
 use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
-use crate::formats::package::{Case, Group};
+use crate::formats::package::{Case, TestGroup};
 use crate::problem::groups::Scoring;
 
 pub(super) struct Flat {
     pub(super) path: String,
-    pub(super) group: Group,
+    pub(super) group: TestGroup,
     pub(super) flags: Flags,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Flat {
 /// dependencies, so a part that is a copy of an `earlier` group stands for one.
 pub(super) fn joined(
     importer: &mut Importer<'_>,
-    rules: Rules,
+    rules: Scheme,
     parts: Vec<Flat>,
     earlier: &[Flat],
     path: &str,

@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::flat::{Flat, joined};
-use super::settings::{self, Aggregate, Inherited, Rules};
+use super::settings::{self, Aggregate, Inherited, Scheme};
 use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
-use crate::formats::package::{Case, Group};
+use crate::formats::package::{Case, TestGroup};
 use crate::problem::groups::Scoring;
 
 const MAX_DEPTH: usize = 16;
@@ -22,7 +22,7 @@ pub(super) enum Rejection {
 }
 
 #[derive(Clone)]
-pub(super) struct Folder {
+pub(super) struct DataFolder {
     /// Below `data/`.
     path: String,
     settings: Inherited,
@@ -30,10 +30,10 @@ pub(super) struct Folder {
     aggregate: Aggregate,
     max_score: Option<f64>,
     cases: Vec<Case>,
-    folders: Vec<Folder>,
+    folders: Vec<DataFolder>,
 }
 
-impl Folder {
+impl DataFolder {
     pub(super) fn read(importer: &mut Importer<'_>, path: &str, above: &Inherited) -> Result<Self> {
         let (tree, whole) = (importer.tree, format!("data/{path}"));
         ensure!(
@@ -96,7 +96,7 @@ impl Folder {
     pub(super) fn flatten(
         mut self,
         importer: &mut Importer<'_>,
-        rules: Rules,
+        rules: Scheme,
         share: f64,
         flats: &mut Vec<Flat>,
     ) -> Result<()> {
@@ -156,7 +156,7 @@ impl Folder {
 
     /// Under `on_reject: break`, what follows a rejection earns nothing. Tells whether
     /// dependencies must say so.
-    fn is_chain(&self, importer: &mut Importer<'_>, rules: Rules) -> Result<bool> {
+    fn is_chain(&self, importer: &mut Importer<'_>, rules: Scheme) -> Result<bool> {
         let (settings, path) = (&self.settings, &self.path);
         let rejections: Vec<_> = self.folders.iter().map(Self::rejection).collect();
         let may_stop =
@@ -194,7 +194,7 @@ impl Folder {
     }
 
     /// Whether any case of a legacy folder earns points.
-    fn has_worth(&self, rules: Rules) -> bool {
+    fn has_worth(&self, rules: Scheme) -> bool {
         !self.cases.is_empty()
             && self.settings.top_score(rules).unwrap_or(self.settings.accept_score()) > 0.0
             || self.folders.iter().any(|folder| folder.has_worth(rules))
@@ -231,10 +231,11 @@ impl Folder {
     }
 
     /// The group of the cases that lie directly in it, among its `results` cases and folders.
-    fn own_cases(&mut self, rules: Rules, each: f64, results: usize) -> Option<Flat> {
+    fn own_cases(&mut self, rules: Scheme, each: f64, results: usize) -> Option<Flat> {
         let cases = Some(std::mem::take(&mut self.cases)).filter(|cases| !cases.is_empty())?;
         let (settings, path, count) = (&self.settings, self.path.clone(), cases.len() as f64);
-        let mut group = Group { depends_on: settings.needs.clone(), ..Group::plain("", cases) };
+        let mut group =
+            TestGroup { depends_on: settings.needs.clone(), ..TestGroup::plain("", cases) };
         let mut flags = settings.flags.clone();
         if rules.has_points {
             let each = match (settings.is_legacy, settings.top_score(rules)) {

@@ -16,11 +16,11 @@ use anyhow::{Result, bail, ensure};
 use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
-use super::tree::Tree;
+use super::tree::FileTree;
 use crate::formats::export::layout::MARK;
 use crate::roles::{Checker, Task, Toolbox};
 use crate::units::{Size, Time};
-use settings::Rules;
+use settings::Scheme;
 use yaml::{Yaml, text_of};
 
 const MANIFEST: &str = "problem.yaml";
@@ -28,7 +28,7 @@ const DOMJUDGE_SETTINGS: &str = "domjudge-problem.ini";
 const TIME_LIMIT_FILE: &str = ".timelimit";
 const USUAL_MEMORY: Size = Size(2 << 30);
 
-pub(super) fn is_package(tree: &Tree) -> bool {
+pub(super) fn is_package(tree: &FileTree) -> bool {
     let has_data =
         ["data/secret", "data/sample"].iter().any(|folder| !tree.below(folder).is_empty());
     // Other judges have a problem.yaml too.
@@ -78,7 +78,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     let declares_scores = is("score");
     let writes_scores = !is_legacy && program.as_ref().is_some_and(validators::writes_scores);
     let checker_scores = has_points && (declares_scores || writes_scores);
-    let rules = Rules { has_points, is_legacy, checker_scores, declares_scores };
+    let rules = Scheme { has_points, is_legacy, checker_scores, declares_scores };
     let flags = data::read(importer, rules)?;
     let common = yaml.words("validator_flags").unwrap_or_default();
     importer.package.task = match program {
@@ -135,7 +135,7 @@ fn ensure_supported(importer: &Importer<'_>, yaml: &Yaml, kinds: &[String]) -> R
     Ok(())
 }
 
-fn domjudge_settings(tree: &Tree) -> Result<BTreeMap<String, String>> {
+fn domjudge_settings(tree: &FileTree) -> Result<BTreeMap<String, String>> {
     let file = tree.has(DOMJUDGE_SETTINGS).then(|| tree.text(DOMJUDGE_SETTINGS)).transpose()?;
     let lines = file.iter().flat_map(|file| file.text.lines());
     let settings =

@@ -18,7 +18,7 @@ pub(super) struct Flags {
 
 /// How the problem is scored.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct Scheme {
     pub(super) has_points: bool,
     pub(super) is_legacy: bool,
     /// Whether the checker says how many points a case earns.
@@ -69,7 +69,7 @@ pub(super) struct Own {
 }
 
 impl Inherited {
-    pub(super) fn usual(rules: Rules) -> Self {
+    pub(super) fn usual(rules: Scheme) -> Self {
         Self { is_legacy: rules.is_legacy, stops: true, ..Self::default() }
     }
 
@@ -82,7 +82,7 @@ impl Inherited {
     }
 
     /// The most that a legacy folder earns from a checker that gives scores.
-    pub(super) fn top_score(&self, rules: Rules) -> Option<f64> {
+    pub(super) fn top_score(&self, rules: Scheme) -> Option<f64> {
         let is_meant = rules.declares_scores || self.accept_score.is_none();
         self.top_of_range.filter(|_| rules.checker_scores && is_meant)
     }

@@ -11,7 +11,7 @@ use crate::formats::export::without_adapter;
 use crate::formats::import::importer::Importer;
 use crate::formats::import::names::{base, split_extension};
 use crate::formats::import::notes::Change;
-use crate::formats::package::{PackagedChecker, Validator};
+use crate::formats::package::{InputValidator, PackagedChecker};
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{Checker, Comparison, ForGroup, Protocol, Task, ctd_interpreter};
 use crate::run::{Source, is_header};
@@ -187,7 +187,7 @@ pub(super) fn read_input_validators(
         });
         let own = |(group, own)| (group, ForGroup { arguments: Some(own), ..ForGroup::default() });
         match program {
-            Ok(program) => importer.package.validators.push(Validator {
+            Ok(program) => importer.package.validators.push(InputValidator {
                 program,
                 protocol: (!is_ctd).then_some(Protocol::Kattis),
                 arguments,

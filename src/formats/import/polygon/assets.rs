@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, ensure};
 
 use super::MANIFEST;
-use super::cases::Test;
+use super::cases::XmlTest;
 use super::xml::{Element, all, numbered, source, text};
 use crate::formats::import::importer::Importer;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
-use crate::formats::package::{PackagedChecker, Validator};
+use crate::formats::package::{InputValidator, PackagedChecker};
 use crate::roles::{ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
 use crate::run::Source;
 
@@ -37,7 +37,7 @@ const TAGS: [(&str, &str); 5] = [
 pub(super) fn read_jury(
     importer: &mut Importer<'_>,
     root: Element<'_>,
-    tests: &[Test<'_>],
+    tests: &[XmlTest<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<()> {
     let in_percent = all(root, "judging")
@@ -97,7 +97,7 @@ pub(super) fn read_jury(
 fn points_of_tests(
     importer: &mut Importer<'_>,
     program: &Source,
-    tests: &[Test<'_>],
+    tests: &[XmlTest<'_>],
     names: &BTreeMap<String, &str>,
 ) -> Result<ByGroup> {
     let mut groups = ByGroup::new();
@@ -153,7 +153,7 @@ pub(super) fn read_validators(
         let Some(path) = source(validator) else { continue };
         match importer.program(path)? {
             Ok(_) if is_python2(validator) => importer.set_aside(path, "it is in Python 2"),
-            Ok(program) => importer.package.validators.push(Validator {
+            Ok(program) => importer.package.validators.push(InputValidator {
                 program,
                 protocol: Some(Protocol::Testlib),
                 arguments: Vec::new(),

@@ -11,10 +11,10 @@ use crate::formats::import::importer::Importer;
 use crate::formats::import::manifest::recipe;
 use crate::formats::import::names::{base, split_extension};
 use crate::formats::import::notes::Change;
-use crate::formats::package::{Case, Group, USUAL_GROUP};
+use crate::formats::package::{Case, TestGroup, USUAL_GROUP};
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
-pub(super) struct Test<'a> {
+pub(super) struct XmlTest<'a> {
     pub(super) case: Case,
     pub(super) group: &'a str,
     pub(super) points: Option<f64>,
@@ -25,7 +25,7 @@ pub(super) fn read_tests<'a>(
     importer: &mut Importer<'_>,
     root: Element<'a>,
     testset: Element<'a>,
-) -> Result<Vec<Test<'a>>> {
+) -> Result<Vec<XmlTest<'a>>> {
     let inputs = text(testset, "input-path-pattern").unwrap_or("tests/%02d");
     let answers = text(testset, "answer-path-pattern").unwrap_or("tests/%02d.a");
     let executables = all(root, "files/executables/executable");
@@ -51,7 +51,7 @@ pub(super) fn read_tests<'a>(
         }
         let is_sample = test.attribute("sample") == Some("true");
         let group = test.attribute("group").unwrap_or_default();
-        tests.push(Test { case, group, points: points(importer, test)?, is_sample });
+        tests.push(XmlTest { case, group, points: points(importer, test)?, is_sample });
     }
     generators.into_iter().for_each(|(path, name)| importer.copy(path, name));
     let message = format!("it names tests that only a full package holds: {}", lacking.join(", "));
@@ -66,7 +66,7 @@ pub(super) fn read_tests<'a>(
 pub(super) fn sort_into_groups<'a>(
     importer: &mut Importer<'_>,
     testset: Element<'a>,
-    tests: &[Test<'a>],
+    tests: &[XmlTest<'a>],
 ) -> Result<BTreeMap<String, &'a str>> {
     let described = all(testset, "groups/group");
     let description =
@@ -75,7 +75,7 @@ pub(super) fn sort_into_groups<'a>(
         let needed = description(name).map(|group| all(group, "dependencies/dependency"));
         needed.iter().flatten().filter_map(|needed| needed.attribute("group")).collect()
     };
-    let is_typed_sample = |test: &Test<'_>| test.is_sample && test.case.input != PathBuf::new();
+    let is_typed_sample = |test: &XmlTest<'_>| test.is_sample && test.case.input != PathBuf::new();
     let (mut waiting, mut names) = (Vec::new(), BTreeMap::new());
     for test in tests {
         if is_typed_sample(test) {
@@ -101,7 +101,7 @@ pub(super) fn sort_into_groups<'a>(
         let summed = own.iter().filter_map(|test| test.points).reduce(|sum, more| sum + more);
         let stated = description(name).map(|group| points(importer, group)).transpose()?.flatten();
         let policy = description(name).and_then(|group| group.attribute("points-policy"));
-        let mut shares: Vec<(Option<f64>, Vec<&Test<'_>>)> = Vec::new();
+        let mut shares: Vec<(Option<f64>, Vec<&XmlTest<'_>>)> = Vec::new();
         let scoring = if policy == Some("complete-group") || summed.is_none() {
             shares.push((stated.filter(|&points| points > 0.0).or(summed).or(stated), own));
             Scoring::Min
@@ -131,8 +131,9 @@ pub(super) fn sort_into_groups<'a>(
             }
             if !own.is_empty() {
                 let cases = own.iter().map(|test| test.case.clone()).collect();
-                let group = Group::plain(if name.is_empty() { USUAL_GROUP } else { name }, cases);
-                let home = importer.add_group(Group {
+                let group =
+                    TestGroup::plain(if name.is_empty() { USUAL_GROUP } else { name }, cases);
+                let home = importer.add_group(TestGroup {
                     points,
                     scoring,
                     depends_on: depends_on.clone(),

@@ -82,13 +82,13 @@ struct Row {
     added: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<(Verdict, f64, Option<String>, String)>,
-    runs: Vec<Option<Cell>>,
+    runs: Vec<Option<RunCell>>,
 }
 
 /// A run as an array, since keys would be most of the file.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Cell {
+enum RunCell {
     Plain(Verdict, u32, u32),
     Noted(Verdict, u32, u32, Option<String>, bool),
 }
@@ -116,12 +116,12 @@ impl Row {
                 )),
                 _ => None,
             },
-            runs: submission.runs.iter().map(|run| run.as_ref().map(Cell::of)).collect(),
+            runs: submission.runs.iter().map(|run| run.as_ref().map(RunCell::of)).collect(),
         }
     }
 }
 
-impl Cell {
+impl RunCell {
     fn of(run: &Run) -> Self {
         match (run.message.as_deref().map(safe_lines), run.repeated) {
             (None, false) => Self::Plain(run.verdict, run.time_ms, run.memory_kib),

@@ -5,7 +5,7 @@
 
 use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, c_long};
 
-use super::filter::{FATAL, Refusal, Value, When};
+use super::filter::{FATAL, Refusal, Operand, When};
 use crate::run::Profile;
 
 
@@ -63,7 +63,7 @@ impl List {
         // `abort` and `raise` signal the program itself. Landlock guards signals only from 6.12.
         let signals =
             calls![SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
-        self.refuse_when(signals, When::NoneOf(0, !0, vec![Value::OwnId]), EPERM);
+        self.refuse_when(signals, When::NoneOf(0, !0, vec![Operand::OwnId]), EPERM);
         // Death by these must mean a kill from outside, which is the judge's error.
         let kills = |signal| any_of(signal, &[libc::SIGKILL, libc::SIGTERM]);
         self.refuse_when(calls![SYS_kill, SYS_tkill, SYS_rt_sigqueueinfo], kills(1), FATAL);
@@ -80,7 +80,7 @@ impl List {
         // Slowing or starving the user's other processes.
         self.refuse(calls![SYS_setpriority, SYS_ioprio_set, SYS_sched_setattr], EPERM);
         self.refuse(calls![SYS_sched_setscheduler, SYS_sched_setparam], EPERM);
-        let another = When::NoneOf(0, !0, vec![Value::Number(0), Value::OwnId]);
+        let another = When::NoneOf(0, !0, vec![Operand::Number(0), Operand::OwnId]);
         self.refuse_when(calls![SYS_prlimit64, SYS_sched_setaffinity], another, EPERM);
     }
 
@@ -150,8 +150,8 @@ impl List {
     }
 }
 
-fn numbers(values: &[i32]) -> Vec<Value> {
-    values.iter().map(|&value| Value::Number(value as u32)).collect()
+fn numbers(values: &[i32]) -> Vec<Operand> {
+    values.iter().map(|&value| Operand::Number(value as u32)).collect()
 }
 
 fn any_of(argument: u32, values: &[i32]) -> When {

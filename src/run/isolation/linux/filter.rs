@@ -37,12 +37,12 @@ pub(super) struct Refusal {
 #[derive(Clone)]
 pub(super) enum When {
     Always,
-    AnyOf(u32, u32, Vec<Value>),
-    NoneOf(u32, u32, Vec<Value>),
+    AnyOf(u32, u32, Vec<Operand>),
+    NoneOf(u32, u32, Vec<Operand>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Value {
+pub(super) enum Operand {
     Number(u32),
     /// The id of the job's first process.
     OwnId,
@@ -50,21 +50,21 @@ pub(super) enum Value {
 
 /// Jumps count the instructions to skip.
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum Insn {
     Load(u32),
     Mask(u32),
-    IfEqual(Value, u8, u8),
+    IfEqual(Operand, u8, u8),
     IfAtLeast(u32, u8, u8),
     Skip(u32),
     Return(u32),
 }
 
-const ALLOW: Step = Step::Return(libc::SECCOMP_RET_ALLOW);
+const ALLOW: Insn = Insn::Return(libc::SECCOMP_RET_ALLOW);
 
-fn fail(error: i32) -> Step {
+fn fail(error: i32) -> Insn {
     match error {
-        FATAL => Step::Return(libc::SECCOMP_RET_KILL_PROCESS),
-        _ => Step::Return(libc::SECCOMP_RET_ERRNO | error as u32),
+        FATAL => Insn::Return(libc::SECCOMP_RET_KILL_PROCESS),
+        _ => Insn::Return(libc::SECCOMP_RET_ERRNO | error as u32),
     }
 }
 
@@ -77,7 +77,7 @@ pub(super) struct Filter {
 impl Filter {
     pub(super) fn compile(refusals: &[Refusal]) -> Self {
         let steps = steps(refusals);
-        let is_slot = |&at: &usize| matches!(steps[at], Step::IfEqual(Value::OwnId, ..));
+        let is_slot = |&at: &usize| matches!(steps[at], Insn::IfEqual(Operand::OwnId, ..));
         let own_id_slots = (0..steps.len()).filter(is_slot).collect();
         Self { program: steps.into_iter().map(encode).collect(), own_id_slots }
     }
@@ -106,15 +106,15 @@ pub(super) fn availability() -> Result<(), String> {
     checked(answer).map_err(|error| format!("seccomp filters are not available: {error}"))
 }
 
-fn steps(refusals: &[Refusal]) -> Vec<Step> {
-    let mut checks = BTreeMap::<u32, Vec<Step>>::new();
+fn steps(refusals: &[Refusal]) -> Vec<Insn> {
+    let mut checks = BTreeMap::<u32, Vec<Insn>>::new();
     for refusal in refusals {
         checks.entry(refusal.call).or_default().extend(check(refusal));
     }
     // Neighbouring calls that are treated alike share one range, known by its first number.
     let ranges = (0..FIRST_UNKNOWN).map(|call| {
         let mut steps = checks.remove(&call).unwrap_or_default();
-        if !matches!(steps[..], [Step::Return(_)]) {
+        if !matches!(steps[..], [Insn::Return(_)]) {
             steps.push(ALLOW);
         }
         (call, steps)
@@ -122,55 +122,55 @@ fn steps(refusals: &[Refusal]) -> Vec<Step> {
     let mut ranges: Vec<_> = ranges.chain([(FIRST_UNKNOWN, vec![fail(libc::ENOSYS)])]).collect();
     ranges.dedup_by(|later, earlier| later.1 == earlier.1);
     let start = vec![
-        Step::Load(ARCHITECTURE_OFFSET),
-        Step::IfEqual(Value::Number(ARCHITECTURE), 1, 0),
-        Step::Return(libc::SECCOMP_RET_KILL_PROCESS),
-        Step::Load(CALL_OFFSET),
+        Insn::Load(ARCHITECTURE_OFFSET),
+        Insn::IfEqual(Operand::Number(ARCHITECTURE), 1, 0),
+        Insn::Return(libc::SECCOMP_RET_KILL_PROCESS),
+        Insn::Load(CALL_OFFSET),
     ];
     [start, search(&ranges)].concat()
 }
 
 /// Fails the call, or goes on to whatever follows.
-fn check(refusal: &Refusal) -> Vec<Step> {
+fn check(refusal: &Refusal) -> Vec<Insn> {
     let (argument, mask, values, refuses_match) = match &refusal.when {
         When::Always => return vec![fail(refusal.error)],
         When::AnyOf(argument, mask, values) => (argument, *mask, values, true),
         When::NoneOf(argument, mask, values) => (argument, *mask, values, false),
     };
-    let mut steps = vec![Step::Load(ARGUMENTS_OFFSET + 8 * argument)];
-    steps.extend((mask != !0).then_some(Step::Mask(mask)));
+    let mut steps = vec![Insn::Load(ARGUMENTS_OFFSET + 8 * argument)];
+    steps.extend((mask != !0).then_some(Insn::Mask(mask)));
     for (&value, left) in values.iter().zip((0..values.len() as u8).rev()) {
         steps.push(match refuses_match {
-            true => Step::IfEqual(value, left, (left == 0).into()),
-            false => Step::IfEqual(value, left + 1, 0),
+            true => Insn::IfEqual(value, left, (left == 0).into()),
+            false => Insn::IfEqual(value, left + 1, 0),
         });
     }
     steps.push(fail(refusal.error));
     steps
 }
 
-fn search(ranges: &[(u32, Vec<Step>)]) -> Vec<Step> {
+fn search(ranges: &[(u32, Vec<Insn>)]) -> Vec<Insn> {
     if let [(_, steps)] = ranges {
         return steps.clone();
     }
     let (low, high) = ranges.split_at(ranges.len() / 2);
     let (split, low) = (high[0].0, search(low));
     let branch = match u8::try_from(low.len()) {
-        Ok(skip) => vec![Step::IfAtLeast(split, skip, 0)],
-        Err(_) => vec![Step::IfAtLeast(split, 0, 1), Step::Skip(low.len() as u32)],
+        Ok(skip) => vec![Insn::IfAtLeast(split, skip, 0)],
+        Err(_) => vec![Insn::IfAtLeast(split, 0, 1), Insn::Skip(low.len() as u32)],
     };
     [branch, low, search(high)].concat()
 }
 
-fn encode(step: Step) -> libc::sock_filter {
+fn encode(step: Insn) -> libc::sock_filter {
     let (code, k, jt, jf) = match step {
-        Step::Load(offset) => (BPF_LD | BPF_W | BPF_ABS, offset, 0, 0),
-        Step::Mask(mask) => (BPF_ALU | BPF_AND, mask, 0, 0),
-        Step::IfEqual(Value::Number(number), yes, no) => (BPF_JMP | BPF_JEQ, number, yes, no),
-        Step::IfEqual(Value::OwnId, yes, no) => (BPF_JMP | BPF_JEQ, 0, yes, no),
-        Step::IfAtLeast(number, yes, no) => (BPF_JMP | BPF_JGE, number, yes, no),
-        Step::Skip(count) => (BPF_JMP | BPF_JA, count, 0, 0),
-        Step::Return(action) => (BPF_RET, action, 0, 0),
+        Insn::Load(offset) => (BPF_LD | BPF_W | BPF_ABS, offset, 0, 0),
+        Insn::Mask(mask) => (BPF_ALU | BPF_AND, mask, 0, 0),
+        Insn::IfEqual(Operand::Number(number), yes, no) => (BPF_JMP | BPF_JEQ, number, yes, no),
+        Insn::IfEqual(Operand::OwnId, yes, no) => (BPF_JMP | BPF_JEQ, 0, yes, no),
+        Insn::IfAtLeast(number, yes, no) => (BPF_JMP | BPF_JGE, number, yes, no),
+        Insn::Skip(count) => (BPF_JMP | BPF_JA, count, 0, 0),
+        Insn::Return(action) => (BPF_RET, action, 0, 0),
     };
     libc::sock_filter { code: code as u16, jt, jf, k }
 }
@@ -183,31 +183,31 @@ mod tests {
 
     const OWN_ID: u32 = 4321;
 
-    fn number(value: Value) -> u32 {
-        if let Value::Number(number) = value { number } else { OWN_ID }
+    fn number(value: Operand) -> u32 {
+        if let Operand::Number(number) = value { number } else { OWN_ID }
     }
 
     /// Runs the program on a call whose arguments are all the same.
-    fn interpret(steps: &[Step], architecture: u32, call: u32, argument: u32) -> Step {
+    fn interpret(steps: &[Insn], architecture: u32, call: u32, argument: u32) -> Insn {
         let (mut at, mut held) = (0, 0);
         loop {
             let jump = |holds, yes: u8, no: u8| usize::from(if holds { yes } else { no });
             match steps[at] {
-                Step::Load(CALL_OFFSET) => held = call,
-                Step::Load(ARCHITECTURE_OFFSET) => held = architecture,
-                Step::Load(_) => held = argument,
-                Step::Mask(mask) => held &= mask,
-                Step::IfEqual(value, yes, no) => at += jump(held == number(value), yes, no),
-                Step::IfAtLeast(least, yes, no) => at += jump(held >= least, yes, no),
-                Step::Skip(count) => at += count as usize,
-                end @ Step::Return(_) => return end,
+                Insn::Load(CALL_OFFSET) => held = call,
+                Insn::Load(ARCHITECTURE_OFFSET) => held = architecture,
+                Insn::Load(_) => held = argument,
+                Insn::Mask(mask) => held &= mask,
+                Insn::IfEqual(value, yes, no) => at += jump(held == number(value), yes, no),
+                Insn::IfAtLeast(least, yes, no) => at += jump(held >= least, yes, no),
+                Insn::Skip(count) => at += count as usize,
+                end @ Insn::Return(_) => return end,
             }
             at += 1;
         }
     }
 
-    fn plainly(refusals: &[Refusal], call: u32, argument: u32) -> Step {
-        let among = |mask: u32, values: &[Value]| values.iter().any(|&v| number(v) == argument & mask);
+    fn plainly(refusals: &[Refusal], call: u32, argument: u32) -> Insn {
+        let among = |mask: u32, values: &[Operand]| values.iter().any(|&v| number(v) == argument & mask);
         let applies = |refusal: &&Refusal| match &refusal.when {
             When::Always => true,
             When::AnyOf(_, mask, values) => among(*mask, values),
@@ -230,7 +230,7 @@ mod tests {
                     assert!(decided == plainly(&list, call, argument), "{call}({argument})");
                 }
             }
-            assert!(interpret(&steps, 3, 0, 0) == Step::Return(libc::SECCOMP_RET_KILL_PROCESS));
+            assert!(interpret(&steps, 3, 0, 0) == Insn::Return(libc::SECCOMP_RET_KILL_PROCESS));
         }
     }
 }
