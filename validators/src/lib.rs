@@ -37,7 +37,7 @@ pub use fault::{Cause, Fault};
 pub use location::Location;
 pub use spec::{Spec, SpecError};
 #[doc(hidden)]
-pub use text::{decode, nearest, printable};
+pub use text::{characters, decode, nearest, printable};
 #[doc(hidden)]
 pub use value::compare_big;
 pub use value::{BitGrid, Decimal, Grid, Record, Value};

@@ -32,6 +32,15 @@ pub(crate) fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     })
 }
 
+pub(crate) fn starts_character(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
+/// How many characters a text in UTF-8 has.
+pub fn characters(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| starts_character(byte)).count()
+}
+
 /// The character that `bytes` start with, if they start with valid UTF-8.
 pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
     bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
@@ -77,7 +86,7 @@ pub(crate) fn quoted(token: &[u8]) -> String {
 /// `offset`, moved back to the start of the UTF-8 sequence that it lies in.
 pub(crate) fn char_start(bytes: &[u8], offset: usize) -> usize {
     (offset.saturating_sub(3)..=offset)
-        .rfind(|&start| bytes.get(start).is_none_or(|byte| byte & 0xC0 != 0x80))
+        .rfind(|&start| bytes.get(start).is_none_or(|&byte| starts_character(byte)))
         .unwrap_or(offset)
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use caseforge_validators::Value;
 use caseforge_validators::ir::{
     Block, Bounds, Count, Expr, FieldId, Function, Item, Kind, Layout, Node, Scope, Step, Type,
 };
+use caseforge_validators::{Value, characters};
 
 use super::hints::Hints;
 use super::parsed::{Atom, Axis, Cells, List, Parsed, Part, Reference, Role, Tie};
@@ -83,6 +83,7 @@ impl<'a> Decomposer<'a> {
                 Part::Branch { taken, parts: self.steps(self.scope.taken(branch).ok()?, record)? }
             }
             Step::Require(_) => Part::Nothing,
+            Step::Do(action) => self.scope.apply(action).map(|()| Part::Nothing).ok()?,
         })
     }
 
@@ -93,6 +94,7 @@ impl<'a> Decomposer<'a> {
     fn item(&mut self, item: &'a Item, record: &'a [Value]) -> Option<Part> {
         Some(match item {
             Item::Literal(_) | Item::Require(_) => Part::Nothing,
+            Item::Do(action) => self.scope.apply(action).map(|()| Part::Nothing).ok()?,
             Item::Field(field) => {
                 let value = self.advance(*field, record)?;
                 self.token(*field, &value)?
@@ -156,7 +158,7 @@ impl<'a> Decomposer<'a> {
                 let range = (0, words.len() as i64 - 1);
                 Some(Part::Atom(self.atom(field, Role::Symbol, range, position)))
             }
-            (Kind::Text { length, .. }, Value::Text(text)) => {
+            (Kind::Text { length, number: None, .. }, Value::Text(text)) => {
                 self.text(field, text, length.as_ref())
             }
             (_, Value::Text(digits)) => self.text(field, digits, None),
@@ -166,23 +168,23 @@ impl<'a> Decomposer<'a> {
     }
 
     fn text(&mut self, field: FieldId, text: &[u8], length: Option<&Bounds>) -> Option<Part> {
+        let (text, count) = (str::from_utf8(text).ok()?, characters(text));
         let list = match length {
             Some(length) if length.low.span == length.high.span => self.list(&length.low)?,
-            Some(length) => self.free_list(field, limits(&self.scope, length)?, text.len()),
-            None => self.free_list(field, (0, i64::MAX), text.len()),
+            Some(length) => self.free_list(field, limits(&self.scope, length)?, count),
+            None => self.free_list(field, (0, i64::MAX), count),
         };
         let start = self.parsed.atoms.len();
-        self.symbols(field, text)?;
+        self.symbols(field, text.chars());
         Some(Part::Text { list, start })
     }
 
-    fn symbols(&mut self, field: FieldId, text: &[u8]) -> Option<()> {
-        let symbols = &self.hints.fields[field.0].symbols;
-        for byte in text {
-            let position = symbols.iter().position(|symbol| symbol == byte)?;
-            self.atom(field, Role::Symbol, (0, symbols.len() as i64 - 1), position as i64);
+    fn symbols(&mut self, field: FieldId, text: impl Iterator<Item = char>) {
+        let hint = &self.hints.fields[field.0];
+        for letter in text {
+            let range = (0, hint.symbols.len() as i64 - 1);
+            self.atom(field, Role::Symbol, range, hint.position(letter));
         }
-        Some(())
     }
 
     fn grid(&mut self, id: FieldId, sides: [&Expr; 2], record: &[Value]) -> Option<Part> {
@@ -192,7 +194,7 @@ impl<'a> Decomposer<'a> {
         let field = self.hints.spec.field(id);
         let range = field.kind.bounds().first().and_then(|range| limits(&self.scope, range));
         match &record[field.slot] {
-            Value::Chars(grid) => self.symbols(id, grid.cells())?,
+            Value::Chars(grid) => self.symbols(id, grid.cells().iter().map(|&cell| cell.into())),
             Value::Numbers(grid) => {
                 for &cell in grid.cells() {
                     self.atom(id, Role::Number, range?, cell);

@@ -14,7 +14,7 @@ pub(super) struct Hints<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Hint {
     /// Its characters, the plainest first.
-    pub(super) symbols: Vec<u8>,
+    pub(super) symbols: Vec<char>,
     /// The values whose count is required, so that a cut must move them and not drop them.
     pub(super) pinned: Vec<i64>,
     /// The size fields that it may index into.
@@ -25,6 +25,21 @@ pub(super) struct Hint {
     pub(super) is_extent: bool,
     /// Whether it is an end of edges that must connect a graph along their directions.
     pub(super) is_directed: bool,
+}
+
+/// A wide alphabet lists only some of its characters. Each other has its number plus this.
+const UNLISTED: i64 = 1 << 16;
+
+impl Hint {
+    pub(super) fn position(&self, letter: char) -> i64 {
+        let listed = self.symbols.iter().position(|&symbol| symbol == letter);
+        listed.map_or(UNLISTED + letter as i64, |position| position as i64)
+    }
+
+    pub(super) fn symbol(&self, position: i64) -> Option<char> {
+        let unlisted = u32::try_from(position.max(0) - UNLISTED).ok().and_then(char::from_u32);
+        unlisted.or(self.symbols.get(position.max(0) as usize).or(self.symbols.last()).copied())
+    }
 }
 
 impl<'a> Hints<'a> {
@@ -94,27 +109,33 @@ impl<'a> Hints<'a> {
         let Hint { symbols, pinned, .. } = &mut self.fields[field.0];
         match &arguments[1].node {
             Node::Int(value) => pinned.extend(i64::try_from(*value)),
-            Node::Text(text) => pinned.extend(
-                (0..).zip(&*symbols).filter(|(_, symbol)| text.contains(symbol)).map(|(at, _)| at),
-            ),
+            Node::Text(text) => {
+                let text = String::from_utf8_lossy(text);
+                let counted = (0..).zip(&*symbols).filter(|(_, symbol)| text.contains(**symbol));
+                pinned.extend(counted.map(|(at, _)| at));
+            }
             _ => {}
         }
     }
 }
 
-fn symbols(kind: &Kind) -> Vec<u8> {
-    let mut symbols = match kind {
+fn symbols(kind: &Kind) -> Vec<char> {
+    let mut symbols: Vec<_> = match kind {
         Kind::Int(_) | Kind::Word(_) => Vec::new(),
-        Kind::Real { .. } | Kind::Big { .. } => return b"0123456789-.".into(),
-        Kind::Char(alphabet) => alphabet.symbols(),
-        Kind::Text { pattern, .. } => pattern.symbols(),
+        Kind::Real { .. } | Kind::Big { .. } => return "0123456789-.".chars().collect(),
+        Kind::Char(alphabet) => alphabet.symbols().into_iter().map(char::from).collect(),
+        Kind::Text { pattern, number, .. } => {
+            let letters = pattern.spell(&pattern.symbols());
+            let digits = number.iter().flat_map(|_| "0123456789-".chars());
+            letters.chars().chain(digits.filter(|&digit| !letters.contains(digit))).collect()
+        }
     };
     let is_grid = matches!(kind, Kind::Char(_));
     symbols.sort_by_key(|&symbol| match symbol {
-        b'.' if is_grid => 0,
-        b'a'..=b'z' => 1,
-        b'A'..=b'Z' => 2,
-        b'0'..=b'9' => 3,
+        '.' if is_grid => 0,
+        'a'..='z' => 1,
+        'A'..='Z' => 2,
+        '0'..='9' => 3,
         _ => 4,
     });
     symbols

@@ -102,6 +102,7 @@ pub(super) struct Reference {
 }
 
 /// An input's values after a move, and the new order of each list that it has rearranged.
+#[derive(Clone)]
 pub(super) struct Change {
     pub(super) values: Vec<i64>,
     pub(super) orders: BTreeMap<usize, Vec<usize>>,

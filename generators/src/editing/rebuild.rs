@@ -1,7 +1,8 @@
 //! Writes the bytes of a changed input.
 //!
 //! The spec decides: a list is cut or repeated to the count that it now has, a value is clamped to
-//! the bounds that it now has, and what a newly taken branch needs is as simple as can be.
+//! the bounds that it now has, and what a newly taken branch needs is as simple as can be. A line or
+//! a round that its state no longer allows, such as the removal of what was never added, is left out.
 
 use caseforge_validators::ir::{
     Block, Bounds, Branch, Count, Expr, FieldId, Item, Kind, Scope, Step,
@@ -13,11 +14,25 @@ use super::hints::Hints;
 use super::parsed::{Change, Parsed, Part};
 
 impl Parsed {
-    /// The spec may still refuse these bytes, as nothing here looks at requirements.
+    /// The spec may still refuse these bytes, as nothing here looks at requirements without state.
     pub(super) fn rebuild(&self, hints: &Hints, change: &Change) -> Option<Vec<u8>> {
-        let (scope, room) = (Scope::new(hints.spec), 8 * self.bytes.len() + 1000);
-        let mut builder = Builder { hints, parsed: self, change, scope, room };
-        let record = builder.block(hints.spec.root(), &self.root)?;
+        let build = |change: &Change| {
+            let (scope, room) = (Scope::new(hints.spec), 8 * self.bytes.len() + 1000);
+            let mut builder = Builder {
+                hints,
+                parsed: self,
+                change,
+                scope,
+                room,
+                is_refused: false,
+                pruned: None,
+            };
+            Some((builder.block(hints.spec.root(), &self.root)?, builder.pruned))
+        };
+        let record = match build(change)? {
+            (_, Some(pruned)) => build(&pruned)?.0,
+            (record, None) => record,
+        };
         let mut bytes = Vec::new();
         hints.spec.write(&record, &mut bytes).ok().map(|()| bytes)
     }
@@ -30,6 +45,10 @@ struct Builder<'a> {
     scope: Scope<'a>,
     /// How many more entries may be made, since a changed value can become a huge count.
     room: usize,
+    /// Whether a state refuses the entry that is being made.
+    is_refused: bool,
+    /// The change without such entries, if there are any.
+    pruned: Option<Change>,
 }
 
 fn nth(parts: &[Part], index: usize) -> &Part {
@@ -69,15 +88,25 @@ impl<'a> Builder<'a> {
                 let (steps, parts) = self.way(branch, part)?;
                 self.steps(steps, parts)
             }
-            Step::Require(_) => Some(()),
+            Step::Require(requirement) => self.require(&requirement.condition),
+            Step::Do(action) => self.scope.apply(action).ok(),
         }
+    }
+
+    fn require(&mut self, condition: &Expr) -> Option<()> {
+        self.is_refused |= !self.hints.spec.states().is_empty()
+            && condition.has_state()
+            && !self.scope.holds(condition).unwrap_or(false);
+        Some(())
     }
 
     fn items(&mut self, items: &[Item], parts: &'a [Part]) -> Option<()> {
         for (index, item) in items.iter().enumerate() {
             let part = nth(parts, index);
             match item {
-                Item::Literal(_) | Item::Require(_) => {}
+                Item::Literal(_) => {}
+                Item::Require(requirement) => self.require(&requirement.condition)?,
+                Item::Do(action) => self.scope.apply(action).ok()?,
                 Item::Field(field) => {
                     let value = self.token(*field, part)?;
                     self.scope.put(*field, value);
@@ -128,16 +157,31 @@ impl<'a> Builder<'a> {
             }
         };
         self.scope.enter_loop();
+        let (mut kept, was_refused) = (Vec::new(), std::mem::take(&mut self.is_refused));
         for (round, source) in self.sources(list, length)?.into_iter().enumerate() {
             self.scope.set_round(round);
+            let mark = self.scope.mark();
             let parts = list.zip(source).map_or(&[][..], |(list, source)| {
                 let list = &self.parsed.lists[list];
                 let stride = list.parts.len() / list.length;
                 &list.parts[source * stride..][..stride]
             });
             entry(self, parts)?;
+            match std::mem::take(&mut self.is_refused) {
+                true => self.scope.roll_back(mark),
+                false => kept.extend(source),
+            }
         }
         self.scope.leave_loop();
+        self.is_refused = was_refused;
+        if let Some(list) = list.filter(|&list| self.parsed.lists[list].length > 0)
+            && let Some(axis) = self.parsed.lists[list].axis.filter(|_| kept.len() < length)
+        {
+            let pruned = self.pruned.get_or_insert_with(|| self.change.clone());
+            let size = &mut pruned.values[self.parsed.axes[axis].size];
+            *size = size.saturating_sub((length - kept.len()) as i64);
+            pruned.orders.insert(list, kept);
+        }
         Some(())
     }
 
@@ -165,20 +209,25 @@ impl<'a> Builder<'a> {
         Some(match &self.hints.spec.field(field).kind {
             Kind::Int(range) => {
                 let (low, high) = limits(&self.scope, range)?;
+                self.is_refused |= low > high && (range.low.has_state() || range.high.has_state());
                 Value::Int(value.min(high).max(low))
             }
             Kind::Word(words) => Value::Int(value.clamp(0, words.len() as i64 - 1)),
-            Kind::Text { length, .. } => Value::Text(self.text(field, part, length.as_ref())?),
-            Kind::Big { .. } => Value::Text(self.text(field, part, None)?),
+            Kind::Text { length, number: None, .. } => {
+                Value::Text(self.text(field, part, length.as_ref())?.into())
+            }
+            Kind::Text { .. } | Kind::Big { .. } => {
+                Value::Text(self.text(field, part, None)?.into())
+            }
             Kind::Real { range, decimals } => {
-                let text = String::from_utf8(self.text(field, part, None)?).ok()?;
+                let text = self.text(field, part, None)?;
                 Value::Real(self.real(&text, range, decimals)?)
             }
             Kind::Char(_) => return None,
         })
     }
 
-    fn text(&mut self, field: FieldId, part: &Part, length: Option<&Bounds>) -> Option<Vec<u8>> {
+    fn text(&mut self, field: FieldId, part: &Part, length: Option<&Bounds>) -> Option<String> {
         let (list, start) = match *part {
             Part::Text { list, start } => (Some(list), start),
             _ => (None, 0),
@@ -187,10 +236,8 @@ impl<'a> Builder<'a> {
         sources.into_iter().map(|at| self.symbol(field, at.map(|at| start + at))).collect()
     }
 
-    fn symbol(&self, field: FieldId, atom: Option<usize>) -> Option<u8> {
-        let symbols = &self.hints.fields[field.0].symbols;
-        let position = atom.map_or(0, |atom| self.change.values[atom]).max(0);
-        symbols.get(position as usize).or(symbols.last()).copied()
+    fn symbol(&self, field: FieldId, atom: Option<usize>) -> Option<char> {
+        self.hints.fields[field.0].symbol(atom.map_or(0, |atom| self.change.values[atom]))
     }
 
     fn real(&self, text: &str, range: &Bounds, decimals: &Bounds) -> Option<Decimal> {
@@ -227,7 +274,8 @@ impl<'a> Builder<'a> {
                 Grid::from_cells(height, width, cells.collect()).into()
             }
         } else {
-            let cells = atoms.map(|atom| self.symbol(field, atom)).collect::<Option<_>>()?;
+            let cell = |atom| u8::try_from(self.symbol(field, atom)?).ok();
+            let cells = atoms.map(cell).collect::<Option<_>>()?;
             Grid::<u8>::from_cells(height, width, cells).into()
         };
         self.scope.put(field, value);

@@ -1,7 +1,7 @@
 //! Which shapes and options each field takes.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{FieldId, GraphRules, Kind, Layout};
+use caseforge_validators::ir::{Cycles, FieldId, GraphRules, Kind, Layout};
 
 use super::model::{Model, Structure};
 use crate::shapes::{Shape, arrays, graphs, grids, points, strings, trees};
@@ -31,10 +31,11 @@ pub fn spec_fields(spec: &Spec) -> Vec<FieldInfo> {
             Kind::Real { range, .. } => ("real", spec.text(&range.span())),
             Kind::Big { span, .. } => ("big integer", spec.text(span)),
             Kind::Char(alphabet) => ("character", spec.text(&alphabet.span)),
-            Kind::Text { pattern, length } => {
+            Kind::Text { pattern, length, number } => {
+                let number = number.iter().map(|range| format!("{} | ", spec.text(&range.span())));
                 let length =
                     length.iter().map(|length| format!(" length {}", spec.text(&length.span())));
-                ("string", spec.text(pattern.span()) + &length.collect::<String>())
+                ("string", number.chain([spec.text(pattern.span())]).chain(length).collect())
             }
         };
         let layout = match (field.layout, field.in_lines) {
@@ -66,6 +67,10 @@ pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<Shape> {
         ) => trees::SHAPES.to_vec(),
         Some(Structure::Graph { rules, .. }) if rules.construction.is_some() => {
             vec![Shape::Uniform, Shape::Sparse, Shape::Dense, Shape::Cycle]
+        }
+        Some(Structure::Graph { rules, .. }) if rules.cycles != Cycles::Any => {
+            [trees::SHAPES, if rules.cycles == Cycles::None { &[] } else { &[Shape::Cycle] }]
+                .concat()
         }
         Some(Structure::Graph { .. }) => [graphs::SHAPES, &trees::SHAPES[1..]].concat(),
         Some(Structure::Points { geometry, .. }) if geometry.convex => vec![Shape::Convex],

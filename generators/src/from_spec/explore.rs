@@ -78,7 +78,7 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
                 random.shuffle(&mut letters);
             }
             letters.truncate(random.within(1..=3));
-            words.push(format!(".letters={}", String::from_utf8_lossy(&letters)));
+            words.push(format!(".letters={}", pattern.spell(&letters)));
         }
         Kind::Real { .. } | Kind::Word(_) if random.one_in(6) => {
             words.push(format!("={}", random.pick(&["min", "max"])))

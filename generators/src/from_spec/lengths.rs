@@ -31,9 +31,13 @@ pub(super) fn possible(pattern: &Pattern) -> Range {
 
 impl Lengths {
     pub(super) fn new(automaton: &Automaton) -> Self {
-        let targets =
-            |row: &[u32; 128]| row.chunk_by(PartialEq::eq).map(|same| same[0] as usize).collect();
-        let targets: Vec<Vec<_>> = automaton.next.iter().map(targets).collect();
+        let targets = |state| {
+            let mut all: Vec<_> =
+                automaton.codes().map(|code| automaton.step(state, code)).collect();
+            all.dedup();
+            all
+        };
+        let targets: Vec<Vec<_>> = (0..automaton.next.len()).map(targets).collect();
         let (mut sets, mut places) = (Vec::new(), HashMap::new());
         let mut set = automaton.accepts.clone();
         while sets.len() < MAX_SETS && !places.contains_key(&set) {
@@ -65,13 +69,13 @@ impl Lengths {
         let (mut state, length) = (START, text.len());
         let mut choices = Vec::new();
         for (at, letter) in text.iter_mut().enumerate() {
-            let next = |letter: u8| automaton.next[state][usize::from(letter)] as usize;
+            let next = |letter: u8| automaton.step(state, letter);
             let ends = self.set_for(length - 1 - at).map(|set| &self.sets[set]);
             let fits =
                 |&letter: &u8| next(letter) != 0 && ends.is_some_and(|set| set[next(letter)]);
             if !fits(letter) {
                 choices.clear();
-                choices.extend((b' '..=b'~').filter(fits));
+                choices.extend(automaton.codes().filter(fits));
                 *letter = random.pick(&choices);
             }
             state = next(*letter);

@@ -36,6 +36,8 @@ pub(super) struct Steering {
     pub(super) fields: Vec<Steer>,
     /// `.size`: what counts that are not steered keep below, if they can.
     pub(super) size: Option<i128>,
+    /// `.repair=yes`: a draw that breaks a requirement is repaired, without first drawing anew.
+    pub(super) repair: Option<bool>,
 }
 
 type Parsed<T = ()> = Result<T, String>;
@@ -46,7 +48,8 @@ impl Steering {
         model: &Model,
         words: &[String],
     ) -> Result<Self, RequestError> {
-        let mut steering = Self { fields: vec![Steer::default(); spec.fields().len()], size: None };
+        let fields = vec![Steer::default(); spec.fields().len()];
+        let mut steering = Self { fields, size: None, repair: None };
         for word in words {
             let fault = |reason| RequestError(format!("{}: {reason}", printable(word.as_bytes())));
             steering.word(spec, model, word).map_err(fault)?;
@@ -67,6 +70,8 @@ impl Steering {
             .ok_or_else(|| format!("expected FIELD=VALUE; the fields are {}", names.join(", ")))?;
         if key == ".size" {
             return once(&mut self.size, count(text)? as i128, "the size");
+        } else if key == ".repair" {
+            return once(&mut self.repair, yes_or_no(text)?, "repair");
         }
         let (name, option) =
             key.split_once('.').map_or((key, None), |(name, option)| (name, Some(option)));
@@ -167,10 +172,7 @@ impl Steer {
                 }
                 once(&mut self.density, given.meet(all), "a density")
             }
-            ("shuffle", _) if matches!(text, "yes" | "no") => {
-                once(&mut self.shuffle, text == "yes", "shuffle")
-            }
-            ("shuffle", _) => Err("expected yes or no".into()),
+            ("shuffle", _) => once(&mut self.shuffle, yes_or_no(text)?, "shuffle"),
             ("text", Kind::Text { pattern, .. }) => {
                 if pattern.mismatch(text.as_bytes()).is_some() {
                     return Err(format!(
@@ -178,20 +180,27 @@ impl Steer {
                         spec.text(pattern.span())
                     ));
                 }
-                once(&mut self.range, (Range::point(text.len() as i128), word.into()), "a length")?;
+                let length = Range::point(text.chars().count() as i128);
+                once(&mut self.range, (length, word.into()), "a length")?;
                 once(&mut self.text, text.into(), "a text")
             }
             (_, kind) => {
-                let allowed = match kind {
-                    Kind::Text { pattern, .. } => pattern.symbols(),
-                    Kind::Char(alphabet) => alphabet.symbols(),
-                    _ => Vec::new(),
+                let (codes, allowed) = match kind {
+                    Kind::Text { pattern, .. } => {
+                        (pattern.symbols(), pattern.spell(&pattern.symbols()))
+                    }
+                    Kind::Char(alphabet) => {
+                        (alphabet.symbols(), String::from_utf8_lossy(&alphabet.symbols()).into())
+                    }
+                    _ => Default::default(),
                 };
-                if text.is_empty() || !text.bytes().all(|letter| allowed.contains(&letter)) {
-                    return Err(format!("expected some of the letters {}", printable(&allowed)));
+                if text.is_empty() || !text.chars().all(|letter| allowed.contains(letter)) {
+                    let allowed = printable(allowed.as_bytes());
+                    return Err(format!("expected some of the letters {allowed}"));
                 }
-                let chosen = allowed.into_iter().filter(|&it| text.contains(char::from(it)));
-                once(&mut self.letters, chosen.collect(), "letters")
+                let chosen =
+                    codes.into_iter().zip(allowed.chars()).filter(|it| text.contains(it.1));
+                once(&mut self.letters, chosen.map(|(code, _)| code).collect(), "letters")
             }
         }
     }
@@ -222,6 +231,10 @@ fn end(text: &str) -> Option<End> {
         "max" => Some(End::Max),
         _ => None,
     }
+}
+
+fn yes_or_no(text: &str) -> Parsed<bool> {
+    if matches!(text, "yes" | "no") { Ok(text == "yes") } else { Err("expected yes or no".into()) }
 }
 
 fn count(text: &str) -> Parsed<usize> {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use caseforge_validators::ir::{Construction, GraphRules};
+use caseforge_validators::ir::{Construction, Cycles, GraphRules};
 
-use super::{Shape, trees};
+use super::{Shape, cacti, trees};
 use crate::prefetch::prefetch;
 use crate::random::{Random, Scramble};
 
@@ -50,7 +50,7 @@ fn nth_edge(rules: GraphRules, index: u64, vertices: u64) -> Edge {
     canonical(rules, [from as u32, to as u32])
 }
 
-fn canonical(rules: GraphRules, [from, to]: Edge) -> Edge {
+pub(super) fn canonical(rules: GraphRules, [from, to]: Edge) -> Edge {
     if rules.is_two_way() { [from, to] } else { [from.min(to), from.max(to)] }
 }
 
@@ -62,6 +62,11 @@ impl Graph {
         let too_many = count as u64 > capacity && (rules.no_repeats || capacity == 0);
         if too_many || rules.connected && (count as u64) + 1 < vertices {
             return None;
+        }
+        match rules.cycles {
+            Cycles::Any => {}
+            Cycles::None => return cacti::forest(self, shape, random),
+            _ => return cacti::cactus(self, shape, random),
         }
         let mut edges = self.skeleton(shape, random);
         edges.truncate(count);
@@ -83,7 +88,7 @@ impl Graph {
         } else {
             edges.extend((0..missing).map(|_| nth_edge(rules, random.below(capacity), among)));
         }
-        if rules.construction.is_some() && rules.one_way {
+        if (rules.construction.is_some() || rules.rooted && !rules.acyclic) && rules.one_way {
             // The constructed edges must keep their directions, so the caller reverses none.
             let added = edges[count - missing..].iter_mut();
             added.filter(|_| random.one_in(2)).for_each(|edge| edge.reverse());

@@ -3,6 +3,7 @@
 //! Grid shapes are drawn as walls on a [`Canvas`], in time linear in the grid.
 
 pub(crate) mod arrays;
+mod cacti;
 mod corridors;
 pub(crate) mod graphs;
 pub(crate) mod grids;

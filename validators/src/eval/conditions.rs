@@ -20,12 +20,22 @@ pub(super) type Refutation = Option<Witness>;
 
 impl Scope<'_> {
     pub fn holds(&self, condition: &Expr) -> Evaluated<bool> {
-        // Skips formatting a counterexample that nobody would read.
-        if let Node::Fold { fold: Fold::All, range, body } = &condition.node {
-            let failure = self.each(condition, range, || Ok((!self.holds(body)?).then_some(())))?;
-            return Ok(failure.is_none());
+        let is_integer = |side: &Expr| matches!(side.ty, Type::One(Scalar::Int | Scalar::Word(_)));
+        match &condition.node {
+            Node::Not(operand) => Ok(!self.holds(operand)?),
+            Node::And(pair) => Ok(self.holds(&pair[0])? && self.holds(&pair[1])?),
+            Node::Or(pair) => Ok(self.holds(&pair[0])? || self.holds(&pair[1])?),
+            Node::Compare(comparison, pair) if pair.iter().all(is_integer) => {
+                Ok(comparison.holds(self.int(&pair[0])?.cmp(&self.int(&pair[1])?)))
+            }
+            // Skips formatting a counterexample that nobody would read.
+            Node::Fold { fold, range, body } => self.remembered(condition, || {
+                let (range, wanted) = (self.bounds(range)?, *fold == Fold::Any);
+                let step = || Ok((self.holds(body)? == wanted).then_some(()));
+                Ok(self.each(condition, range, step)?.is_some() == wanted)
+            }),
+            _ => self.remembered(condition, || Ok(self.refute(condition)?.is_none())),
         }
-        Ok(self.refute(condition)?.is_none())
     }
 
     /// The steps or items of the arm that a branch takes.
@@ -46,20 +56,15 @@ impl Scope<'_> {
     }
 
     fn refute(&self, expr: &Expr) -> Evaluated<Refutation> {
-        let unless = |holds: bool| (!holds).then(Witness::default);
         Ok(match &expr.node {
-            Node::Not(operand) => unless(!self.holds(operand)?),
-            Node::And(pair) => unless(self.holds(&pair[0])? && self.holds(&pair[1])?),
-            Node::Or(pair) => unless(self.holds(&pair[0])? || self.holds(&pair[1])?),
             Node::Compare(comparison, pair) => self.compare(expr, *comparison, pair)?,
-            Node::Fold { fold: Fold::Any, range, body } => {
-                unless(self.each(expr, range, || Ok(self.holds(body)?.then_some(())))?.is_some())
+            Node::Fold { fold: Fold::All, range, body } => {
+                self.each(expr, self.bounds(range)?, || {
+                    Ok(self.refute(body)?.map(|inner| self.in_round(body, inner)))
+                })?
             }
-            Node::Fold { range, body, .. } => self.each(expr, range, || {
-                Ok(self.refute(body)?.map(|inner| self.in_round(body, inner)))
-            })?,
             Node::Predicate(predicate) => self.predicate(expr, predicate)?,
-            _ => unreachable!("the parser checked the type"),
+            _ => (!self.holds(expr)?).then(Witness::default),
         })
     }
 

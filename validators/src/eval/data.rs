@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use super::ratio::Ratio;
+use crate::ir::Arithmetic;
+use crate::text::starts_character;
 use crate::value::compare_big;
 use crate::{BitGrid, Decimal, Grid, Value};
 
@@ -11,6 +14,7 @@ use crate::{BitGrid, Decimal, Grid, Value};
 pub(crate) enum Datum<'a> {
     Int(i128),
     Real(Decimal),
+    Ratio(Ratio),
     Text(&'a [u8]),
     Ints(&'a [i64]),
     List(&'a [Value]),
@@ -42,7 +46,7 @@ impl<'a> Datum<'a> {
         }
     }
 
-    /// The elements of an array, or the characters of a string.
+    /// The elements of an array, or the bytes of a string.
     pub(super) fn length(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
@@ -65,8 +69,27 @@ impl<'a> Datum<'a> {
         }
     }
 
+    /// Those of a string are its characters.
     pub(super) fn elements(&self) -> impl Iterator<Item = Self> {
-        (0..self.length()).map(|index| self.element(index))
+        let (text, array) =
+            if let Self::Text(text) = *self { (text, 0) } else { (&[][..], self.length()) };
+        let characters = text.chunk_by(|_, &next| !starts_character(next)).map(Self::Text);
+        characters.chain((0..array).map(|index| self.element(index)))
+    }
+
+    /// How often each byte occurs in strings or in a grid of characters.
+    pub(super) fn histogram(&self) -> [usize; 256] {
+        let mut counts = [0; 256];
+        if let Self::Grid(window) = self {
+            window
+                .cells()
+                .for_each(|(row, column)| counts[window.number(row, column) as usize] += 1);
+        }
+        for element in self.elements() {
+            let Self::Text(text) = element else { continue };
+            text.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
+        }
+        counts
     }
 
     /// How many values, characters or cells a pass over it looks at.
@@ -119,7 +142,26 @@ impl<'a> Datum<'a> {
         match *self {
             Self::Int(value) => value.into(),
             Self::Real(value) => value,
+            Self::Ratio(value) => value.decimal(),
             _ => unreachable!("the parser checked the type"),
+        }
+    }
+
+    pub(super) fn ratio(&self) -> Ratio {
+        if let Self::Ratio(ratio) = *self { ratio } else { Ratio::of(self.decimal()) }
+    }
+
+    /// Of two numbers. Only a quotient needs more than a decimal.
+    pub(super) fn apply(
+        &self,
+        operation: Arithmetic,
+        other: &Self,
+    ) -> Result<Datum<'static>, &'static str> {
+        match (operation, self, other) {
+            (Arithmetic::Divide, ..) | (_, Self::Ratio(_), _) | (.., Self::Ratio(_)) => {
+                self.ratio().apply(operation, other.ratio()).map(Datum::Ratio)
+            }
+            _ => operation.apply_exactly(self.decimal(), other.decimal()).map(Datum::Real),
         }
     }
 
@@ -131,6 +173,7 @@ impl<'a> Datum<'a> {
             (Self::Text(left), Self::Text(right)) => left.cmp(right),
             (Self::Text(left), Self::Int(right)) => compare_big(left, right.to_string().as_bytes()),
             (Self::Int(_), Self::Text(_)) => other.compare(self, big).reverse(),
+            (Self::Ratio(_), _) | (_, Self::Ratio(_)) => self.ratio().compare(other.ratio()),
             _ => self.decimal().compare(other.decimal()),
         }
     }
@@ -196,6 +239,10 @@ impl<'a> Window<'a> {
 }
 
 pub(super) fn count_symbols(text: &[u8], symbols: &[u8]) -> usize {
+    if !symbols.is_ascii() {
+        let characters = text.chunk_by(|_, &next| !starts_character(next));
+        return characters.filter(|it| memchr::memmem::find(symbols, it).is_some()).count();
+    }
     let first_mentions =
         symbols.iter().enumerate().filter(|(at, symbol)| !symbols[..*at].contains(symbol));
     first_mentions.map(|(_, &symbol)| memchr::memchr_iter(symbol, text).count()).sum()

@@ -1,7 +1,8 @@
 //! Holds the values of an input while it is read, written or made, and evaluates expressions.
 //!
 //! Evaluation happens once per field, array or requirement. Only a bound or a condition that
-//! depends on its own line or element is evaluated each time.
+//! depends on its own line or element is evaluated each time. There, [`effort`] keeps the value of
+//! each costly part that has not changed, and [`indexes`] answers for parts of unchanged arrays.
 
 #![allow(missing_docs, reason = "exported only through `ir`, which is internal")]
 
@@ -9,7 +10,10 @@ mod calls;
 mod conditions;
 mod data;
 mod effort;
+mod indexes;
 mod predicates;
+mod ratio;
+mod state;
 mod values;
 
 use std::borrow::Cow;
@@ -18,7 +22,9 @@ use std::cell::{Cell, RefCell};
 use crate::ir::{Block, Count, Expr, FieldId, Item, Layout, Span};
 use crate::{Record, Spec, Value};
 use data::Window;
-use effort::Running;
+use effort::Memos;
+pub use state::Key;
+use state::States;
 
 /// The records of the open blocks, and the counters of the open loops.
 pub struct Scope<'a> {
@@ -28,8 +34,12 @@ pub struct Scope<'a> {
     cursors: Vec<[usize; 2]>,
     counters: RefCell<Vec<i128>>,
     steps: Cell<u64>,
-    /// `None` while no fold is open.
-    running: RefCell<Option<Vec<Running>>>,
+    states: States,
+    memos: RefCell<Memos>,
+    clock: u64,
+    /// When each field, and each of the records as a whole, may last have changed.
+    changed: Vec<u64>,
+    entered: Vec<u64>,
 }
 
 /// Why an expression has no value for an input.
@@ -88,28 +98,50 @@ impl<'a> Scope<'a> {
             cursors,
             counters: RefCell::default(),
             steps: Cell::new(0),
-            running: RefCell::default(),
+            states: States::new(spec.states()),
+            memos: RefCell::default(),
+            clock: 0,
+            changed: vec![0; spec.fields().len()],
+            entered: Vec::new(),
         }
+    }
+
+    fn tick(&mut self) -> u64 {
+        self.clock += 1;
+        self.clock
+    }
+
+    fn open(&mut self, record: Cow<'a, [Value]>) {
+        let now = self.tick();
+        self.entered.push(now);
+        self.records.push(record);
     }
 
     /// Opens a block whose values are still to come.
     pub fn enter(&mut self, block: &Block) {
-        self.records.push(vec![Value::Absent; block.slots].into());
+        self.open(vec![Value::Absent; block.slots].into());
     }
 
     /// Opens a block whose values are there. They must have the shape that the spec gives them.
     pub fn enter_record(&mut self, record: &'a [Value]) {
-        self.records.push(record.into());
+        self.open(record.into());
     }
 
     /// Closes the innermost block, and gives its values.
     pub fn leave(&mut self) -> Cow<'a, [Value]> {
+        self.entered.pop();
         self.records.pop().unwrap_or_default()
+    }
+
+    /// The values of the innermost block.
+    pub fn record(&self) -> &[Value] {
+        self.records.last().map_or(&[], |record| record)
     }
 
     /// The values of the innermost block, to change.
     pub fn record_mut(&mut self) -> &mut Record {
         let innermost = self.records.len() - 1;
+        self.entered[innermost] = self.tick();
         self.records[innermost].to_mut()
     }
 
@@ -149,11 +181,18 @@ impl<'a> Scope<'a> {
 
     /// Makes a line of a field in `lines` the current one, counted from 0 among those that have it.
     pub fn select_line(&mut self, field: FieldId, line: usize) {
+        self.changed[field.0] = self.tick();
         self.cursors[field.0][0] = line;
+    }
+
+    /// Which line of a field in `lines` is the current one.
+    pub fn line(&self, field: FieldId) -> usize {
+        self.cursors[field.0][0]
     }
 
     /// Makes an element of an array the current one, counted from 0.
     pub fn select_element(&mut self, field: FieldId, element: usize) {
+        self.changed[field.0] = self.tick();
         self.cursors[field.0][1] = element;
     }
 
@@ -164,6 +203,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn slot_mut(&mut self, field: FieldId) -> &mut Value {
+        self.changed[field.0] = self.tick();
         let field = self.spec.field(field);
         &mut self.records[field.path.len()].to_mut()[field.slot]
     }
@@ -198,11 +238,17 @@ impl<'a> Scope<'a> {
         self.set_counter(round as i128 + 1);
     }
 
+    /// How many loops and folds are open.
+    pub fn depth(&self) -> usize {
+        self.counters.borrow().len()
+    }
+
     pub fn leave_loop(&self) {
         self.counters.borrow_mut().pop();
     }
 
-    fn set_counter(&self, value: i128) {
+    /// Gives the variable of the innermost loop or fold any value.
+    pub fn set_counter(&self, value: i128) {
         if let Some(counter) = self.counters.borrow_mut().last_mut() {
             *counter = value;
         }

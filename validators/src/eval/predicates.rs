@@ -5,10 +5,10 @@ use super::data::Datum;
 use super::values::part;
 use super::{Evaluated, Scope, Undefined, Window};
 use crate::BitGrid;
-use crate::ir::{EdgeList, Expr, GridPaths, PointProperty, Predicate, Scalar, Type};
+use crate::ir::{EdgeList, Expr, GridPaths, Haystack, PointProperty, Predicate, Scalar, Type};
 use crate::predicates::flood::{self, Seeds};
 use crate::predicates::graphs::Graph;
-use crate::predicates::{Flaw, geometry, numbers, sequences};
+use crate::predicates::{Flaw, geometry, numbers, segments, sequences};
 
 impl Scope<'_> {
     pub(super) fn predicate(&self, expr: &Expr, predicate: &Predicate) -> Evaluated<Refutation> {
@@ -40,10 +40,14 @@ impl Scope<'_> {
             Predicate::Ordered { sequence, comparison } => {
                 let [all] = self.operands(expr, [sequence])?;
                 let big = sequence.ty.scalar() == Some(Scalar::Big);
-                let order = |at: usize| all.element(at - 1).compare(&all.element(at), big);
-                let show = |at| self.shown(sequence.ty, &all.element(at));
-                let flaw = |at| Flaw::at(at, format!("{} after {}", show(at), show(at - 1)));
-                (sequence, (1..all.length()).find(|&at| !comparison.holds(order(at))).map(flaw))
+                let pairs = all.elements().zip(all.elements().skip(1));
+                let mut pairs = (1..).zip(pairs);
+                let wrong =
+                    pairs.find(|(_, (one, next))| !comparison.holds(one.compare(next, big)));
+                let show = |value| self.shown(sequence.ty, &value);
+                let flaw =
+                    |(at, (one, next))| Flaw::at(at, format!("{} after {}", show(next), show(one)));
+                (sequence, wrong.map(flaw))
             }
             Predicate::Permutation { array, first } => {
                 let [values, first] = self.operands(expr, [array, first])?;
@@ -55,10 +59,37 @@ impl Scope<'_> {
                 };
                 (string, sequences::balanced(text))
             }
+            Predicate::IsNumber(string) => {
+                let [text] = self.operands(expr, [string])?;
+                let is_number =
+                    matches!(text, Datum::Text(text) if super::calls::number(text).is_some());
+                return Ok((!is_number).then(Witness::default));
+            }
+            Predicate::Contains { haystack, key } => {
+                return Ok((!self.contains(expr, haystack, key)?).then(Witness::default));
+            }
+            Predicate::Symmetric(grid) => return self.asymmetry(expr, grid),
+            Predicate::Intervals { starts, ends, may_touch } => {
+                let sides = self.operands(expr, [starts, ends])?;
+                same_length(expr, &sides)?;
+                (starts, sequences::overlap(sides[0].ints(), sides[1].ints(), *may_touch))
+            }
+            Predicate::Segments { ends, separation } => {
+                let columns = self.operands(expr, ends.each_ref())?;
+                same_length(expr, &columns)?;
+                let columns = columns.each_ref().map(Datum::ints);
+                (&ends[0], segments::check(*separation, columns, |steps| self.spend(expr, steps))?)
+            }
+            Predicate::Rooted { graph, root } => {
+                (&graph.from, self.graph(expr, graph)?.unreached_from(self.int(root)?))
+            }
             Predicate::Graph { graph, property } => {
                 (&graph.from, self.graph(expr, graph)?.check(property))
             }
             Predicate::Path { graph, start, goal } => {
+                if self.has_known_path(graph, [start, goal])? {
+                    return Ok(None);
+                }
                 let (start, goal) = (self.int(start)?, self.int(goal)?);
                 (&graph.from, self.graph(expr, graph)?.no_path(start, goal))
             }
@@ -89,6 +120,61 @@ impl Scope<'_> {
         }))
     }
 
+    fn contains(&self, expr: &Expr, haystack: &Haystack, key: &[Expr]) -> Evaluated<bool> {
+        match haystack {
+            Haystack::State(state) => Ok(self.count_of(*state, &self.key(key)?).is_some()),
+            Haystack::Arrays(arrays) => self.is_among(expr, arrays, &self.key(key)?),
+            Haystack::Text(text) => match self.operands(expr, [text, &key[0]])? {
+                [Datum::Text(text), Datum::Text(part)] => {
+                    Ok(memchr::memmem::find(text, part).is_some())
+                }
+                _ => unreachable!("the parser checked the type"),
+            },
+        }
+    }
+
+    fn asymmetry(&self, expr: &Expr, grid: &Expr) -> Evaluated<Refutation> {
+        let [Datum::Grid(window)] = self.operands(expr, [grid])? else {
+            unreachable!("the parser checked the type")
+        };
+        let (rows, columns) = (window.rows.len(), window.columns.len());
+        if rows != columns {
+            return Ok(Some(Witness { place: None, found: format!("{rows} rows of {columns}") }));
+        }
+        let cell =
+            |row, column| window.number(window.rows.start + row, window.columns.start + column);
+        let mut below = (0..rows).flat_map(|row| (0..row).map(move |column| (row, column)));
+        Ok(below.find(|&(row, column)| cell(row, column) != cell(column, row)).map(
+            |(row, column)| {
+                let found = format!("another value than in row {}, column {}", column + 1, row + 1);
+                Witness { place: self.place_in(grid, &[row, column]), found }
+            },
+        ))
+    }
+
+    /// Whether a search from an unchanged start, or back from an unchanged goal, has found the path.
+    fn has_known_path(&self, graph: &EdgeList, terminals: [&Expr; 2]) -> Evaluated<bool> {
+        let EdgeList { vertices, from, to, first } = graph;
+        let ends = [self.datum(from)?, self.datum(to)?].map(|ends| ends.ints());
+        let (vertices_now, first_now) = (self.int(vertices)?, self.int(first)?);
+        for side in (0..2).filter(|_| ends[0].len() == ends[1].len()) {
+            let (fixed, other) = (self.int(terminals[side])?, self.int(terminals[1 - side])?);
+            let graph = Graph {
+                vertices: vertices_now,
+                from: ends[side],
+                to: ends[1 - side],
+                first: first_now,
+            };
+            let (inputs, edges) = ([vertices, from, to, first, terminals[side]], ends[0].len());
+            let reached =
+                self.index(terminals[side], &inputs, (4 * edges, edges), || graph.reached(fixed))?;
+            if let (Some(reached), Ok(other)) = (reached, i64::try_from(other)) {
+                return Ok(reached.binary_search(&other).is_ok());
+            }
+        }
+        Ok(false)
+    }
+
     /// Their values. A pass over them is charged to `expr`.
     fn operands<'s, const N: usize>(
         &'s self,
@@ -113,12 +199,19 @@ impl Scope<'_> {
         arguments: &[Expr],
         columns: &[Datum<'_>],
     ) -> Evaluated<Option<Flaw>> {
+        if let [text @ Datum::Text(_)] = columns {
+            let all: Vec<_> = text.elements().collect();
+            let repeated = sequences::repeated_by(all.len(), |left, right| {
+                all[left].compare(&all[right], false)
+            });
+            return Ok(repeated.map(|(earlier, later)| again(&all[later].shown(), earlier, later)));
+        }
         let repeated = match columns {
             [Datum::Ints(array)] => sequences::repeated_integer(array),
             [rows] if matches!(arguments[0].ty, Type::Rows(_)) => {
                 let all = rows.integers();
-                let again = sequences::repeated_integer(&all).map(|(_, later)| all[later]);
-                return Ok(again.map(|value| Flaw::overall(format!("{value} twice"))));
+                let twice = sequences::repeated_integer(&all).map(|(_, later)| all[later]);
+                return Ok(twice.map(|value| Flaw::overall(format!("{value} twice"))));
             }
             _ => sequences::repeated_by(same_length(expr, columns)?, |left, right| {
                 let mut orders = columns
@@ -132,9 +225,7 @@ impl Scope<'_> {
                 .iter()
                 .zip(columns)
                 .map(|(argument, column)| self.shown(argument.ty, &column.element(later)));
-            let values: Vec<_> = values.collect();
-            let (values, first, again) = (values.join(" "), earlier + 1, later + 1);
-            Flaw::at(later, format!("{values} as element {first} and again as {again}"))
+            again(&values.collect::<Vec<_>>().join(" "), earlier, later)
         }))
     }
 
@@ -180,4 +271,8 @@ impl Scope<'_> {
             }
         })
     }
+}
+
+fn again(values: &str, earlier: usize, later: usize) -> Flaw {
+    Flaw::at(later, format!("{values} as element {} and again as {}", earlier + 1, later + 1))
 }

@@ -1,7 +1,6 @@
 //! Evaluates the expressions that are not conditions.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::ops::Range;
 
 use super::data::Datum;
@@ -13,6 +12,10 @@ impl Scope<'_> {
     pub fn int(&self, expr: &Expr) -> Evaluated<i128> {
         match &expr.node {
             Node::Int(value) => Ok(*value),
+            Node::Counter(depth) => Ok(self.counters.borrow()[*depth]),
+            Node::Arithmetic(operation, pair) if expr.ty == Type::INT => operation
+                .apply(self.int(&pair[0])?, self.int(&pair[1])?)
+                .map_err(|reason| undefined(expr, reason)),
             _ => match self.datum(expr)? {
                 Datum::Int(value) => Ok(value),
                 _ => Err(Undefined::new(expr, "has no value here")),
@@ -37,10 +40,6 @@ impl Scope<'_> {
     }
 
     pub(super) fn datum<'s>(&'s self, expr: &'s Expr) -> Evaluated<Datum<'s>> {
-        let undefined = |reason| match reason {
-            OVERFLOW => Undefined::limit(expr, reason),
-            _ => Undefined::new(expr, reason),
-        };
         Ok(match &expr.node {
             Node::Int(value) => Datum::Int(*value),
             Node::Real(value) => Datum::Real(*value),
@@ -50,22 +49,20 @@ impl Scope<'_> {
                 let indices = self.current_indices(*field, expr.ty).into_iter().flatten();
                 indices.fold(Datum::of(self.slot(*field)), |whole, index| whole.element(index))
             }
-            Node::Counter(depth) => Datum::Int(self.counters.borrow()[*depth]),
-            Node::Arithmetic(operation, pair) if expr.ty == Type::INT => Datum::Int(
-                operation.apply(self.int(&pair[0])?, self.int(&pair[1])?).map_err(undefined)?,
-            ),
-            Node::Arithmetic(operation, pair) => Datum::Real(
-                operation
-                    .apply_exactly(self.real(&pair[0])?, self.real(&pair[1])?)
-                    .map_err(undefined)?,
-            ),
+            Node::State(state, query) => self.query(expr, *state, query)?,
+            Node::Arithmetic(operation, pair) if expr.ty == Type::REAL => {
+                let (left, right) = (self.datum(&pair[0])?, self.datum(&pair[1])?);
+                left.apply(*operation, &right).map_err(|reason| undefined(expr, reason))?
+            }
+            Node::Counter(_) | Node::Arithmetic(..) => Datum::Int(self.int(expr)?),
             Node::Element(pair) => {
                 let (whole, index) = (self.datum(&pair[0])?, self.int(&pair[1])?);
-                whole.element(part(expr, "element", (index, index), whole.length())?.start)
+                let range = self.part(expr, &pair[0], &whole, (index, index))?;
+                if whole.is_array() { whole.element(range.start) } else { whole.slice(range) }
             }
             Node::Slice(whole, range) => {
-                let whole = self.datum(whole)?;
-                whole.slice(part(expr, "element", self.bounds(range)?, whole.length())?)
+                let value = self.datum(whole)?;
+                value.slice(self.part(expr, whole, &value, self.bounds(range)?)?)
             }
             Node::Cell(field, pair) => {
                 let (row, column) = (self.int(&pair[0])?, self.int(&pair[1])?);
@@ -85,16 +82,11 @@ impl Scope<'_> {
             )?),
             Node::Call(function, arguments) => self.call(expr, *function, arguments)?,
             Node::Fold { fold, range, body } => {
-                let mut sum = 0i128;
-                self.each(expr, range, || {
-                    let term =
-                        if *fold == Fold::Sum { self.int(body)? } else { self.holds(body)?.into() };
-                    sum = sum.checked_add(term).ok_or_else(|| undefined(OVERFLOW))?;
-                    Ok(None::<()>)
-                })?;
-                Datum::Int(sum)
+                Datum::Int(self.sum_over(expr, *fold, range, body)?)
             }
-            Node::Total { path, body } => Datum::Int(self.total(path, body)?),
+            Node::Total { path, body } => {
+                Datum::Int(self.remembered(expr, || self.total(path, body))?)
+            }
             Node::Not(_) | Node::Compare(..) | Node::And(_) | Node::Or(_) | Node::Predicate(_) => {
                 unreachable!("the parser checked the type")
             }
@@ -122,38 +114,48 @@ impl Scope<'_> {
         Ok(Window { rows, columns: part(expr, "column", columns, whole.columns.end)?, ..whole })
     }
 
-    /// Runs `step` with a new counter at each value of `range`, until it finds something.
+    fn sum_over(&self, expr: &Expr, fold: Fold, range: &Bounds, body: &Expr) -> Evaluated<i128> {
+        let (low, high) = self.bounds(range)?;
+        let running = self.running(expr, body, width(low, high))?;
+        let (first, mut sum) = match running.as_ref().and_then(|running| running.get()) {
+            Some((start, end, sum)) if start == low && end == high => return Ok(sum),
+            Some((start, end, sum)) if start == low && end < high => (end + 1, sum),
+            _ => (low, 0),
+        };
+        self.each(expr, (first, high), || {
+            let term = if fold == Fold::Sum { self.int(body)? } else { self.holds(body)?.into() };
+            sum = sum.checked_add(term).ok_or_else(|| undefined(expr, OVERFLOW))?;
+            Ok(None::<()>)
+        })?;
+        running.inspect(|running| running.set(Some((low, high, sum))));
+        Ok(sum)
+    }
+
+    /// Runs `step` with a new counter at each value of a range, until it finds something.
     pub(super) fn each<T>(
         &self,
         expr: &Expr,
-        range: &Bounds,
+        (low, high): (i128, i128),
         mut step: impl FnMut() -> Evaluated<Option<T>>,
     ) -> Evaluated<Option<T>> {
-        let (low, high) = self.bounds(range)?;
-        self.spend(
-            expr,
-            high.saturating_sub(low).saturating_add(1).clamp(0, u64::MAX.into()) as u64,
-        )?;
-        let is_outermost = self.running.borrow().is_none();
-        self.running.borrow_mut().get_or_insert_default();
+        self.spend(expr, width(low, high))?;
         self.enter_loop();
         let found = (low..=high).find_map(|value| {
             self.set_counter(value);
             step().transpose()
         });
         self.leave_loop();
-        self.running.borrow_mut().take_if(|_| is_outermost);
         found.transpose()
     }
 
     fn total(&self, path: &[usize], body: &Expr) -> Evaluated<i128> {
         let mut inner = Scope {
-            spec: self.spec,
             records: self.records.iter().map(|record| Cow::Borrowed(&**record)).collect(),
             cursors: self.cursors.clone(),
             counters: self.counters.clone(),
             steps: self.steps.clone(),
-            running: RefCell::default(),
+            entered: vec![0; self.records.len()],
+            ..Scope::new(self.spec)
         };
         let fields: Vec<_> = body.fields().collect();
         let sum =
@@ -186,6 +188,15 @@ impl<'a> Scope<'a> {
                 .ok_or_else(|| Undefined::limit(body, "overflows 128 bits in its sum"))
         })
     }
+}
+
+fn undefined(expr: &Expr, reason: &'static str) -> Box<Undefined> {
+    if reason == OVERFLOW { Undefined::limit(expr, reason) } else { Undefined::new(expr, reason) }
+}
+
+/// How many integers `low..=high` has, or at least more than any limit.
+pub(super) fn width(low: i128, high: i128) -> u64 {
+    high.saturating_sub(low).saturating_add(1).clamp(0, u64::MAX.into()) as u64
 }
 
 /// The indices from 0 of `low..high`, which counts from 1, in something of `size`.

@@ -1,6 +1,6 @@
 //! Expressions, with their names resolved and their types checked.
 
-use super::{Bounds, FieldId, Predicate, Span};
+use super::{Bounds, FieldId, Haystack, Predicate, Query, Span, StateId};
 use crate::Decimal;
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub enum Node {
     Current(FieldId),
     /// `index`, or the variable of a fold: the counter of the loop at this depth, from the outside.
     Counter(usize),
+    State(StateId, Query),
     Not(Box<Expr>),
     Arithmetic(Arithmetic, Box<[Expr; 2]>),
     /// With an array, or a grid of integers, on a side, it must hold for every element.
@@ -80,6 +81,13 @@ pub enum Arithmetic {
     Divide,
     Remainder,
     Power,
+    /// These three take a negative number in two's complement.
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    /// Rounds down.
+    ShiftRight,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +117,12 @@ pub enum Function {
     Min,
     Max,
     Sum,
+    /// Elements, characters, or the digits of a big integer.
     Len,
+    /// The ones among the binary digits.
+    Popcount,
+    /// The integer that a string of digits spells, with any leading zeros and a minus sign.
+    Number,
     /// `(array, value)`, `(grid, value)`, or `(string or grid, characters)`.
     Count,
     /// How many different values an array, rows, a grid of integers or a string has.
@@ -147,7 +160,8 @@ impl Expr {
             Node::Window(_, sides) => {
                 sides.iter().flat_map(|side| [&side.low, &side.high]).collect()
             }
-            Node::Call(_, arguments) => arguments.iter().collect(),
+            Node::Call(_, all) | Node::State(_, Query::Count(all)) => all.iter().collect(),
+            Node::State(..) => Vec::new(),
             Node::Predicate(predicate) => predicate.operands(),
         }
     }
@@ -171,6 +185,21 @@ impl Expr {
             | Node::Window(field, _) => Some(field),
             _ => None,
         }
+    }
+
+    /// The state that this node itself names.
+    pub fn state(&self) -> Option<StateId> {
+        match (&self.node, self.predicate()) {
+            (Node::State(state, _), _)
+            | (_, Some(Predicate::Contains { haystack: Haystack::State(state), .. })) => {
+                Some(*state)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn has_state(&self) -> bool {
+        self.descendants().any(|part| part.state().is_some())
     }
 
     /// The field that this is the whole of.
@@ -247,6 +276,18 @@ impl Arithmetic {
         let result = match self {
             Self::Divide | Self::Remainder if right == 0 => return Err("divides by zero"),
             Self::Power if right < 0 => return Err("has a negative exponent"),
+            Self::ShiftLeft | Self::ShiftRight if right < 0 => {
+                return Err("shifts by a negative number");
+            }
+            Self::And => Some(left & right),
+            Self::Or => Some(left | right),
+            Self::Xor => Some(left ^ right),
+            Self::ShiftLeft => {
+                let by = right.min(127);
+                Some(left << by)
+                    .filter(|shifted| shifted >> by == left && (left == 0 || by == right))
+            }
+            Self::ShiftRight => Some(left >> right.min(127)),
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
@@ -257,7 +298,7 @@ impl Arithmetic {
         result.ok_or(OVERFLOW)
     }
 
-    /// The same for reals, which have no `/` and no `%`. An exponent is an integer.
+    /// The same for `+`, `-`, `*` and `^` of decimals. An exponent is an integer.
     pub(crate) fn apply_exactly(
         self,
         left: Decimal,

@@ -8,17 +8,22 @@
 mod expr;
 mod pattern;
 mod predicate;
+mod state;
 mod structures;
 mod visitor;
 
 use std::ops::Range;
 
-pub use crate::eval::{Scope, Undefined};
-pub use crate::predicates::graphs::properties::{Construction, GraphProperty, GraphRules};
+pub use crate::eval::{Key, Scope, Undefined};
+pub use crate::predicates::graphs::properties::{
+    Construction, Cycles, GraphProperty, GraphRules, REACHES_ALL,
+};
+pub use crate::predicates::{geometry::gcd, numbers::is_prime};
 pub(crate) use expr::OVERFLOW;
 pub use expr::{Arithmetic, Comparison, Expr, Fold, Function, Node, Scalar, Type};
 pub use pattern::{Alphabet, Automaton, Pattern};
-pub use predicate::{EdgeList, GridPaths, PointProperty, Predicate};
+pub use predicate::{EdgeList, GridPaths, PointProperty, Predicate, Separation};
+pub use state::{Action, Container, Effect, Haystack, Query, Side, State, StateId};
 pub use structures::{Structure, structures};
 pub use visitor::{Visitor, requirements};
 
@@ -54,6 +59,7 @@ pub enum Step {
     },
     If(Branch<Step>),
     Require(Requirement),
+    Do(Action),
 }
 
 /// A part of a line. An empty array or string takes no separator either.
@@ -68,6 +74,7 @@ pub enum Item {
     },
     If(Branch<Item>),
     Require(Requirement),
+    Do(Action),
 }
 
 /// The fields of the arm not taken stay [`crate::Value::Absent`] or, in `lines`, get no element.
@@ -113,8 +120,24 @@ pub struct Field {
     pub layout: Layout,
     /// Whether it lies in `lines`, so that its slot holds one value per line.
     pub in_lines: bool,
-    /// Whether its bounds mention `index`, or a field of the same line or element.
+    /// Whether its bounds mention `index`, a state, or a field of the same line or element.
     pub varies: bool,
+    /// `None` for a plain token between spaces.
+    pub spelling: Option<Box<Spelling>>,
+}
+
+/// How a value stands in its line, as each number of `09:30` does. It ends where its kind does:
+/// after the digits of a number, the longest word, or the longest string that may be.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spelling {
+    /// Whether no space comes before it.
+    pub is_attached: bool,
+    /// Of an array's first field: what stands between its rounds instead of a space.
+    pub separator: Option<String>,
+    pub before: String,
+    pub after: String,
+    /// Of an integer: exactly so many, with leading zeros and no sign.
+    pub digits: Option<usize>,
 }
 
 /// How much of the input a field takes each time that it is read.
@@ -138,8 +161,9 @@ pub enum Kind {
     Real { range: Bounds, decimals: Bounds },
     /// Held as `Text`, as are its bounds.
     Big { low: Vec<u8>, high: Vec<u8>, span: Span },
-    /// Held as `Text`. If the pattern has a space, it takes the rest of its line.
-    Text { pattern: Pattern, length: Option<Bounds> },
+    /// Held as `Text`, in UTF-8. If the pattern has a space, it takes the rest of its line. With a
+    /// `number`, it may be an integer in that range instead.
+    Text { pattern: Pattern, length: Option<Bounds>, number: Option<Bounds> },
     /// The cell of a grid of characters.
     Char(Box<Alphabet>),
 }
@@ -189,7 +213,7 @@ impl Kind {
 
     /// Whether it is a string that the spec allows to be empty, whatever the other fields are.
     pub(crate) fn may_be_empty(&self) -> bool {
-        let Self::Text { pattern, length } = self else { return false };
+        let Self::Text { pattern, length, .. } = self else { return false };
         length.as_ref().is_none_or(Bounds::starts_at_zero) && pattern.mismatch(b"").is_none()
     }
 
@@ -197,17 +221,37 @@ impl Kind {
         match self {
             Self::Int(range) => vec![range],
             Self::Real { range, decimals } => vec![range, decimals],
-            Self::Text { length, .. } => length.iter().collect(),
+            Self::Text { length, number, .. } => length.iter().chain(number).collect(),
             Self::Word(_) | Self::Big { .. } | Self::Char(_) => Vec::new(),
         }
     }
 }
 
+impl Step {
+    /// Whether it can take anything from the input.
+    pub fn reads(&self) -> bool {
+        match self {
+            Self::Line(_) | Self::Lines { .. } | Self::Grid { .. } | Self::Repeat { .. } => true,
+            Self::If(branch) => branch.then.iter().chain(&branch.otherwise).any(Self::reads),
+            Self::Require(_) | Self::Do(_) => false,
+        }
+    }
+}
+
 impl Item {
+    /// Whether it can take anything from the input.
+    pub fn reads(&self) -> bool {
+        match self {
+            Self::Literal(_) | Self::Field(_) | Self::Arrays { .. } => true,
+            Self::If(branch) => branch.then.iter().chain(&branch.otherwise).any(Self::reads),
+            Self::Require(_) | Self::Do(_) => false,
+        }
+    }
+
     /// Every field that `items` declare, in both arms of each branch.
     pub fn fields(items: &[Self]) -> Vec<FieldId> {
         let of = |item: &Self| match item {
-            Self::Literal(_) | Self::Require(_) => Vec::new(),
+            Self::Literal(_) | Self::Require(_) | Self::Do(_) => Vec::new(),
             Self::Field(field) => vec![*field],
             Self::Arrays { count: Count::Until { field, .. }, fields } => {
                 [&[*field], &fields[..]].concat()

@@ -5,11 +5,16 @@ use std::collections::HashMap;
 use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
+use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::ir::Span;
 
 /// How large a regular expression's automaton may grow, in bytes.
 const MAX_AUTOMATON_BYTES: usize = 1 << 20;
+
+/// The generator handles a letter as one byte, its *code*: ASCII as it is, and from this one up
+/// some of the pattern's other characters.
+const FIRST_WIDE: u8 = 128;
 
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -29,9 +34,11 @@ pub struct Alphabet {
 /// A regular expression as a plain table, which serves to match, to generate and to export.
 #[derive(Clone, Debug)]
 pub struct Automaton {
-    /// For each state and ASCII byte, the next state. State 0 is dead and state 1 the start.
-    pub next: Vec<[u32; 128]>,
+    /// For each state and byte of UTF-8, the next state. State 0 is dead and state 1 the start.
+    pub next: Vec<[u32; 256]>,
     pub accepts: Vec<bool>,
+    /// The characters beyond ASCII that have a code, in order. None if it matches only ASCII.
+    wide: Vec<char>,
     spaces: bool,
     pub span: Span,
 }
@@ -44,14 +51,56 @@ impl Pattern {
         }
     }
 
-    /// Every character that a string of it may have, in ASCII order.
+    /// The code of every character that a string of it may have, in order.
     pub fn symbols(&self) -> Vec<u8> {
         match self {
             Self::Alphabet(alphabet) => alphabet.symbols(),
-            Self::Regex(automaton) => (0..128)
-                .filter(|&byte| automaton.next.iter().any(|row| row[usize::from(byte)] != 0))
+            Self::Regex(automaton) => (automaton.codes())
+                .filter(|&code| (1..automaton.next.len()).any(|at| automaton.step(at, code) != 0))
                 .collect(),
         }
+    }
+
+    fn wide(&self) -> &[char] {
+        if let Self::Regex(automaton) = self { &automaton.wide } else { &[] }
+    }
+
+    /// Whether it has characters beyond ASCII.
+    pub fn is_wide(&self) -> bool {
+        !self.wide().is_empty()
+    }
+
+    /// The text that these codes stand for.
+    pub fn spell(&self, codes: &[u8]) -> String {
+        let wide = |code: u8| self.wide().get(usize::from(code.checked_sub(FIRST_WIDE)?)).copied();
+        codes.iter().map(|&code| wide(code).unwrap_or(code.into())).collect()
+    }
+
+    pub fn code(&self, letter: char) -> Option<u8> {
+        let wide = || Some(FIRST_WIDE + self.wide().binary_search(&letter).ok()? as u8);
+        if letter.is_ascii() { Some(letter as u8) } else { wide() }
+    }
+
+    /// The length in bytes of the longest start of `text` that matches and has at most `most`
+    /// characters.
+    pub(crate) fn longest_match(&self, text: &[u8], most: usize) -> usize {
+        let automaton = match self {
+            Self::Alphabet(alphabet) => {
+                let allowed = |byte: &&u8| alphabet.allows[usize::from(**byte)];
+                return text.iter().take(most).take_while(allowed).count();
+            }
+            Self::Regex(automaton) => automaton,
+        };
+        let (mut state, mut characters, mut longest) = (1, 0, 0);
+        for (at, &byte) in text.iter().enumerate() {
+            state = automaton.next[state][usize::from(byte)] as usize;
+            characters += usize::from(crate::text::starts_character(byte));
+            if state == 0 || characters > most {
+                break;
+            }
+            longest = if automaton.accepts[state] { at + 1 } else { longest };
+        }
+        longest
     }
 
     pub fn has_space(&self) -> bool {
@@ -71,52 +120,71 @@ impl Pattern {
         };
         let mut state = 1;
         let dead = text.iter().position(|&byte| {
-            state = automaton.next[state].get(usize::from(byte)).map_or(0, |&next| next as usize);
+            state = automaton.next[state][usize::from(byte)] as usize;
             state == 0
         });
+        let dead = dead.map(|at| crate::text::char_start(text, at));
         dead.or((!automaton.accepts[state]).then_some(text.len()))
     }
 }
 
-impl Alphabet {
-    /// The error is what was found in place of an alphabet.
-    pub(crate) fn parse(text: &str, span: Span) -> Result<Self, String> {
-        if text.is_empty() {
+impl Pattern {
+    /// Any string over a set of characters. The error is what was found in place of one.
+    pub(crate) fn over(set: &str, span: Span) -> Result<Self, String> {
+        let letters = Alphabet::expand_ranges(set)?;
+        if let Some(hidden) = set.chars().find(|&letter| !is_visible(letter) && letter != ' ') {
+            return Err(crate::text::quoted(hidden.to_string().as_bytes()));
+        } else if letters.is_empty() {
             return Err("an empty one".into());
+        } else if letters.is_ascii() {
+            return Ok(Self::Alphabet(Box::new(Alphabet::of(letters.as_bytes(), span))));
         }
-        if let Some(symbol) = text.chars().find(|symbol| !matches!(symbol, ' '..='~')) {
-            return Err(crate::text::quoted(symbol.to_string().as_bytes()));
-        }
+        let letters: Vec<_> = letters.chars().collect();
+        let runs = letters.chunk_by(|&letter, &next| u32::from(letter) + 1 == u32::from(next));
+        let escaped = |letter: char| regex_syntax::escape(&letter.to_string());
+        let runs = runs.map(|run| format!("{}-{}", escaped(run[0]), escaped(run[run.len() - 1])));
+        Automaton::compile(&format!("[{}]*", runs.collect::<String>()), span).map(Self::Regex)
+    }
+}
+
+impl Alphabet {
+    fn of(symbols: &[u8], span: Span) -> Self {
         let mut allows = [false; 256];
-        for symbol in Self::expand_ranges(text.as_bytes())? {
-            allows[usize::from(symbol)] = true;
-        }
+        symbols.iter().for_each(|&symbol| allows[usize::from(symbol)] = true);
         let mut alphabet = Self { allows, ranges: Vec::new(), span };
         let symbols = alphabet.symbols();
         let runs = symbols.chunk_by(|&symbol, &next| symbol + 1 == next);
         alphabet.ranges = runs.map(|run| (run[0], run[run.len() - 1])).collect();
-        Ok(alphabet)
+        alphabet
     }
 
-    /// A `-` makes a range between two digits or two letters of one case, and else stands for
-    /// itself. The error names a backward range.
-    pub(crate) fn expand_ranges(mut text: &[u8]) -> Result<Vec<u8>, String> {
-        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-        let mut symbols = Vec::new();
-        while let [first, ..] = *text {
-            let (last, length) = match *text {
-                [_, b'-', last, ..] if classes.iter().any(|is| is(&first) && is(&last)) => {
-                    (last, 3)
-                }
+    /// A `-` makes a range between two digits, two letters of one case or two characters beyond
+    /// ASCII, and else stands for itself. The error names a backward range.
+    pub(crate) fn expand_ranges(set: &str) -> Result<String, String> {
+        let is_wide: fn(&char) -> bool = |letter| !letter.is_ascii();
+        let classes =
+            [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase, is_wide];
+        let set: Vec<_> = set.chars().collect();
+        let (mut rest, mut ranges) = (&set[..], Vec::new());
+        while let [first, ..] = *rest {
+            let (last, length) = match *rest {
+                [_, '-', last, ..] if classes.iter().any(|is| is(&first) && is(&last)) => (last, 3),
                 _ => (first, 1),
             };
             if first > last {
-                return Err(format!("the backward range `{}-{}`", first as char, last as char));
+                return Err(format!("the backward range `{first}-{last}`"));
             }
-            symbols.extend(first..=last);
-            text = &text[length..];
+            ranges.push((first, last));
+            rest = &rest[length..];
         }
-        Ok(symbols)
+        if !set.iter().all(char::is_ascii) {
+            // Such ranges are long, so none is spelled twice.
+            let ranges =
+                ranges.iter().map(|it| regex_syntax::hir::ClassUnicodeRange::new(it.0, it.1));
+            let merged = regex_syntax::hir::ClassUnicode::new(ranges);
+            return Ok(merged.iter().flat_map(|range| range.start()..=range.end()).collect());
+        }
+        Ok(ranges.into_iter().flat_map(|(first, last)| first..=last).collect())
     }
 
     /// The characters, in ASCII order.
@@ -126,14 +194,17 @@ impl Alphabet {
 }
 
 impl Automaton {
-    /// It matches whole strings of printable ASCII, with spaces only if `regex` spells one.
+    /// It matches whole strings of printable ASCII. Spaces and other characters take part only if
+    /// `regex` spells one.
     pub(crate) fn compile(regex: &str, span: Span) -> Result<Self, String> {
+        let is_wide = !regex.is_ascii() || regex.contains(r"\p{");
+        let syntax = syntax::Config::new().unicode(is_wide).utf8(is_wide);
         let limit = Some(MAX_AUTOMATON_BYTES);
         let config =
             dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All);
         let dfa = dense::Builder::new()
             .configure(config.dfa_size_limit(limit).determinize_size_limit(limit))
-            .syntax(syntax::Config::new().unicode(false).utf8(false))
+            .syntax(syntax)
             .thompson(
                 regex_automata::nfa::thompson::Config::new().utf8(false).nfa_size_limit(limit),
             )
@@ -144,15 +215,17 @@ impl Automaton {
             .map_err(|error| error.to_string())?;
 
         let mut automaton = Self {
-            next: vec![[0; 128]],
+            next: vec![[0; 256]],
             accepts: vec![false],
+            wide: syntax::parse_with(regex, &syntax).map_or(Vec::new(), |tree| wide_letters(&tree)),
             spaces: [" ", r"\s", r"\x20"].iter().any(|space| regex.contains(space)),
             span,
         };
         let (mut states, mut numbers) = (vec![start], HashMap::from([(start, 1)]));
         while let Some(&state) = states.get(automaton.next.len() - 1) {
-            let mut row = [0; 128];
-            for byte in if automaton.spaces { b' ' } else { b'!' }..=b'~' {
+            let mut row = [0; 256];
+            let ascii = if automaton.spaces { b' ' } else { b'!' }..=b'~';
+            for byte in ascii.chain((FIRST_WIDE..=u8::MAX).filter(|_| is_wide)) {
                 let next = dfa.next_state(state, byte);
                 row[usize::from(byte)] = *numbers.entry(next).or_insert_with(|| {
                     states.push(next);
@@ -163,11 +236,26 @@ impl Automaton {
             automaton.accepts.push(dfa.is_match_state(dfa.next_eoi_state(state)));
         }
         if !automaton.cut_dead_ends() {
-            return Err("it matches no printable ASCII".into());
+            return Err("it matches no printable text".into());
         }
         // `[^ ]` spells a space only to refuse it.
         automaton.spaces = automaton.next.iter().any(|row| row[usize::from(b' ')] != 0);
         Ok(automaton)
+    }
+
+    pub fn codes(&self) -> std::ops::RangeInclusive<u8> {
+        b' '..=FIRST_WIDE - 1 + self.wide.len() as u8
+    }
+
+    /// The state after the character with this code.
+    pub fn step(&self, state: usize, code: u8) -> usize {
+        let next = |state: usize, byte: u8| self.next[state][usize::from(byte)] as usize;
+        match code.checked_sub(FIRST_WIDE) {
+            Some(at) => {
+                self.wide[usize::from(at)].encode_utf8(&mut [0; 4]).bytes().fold(state, next)
+            }
+            None => next(state, code),
+        }
     }
 
     /// Sends every step after which nothing can match to state 0. Tells whether anything matches.
@@ -190,6 +278,45 @@ impl Automaton {
             .for_each(|next| *next = 0);
         live[1]
     }
+}
+
+fn is_visible(letter: char) -> bool {
+    !letter.is_whitespace() && crate::printable(letter.to_string().as_bytes()).starts_with(letter)
+}
+
+/// As many of an expression's characters beyond ASCII as there are codes: the ends of each range
+/// first, and then others at even steps.
+fn wide_letters(tree: &Hir) -> Vec<char> {
+    let (mut ranges, mut pending) = (Vec::new(), vec![tree]);
+    while let Some(part) = pending.pop() {
+        match part.kind() {
+            HirKind::Literal(text) => {
+                let text = str::from_utf8(&text.0).unwrap_or_default();
+                ranges.extend(text.chars().map(|letter| (letter, letter)));
+            }
+            HirKind::Class(Class::Unicode(class)) => {
+                ranges.extend(class.iter().map(|range| (range.start(), range.end())));
+            }
+            other => pending.extend(other.subs()),
+        }
+    }
+    let most = usize::from(u8::MAX - FIRST_WIDE) + 1;
+    let mut letters = std::collections::BTreeSet::new();
+    for parts in (0..=most.ilog2()).map(|power| 1 << power) {
+        for (part, &(first, last)) in
+            ranges.iter().flat_map(|it| (0..=parts).zip(std::iter::repeat(it)))
+        {
+            let at = u32::from(first) + (u32::from(last) - u32::from(first)) * part / parts;
+            // Most of a range such as `.` is unassigned.
+            let is_named = |it: &char| {
+                first == last || last as u32 - (first as u32) < 1024 || it.is_alphanumeric()
+            };
+            let letter =
+                char::from_u32(at).filter(|it| !it.is_ascii() && is_named(it) && is_visible(*it));
+            letters.extend(letter.filter(|_| letters.len() < most));
+        }
+    }
+    letters.into_iter().collect()
 }
 
 /// The last line of the deepest cause: the crate's own messages draw the pattern above it.

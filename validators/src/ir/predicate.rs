@@ -1,6 +1,6 @@
 //! The conditions that are written as calls, with their operands by name.
 
-use super::{Comparison, Expr, GraphProperty};
+use super::{Comparison, Expr, GraphProperty, Haystack};
 
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
@@ -13,9 +13,21 @@ pub enum Predicate {
     Ordered { sequence: Expr, comparison: Comparison },
     Permutation { array: Expr, first: Expr },
     Balanced(Expr),
+    /// A string is digits, with or without a minus sign.
+    IsNumber(Expr),
+    /// `key` has a part for each of the arrays, or of the state's members.
+    Contains { haystack: Haystack, key: Vec<Expr> },
+    /// A grid of integers or characters equals its transpose.
+    Symmetric(Expr),
+    /// No two intervals share a point or, if they `may_touch`, more than an end.
+    Intervals { starts: Expr, ends: Expr, may_touch: bool },
+    /// `ends` are x1, y1, x2 and y2. Each segment has two different ends.
+    Segments { ends: [Expr; 4], separation: Separation },
     Graph { graph: EdgeList, property: &'static GraphProperty },
     /// A directed path leads from `start` to `goal`.
     Path { graph: EdgeList, start: Expr, goal: Expr },
+    /// Directed paths lead from `root` to every vertex.
+    Rooted { graph: EdgeList, root: Expr },
     /// The parents of all vertices but the first, or of all, with the root's out of range.
     ParentTree { vertices: Expr, parents: Expr, first: Expr },
     Points { x: Expr, y: Expr, property: PointProperty },
@@ -39,6 +51,17 @@ pub enum PointProperty {
     Counterclockwise,
 }
 
+/// What two segments may have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Separation {
+    /// Nothing.
+    Disjoint,
+    /// One point that is an end of both.
+    NonCrossing,
+    /// One point that is an end of neither.
+    NonTouching,
+}
+
 /// The paths that a grid must have.
 #[derive(Clone, Debug)]
 pub enum GridPaths {
@@ -58,6 +81,17 @@ impl Predicate {
         match self {
             Self::Prime(one) | Self::Balanced(one) | Self::Ordered { sequence: one, .. } => {
                 vec![one]
+            }
+            Self::IsNumber(one) | Self::Symmetric(one) => vec![one],
+            Self::Contains { haystack, key } => match haystack {
+                Haystack::State(_) => key.iter().collect(),
+                Haystack::Arrays(arrays) => arrays.iter().chain(key).collect(),
+                Haystack::Text(text) => [text].into_iter().chain(key).collect(),
+            },
+            Self::Intervals { starts, ends, .. } => vec![starts, ends],
+            Self::Segments { ends, .. } => ends.iter().collect(),
+            Self::Rooted { graph, root } => {
+                vec![&graph.vertices, &graph.from, &graph.to, root, &graph.first]
             }
             Self::Distinct(columns) => columns.iter().collect(),
             Self::Permutation { array, first } => vec![array, first],

@@ -40,6 +40,10 @@ impl Predicate {
                 let ends = pair(&graph.from, &graph.to)?;
                 Structure::Path { ends, graph, terminals: [start, goal] }
             }
+            Self::Rooted { graph, .. } => {
+                let ends = pair(&graph.from, &graph.to)?;
+                Structure::Graph { ends, graph, property: &super::REACHES_ALL }
+            }
             Self::ParentTree { vertices, parents, first } => {
                 Structure::Parents { field: parents.whole_field()?, vertices, first }
             }
@@ -47,6 +51,8 @@ impl Predicate {
                 Structure::Points { axes: pair(x, y)?, property: *property }
             }
             Self::Prime(_) | Self::Distinct(_) | Self::Balanced(_) => return None,
+            Self::IsNumber(_) | Self::Contains { .. } | Self::Symmetric(_) => return None,
+            Self::Intervals { .. } | Self::Segments { .. } => return None,
             Self::Ordered { .. } | Self::Permutation { .. } | Self::Grid { .. } => return None,
         })
     }

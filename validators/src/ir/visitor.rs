@@ -1,6 +1,6 @@
 //! A walk over the text of a spec. Passes that follow an input's values match on [`Step`] instead.
 
-use super::{Block, Branch, Count, FieldId, Item, Requirement, Step};
+use super::{Action, Block, Branch, Count, FieldId, Item, Requirement, Step};
 
 /// By default it enters every loop, and both arms of every `if`.
 pub trait Visitor<'a> {
@@ -10,6 +10,8 @@ pub trait Visitor<'a> {
     fn columns(&mut self, _count: &'a Count, _columns: &[FieldId]) {}
 
     fn require(&mut self, _requirement: &'a Requirement) {}
+
+    fn action(&mut self, _action: &'a Action) {}
 
     fn lines(&mut self, items: &'a [Item]) {
         self.items(items);
@@ -37,6 +39,7 @@ pub trait Visitor<'a> {
                 Step::Repeat { slot, body, .. } => self.repeat(*slot, body),
                 Step::If(branch) => self.arms(branch).into_iter().for_each(|arm| self.steps(arm)),
                 Step::Require(requirement) => self.require(requirement),
+                Step::Do(action) => self.action(action),
             }
         }
     }
@@ -52,6 +55,7 @@ pub trait Visitor<'a> {
                 }
                 Item::If(branch) => self.arms(branch).into_iter().for_each(|arm| self.items(arm)),
                 Item::Require(requirement) => self.require(requirement),
+                Item::Do(action) => self.action(action),
             }
         }
     }

@@ -1,13 +1,12 @@
 //! Predicates on points. They are exact for all 64-bit coordinates.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
 
+use super::segments::{self, Segment};
 use super::{Flaw, sequences};
 use crate::ir::PointProperty;
 
-type Point = (i64, i64);
+pub(super) type Point = (i64, i64);
 type Vector = (i128, i128);
 
 pub(crate) fn check(property: PointProperty, x: &[i64], y: &[i64]) -> Option<Flaw> {
@@ -29,19 +28,20 @@ pub(crate) fn check(property: PointProperty, x: &[i64], y: &[i64]) -> Option<Fla
     }
 }
 
-pub(crate) fn gcd(mut left: u128, mut right: u128) -> u128 {
+/// Euclid's algorithm.
+pub fn gcd(mut left: u128, mut right: u128) -> u128 {
     while right != 0 {
         (left, right) = (right, left % right);
     }
     left
 }
 
-fn vector(from: Point, to: Point) -> Vector {
+pub(super) fn vector(from: Point, to: Point) -> Vector {
     (i128::from(to.0) - i128::from(from.0), i128::from(to.1) - i128::from(from.1))
 }
 
 /// The sign of the cross product. Each product fits 128 bits only without its sign.
-fn cross(left: Vector, right: Vector) -> Ordering {
+pub(super) fn cross(left: Vector, right: Vector) -> Ordering {
     let product = |a: i128, b: i128| (a.signum() * b.signum(), a.unsigned_abs() * b.unsigned_abs());
     match (product(left.0, right.1), product(left.1, right.0)) {
         ((-1, first), (-1, second)) => second.cmp(&first),
@@ -50,7 +50,7 @@ fn cross(left: Vector, right: Vector) -> Ordering {
 }
 
 /// `Greater` for a turn to the left.
-fn turn(first: Point, second: Point, third: Point) -> Ordering {
+pub(super) fn turn(first: Point, second: Point, third: Point) -> Ordering {
     cross(vector(first, second), vector(first, third))
 }
 
@@ -105,84 +105,13 @@ fn has_positive_area(points: &[Point]) -> bool {
     (carries, sum) > (0, 0)
 }
 
-/// A side of a polygon, from its lesser end to its greater.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Side {
-    start: Point,
-    end: Point,
-    index: usize,
-}
-
-/// From below to above, for sides that the sweep line cuts and that have not crossed before it.
-impl Ord for Side {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let above = |earlier: &Self, later: &Self| {
-            turn(earlier.start, earlier.end, later.start)
-                .then_with(|| turn(earlier.start, earlier.end, later.end))
-        };
-        let order = if self.start >= other.start {
-            above(other, self)
-        } else {
-            above(self, other).reverse()
-        };
-        order.then(self.index.cmp(&other.index))
-    }
-}
-
-impl PartialOrd for Side {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Side {
-    /// Whether they have a point in common, other than the one corner that neighbours share.
-    fn meets(&self, other: &Self) -> bool {
-        let touches = |side: &Self, point: Point| {
-            side.start < point && point < side.end && turn(side.start, side.end, point).is_eq()
-        };
-        let straddles = |side: &Self, line: &Self| {
-            turn(line.start, line.end, side.start) as i8
-                * turn(line.start, line.end, side.end) as i8
-                == -1
-        };
-        let one_way = |side, other: &Self| touches(side, other.start) || touches(side, other.end);
-        one_way(self, other)
-            || one_way(other, self)
-            || straddles(self, other) && straddles(other, self)
-    }
-}
-
-/// The sweep of Shamos and Hoey, for points that all differ. O(n log n).
+/// For points that all differ.
 fn crossing(points: &[Point]) -> Option<Flaw> {
-    let side = |index: usize| {
-        let (from, to) = (points[index], points[(index + 1) % points.len()]);
-        Side { start: from.min(to), end: from.max(to), index }
-    };
-    let mut events: Vec<_> = (0..points.len())
-        .flat_map(|index| [(side(index).end, false, index), (side(index).start, true, index)])
-        .collect();
-    events.sort_unstable();
-    let mut cut = BTreeSet::new();
-    for (_, starts, index) in events {
-        let side = side(index);
-        let below = cut.range(..side).next_back().copied();
-        let above = cut.range((Excluded(side), Unbounded)).next().copied();
-        let neighbours = if starts {
-            [below.zip(Some(side)), above.zip(Some(side))]
-        } else {
-            [below.zip(above), None]
-        };
-        if let Some((one, other)) =
-            neighbours.into_iter().flatten().find(|(one, other): &(Side, Side)| one.meets(other))
-        {
-            let (earlier, later) = (one.index.min(other.index), one.index.max(other.index));
-            return Some(Flaw::at(
-                later,
-                format!("that the sides from points {} and {} meet", earlier + 1, later + 1),
-            ));
-        }
-        let _ = if starts { cut.insert(side) } else { cut.remove(&side) };
-    }
-    None
+    let side =
+        |index: usize| Segment::new(points[index], points[(index + 1) % points.len()], index);
+    let [earlier, later] = segments::crossing(&Vec::from_iter((0..points.len()).map(side)))?;
+    Some(Flaw::at(
+        later,
+        format!("that the sides from points {} and {} meet", earlier + 1, later + 1),
+    ))
 }

@@ -4,6 +4,7 @@ pub(crate) mod flood;
 pub(crate) mod geometry;
 pub(crate) mod graphs;
 pub(crate) mod numbers;
+pub(crate) mod segments;
 pub(crate) mod sequences;
 mod sweep;
 #[cfg(test)]

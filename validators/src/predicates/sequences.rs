@@ -66,3 +66,21 @@ pub(crate) fn balanced(text: &[u8]) -> Option<Flaw> {
     }
     open.pop().map(unmatched)
 }
+
+/// An interval that runs backward, or that meets another. O(n log n).
+pub(crate) fn overlap(starts: &[i64], ends: &[i64], may_touch: bool) -> Option<Flaw> {
+    let shown = |at: usize| format!("{}..{}", starts[at], ends[at]);
+    if let Some(at) = (0..starts.len()).find(|&at| starts[at] > ends[at]) {
+        return Some(Flaw::at(at, format!("the backward interval {}", shown(at))));
+    }
+    let mut sorted: Vec<_> = (0..starts.len()).map(|at| (starts[at], ends[at], at)).collect();
+    sorted.sort_unstable();
+    let meets =
+        |pair: &&[(i64, i64, usize)]| pair[1].0 < pair[0].1 || pair[1].0 == pair[0].1 && !may_touch;
+    let pair = sorted.windows(2).find(meets)?;
+    let (earlier, later) = (pair[0].2.min(pair[1].2), pair[0].2.max(pair[1].2));
+    Some(Flaw::at(
+        later,
+        format!("that {} meets {}, interval {}", shown(later), shown(earlier), earlier + 1),
+    ))
+}

@@ -7,7 +7,7 @@ use super::tokens::{self, Misspelling};
 use super::{Reader, Wanted, Watch, blanks};
 use crate::eval::Place;
 use crate::ir::{Bounds, FieldId, Kind, Pattern, Requirement, Undefined};
-use crate::text::{BOM, quoted, utf16_order};
+use crate::text::{BOM, characters, quoted, utf16_order};
 use crate::{Cause, Fault, Location};
 
 /// What is wrong with a value: the cause, its bytes from the scanner's place, and a description.
@@ -84,15 +84,22 @@ impl Reader<'_> {
 
     fn wrong_value(&self, field: FieldId) -> Wrong {
         let (rest, kind) = (self.scanner.rest(), &self.spec.field(field).kind);
-        let token = match kind {
-            Kind::Char(_) => &rest[..blanks::char_length(rest)],
-            Kind::Text { pattern, .. } => return wrong_text(pattern, rest),
-            _ => blanks::token(rest),
+        let is_padded =
+            self.spec.field(field).spelling.as_ref().is_some_and(|it| it.digits.is_some());
+        let token = match (kind, self.scanner.refused()) {
+            (Kind::Char(_), _) => &rest[..blanks::char_length(rest)],
+            (Kind::Text { number: Some(_), .. }, token) if tokens::parts(token).is_ok() => token,
+            (Kind::Text { pattern, .. }, _) if pattern.has_space() => {
+                return wrong_text(pattern, blanks::rest_of_line(rest));
+            }
+            (Kind::Text { pattern, .. }, token) => return wrong_text(pattern, token),
+            (_, token) => token,
         };
         let (cause, remark) = match (kind, tokens::parts(token)) {
             (Kind::Char(_) | Kind::Word(_), _)
             | (Kind::Real { .. }, Ok(_))
             | (_, Ok((_, _, []))) => (Cause::OutOfRange, ""),
+            (_, Err(Misspelling::LeadingZero)) if is_padded => (Cause::OutOfRange, ""),
             (_, Err(Misspelling::PlusSign)) => (Cause::Malformed, ", which has a plus sign"),
             (_, Err(Misspelling::LeadingZero)) => (Cause::Malformed, ", which has a leading zero"),
             (_, Err(Misspelling::NegativeZero)) => (Cause::Malformed, ", which is a negative zero"),
@@ -103,20 +110,27 @@ impl Reader<'_> {
 
     fn expectation(&self, field: FieldId) -> String {
         match &self.spec.field(field).kind {
-            Kind::Int(bounds) => format!("an integer in {}", self.range(bounds)),
+            Kind::Int(bounds) => {
+                let digits = self.spec.field(field).spelling.as_ref().and_then(|it| it.digits);
+                let digits = digits.map(|digits| format!(" with {digits} digits"));
+                format!("an integer in {}{}", self.range(bounds), digits.unwrap_or_default())
+            }
             Kind::Word(choices) => format!("one of {}", choices.join(", ")),
             Kind::Char(alphabet) => format!("one of {}", self.spec.text(&alphabet.span)),
             Kind::Real { range, decimals } => {
                 format!("a real in {} with {} decimals", self.range(range), self.range(decimals))
             }
             Kind::Big { span, .. } => format!("an integer in {}", self.spec.text(span)),
-            Kind::Text { pattern, length } => {
+            Kind::Text { pattern, length, number } => {
+                let number =
+                    number.as_ref().map(|it| format!("an integer in {} or ", self.range(it)));
                 let how =
                     if matches!(pattern, Pattern::Regex(_)) { "that matches" } else { "over" };
                 let length =
                     length.as_ref().map(|length| format!(", of length {}", self.range(length)));
                 format!(
-                    "a string {how} {}{}",
+                    "{}a string {how} {}{}",
+                    number.unwrap_or_default(),
                     self.spec.text(pattern.span()),
                     length.unwrap_or_default()
                 )
@@ -226,21 +240,20 @@ impl Reader<'_> {
     }
 }
 
-fn wrong_text(pattern: &Pattern, rest: &[u8]) -> Wrong {
-    let text = if pattern.has_space() { blanks::rest_of_line(rest) } else { blanks::token(rest) };
+fn wrong_text(pattern: &Pattern, text: &[u8]) -> Wrong {
     match pattern.mismatch(text) {
         Some(at) if at < text.len() => {
             let span = at..at + blanks::char_length(&text[at..]);
             (
                 Cause::Malformed,
                 span.clone(),
-                format!("{} as character {}", quoted(&text[span]), at + 1),
+                format!("{} as character {}", quoted(&text[span]), characters(&text[..at]) + 1),
             )
         }
         Some(_) => {
             (Cause::Malformed, 0..text.len(), format!("{}, which ends too soon", quoted(text)))
         }
-        None => (Cause::OutOfRange, 0..text.len(), format!("one of length {}", text.len())),
+        None => (Cause::OutOfRange, 0..text.len(), format!("one of length {}", characters(text))),
     }
 }
 

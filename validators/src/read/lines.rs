@@ -5,7 +5,7 @@ use super::scanner::Scanner;
 use super::tokens::{big, integer_in, real};
 use super::{Loop, Read, Reader, Wanted};
 use crate::eval::Place;
-use crate::ir::{Count, End, FieldId, Item, Kind};
+use crate::ir::{Block, Count, End, FieldId, Item, Kind, Step};
 use crate::{Decimal, Spec, Value};
 
 impl Spec {
@@ -19,8 +19,15 @@ impl Spec {
                 Item::Arrays { count: Count::Until { field, end: End::Line }, .. } => {
                     kind(field).bounds()[0].starts_at_zero()
                 }
-                _ => matches!(item, Item::Require(_)),
+                _ => !item.reads(),
             })
+    }
+
+    /// The same for the line that a round starts with.
+    #[doc(hidden)]
+    pub fn round_may_be_empty(&self, body: &Block) -> bool {
+        let first = body.steps.iter().find(|step| !matches!(step, Step::Do(_)));
+        matches!(first, Some(Step::Line(items)) if self.line_may_be_empty(items))
     }
 }
 
@@ -52,13 +59,14 @@ impl<'a> Reader<'a> {
         items.iter().try_for_each(|item| match item {
             Item::Literal(text) => self.literal(text),
             Item::Field(field) => {
-                let value = self.value(self.scope.next_place(*field))?;
+                let value = self.field(self.scope.next_place(*field), false)?;
                 self.scope.put(*field, value);
                 Ok(())
             }
             Item::Arrays { count, fields } => self.arrays(count, fields),
             Item::If(branch) => self.items(self.evaluate(|scope| scope.taken(branch))?),
             Item::Require(requirement) => self.require(requirement),
+            Item::Do(action) => self.apply(action),
         })
     }
 
@@ -72,7 +80,8 @@ impl<'a> Reader<'a> {
         while self.goes_on(&mut elements)? {
             let start = self.scanner.offset();
             for &field in fields {
-                let value = self.value(Place { field, ..line }.at(elements.done - 1))?;
+                let value =
+                    self.field(Place { field, ..line }.at(elements.done - 1), elements.done > 1)?;
                 self.scope.put_element(field, value);
             }
             self.note_round(count, start, fields.len())?;
@@ -110,7 +119,15 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn value(&mut self, place: Place) -> Read<Value> {
+    /// `is_later` tells whether an earlier round of its array stands before it.
+    fn field(&mut self, place: Place, is_later: bool) -> Read<Value> {
+        match &self.spec.field(place.field).spelling {
+            Some(spelling) => self.spelled(place, spelling, is_later),
+            None => self.value(place),
+        }
+    }
+
+    pub(super) fn value(&mut self, place: Place) -> Read<Value> {
         match &self.spec.field(place.field).kind {
             Kind::Int(bounds) => {
                 let range = self.evaluate(|scope| scope.bounds(bounds))?;
@@ -141,13 +158,17 @@ impl<'a> Reader<'a> {
             Kind::Big { low, high, .. } => self.scan_value(place, |scanner| {
                 scanner.token(|token| big(token, low, high).then(|| Value::Text(token.into())))
             }),
-            Kind::Text { pattern, length } => {
-                let length = self.evaluate(|scope| {
-                    length.as_ref().map(|length| scope.bounds(length)).transpose()
-                })?;
+            Kind::Text { pattern, length, number } => {
+                let bounds = |bounds: &Option<_>| {
+                    self.evaluate(|scope| bounds.as_ref().map(|it| scope.bounds(it)).transpose())
+                };
+                let (length, number) = (bounds(length)?, bounds(number)?);
+                let is_wide = pattern.is_wide();
                 let fits = |text: &[u8]| {
-                    length.is_none_or(|(low, high)| (low..=high).contains(&(text.len() as i128)))
+                    let size = if is_wide { crate::characters(text) } else { text.len() } as i128;
+                    length.is_none_or(|(low, high)| (low..=high).contains(&size))
                         && pattern.mismatch(text).is_none()
+                        || number.is_some_and(|range| integer_in(text, range).is_some())
                 };
                 // A string that must be empty leaves the next token to the next field.
                 if matches!(length, Some((_, 0))) && fits(b"") && !pattern.has_space() {

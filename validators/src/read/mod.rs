@@ -14,6 +14,7 @@ mod explain;
 mod grids;
 mod lines;
 mod scanner;
+mod spelled;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -23,7 +24,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::eval::{Evaluated, Place, Scope};
-use crate::ir::{Block, Count, End, Expr, FieldId, Kind, Requirement, Step, Undefined};
+use crate::ir::{Action, Block, Count, End, Expr, FieldId, Kind, Requirement, Step, Undefined};
 use crate::{Fault, Record, Spec, Value};
 use scanner::{Expected, Scanner};
 
@@ -129,12 +130,13 @@ impl<'a> Reader<'a> {
             Step::Repeat { slot, count, body } => self.repeat(*slot, count, body),
             Step::If(branch) => self.steps(self.evaluate(|scope| scope.taken(branch))?),
             Step::Require(requirement) => self.require(requirement),
+            Step::Do(action) => self.apply(action),
         })
     }
 
     fn repeat(&mut self, slot: usize, count: &'a Count, body: &'a Block) -> Read<()> {
         let mut rounds = self.begin_loop(count, false)?;
-        rounds.takes_empty_lines = matches!(body.steps.first(), Some(Step::Line(items)) if self.spec.line_may_be_empty(items));
+        rounds.takes_empty_lines = self.spec.round_may_be_empty(body);
         let mut records = Vec::new();
         while self.goes_on(&mut rounds)? {
             let start = self.scanner.offset();
@@ -168,6 +170,10 @@ impl<'a> Reader<'a> {
             true => Ok(()),
             false => Err(self.unmet(requirement)),
         }
+    }
+
+    fn apply(&mut self, action: &Action) -> Read<()> {
+        self.scope.apply(action).map_err(|undefined| self.undefined(&undefined))
     }
 
     fn begin_loop(&mut self, count: &'a Count, of_tokens: bool) -> Read<Loop<'a>> {
@@ -248,7 +254,9 @@ impl<'a> Reader<'a> {
     fn bulk_range(&self, field: FieldId) -> Option<(i128, i128)> {
         let field = self.spec.field(field);
         match &field.kind {
-            Kind::Int(bounds) if !field.varies => self.scope.bounds(bounds).ok(),
+            Kind::Int(bounds) if !field.varies && field.spelling.is_none() => {
+                self.scope.bounds(bounds).ok()
+            }
             _ => None,
         }
     }

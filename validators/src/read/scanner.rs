@@ -29,12 +29,22 @@ pub(super) struct Scanner<'a> {
     mid_line: bool,
     /// Whether to pass over spare spaces and blank lines.
     lenient: bool,
+    /// The length of the next value, where signs and not spaces surround it.
+    piece: Option<usize>,
 }
 
 impl<'a> Scanner<'a> {
     pub(super) fn strict(bytes: &'a [u8]) -> Self {
         let content_end = bytes.trim_ascii_end().len();
-        Self { bytes, offset: 0, value_start: 0, content_end, mid_line: false, lenient: false }
+        Self {
+            bytes,
+            offset: 0,
+            value_start: 0,
+            content_end,
+            mid_line: false,
+            lenient: false,
+            piece: None,
+        }
     }
 
     /// `bytes` must come from [`blanks::to_plain`].
@@ -97,9 +107,25 @@ impl<'a> Scanner<'a> {
         &mut self,
         parse: impl FnOnce(&'a [u8]) -> Option<T>,
     ) -> Result<T, Expected> {
-        self.before_token()?;
-        let token = blanks::token(self.rest());
+        let token = match self.piece {
+            Some(length) => &self.rest()[..length],
+            None => self.before_token().map(|()| blanks::token(self.rest()))?,
+        };
         parse(token).inspect(|_| self.take_value(token.len())).ok_or(Expected::Value)
+    }
+
+    pub(super) fn cut(&mut self, piece: Option<usize>) {
+        self.piece = piece;
+    }
+
+    /// What the scanner took for the value that it has refused.
+    pub(super) fn refused(&self) -> &'a [u8] {
+        let piece = self.piece.filter(|&length| length > 0);
+        piece.map_or_else(|| blanks::token(self.rest()), |length| &self.rest()[..length])
+    }
+
+    pub(super) fn sign(&mut self, sign: &[u8]) -> Result<(), Expected> {
+        self.rest().starts_with(sign).then(|| self.take_value(sign.len())).ok_or(Expected::Value)
     }
 
     /// Takes a string that `fits`. With `spaces` it is the rest of the line, blanks and all.

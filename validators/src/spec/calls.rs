@@ -13,6 +13,8 @@ const FOLDS: [(&str, Fold); 4] =
 fn takes(parameter: &str, ty: Type) -> bool {
     match parameter {
         "integer" => ty == Type::INT,
+        "real" => ty == Type::REAL,
+        "big integer" => ty == Type::One(Scalar::Big),
         "string" => ty == Type::TEXT,
         "word" => matches!(ty, Type::One(Scalar::Word(_))),
         "array" => matches!(ty, Type::Array(_)),
@@ -56,11 +58,16 @@ fn fits(usage: &str, given: &[(&str, Expr)]) -> bool {
 impl<'a> Parser<'a> {
     pub(super) fn call(&mut self) -> Parsed<(Node, Type)> {
         let name = self.peek();
+        if let Some(answer) = self.query()? {
+            return Ok(answer);
+        }
         let forms = || SIGNATURES.iter().filter(|(usage, ..)| name_of(usage) == name.text);
         let fold = FOLDS.iter().find(|(text, _)| *text == name.text);
         if forms().next().is_none() && fold.is_none() && name.text != "total" {
-            let names =
-                SIGNATURES.iter().map(|(usage, ..)| name_of(usage)).chain(["all", "any", "total"]);
+            let names = SIGNATURES
+                .iter()
+                .map(|(usage, ..)| name_of(usage))
+                .chain(["all", "any", "total", "contains"]);
             return Err(self.unexpected("the name of a function").suggest(name.text, names));
         }
         self.next += 2;
@@ -87,11 +94,13 @@ impl<'a> Parser<'a> {
         // Past the first argument, a string is a set of characters.
         for Expr { node, span, .. } in &mut arguments[1..] {
             if let Node::Text(symbols) = node {
-                *symbols = Alphabet::expand_ranges(symbols).map_err(|found| {
+                let set = Alphabet::expand_ranges(&String::from_utf8_lossy(symbols));
+                *symbols = set.map(String::into_bytes).map_err(|found| {
                     let message = format!("expected a set of characters, found {found}");
                     SpecError::new(span.clone(), message)
                         .help("the lower end comes first; a `-` at the start stands for itself")
                 })?;
+                self.count_table(symbols.len(), span.clone())?;
             }
         }
         if usage == "count(words, word)" {
@@ -162,7 +171,10 @@ impl<'a> Parser<'a> {
                 node: Node::Call(Function::Sum, vec![body]),
             };
         }
-        if body.ty != Type::INT {
+        if body.has_state() {
+            return Err(SpecError::new(body.span, "expected fields in a `total`, found a state")
+                .help("add it up with a counter: `state sum: int = 0`, and a `do` in each round"));
+        } else if body.ty != Type::INT {
             return Err(mistyped(&body, "an integer to sum"));
         }
         let paths: Vec<_> =

@@ -14,9 +14,15 @@ const COMPARISONS: [(&str, Comparison); 6] = [
     (">=", Comparison::AtLeast),
     (">", Comparison::Greater),
 ];
-const SUMS: [(&str, Arithmetic); 2] = [("+", Arithmetic::Add), ("-", Arithmetic::Subtract)];
-const PRODUCTS: [(&str, Arithmetic); 3] =
-    [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
+/// From the loosest to the tightest. As in Rust and Python, all bind tighter than comparisons.
+const LEVELS: [&[(&str, Arithmetic)]; 6] = [
+    &[("|", Arithmetic::Or)],
+    &[("xor", Arithmetic::Xor)],
+    &[("&", Arithmetic::And)],
+    &[("<<", Arithmetic::ShiftLeft), (">>", Arithmetic::ShiftRight)],
+    &[("+", Arithmetic::Add), ("-", Arithmetic::Subtract)],
+    &[("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)],
+];
 
 impl Parser<'_> {
     pub(super) fn typed(&mut self, ty: Type) -> Parsed<Expr> {
@@ -30,7 +36,11 @@ impl Parser<'_> {
     /// `low..high`, with each end passed through `check`.
     pub(super) fn range(&mut self, check: impl Fn(Expr) -> Parsed<Expr>) -> Parsed<Bounds> {
         let low = check(self.expression()?)?;
-        self.expect("..").map_err(|error| error.help("a range is written `1..100`"))?;
+        let help = match self.peek().text {
+            "|" => "give one range, and `require` the gap; a bitwise or needs parentheses here",
+            _ => "a range is written `1..100`",
+        };
+        self.expect("..").map_err(|error| error.help(help))?;
         Ok(Bounds { low, high: check(self.expression()?)? })
     }
 
@@ -54,10 +64,10 @@ impl Parser<'_> {
 
     /// Comparisons chain as in a statement: `a < b <= c` is `a < b && b <= c`.
     fn comparison(&mut self) -> Parsed<Expr> {
-        let mut left = self.sum()?;
+        let mut left = self.binary(0)?;
         let mut chain = None;
         while let Some(comparison) = self.operator(&COMPARISONS)? {
-            let right = self.sum()?;
+            let right = self.binary(0)?;
             if COMPARISONS.iter().any(|(text, _)| *text == self.peek().text) {
                 self.count_copy(&right)?;
             }
@@ -71,20 +81,25 @@ impl Parser<'_> {
         Ok(chain.unwrap_or(left))
     }
 
-    fn sum(&mut self) -> Parsed<Expr> {
-        let mut left = self.product()?;
-        while let Some(operation) = self.operator(&SUMS)? {
-            left = arithmetic(operation, left, self.product()?)?;
+    /// Operators of this level and tighter ones, by precedence climbing.
+    fn binary(&mut self, loosest: usize) -> Parsed<Expr> {
+        let mut left = self.unary()?;
+        let loosest = loosest.max(self.context.in_bounds.into());
+        loop {
+            let has_next = |level: &usize| LEVELS[*level].iter().any(|it| it.0 == self.peek().text);
+            let Some(level) = (loosest..LEVELS.len()).find(has_next) else { return Ok(left) };
+            if let Some(operation) = self.operator(LEVELS[level])? {
+                left = arithmetic(operation, left, self.binary(level + 1)?)?;
+            }
         }
-        Ok(left)
     }
 
-    fn product(&mut self) -> Parsed<Expr> {
-        let mut left = self.unary()?;
-        while let Some(operation) = self.operator(&PRODUCTS)? {
-            left = arithmetic(operation, left, self.unary()?)?;
-        }
-        Ok(left)
+    /// Runs `parse` on what stands in brackets.
+    fn bracketed<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = std::mem::take(&mut self.context.in_bounds);
+        let parsed = parse(self);
+        self.context.in_bounds = outer;
+        parsed
     }
 
     /// `^` binds tighter than a sign, so `-2^31` is negative.
@@ -109,7 +124,7 @@ impl Parser<'_> {
         let mut expr = self.atom()?;
         while self.peek().text == "[" {
             let start = expr.span.start;
-            let (node, ty) = self.part_of(expr)?;
+            let (node, ty) = self.bracketed(|parser| parser.part_of(expr))?;
             expr = self.spanned(start, node, ty);
         }
         Ok(expr)
@@ -168,10 +183,11 @@ impl Parser<'_> {
         let (node, ty) = match token.class {
             Class::Number => number(self.advance())?,
             Class::String => (Node::Text(self.advance().unquoted().into()), Type::TEXT),
-            Class::Word if self.at_name_before("(") => self.call()?,
+            Class::Word if self.at_name_before("(") => self.bracketed(Self::call)?,
+            Class::Word if self.at_map() => self.bracketed(Self::lookup)?,
             Class::Word => self.resolve(token).inspect(|_| self.next += 1)?,
             _ if self.eat("(") => {
-                let inner = self.expression()?;
+                let inner = self.bracketed(Self::expression)?;
                 self.expect(")")?;
                 (inner.node, inner.ty)
             }

@@ -1,7 +1,7 @@
 //! Parses what stands on a line.
 
 use super::SpecError;
-use super::lexer::Class;
+use super::lexer::{Class, Token};
 use super::parser::{Context, Parsed, Parser};
 use super::statements::OpenCount;
 use crate::ir::{Count, End, FieldId, Item, Kind, Layout};
@@ -39,42 +39,44 @@ impl<'a> Parser<'a> {
     fn push_item(&mut self, items: &mut Vec<Item>) -> Parsed<()> {
         self.count_part()?;
         let start = self.peek().start;
-        let item = self.item()?;
-        if !matches!(item, Item::Require(_)) && items.iter().any(|earlier| self.ends_line(earlier))
-        {
+        let new = match self.item()? {
+            Some(item) => vec![item],
+            None => self.joined_fields(Layout::Single)?.into_iter().map(Item::Field).collect(),
+        };
+        if new[0].reads() && items.iter().any(|earlier| self.ends_line(earlier)) {
             let message = "expected nothing more on this line, found another item";
             let help = "`until eol`, and a string that may be empty or have spaces, come last";
             return Err(SpecError::new(self.span_from(start), message).help(help));
         }
-        items.push(item);
+        items.extend(new);
         Ok(())
     }
 
-    fn item(&mut self) -> Parsed<Item> {
-        if self.peek().class == Class::String {
-            return self.literal().map(Item::Literal);
-        } else if self.peek().text == "require" && !self.at_name_before(":") {
-            self.advance();
-            return self.requirement().map(Item::Require);
-        } else if self.peek().text == "if" && !self.at_name_before(":") {
-            self.advance();
-            return self.branch(Self::braced_items, Item::If).map(Item::If);
-        } else if self.peek().text == "(" {
-            return self.interleaved();
-        }
-        let name = self.expect_class(Class::Word, "a field such as `n: 1..100`")?;
-        if self.peek().text != "[" {
-            self.expect(":")?;
-            let kind = self.kind()?;
-            return self.declare_field(name, kind, Layout::Single).map(Item::Field);
-        }
+    /// Any item but a single field.
+    fn item(&mut self) -> Parsed<Option<Item>> {
+        let (token, next) = (self.peek(), self.peek_at(1).text);
+        let mut keyword = |word| next != ":" && self.eat(word);
+        Ok(Some(match token.class {
+            Class::String if next != "~" => Item::Literal(self.literal()?),
+            _ if keyword("require") => Item::Require(self.requirement()?),
+            _ if keyword("if") => Item::If(self.branch(Self::braced_items, Item::If)?),
+            _ if self.at_keyword("do") && self.eat("do") => Item::Do(self.action()?),
+            _ if self.at_keyword("state") && self.eat("state") => {
+                Item::Do(self.declaration(false)?)
+            }
+            _ if token.text == "(" => self.interleaved()?,
+            Class::Word if next == "[" => self.array()?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn array(&mut self) -> Parsed<Item> {
+        let name = self.advance();
         let count = self.array_count()?;
         self.expect(":")
             .map_err(|error| error.help("for rows and columns, use `grid` or `lines`"))?;
-        self.arrays(count, |parser| {
-            let kind = parser.element_kind()?;
-            Ok(vec![parser.declare_field(name, kind, Layout::Array)?])
-        })
+        let item = self.arrays(count, |parser| Ok(vec![parser.field(name, Layout::Array)?]))?;
+        self.separator(item)
     }
 
     /// `(x: …, y: …)[n]`. The count is parsed first, as it is read first.
@@ -98,15 +100,12 @@ impl<'a> Parser<'a> {
         let item = self.arrays(count, |parser| {
             let mut fields = Vec::new();
             while fields.is_empty() || parser.eat_comma() {
-                let name = parser.expect_class(Class::Word, "a field such as `x: 1..100`")?;
-                parser.expect(":")?;
-                let kind = parser.element_kind()?;
-                fields.push(parser.declare_field(name, kind, Layout::Array)?);
+                fields.extend(parser.joined_fields(Layout::Array)?);
             }
             parser.expect(")").map(|()| fields)
         })?;
         self.next = end;
-        Ok(item)
+        self.separator(item)
     }
 
     fn array_count(&mut self) -> Parsed<OpenCount<'a>> {
@@ -125,15 +124,17 @@ impl<'a> Parser<'a> {
         Ok(Item::Arrays { count: self.close(count)?, fields })
     }
 
-    fn element_kind(&mut self) -> Parsed<Kind> {
+    /// What follows the colon of a field or of an array.
+    pub(super) fn field(&mut self, name: Token<'a>, layout: Layout) -> Parsed<FieldId> {
         let start = self.peek().start;
-        let kind = self.kind()?;
-        if takes_line_end(&kind) {
+        let kind = self.in_bounds(Self::kind)?;
+        if layout == Layout::Array && takes_line_end(&kind) {
             let message = "expected one token for each element, found a string that may be empty or have spaces";
             return Err(SpecError::new(self.span_from(start), message)
                 .help("`lines` gives each its own line"));
         }
-        Ok(kind)
+        let field = self.declare_field(name, kind, layout)?;
+        self.digits(field).map(|()| field)
     }
 
     fn ends_line(&self, item: &Item) -> bool {
@@ -143,7 +144,7 @@ impl<'a> Parser<'a> {
             Item::If(branch) => {
                 branch.then.iter().chain(&branch.otherwise).any(|item| self.ends_line(item))
             }
-            Item::Literal(_) | Item::Require(_) => false,
+            Item::Literal(_) | Item::Require(_) | Item::Do(_) => false,
         }
     }
 
@@ -163,6 +164,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn takes_line_end(kind: &Kind) -> bool {
+pub(super) fn takes_line_end(kind: &Kind) -> bool {
     kind.may_be_empty() || matches!(kind, Kind::Text { pattern, .. } if pattern.has_space())
 }

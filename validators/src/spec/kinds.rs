@@ -1,12 +1,12 @@
 //! Parses what follows a field's colon.
 
 use super::SpecError;
-use super::lexer::Class;
+use super::lexer::{Class, Token};
 use super::limits;
 use super::operators::{demand, number_operand};
-use super::parser::{Parsed, Parser};
+use super::parser::{Context, Parsed, Parser};
 use crate::Decimal;
-use crate::ir::{Alphabet, Automaton, Bounds, Expr, Kind, Node, Pattern, Type};
+use crate::ir::{Alphabet, Automaton, Bounds, Expr, Kind, Node, Pattern, Span, Type};
 use crate::value::compare_big;
 
 /// With a bound of 64 bits, this many still fit the 128 bits of a [`Decimal`].
@@ -14,32 +14,76 @@ const MAX_DECIMALS: i128 = 18;
 const MAX_BIG_DIGITS: i128 = 10_000_000;
 
 impl Parser<'_> {
+    pub(super) fn in_bounds(&mut self, parse: fn(&mut Self) -> Parsed<Kind>) -> Parsed<Kind> {
+        let outer = self.context;
+        self.context = Context { in_bounds: true, ..outer };
+        let kind = parse(self);
+        self.context = outer;
+        kind
+    }
+
+    /// One kind, or an integer's range and a kind of word with `|` between.
     pub(super) fn kind(&mut self) -> Parsed<Kind> {
+        let start = self.peek().start;
+        let first = self.one_kind()?;
+        let (first_end, second_start) = (self.span_from(start).end, self.peek_at(1).start);
+        if !self.eat("|") {
+            return Ok(first);
+        }
+        self.skip_newlines();
+        let (kinds, span) = ((first, self.one_kind()?), self.span_from(start));
+        let words_span = if kinds.0.is_integer() && matches!(kinds.1, Kind::Word(_)) {
+            second_start..span.end
+        } else {
+            start..first_end
+        };
+        let error = |found: &str| {
+            let message =
+                format!("expected an integer's range and words around `|`, found {found}");
+            SpecError::new(span.clone(), message)
+                .help("as in `1..n | \"none\"`; for two ranges, give one and `require` the gap")
+        };
+        let ((Kind::Int(number), other) | (other, Kind::Int(number))) = kinds else {
+            return Err(error("no such range"));
+        };
+        let (pattern, length) = match other {
+            _ if super::items::takes_line_end(&other) => {
+                return Err(error("a string that may be empty or have spaces"));
+            }
+            Kind::Text { pattern, length, .. } => (pattern, length),
+            Kind::Word(words) => {
+                let words: Vec<_> = words.iter().map(|word| regex_syntax::escape(word)).collect();
+                (self.regex(&words.join("|"), words_span)?, None)
+            }
+            _ => return Err(error("two kinds of number")),
+        };
+        Ok(Kind::Text { pattern, length, number: Some(number) })
+    }
+
+    fn one_kind(&mut self) -> Parsed<Kind> {
         if self.peek().class == Class::String {
             return self.choices();
         }
         if self.eat("char") {
-            let symbols = self.spaceless_alphabet()?.symbols();
-            return Ok(Kind::Word(
-                symbols.into_iter().map(|symbol| char::from(symbol).into()).collect(),
-            ));
+            let (token, _) = (self.peek(), self.spaceless_alphabet()?);
+            let mut letters = Vec::from_iter(self.symbols(token)?.chars());
+            limits::WORDS.check(letters.len(), token.span())?;
+            letters.sort_unstable();
+            letters.dedup();
+            return Ok(Kind::Word(letters.into_iter().map(String::from).collect()));
         }
         if self.eat("string") {
-            let pattern = Pattern::Alphabet(Box::new(self.alphabet()?));
+            let pattern = self.alphabet()?;
             self.expect("length").map_err(|error| error.help("for example `length 1..100`"))?;
-            return Ok(Kind::Text { pattern, length: Some(self.size()?) });
+            return Ok(Kind::Text { pattern, length: Some(self.size()?), number: None });
         }
         if self.eat("regex") {
             let token =
                 self.expect_class(Class::String, "a regular expression in double quotes")?;
             // Backslashes are the expression's own, so they are not taken out first.
-            let automaton = Automaton::compile(&token.text[1..token.text.len() - 1], token.span()).map_err(|reason| {
-                SpecError::new(token.span(), format!("expected a regular expression, but: {reason}"))
-                    .help("it matches ASCII, and a long string is bounded with `length`, not with `{…}`")
-            })?;
-            self.count_table(size_of_val(&automaton.next[..]), token.span())?;
+            let pattern = self.regex(&token.text[1..token.text.len() - 1], token.span())?;
             let length = self.eat("length").then(|| self.size()).transpose()?;
-            return Ok(Kind::Text { pattern: Pattern::Regex(automaton), length });
+            return Ok(Kind::Text { pattern, length, number: None });
         }
         match () {
             _ if self.eat("real") => self.real(),
@@ -48,9 +92,24 @@ impl Parser<'_> {
         }
     }
 
+    fn regex(&mut self, regex: &str, span: Span) -> Parsed<Pattern> {
+        let automaton = Automaton::compile(regex, span.clone()).map_err(|reason| {
+            SpecError::new(span.clone(), format!("expected a regular expression, but: {reason}"))
+                .help("a long string is bounded with `length`, not with `{…}`")
+        })?;
+        self.count_table(size_of_val(&automaton.next[..]), span)?;
+        Ok(Pattern::Regex(automaton))
+    }
+
     pub(super) fn cell_kind(&mut self) -> Parsed<Kind> {
         if self.eat("char") {
-            return Ok(Kind::Char(Box::new(self.spaceless_alphabet()?)));
+            return match self.spaceless_alphabet()? {
+                Pattern::Alphabet(alphabet) => Ok(Kind::Char(alphabet)),
+                Pattern::Regex(Automaton { span, .. }) => {
+                    Err(SpecError::new(span, "expected ASCII for a grid, found other characters")
+                        .help("`lines n { row: string \"…\" length m }` takes any alphabet"))
+                }
+            };
         }
         let start = self.peek().start;
         match self.kind()? {
@@ -147,8 +206,7 @@ impl Parser<'_> {
 
     fn choices(&mut self) -> Parsed<Kind> {
         let mut words = Vec::new();
-        while words.is_empty() || self.eat("|") {
-            self.skip_newlines();
+        while words.is_empty() || self.eat_bar_before_word() {
             let span = self.peek().span();
             limits::WORDS.check(words.len() + 1, span.clone())?;
             let word = self.literal()?;
@@ -160,20 +218,35 @@ impl Parser<'_> {
         Ok(Kind::Word(words))
     }
 
-    fn alphabet(&mut self) -> Parsed<Alphabet> {
-        let token = self.expect_class(Class::String, "an alphabet such as \"a-z\"")?;
-        Alphabet::parse(&token.unquoted(), token.span()).map_err(|found| {
-            SpecError::new(
-                token.span(),
-                format!("expected an alphabet of printable ASCII, found {found}"),
-            )
-        })
+    fn eat_bar_before_word(&mut self) -> bool {
+        let before = self.next;
+        if self.eat("|") {
+            self.skip_newlines();
+        }
+        self.next = if self.peek().class == Class::String { self.next } else { before };
+        self.next > before
     }
 
-    fn spaceless_alphabet(&mut self) -> Parsed<Alphabet> {
+    fn symbols(&self, token: Token<'_>) -> Parsed<String> {
+        Alphabet::expand_ranges(&token.unquoted()).map_err(|found| no_alphabet(token, &found))
+    }
+
+    fn alphabet(&mut self) -> Parsed<Pattern> {
+        let token = self.expect_class(Class::String, "an alphabet such as \"a-z\"")?;
+        let pattern = Pattern::over(&token.unquoted(), token.span());
+        let pattern = pattern.map_err(|found| no_alphabet(token, &found))?;
+        if let Pattern::Regex(automaton) = &pattern {
+            let spelled = self.symbols(token)?.len();
+            self.count_table(size_of_val(&automaton.next[..]) + spelled, token.span())?;
+        }
+        Ok(pattern)
+    }
+
+    fn spaceless_alphabet(&mut self) -> Parsed<Pattern> {
         let alphabet = self.alphabet()?;
-        if alphabet.allows[usize::from(b' ')] {
-            return Err(SpecError::new(alphabet.span, "expected an alphabet without a space")
+        if alphabet.has_space() {
+            let span = alphabet.span().clone();
+            return Err(SpecError::new(span, "expected an alphabet without a space")
                 .help("only a `string` may have spaces"));
         }
         Ok(alphabet)
@@ -199,7 +272,14 @@ fn checked(range: Bounds) -> Parsed<Bounds> {
     }
 }
 
-fn backward(span: crate::ir::Span) -> SpecError {
+fn no_alphabet(token: Token<'_>, found: &str) -> SpecError {
+    SpecError::new(
+        token.span(),
+        format!("expected an alphabet of visible characters, found {found}"),
+    )
+}
+
+fn backward(span: Span) -> SpecError {
     SpecError::new(span, "expected a range with some value in it, found an empty one")
         .help("the lower end comes first")
 }

@@ -20,7 +20,7 @@ pub(super) const ARGUMENTS: Limit = Limit { most: 64, of: "arguments" };
 pub(super) const OPERATORS: Limit = Limit { most: 256, of: "operators in one statement" };
 /// A few letters of a spec can stand for megabytes of these.
 pub(super) const TABLES: Limit =
-    Limit { most: 64 << 20, of: "bytes for all regular expressions and `bigint` bounds" };
+    Limit { most: 128 << 20, of: "bytes for all regular expressions and `bigint` bounds" };
 
 impl Limit {
     /// Blames `span` if `count` is too many.

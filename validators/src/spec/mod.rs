@@ -19,13 +19,15 @@ mod names;
 mod operators;
 mod parser;
 mod signatures;
+mod spelling;
+mod state;
 mod statements;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use crate::ir::{Block, Field, FieldId};
+use crate::ir::{Block, Field, FieldId, Kind, State};
 use extras::{Addition, Extra};
 use parser::Parser;
 
@@ -36,7 +38,10 @@ pub struct Spec {
     source: String,
     additions: Vec<Addition>,
     fields: Vec<Field>,
+    states: Vec<State>,
     root: Block,
+    /// Whether a character of some string may take several bytes.
+    pub(crate) is_wide: bool,
 }
 
 /// A mistake in the text of a spec.
@@ -57,7 +62,14 @@ impl Spec {
     pub fn parse(source: &str) -> Result<Self, SpecError> {
         let mut parser = Parser::new(source)?;
         let root = parser.spec()?;
-        Ok(Self { source: source.into(), additions: Vec::new(), fields: parser.fields, root })
+        Ok(Self::new(source.into(), Vec::new(), (parser.fields, parser.states, root)))
+    }
+
+    fn new(source: String, additions: Vec<Addition>, (fields, states, root): Compiled) -> Self {
+        let is_wide = fields
+            .iter()
+            .any(|it| matches!(&it.kind, Kind::Text { pattern, .. } if pattern.is_wide()));
+        Self { source, additions, fields, states, root, is_wide }
     }
 
     /// This spec with one more condition, such as a subtask's `n <= 100 && total(n) <= 500`.
@@ -69,11 +81,11 @@ impl Spec {
         let (start, source) = (self.source.len(), format!("{}{condition}", self.source));
         let mut additions = self.additions.clone();
         additions.push(Addition { span: start..source.len(), message: message.into() });
-        let (fields, root) = parse_with(&source, &additions).map_err(|error| SpecError {
+        let compiled = parse_with(&source, &additions).map_err(|error| SpecError {
             span: error.span.start.saturating_sub(start)..error.span.end.saturating_sub(start),
             ..error
         })?;
-        Ok(Self { source, additions, fields, root })
+        Ok(Self::new(source, additions, compiled))
     }
 
     #[doc(hidden)]
@@ -91,6 +103,11 @@ impl Spec {
         &self.fields[id.0]
     }
 
+    #[doc(hidden)]
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
     /// The text that it was parsed from, without the conditions that were added.
     #[doc(hidden)]
     pub fn own_text(&self) -> &str {
@@ -105,7 +122,9 @@ impl Spec {
     }
 }
 
-fn parse_with(source: &str, additions: &[Addition]) -> Result<(Vec<Field>, Block), SpecError> {
+type Compiled = (Vec<Field>, Vec<State>, Block);
+
+fn parse_with(source: &str, additions: &[Addition]) -> Result<Compiled, SpecError> {
     let mut extras = Vec::new();
     for addition in additions {
         extras.extend(addition.operands(source)?);
@@ -120,8 +139,8 @@ fn parse_with(source: &str, additions: &[Addition]) -> Result<(Vec<Field>, Block
     for extra in &mut extras {
         extra.per_line = !std::mem::take(&mut extra.placed);
     }
-    let (Parser { fields, extras, .. }, root) = parse(extras)?;
-    extras.into_iter().find_map(Extra::into_error).map_or(Ok((fields, root)), Err)
+    let (Parser { fields, states, extras, .. }, root) = parse(extras)?;
+    extras.into_iter().find_map(Extra::into_error).map_or(Ok((fields, states, root)), Err)
 }
 
 impl SpecError {

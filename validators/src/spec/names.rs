@@ -4,7 +4,7 @@ use super::SpecError;
 use super::lexer::Token;
 use super::limits;
 use super::parser::{Parsed, Parser};
-use crate::ir::{Field, FieldId, Kind, Layout, Node, Scalar, Type};
+use crate::ir::{Field, FieldId, Kind, Layout, Node, Query, Scalar, StateId, Type};
 
 /// Words that would be read as something else where a name may stand.
 const RESERVED: [&str; 9] =
@@ -24,6 +24,7 @@ pub(super) enum Meaning {
     /// A constant, or the variable of a fold.
     Value(Node, Type),
     Field(FieldId),
+    State(StateId),
 }
 
 impl<'a> Names<'a> {
@@ -43,6 +44,14 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
+    /// The state that a name in scope stands for.
+    pub(super) fn state(&self, text: &str) -> Option<StateId> {
+        self.0.iter().find_map(|name| match name.meaning {
+            Meaning::State(state) if name.visible && name.text == text => Some(state),
+            _ => None,
+        })
+    }
+
     pub(super) fn end_from(&mut self, first: usize) {
         self.0[first..].iter_mut().for_each(|name| name.visible = false);
     }
@@ -58,6 +67,7 @@ impl<'a> Names<'a> {
                 .count();
             let reveal = is_field(&&self.0[at]) && namesakes == 1;
             self.0[at].visible |= reveal;
+            self.0[at].visible &= !matches!(self.0[at].meaning, Meaning::State(_));
         }
     }
 }
@@ -66,9 +76,9 @@ impl<'a> Parser<'a> {
     /// Adds a field, which has no name in scope yet.
     pub(super) fn add_field(&mut self, name: Token<'a>, kind: Kind, layout: Layout) -> FieldId {
         let ends = kind.bounds().into_iter().flat_map(|bounds| [&bounds.low, &bounds.high]);
-        let varies = ends
-            .flat_map(|end| end.descendants())
-            .any(|expr| matches!(expr.node, Node::Current(_) | Node::Counter(_)));
+        let varies = ends.flat_map(|end| end.descendants()).any(|expr| {
+            matches!(expr.node, Node::Current(_) | Node::Counter(_)) || expr.state().is_some()
+        });
         let (path, slot, in_lines) =
             (self.path.clone(), self.take_slot(), self.context.lines_from.is_some());
         self.fields.push(Field {
@@ -79,6 +89,7 @@ impl<'a> Parser<'a> {
             layout,
             in_lines,
             varies,
+            spelling: None,
         });
         FieldId(self.fields.len() - 1)
     }
@@ -104,11 +115,14 @@ impl<'a> Parser<'a> {
         let namesakes = || self.names.0.iter().rev().filter(|known| known.text == name.text);
         let summed = |known: &&Name<'_>| match known.meaning {
             Meaning::Field(field) => self.context.in_total && self.path_below(field).is_some(),
-            Meaning::Value(..) => false,
+            Meaning::Value(..) | Meaning::State(_) => false,
         };
         match namesakes().find(|known| known.visible).or_else(|| namesakes().find(summed)) {
             Some(Name { meaning: Meaning::Value(node, ty), .. }) => Ok((node.clone(), *ty)),
             Some(Name { meaning: Meaning::Field(field), .. }) => Ok(self.reference(*field)),
+            Some(Name { meaning: Meaning::State(state), .. }) => self
+                .check_counter(*state, name)
+                .map(|()| (Node::State(*state, Query::Size), Type::INT)),
             None if namesakes().next().is_some() => Err(error(format!(
                 "`{}` belongs to a branch or a `repeat` that has ended",
                 name.text

@@ -36,16 +36,23 @@ pub(super) fn logical(node: fn(Box<[Expr; 2]>) -> Node, left: Expr, right: Expr)
 pub(super) fn arithmetic(operation: Arithmetic, left: Expr, right: Expr) -> Parsed<Expr> {
     let span = left.span.start..right.span.end;
     let (left, right) = match operation {
-        Arithmetic::Divide | Arithmetic::Remainder => {
-            (demand(left, Type::INT)?, demand(right, Type::INT)?)
+        Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply | Arithmetic::Divide => {
+            (number_operand(left)?, number_operand(right)?)
         }
         Arithmetic::Power => (number_operand(left)?, demand(right, Type::INT)?),
-        _ => (number_operand(left)?, number_operand(right)?),
+        Arithmetic::And | Arithmetic::Or if left.ty == Type::Bool => {
+            return Err(
+                mistyped(&left, "an integer").help("conditions are joined by `&&` and `||`")
+            );
+        }
+        _ => (demand(left, Type::INT)?, demand(right, Type::INT)?),
     };
     let ty = if left.ty == right.ty { left.ty } else { Type::REAL };
     let node = if let (Some(left), Some(right)) = (left.constant(), right.constant()) {
         operation.apply(left, right).map(Node::Int)
-    } else if let (Some(left), Some(right)) = (left.constant_real(), right.constant_real()) {
+    } else if let (Some(left), Some(right)) = (left.constant_real(), right.constant_real())
+        && operation != Arithmetic::Divide
+    {
         operation.apply_exactly(left, right).map(Node::Real)
     } else {
         Ok(Node::Arithmetic(operation, Box::new([left, right])))
@@ -62,12 +69,9 @@ impl Parser<'_> {
         let (left_type, right_type) = (left.ty, right.ty);
         let (left, right) = (self.as_word(left, right_type)?, self.as_word(right, left_type)?);
         let comparable = match (left.ty.scalar(), right.ty.scalar()) {
-            (Some(Scalar::Word(left)), Some(Scalar::Word(right))) => {
-                let same_choices = matches!(
-                    (&self.fields[left.0].kind, &self.fields[right.0].kind),
-                    (Kind::Word(left), Kind::Word(right)) if left == right
-                );
-                same_choices && matches!(comparison, Comparison::Equal | Comparison::Unequal)
+            (Some(left @ Scalar::Word(_)), Some(right)) => {
+                self.are_alike(left, right)
+                    && matches!(comparison, Comparison::Equal | Comparison::Unequal)
             }
             (Some(Scalar::Int), Some(Scalar::Real | Scalar::Big)) => true,
             (Some(Scalar::Real | Scalar::Big), Some(Scalar::Int)) => true,
@@ -86,6 +90,15 @@ impl Parser<'_> {
             });
         }
         Ok(Expr { node: Node::Compare(comparison, Box::new([left, right])), ty: Type::Bool, span })
+    }
+
+    /// Words are alike only if they have the same choices.
+    pub(super) fn are_alike(&self, left: Scalar, right: Scalar) -> bool {
+        let (Scalar::Word(left), Scalar::Word(right)) = (left, right) else { return left == right };
+        matches!(
+            (&self.fields[left.0].kind, &self.fields[right.0].kind),
+            (Kind::Word(left), Kind::Word(right)) if left == right
+        )
     }
 
     /// Turns a string that is compared with a word field into its index among the choices.

@@ -5,7 +5,7 @@ use super::extras::Extra;
 use super::lexer::{self, Class, Token};
 use super::limits;
 use super::names::Names;
-use crate::ir::{Field, Span};
+use crate::ir::{Field, Span, State};
 
 pub(super) type Parsed<T> = Result<T, SpecError>;
 
@@ -20,6 +20,7 @@ pub(super) struct Parser<'a> {
     /// The operators met in the current statement.
     pub(super) operators: usize,
     pub(super) fields: Vec<Field>,
+    pub(super) states: Vec<State>,
     pub(super) names: Names<'a>,
     pub(super) context: Context,
     /// The slot of each open `repeat`.
@@ -41,6 +42,8 @@ pub(super) struct Context {
     pub(super) lines_from: Option<usize>,
     pub(super) array_from: Option<usize>,
     pub(super) in_total: bool,
+    /// In a field's bounds and outside any brackets, `|` comes before another kind of token.
+    pub(super) in_bounds: bool,
 }
 
 impl Context {
@@ -59,6 +62,7 @@ impl<'a> Parser<'a> {
             tables: 0,
             operators: 0,
             fields: Vec::new(),
+            states: Vec::new(),
             names: Names::default(),
             context: Context::default(),
             path: Vec::new(),
@@ -171,6 +175,11 @@ impl<'a> Parser<'a> {
     /// Whether `NAME :` or the like comes next.
     pub(super) fn at_name_before(&self, text: &str) -> bool {
         self.peek().class == Class::Word && self.peek_at(1).text == text
+    }
+
+    /// Whether `keyword` and then a name come next. No field starts so.
+    pub(super) fn at_keyword(&self, keyword: &str) -> bool {
+        self.peek().text == keyword && self.peek_at(1).class == Class::Word
     }
 
     /// The next place in the current block's record.

@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use crate::ir::PointProperty::{ConvexPolygon, Counterclockwise, GeneralPosition, SimplePolygon};
+use crate::ir::Separation::{Disjoint, NonCrossing, NonTouching};
 use crate::ir::{
-    Comparison, EdgeList, Expr, Function, GraphProperty, GridPaths, PointProperty, Predicate, Type,
+    Comparison, EdgeList, Expr, Function, GraphProperty, GridPaths, PointProperty, Predicate,
+    Separation, Type,
 };
 use crate::predicates::graphs::properties::GRAPH_PROPERTIES;
 
@@ -42,6 +44,9 @@ pub(super) static SIGNATURES: LazyLock<Vec<(String, Callee)>> = LazyLock::new(||
 
 const FUNCTIONS: &[(&str, Function, Type)] = &[
     ("abs(integer)", Function::Abs, Type::INT),
+    ("abs(real)", Function::Abs, Type::REAL),
+    ("popcount(integer)", Function::Popcount, Type::INT),
+    ("number(string)", Function::Number, Type::INT),
     ("gcd(integer, integer)", Function::Gcd, Type::INT),
     ("min(integer, integer)", Function::Min, Type::INT),
     ("min(integers)", Function::Min, Type::INT),
@@ -50,6 +55,7 @@ const FUNCTIONS: &[(&str, Function, Type)] = &[
     ("sum(integers)", Function::Sum, Type::INT),
     ("sum(reals)", Function::Sum, Type::REAL),
     ("len(sequence)", Function::Len, Type::INT),
+    ("len(big integer)", Function::Len, Type::INT),
     ("count(integers, integer)", Function::Count, Type::INT),
     ("count(words, word)", Function::Count, Type::INT),
     ("count(characters, string)", Function::Count, Type::INT),
@@ -83,6 +89,20 @@ const PREDICATES: &[(&str, Build)] = &[
     ("connected(character grid, blocked: string)", CONNECTED_GRID),
     ("connected(integer grid, blocked: integer)", CONNECTED_GRID),
     ("balanced(string)", build!(it => Predicate::Balanced(it))),
+    ("is_number(string)", build!(it => Predicate::IsNumber(it))),
+    ("symmetric(integer grid)", build!(it => Predicate::Symmetric(it))),
+    ("symmetric(character grid)", build!(it => Predicate::Symmetric(it))),
+    ("reaches_all(integer, integer array, integer array, integer, from: integer)", ROOTED),
+    ("disjoint(integer array, integer array)",
+        build!(starts, ends => Predicate::Intervals { starts, ends, may_touch: false })),
+    ("non_overlapping(integer array, integer array)",
+        build!(starts, ends => Predicate::Intervals { starts, ends, may_touch: true })),
+    ("disjoint(integer array, integer array, integer array, integer array)",
+        |it| segments(it, Disjoint)),
+    ("non_crossing(integer array, integer array, integer array, integer array)",
+        |it| segments(it, NonCrossing)),
+    ("non_touching(integer array, integer array, integer array, integer array)",
+        |it| segments(it, NonTouching)),
     ("general_position(integer array, integer array)", |it| points(it, GeneralPosition)),
     ("simple_polygon(integer array, integer array)", |it| points(it, SimplePolygon)),
     ("convex_polygon(integer array, integer array)", |it| points(it, ConvexPolygon)),
@@ -103,6 +123,14 @@ const CONNECTED_GRID: Build =
 const PATH: Build = build!(vertices, from, to, start, goal, first => Predicate::Path {
     graph: EdgeList { vertices, from, to, first }, start, goal
 });
+
+const ROOTED: Build = build!(vertices, from, to, root, first => Predicate::Rooted {
+    graph: EdgeList { vertices, from, to, first }, root
+});
+
+fn segments(given: Vec<Expr>, separation: Separation) -> Predicate {
+    build!(x1, y1, x2, y2 => Predicate::Segments { ends: [x1, y1, x2, y2], separation })(given)
+}
 
 fn ordered(sequence: Expr, comparison: Comparison) -> Predicate {
     Predicate::Ordered { sequence, comparison }

@@ -8,7 +8,8 @@ use super::names::Meaning;
 use super::parser::{Context, Parsed, Parser};
 use crate::ir::{Block, Branch, Count, End, Expr, Kind, Layout, Node, Requirement, Step, Type};
 
-const STATEMENTS: [&str; 7] = ["line", "lines", "grid", "repeat", "if", "require", "const"];
+const STATEMENTS: [&str; 9] =
+    ["line", "lines", "grid", "repeat", "if", "require", "const", "state", "do"];
 
 /// A count whose name, if it has one, comes into scope only after its loop.
 pub(super) struct OpenCount<'a>(Count, Option<Token<'a>>);
@@ -25,7 +26,7 @@ impl<'a> Parser<'a> {
     fn block(&mut self) -> Parsed<Block> {
         let outer_slots = mem::take(&mut self.slots);
         let steps = self.scoped(Self::steps)?;
-        if steps.iter().all(|step| matches!(step, Step::Require(_))) {
+        if steps.iter().all(|step| matches!(step, Step::Require(_) | Step::Do(_))) {
             return Err(self
                 .unexpected("a statement that reads input")
                 .help("for example `line n: 1..100`"));
@@ -40,7 +41,9 @@ impl<'a> Parser<'a> {
         while !self.at_block_end() {
             let first_field = self.fields.len();
             steps.extend(self.statement()?);
-            if !self.at_block_end() {
+            // These two read the same as statements and as the items of a line.
+            let is_item = matches!(steps.last(), Some(Step::Require(_) | Step::Do(_)));
+            if !self.at_block_end() && !(is_item && self.eat(",")) {
                 self.expect_class(Class::Newline, "the end of the line")?;
             }
             self.skip_newlines();
@@ -71,6 +74,8 @@ impl<'a> Parser<'a> {
             "repeat" => self.repeat()?,
             "if" => Step::If(self.branch(Self::steps, Step::If)?),
             "require" => Step::Require(self.requirement()?),
+            "state" => Step::Do(self.declaration(true)?),
+            "do" => Step::Do(self.action()?),
             _ => return self.constant().map(|()| None),
         }))
     }
@@ -106,7 +111,7 @@ impl<'a> Parser<'a> {
         };
         let (rows, columns) = (side()?, side()?);
         self.expect(":")?;
-        let kind = self.cell_kind()?;
+        let kind = self.in_bounds(Self::cell_kind)?;
         Ok(Step::Grid { field: self.declare_field(name, kind, Layout::Grid)?, rows, columns })
     }
 
@@ -143,7 +148,7 @@ impl<'a> Parser<'a> {
     pub(super) fn requirement(&mut self) -> Parsed<Requirement> {
         let condition = self.typed(Type::Bool)?;
         let before_comma = self.next;
-        if self.eat_comma() && self.peek().class == Class::String {
+        if self.eat_comma() && self.peek().class == Class::String && self.peek_at(1).text != "~" {
             let message = crate::printable(self.advance().unquoted().as_bytes());
             return Ok(Requirement { condition, message: Some(message) });
         }

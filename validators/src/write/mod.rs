@@ -4,7 +4,9 @@ mod integers;
 
 use std::io::Write;
 
-use crate::ir::{Block, Branch, Count, End, FieldId, Item, Kind, Layout, Scope, Step};
+use crate::ir::{
+    Action, Block, Branch, Count, End, Field, FieldId, Item, Kind, Layout, Scope, Step,
+};
 use crate::{BitGrid, Spec, Value};
 
 /// The values do not have the fields of the spec.
@@ -54,6 +56,10 @@ fn mismatch<T>(expected: impl Into<String>) -> Written<T> {
     Err(ShapeError { expected: expected.into() })
 }
 
+fn is_plain_integer(field: &Field) -> bool {
+    matches!(field.kind, Kind::Int(_)) && field.spelling.is_none()
+}
+
 impl<'a> Writer<'a> {
     fn block(&mut self, block: &'a Block, record: &'a [Value]) -> Written {
         if record.len() != block.slots {
@@ -80,6 +86,7 @@ impl<'a> Writer<'a> {
             }
             Step::If(branch) => self.steps(self.taken(branch)?, record),
             Step::Require(_) => Ok(()),
+            Step::Do(action) => self.apply(action),
         })
     }
 
@@ -88,7 +95,7 @@ impl<'a> Writer<'a> {
         let column = |item: &Item| match item {
             Item::Field(id) => match (self.spec.field(*id), &record[self.spec.field(*id).slot]) {
                 (field, Value::Ints(column))
-                    if matches!(field.kind, Kind::Int(_)) && column.len() == lines =>
+                    if is_plain_integer(field) && column.len() == lines =>
                 {
                     Some(&column[..])
                 }
@@ -140,11 +147,12 @@ impl<'a> Writer<'a> {
                 Item::Literal(text) => self.text(text.as_bytes()),
                 Item::Field(field) => {
                     let (values, line) = self.advance(*field, record)?;
-                    self.value(*field, values, line)?;
+                    self.spelled(*field, values, line, false)?;
                 }
                 Item::Arrays { count, fields } => self.arrays(count, fields, record)?,
                 Item::If(branch) => self.items(self.taken(branch)?, record)?,
                 Item::Require(_) => {}
+                Item::Do(action) => self.apply(action)?,
             }
         }
         Ok(())
@@ -158,14 +166,13 @@ impl<'a> Writer<'a> {
                 (array, _) => array,
             });
         }
-        match (&arrays[..], &self.spec.field(fields[0]).kind) {
-            ([Value::Ints(array)], Kind::Int(_)) => integers::append(self.out, &[array], b' '),
+        match (&arrays[..], is_plain_integer(self.spec.field(fields[0]))) {
+            ([Value::Ints(array)], true) => integers::append(self.out, &[array], b' '),
             _ => {
                 for index in 0..arrays[0].length().unwrap_or(1) {
-                    fields
-                        .iter()
-                        .zip(&arrays)
-                        .try_for_each(|(&field, array)| self.value(field, array, Some(index)))?;
+                    fields.iter().zip(&arrays).try_for_each(|(&field, array)| {
+                        self.spelled(field, array, Some(index), index > 0)
+                    })?;
                 }
             }
         }
@@ -192,6 +199,38 @@ impl<'a> Writer<'a> {
         self.scope.select_line(id, line);
         self.next_lines[id.0] += 1;
         Ok((values, Some(line)))
+    }
+
+    /// Writes a value with its signs. `is_later` tells whether a round of its array came before.
+    fn spelled(
+        &mut self,
+        id: FieldId,
+        values: &Value,
+        index: Option<usize>,
+        is_later: bool,
+    ) -> Written {
+        let Some(spelling) = &self.spec.field(id).spelling else {
+            return self.value(id, values, index);
+        };
+        let separator = spelling.separator.as_ref().filter(|_| is_later);
+        if spelling.is_attached || separator.is_some() {
+            self.out.pop();
+        }
+        self.out
+            .extend(separator.into_iter().chain([&spelling.before]).flat_map(|sign| sign.bytes()));
+        let start = self.out.len();
+        self.value(id, values, index)?;
+        self.out.truncate(start.max(self.out.len().saturating_sub(1)));
+        let zeros = spelling.digits.unwrap_or(0).saturating_sub(self.out.len() - start);
+        self.out.splice(start..start, std::iter::repeat_n(b'0', zeros));
+        self.out.extend(spelling.after.bytes().chain([b' ']));
+        Ok(())
+    }
+
+    /// Branches and counts may ask about a state.
+    fn apply(&mut self, action: &Action) -> Written {
+        let text = || format!("values for `{}`", self.spec.text(&action.span));
+        self.scope.apply(action).or_else(|_| mismatch(text()))
     }
 
     /// Writes a single value, or one element of an array.

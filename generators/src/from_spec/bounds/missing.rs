@@ -166,7 +166,10 @@ impl Finder<'_> {
         let (key, mut missing): (_, Vec<(usize, String)>) = match &field.kind {
             Kind::Word(words) => ("", words.iter().cloned().enumerate().collect()),
             Kind::Char(alphabet) => (".letters", letters(alphabet.symbols())),
-            Kind::Text { pattern, .. } => (".letters", letters(pattern.symbols())),
+            // No dataset is expected to use all of an alphabet beyond ASCII.
+            Kind::Text { pattern, .. } => {
+                (".letters", letters(pattern.symbols().into_iter().filter(u8::is_ascii).collect()))
+            }
             _ => return Vec::new(),
         };
         missing.retain(|(symbol, _)| !own.has(*symbol));

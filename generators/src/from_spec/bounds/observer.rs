@@ -40,6 +40,7 @@ impl<'a> Observer<'a> {
                 }
                 Step::If(branch) => self.steps(self.scope.taken(branch).unwrap_or(&[]), record),
                 Step::Require(rule) => self.observations.requirement(&self.scope, &rule.condition),
+                Step::Do(action) => _ = self.scope.apply(action),
             }
         }
     }
@@ -47,7 +48,7 @@ impl<'a> Observer<'a> {
     fn lines(&mut self, count: &Count, items: &'a [Item], record: &'a [Value]) {
         self.count(count, record);
         let (spec, fields) = (self.spec, Item::fields(items));
-        if fields.iter().all(|&id| !spec.field(id).varies) {
+        if spec.states().is_empty() && fields.iter().all(|&id| !spec.field(id).varies) {
             for id in fields {
                 self.note(id, &record[spec.field(id).slot]);
             }
@@ -72,6 +73,7 @@ impl<'a> Observer<'a> {
                 Item::Require(rule) if !in_lines => {
                     self.observations.requirement(&self.scope, &rule.condition);
                 }
+                Item::Do(action) => _ = self.scope.apply(action),
                 Item::Require(_) | Item::Literal(_) => {}
             }
         }

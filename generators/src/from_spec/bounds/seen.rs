@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use caseforge_validators::ir::{Comparison, Expr, Kind, Node, Scope, Span, Type, requirements};
-use caseforge_validators::{Decimal, Spec, Value, compare_big};
+use caseforge_validators::{Decimal, Spec, Value, characters, compare_big};
 
 /// Arrays of two hold the lower end and then the upper one.
 pub(super) const LOW: usize = 0;
@@ -121,10 +121,15 @@ impl Seen {
             Value::Text(text) if matches!(kind, Kind::Big { .. }) => {
                 self.note_within(Number::Big(text.clone()), bounds);
             }
-            Value::Text(text) => {
-                self.note_within(Number::Int(text.len() as i128), bounds);
-                self.note_letters(text);
-            }
+            Value::Text(text) => match kind {
+                // A number in place of a word has no length to reach.
+                Kind::Text { pattern, number: Some(_), .. } if pattern.mismatch(text).is_some() => {
+                }
+                _ => {
+                    self.note_within(Number::Int(characters(text) as i128), bounds);
+                    self.note_letters(text);
+                }
+            },
             Value::Chars(grid) => self.note_letters(grid.cells()),
             Value::List(all) => all.iter().for_each(|value| self.note_all(kind, value, bounds)),
             _ => {}

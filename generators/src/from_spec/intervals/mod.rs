@@ -83,6 +83,8 @@ impl Term {
                     Arithmetic::Divide => left.divided(right),
                     Arithmetic::Remainder => left.remainder(right),
                     Arithmetic::Power => left.power(right),
+                    Arithmetic::ShiftLeft => left.times(Range::point(2).power(right)),
+                    bitwise => left.bitwise(*bitwise, right),
                 }
             }
         }

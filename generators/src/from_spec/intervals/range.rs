@@ -1,5 +1,7 @@
 //! Interval arithmetic.
 
+use caseforge_validators::ir::Arithmetic;
+
 /// Stands for no bound. Sums of two such numbers still fit.
 const HUGE: i128 = 1 << 125;
 
@@ -102,6 +104,23 @@ impl Range {
         }
         let most = power(self.absolute().high.max(1), exponent.high);
         Self::new(if self.low == 0 { 0 } else { -most }, most)
+    }
+
+    /// `&`, `|`, `xor` and `>>`.
+    pub(crate) fn bitwise(self, operator: Arithmetic, other: Self) -> Self {
+        let exact = |left, right| operator.apply(left, right).unwrap_or(0);
+        if let (Some(left), Some(right)) = (self.value(), other.value()) {
+            return Self::point(exact(left, right));
+        } else if self.low < 0 || other.low < 0 {
+            return Self::ANY;
+        }
+        let ones = (self.high.max(other.high) as u128 + 1).next_power_of_two() as i128 - 1;
+        match operator {
+            Arithmetic::And => Self::new(0, self.high.min(other.high)),
+            Arithmetic::Or => Self::new(self.low.max(other.low), ones),
+            Arithmetic::Xor => Self::new(0, ones),
+            _ => self.corners(other, exact),
+        }
     }
 
     pub(crate) fn absolute(self) -> Self {

@@ -58,7 +58,7 @@ pub(super) fn of_tokens(spec: &Spec, bases: &[Vec<u8>]) -> Vec<InvalidInput> {
     let mut pending: Vec<_> = spec.fields().iter().collect();
     let mut found = Vec::new();
     for base in bases {
-        for span in tokens(base) {
+        for span in tokens(base).into_iter().flat_map(|token| parts(spec, base, token)) {
             if pending.is_empty() {
                 return found;
             }
@@ -76,6 +76,20 @@ pub(super) fn of_tokens(spec: &Spec, bases: &[Vec<u8>]) -> Vec<InvalidInput> {
         }
     }
     found
+}
+
+/// A token or, where signs join fields as in `09:30`, its runs of letters and digits.
+fn parts(spec: &Spec, text: &[u8], token: Range<usize>) -> Vec<Range<usize>> {
+    if spec.fields().iter().all(|field| field.spelling.is_none()) {
+        return vec![token];
+    }
+    let is_sign = |byte: &u8| byte.is_ascii_punctuation();
+    let mut next = token.start;
+    let runs = text[token].split(is_sign).map(|run| {
+        next += run.len() + 1;
+        next - run.len() - 1..next - 1
+    });
+    runs.filter(|run| !run.is_empty()).take(SEARCHED).collect()
 }
 
 /// The name of the field for which the spec refuses an input.
@@ -105,6 +119,7 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
     let whole = digits.split('.').next().unwrap_or_default();
     let misspelt = |how: &str, new: String| (Flaw::Spelling, format!("{name} {how}"), new);
     let outside = |end: usize, new: String| (Flaw::Range, beyond(name, end), new);
+    let (first, rest) = token.split_at(token.ceil_char_boundary(1));
     let foreign = |allowed: Vec<u8>| {
         // A neighbour of the alphabet finds a range that is one too wide.
         let near = [1, -1]
@@ -112,7 +127,7 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
             .flat_map(|step| allowed.iter().map(move |it| it.saturating_add_signed(step)));
         let letter = (near.chain(b'!'..=b'~'))
             .find(|letter| letter.is_ascii_graphic() && !allowed.contains(letter));
-        let new = format!("{}{}", letter.map_or('é', char::from), &token[1..]);
+        let new = format!("{}{rest}", letter.map_or('é', char::from));
         (Flaw::Range, format!("{name} with a character outside its alphabet"), new)
     };
     let mut all = match &field.kind {
@@ -123,7 +138,7 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
         Kind::Text { pattern, .. } => return vec![foreign(pattern.symbols())],
         Kind::Char(alphabet) => {
             let row = |how: &str, new| (Flaw::Amount, format!("{name} with a {how} row"), new);
-            let [short, long] = [token[1..].into(), format!("{}{token}", &token[..1])];
+            let [short, long] = [rest.into(), format!("{first}{token}")];
             return vec![foreign(alphabet.symbols()), row("short", short), row("long", long)];
         }
         Kind::Int(range) => {
@@ -134,7 +149,9 @@ fn replacements(field: &Field, token: &str) -> Vec<(Flaw, String, String)> {
             let wrapped = token.parse::<i128>().unwrap_or(0) + (1 << 64);
             let wrapped = (Flaw::Range, format!("{name} with 2^64 added"), wrapped.to_string());
             let point = misspelt("with a decimal point", format!("{token}.0"));
-            ends.into_iter().filter_map(next).chain([wrapped, point]).collect()
+            let is_padded = field.spelling.as_ref().is_some_and(|it| it.digits.is_some());
+            let short = is_padded.then(|| misspelt("with a digit too few", rest.into()));
+            ends.into_iter().filter_map(next).chain([wrapped, point]).chain(short).collect()
         }
         Kind::Big { low, high, .. } => {
             vec![outside(0, stepped(low, false)), outside(1, stepped(high, true))]

@@ -40,8 +40,9 @@ fn ranges(field: &Field) -> Vec<(String, &Bounds, String)> {
     let name = &field.name;
     match &field.kind {
         Kind::Int(range) => vec![(name.clone(), range, "1".into())],
-        Kind::Text { length: Some(length), .. } => {
-            vec![(format!("len({name})"), length, "1".into())]
+        Kind::Text { length, number, .. } => {
+            let length = length.iter().map(|length| (format!("len({name})"), length, "1".into()));
+            length.chain(number.iter().map(|range| (name.clone(), range, "1".into()))).collect()
         }
         Kind::Real { range, decimals } => {
             let step = match decimals.high.constant() {

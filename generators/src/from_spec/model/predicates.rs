@@ -13,6 +13,9 @@ use crate::shapes::strings::is_bracket;
 
 impl Builder<'_> {
     pub(super) fn predicate(&mut self, predicate: &Predicate, span: &Span) {
+        if matches!(predicate, Predicate::Contains { .. }) {
+            return;
+        }
         let arrays = predicate.operands().into_iter().filter(|it| matches!(it.ty, Type::Array(_)));
         let Some(arrays) = arrays.map(Expr::whole_field).collect::<Option<Vec<_>>>() else {
             return;
@@ -35,6 +38,12 @@ impl Builder<'_> {
         let count = self.model.regions[region].count.clone();
         let is_ensured = match predicate {
             Predicate::Prime(_) | Predicate::Balanced(_) | Predicate::Grid { .. } => return,
+            Predicate::IsNumber(_) | Predicate::Contains { .. } | Predicate::Symmetric(_) => return,
+            Predicate::Segments { .. } => return,
+            Predicate::Intervals { may_touch, .. } => {
+                let starts = (!may_touch).then(|| count.at_most(Term::Choices(lead.0)));
+                return starts.into_iter().for_each(|fact| self.state(fact, span));
+            }
             Predicate::Distinct(_) if arrays.len() > 1 => {
                 self.model.regions[region].structures.push(Structure::Tuples(arrays.clone()));
                 false
@@ -50,7 +59,9 @@ impl Builder<'_> {
                 property.rules.tree && graph.first.constant().is_some()
             }
             Predicate::Points { property, .. } => *property == PointProperty::GeneralPosition,
-            Predicate::Path { .. } | Predicate::ParentTree { .. } => false,
+            Predicate::Path { .. } | Predicate::Rooted { .. } | Predicate::ParentTree { .. } => {
+                false
+            }
         };
         self.model.fields[lead.0].ensures.extend(is_ensured.then(|| span.clone()));
         if let Some(structure) = predicate.structure() {
@@ -185,6 +196,9 @@ impl Builder<'_> {
                 own.marks.extend(marks.into_iter().filter_map(listed).flatten());
             }
             Predicate::Prime(_) | Predicate::Permutation { .. } | Predicate::Points { .. } => {}
+            Predicate::IsNumber(_) | Predicate::Contains { .. } | Predicate::Symmetric(_) => {}
+            Predicate::Intervals { .. } | Predicate::Segments { .. } | Predicate::Rooted { .. } => {
+            }
             Predicate::Graph { .. } | Predicate::Path { .. } | Predicate::ParentTree { .. } => {}
         }
         if let Kind::Text { pattern: Pattern::Alphabet(alphabet), .. } =

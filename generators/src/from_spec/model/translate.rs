@@ -12,7 +12,9 @@ use crate::from_spec::intervals::{Fact, Range, Term, mirrored, opposite};
 pub(crate) fn listed(expr: &Expr) -> Option<Vec<i64>> {
     match &expr.node {
         Node::Int(value) => Some(vec![i64::try_from(*value).ok()?]),
-        Node::Text(letters) => Some(letters.iter().map(|&letter| letter.into()).collect()),
+        Node::Text(letters) if letters.is_ascii() => {
+            Some(letters.iter().map(|&letter| letter.into()).collect())
+        }
         _ => None,
     }
 }
@@ -191,6 +193,10 @@ impl Builder<'_> {
 
     /// A variable that gets its value just before the subject is sampled, if it can be known by then.
     fn opaque(&mut self, expr: &Expr) -> Term {
+        // A state may change between the subject and this point.
+        if expr.has_state() {
+            return Term::Within(Range::ANY);
+        }
         let range = match &expr.node {
             Node::Element(_) | Node::Cell(..) | Node::Call(Function::Min | Function::Max, _) => {
                 let sides = match &expr.node {
@@ -238,6 +244,11 @@ impl Builder<'_> {
         let (field, ty) = (arguments[0].whole_field()?, arguments[0].ty);
         let own = &self.model.fields[field.0];
         let measure = match function {
+            // Its variable is the length of the word, which a number may replace.
+            _ if matches!(self.spec.field(field).kind, Kind::Text { number: Some(_), .. }) => {
+                return None;
+            }
+            Function::Len if ty == Type::One(Scalar::Big) => return Some(Term::Variable(field.0)),
             Function::Len if ty == Type::TEXT => return Some(Term::Variable(field.0)),
             Function::Len if matches!(ty, Type::Array(_)) && own.branches.is_empty() => {
                 return Some(self.model.regions[own.region].count.clone());

@@ -111,6 +111,7 @@ impl Builder<'_> {
                 self.require(&requirement.condition);
                 Term::constant(0)
             }
+            Step::Do(_) => Term::constant(0),
         }
     }
 
@@ -122,7 +123,7 @@ impl Builder<'_> {
 
     fn item(&mut self, item: &Item) -> Term {
         match item {
-            Item::Literal(_) => Term::constant(0),
+            Item::Literal(_) | Item::Do(_) => Term::constant(0),
             Item::Field(field) => self.field(*field),
             Item::Arrays { count, fields } => {
                 let all = |this: &mut Self| {
@@ -252,7 +253,11 @@ impl Builder<'_> {
         self.model.regions[region].is_linked |= !self.branches.is_empty();
         self.subject = Some(id);
         match &self.spec.field(id).kind {
-            Kind::Int(bounds) => self.bound(id, bounds, Range::WORD),
+            Kind::Int(bounds) => {
+                let digits = self.spec.field(id).spelling.as_ref().and_then(|it| it.digits);
+                let padded = digits.map(|digits| Range::new(0, 10i128.pow(digits as u32) - 1));
+                self.bound(id, bounds, padded.unwrap_or(Range::WORD));
+            }
             Kind::Word(words) => {
                 self.model.ranges[id.0] = Range::new(0, words.len() as i128 - 1);
                 let longest = words.iter().map(String::len).max().unwrap_or(0);
@@ -265,7 +270,7 @@ impl Builder<'_> {
                 self.model.fields[id.0].is_size = true;
                 return Term::Variable(id.0) + Term::constant(BOXED);
             }
-            Kind::Text { pattern, length } => {
+            Kind::Text { pattern, length, .. } => {
                 let possible = crate::from_spec::lengths::possible(pattern);
                 self.model.ranges[id.0] = possible;
                 self.model.fields[id.0].is_size = true;

@@ -1,7 +1,7 @@
 //! The constraints that graphs, points and their shapes put on the counts.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::GraphRules;
+use caseforge_validators::ir::{Cycles, GraphRules};
 
 use super::Prepared;
 use crate::RequestError;
@@ -40,6 +40,8 @@ impl Prepared {
                             matches!(count, Term::Variable(edges) if !vertices.mentions(edges));
                         match (shape.filter(|_| is_free), &count) {
                             (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
+                            // Such a shape is that of the tree of a cactus's cycles.
+                            (Some(shape), _) if shape != Shape::Cycle && rules.is_cactus() => {}
                             (Some(Shape::Connected), _) => {
                                 preferences.push((vertices - number(1)).at_most(count.clone()))
                             }
@@ -112,6 +114,14 @@ fn edge_limits(rules: GraphRules, vertices: &Term, edges: &Term) -> Vec<Fact> {
     facts.extend(
         rules.no_repeats.then(|| edges.clone().at_most(pairs * number(ways) + n() * number(loops))),
     );
+    let (tree, girth) = (|| n() - number(1), i128::from(rules.girth()));
+    let cycles = match rules.cycles {
+        Cycles::Any => None,
+        Cycles::EdgeDisjoint => Some(tree() / number(girth - 1)),
+        Cycles::VertexDisjoint => Some(n() / number(girth)),
+        Cycles::None => Some(number(0)),
+    };
+    facts.extend(cycles.map(|cycles| edges.clone().at_most(tree() + cycles)));
     facts.extend(rules.connected.then(|| (n() - number(1)).at_most(edges.clone())));
     facts
 }

@@ -259,6 +259,7 @@ impl<'a> Sampler<'a> {
             }
             Step::Repeat { slot, count, body } => self.repeat(*slot, count, body),
             Step::If(branch) => self.steps(self.scope.taken(branch)?),
+            Step::Do(action) => Ok(self.scope.apply(action)?),
             Step::Require(requirement) => self.require(requirement).or_else(|failure| {
                 if !self.repair(&requirement.condition)? {
                     return Err(failure);
@@ -279,6 +280,7 @@ impl<'a> Sampler<'a> {
             Item::Arrays { count, fields } => self.arrays(count, fields),
             Item::If(branch) => self.items(self.scope.taken(branch)?),
             Item::Require(requirement) => self.require(requirement),
+            Item::Do(action) => Ok(self.scope.apply(action)?),
         })
     }
 

@@ -24,7 +24,7 @@ impl Sampler<'_> {
                 Predicate::Prime(_) | Predicate::Distinct(_) | Predicate::Balanced(_) => Ok(false),
                 Predicate::Ordered { .. } | Predicate::Permutation { .. } => Ok(false),
                 Predicate::Graph { .. } | Predicate::ParentTree { .. } => Ok(false),
-                Predicate::Points { .. } => Ok(false),
+                _ => Ok(false),
             },
             Node::Compare(comparison, pair) => {
                 let Some(values) = listed(&pair[1]) else { return Ok(false) };

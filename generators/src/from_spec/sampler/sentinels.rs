@@ -59,7 +59,7 @@ impl Sampler<'_> {
                     self.spell(field, &value(field), sentinel.len() + 1, &mut tokens)
                 }),
                 Item::If(_) if tokens.len() < sentinel.len() => return Ok(()),
-                Item::If(_) | Item::Require(_) => {}
+                Item::If(_) | Item::Require(_) | Item::Do(_) => {}
             }
         }
         if tokens == sentinel { Err(Failure::new(Unmet::Sentinel)) } else { Ok(()) }
@@ -72,7 +72,7 @@ impl Sampler<'_> {
         record: &[Value],
     ) -> Sampled {
         let Some(Step::Line(items)) =
-            body.steps.iter().find(|step| !matches!(step, Step::Require(_)))
+            body.steps.iter().find(|step| !matches!(step, Step::Require(_) | Step::Do(_)))
         else {
             return Ok(());
         };

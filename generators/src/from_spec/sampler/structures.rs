@@ -126,7 +126,7 @@ impl Sampler<'_> {
         let own = &self.model.regions[region];
         let [up, down] = [1, -1]
             .map(|step| !own.is_linked || self.model.allows_edge(region, &self.ranges, ends, step));
-        let GraphRules { one_way, acyclic, construction, .. } = graph.rules;
+        let GraphRules { one_way, acyclic, rooted, construction, .. } = graph.rules;
         let mut edges = graph.sample(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
             shape == Shape::AntiSpfa
@@ -160,7 +160,7 @@ impl Sampler<'_> {
             }
             Random::new(order).shuffle(&mut edges);
         }
-        let may_turn = shuffle && one_way && !acyclic && construction.is_none();
+        let may_turn = shuffle && one_way && !acyclic && !rooted && construction.is_none();
         let (mut froms, mut tos) = (vec![0; edges.len()], vec![0; edges.len()]);
         let mut turns = 0;
         for (at, (edge, (from, to))) in edges.iter().zip(froms.iter_mut().zip(&mut tos)).enumerate()

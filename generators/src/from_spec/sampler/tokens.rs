@@ -27,8 +27,9 @@ impl Sampler<'_> {
             }
             Kind::Real { range, decimals } => self.real(field, range, decimals).map(Value::Real),
             Kind::Big { low, high, .. } => self.big(field, low, high).map(Value::Text),
-            Kind::Text { pattern, length } => {
-                self.text(field, pattern, length.as_ref()).map(Value::Text)
+            Kind::Text { pattern, length, number } => {
+                let word = self.text(field, pattern, length.as_ref())?;
+                Ok(Value::Text(self.number(field, number.as_ref())?.unwrap_or(word)))
             }
             Kind::Word(_) | Kind::Char(_) => {
                 Ok(Value::Int(self.choose(field, Range::ANY, self.end_of(field))? as i64))
@@ -230,6 +231,17 @@ impl Sampler<'_> {
         Ok(side.sample(digits, end, self.random))
     }
 
+    /// What stands in place of the word half of the time, unless the recipe spells the word.
+    fn number(&mut self, field: FieldId, bounds: Option<&Bounds>) -> Sampled<Option<Vec<u8>>> {
+        let steer = self.prepared.steer(field);
+        let Some(bounds) = bounds.filter(|_| steer.text.is_none()) else { return Ok(None) };
+        let (low, high) = self.scope.bounds(bounds)?;
+        let range = Range::new(low, high).meet(Range::WORD);
+        let range = steer.end.map_or(range, |end| range.near(end, 0));
+        let is_number = !range.is_empty() && self.random.one_in(2);
+        Ok(is_number.then(|| self.random.between_wide(range.low, range.high).to_string().into()))
+    }
+
     fn text(
         &mut self,
         field: FieldId,
@@ -257,6 +269,7 @@ impl Sampler<'_> {
         let shape =
             steer.shape().unwrap_or(if own.balanced { Shape::Brackets } else { Shape::Uniform });
         let mut text = match &steer.text {
+            Some(text) if pattern.is_wide() => return Ok(text.clone()),
             Some(text) => text.clone(),
             None if own.within.distinct && length <= letters.len() => {
                 let mut text = letters.clone();
@@ -281,7 +294,7 @@ impl Sampler<'_> {
                 .for_each(|(variable, measure)| self.learn(*variable, measure.of(&text)));
             self.propagate()?;
         }
-        Ok(text)
+        Ok(if pattern.is_wide() { pattern.spell(&text).into() } else { text })
     }
 }
 

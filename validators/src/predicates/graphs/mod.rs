@@ -1,5 +1,6 @@
 //! Predicates on a list of edges. Memory follows the edges, however many vertices are claimed.
 
+mod cactus;
 pub(crate) mod properties;
 mod strongly_connected;
 
@@ -55,27 +56,40 @@ impl Graph<'_> {
         None
     }
 
-    /// What keeps `start` from having a directed path to `goal`. O(m log m).
-    pub(crate) fn no_path(&self, start: i128, goal: i128) -> Option<Flaw> {
-        let vertex =
-            |label: i128| i64::try_from(label).ok().filter(|&label| self.has_vertex(label));
-        let mut edges: Vec<_> = self.from.iter().zip(self.to).collect();
+    /// The vertices to which `start` has a directed path, in order. None if an edge strays. O(m log m).
+    pub(crate) fn reached(&self, start: i128) -> Vec<i64> {
+        let start = i64::try_from(start).ok().filter(|&label| self.has_vertex(label));
+        let mut reached = Vec::from_iter(start.filter(|_| self.stray_edge().is_none()));
+        let mut edges: Vec<_> = self.from.iter().copied().zip(self.to.iter().copied()).collect();
         edges.sort_unstable();
-        let mut followed = vec![false; edges.len()];
-        let mut pending = Vec::from_iter(vertex(start));
-        while let Some(here) = pending.pop() {
-            if vertex(goal) == Some(here) {
-                return self.stray_edge();
-            }
-            let first = edges.partition_point(|edge| *edge.0 < here);
+        let (mut followed, mut done) = (vec![false; edges.len()], 0);
+        while let Some(&here) = reached.get(done) {
+            let first = edges.partition_point(|edge| edge.0 < here);
             for (edge, followed) in edges[first..].iter().zip(&mut followed[first..]) {
-                if *edge.0 != here || std::mem::replace(followed, true) {
+                if edge.0 != here || std::mem::replace(followed, true) {
                     break;
                 }
-                pending.push(*edge.1);
+                reached.push(edge.1);
             }
+            done += 1;
         }
-        self.stray_edge().or(Some(Flaw::overall(format!("no path from {start} to {goal}"))))
+        reached.sort_unstable();
+        reached.dedup();
+        reached
+    }
+
+    pub(crate) fn no_path(&self, start: i128, goal: i128) -> Option<Flaw> {
+        let has_path = self.reached(start).into_iter().any(|label| goal == label.into());
+        self.stray_edge().or((!has_path).then(|| no_path(start, goal)))
+    }
+
+    pub(crate) fn unreached_from(&self, root: i128) -> Option<Flaw> {
+        let reached = self.reached(root);
+        let in_a_row =
+            (0..).zip(&reached).take_while(|(at, label)| i128::from(**label) - at == self.first);
+        let count = in_a_row.count() as i128;
+        let is_short = count < self.vertices || reached.is_empty();
+        self.stray_edge().or(is_short.then(|| no_path(root, self.first.saturating_add(count))))
     }
 
     fn stray_edge(&self) -> Option<Flaw> {
@@ -118,6 +132,10 @@ impl Graph<'_> {
         if self.vertices != self.from.len() as i128 + 1 {
             return Some(self.miscounted());
         }
+        self.cycle()
+    }
+
+    fn cycle(&self) -> Option<Flaw> {
         let (count, mut edges) = self.numbered();
         let mut sets = DisjointSets::new(count);
         edges
@@ -141,7 +159,7 @@ impl Graph<'_> {
     /// Takes the indices of two vertices.
     fn unreachable(&self, from: usize, to: usize) -> Flaw {
         let [from, to] = [from, to].map(|index| self.first.saturating_add(index as i128));
-        Flaw::overall(format!("no path from {from} to {to}"))
+        no_path(from, to)
     }
 
     /// Each vertex is split into two nodes, one for each colour.
@@ -189,10 +207,15 @@ impl Graph<'_> {
         Some(self.flaw(way_in[vertex], "lies on a cycle"))
     }
 
+    fn first_loop(&self) -> Option<Flaw> {
+        let edge = self.from.iter().zip(self.to).position(|(from, to)| from == to)?;
+        Some(self.flaw(edge, "is a loop"))
+    }
+
     fn loop_or_double(&self, directed: bool) -> Option<Flaw> {
         let (from, to) = (self.from, self.to);
-        if let Some(edge) = from.iter().zip(to).position(|(from, to)| from == to) {
-            return Some(self.flaw(edge, "is a loop"));
+        if let Some(flaw) = self.first_loop() {
+            return Some(flaw);
         }
         let key = |edge: usize| {
             if directed || from[edge] < to[edge] {
@@ -204,6 +227,10 @@ impl Graph<'_> {
         let (earlier, later) = sequences::repeated_key(from.len(), key)?;
         Some(self.flaw(later, &format!("repeats edge {}", earlier + 1)))
     }
+}
+
+fn no_path(from: i128, to: i128) -> Flaw {
+    Flaw::overall(format!("no path from {from} to {to}"))
 }
 
 /// Union-find with path halving. A root holds the negated size of its set.

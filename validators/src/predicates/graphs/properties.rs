@@ -30,7 +30,21 @@ pub struct GraphRules {
     pub acyclic: bool,
     /// Between the even and the odd vertices, before they are relabelled.
     pub bipartite: bool,
+    /// Paths along the edges' directions lead from one vertex to all.
+    pub rooted: bool,
+    /// With directions ignored.
+    pub cycles: Cycles,
     pub construction: Option<Construction>,
+}
+
+/// Which cycles a graph may have, from the most to the fewest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cycles {
+    #[default]
+    Any,
+    EdgeDisjoint,
+    VertexDisjoint,
+    None,
 }
 
 /// How to generate a property that the flags do not cover, and that added edges preserve.
@@ -55,8 +69,12 @@ pub(super) const ANY: GraphRules = GraphRules {
     one_way: false,
     acyclic: false,
     bipartite: false,
+    rooted: false,
+    cycles: Cycles::Any,
     construction: None,
 };
+const CACTUS: GraphRules =
+    GraphRules { connected: true, no_loops: true, cycles: Cycles::EdgeDisjoint, ..ANY };
 const SIMPLE: GraphRules = GraphRules { no_loops: true, no_repeats: true, ..ANY };
 
 #[rustfmt::skip]
@@ -71,7 +89,19 @@ pub(crate) static GRAPH_PROPERTIES: &[GraphProperty] = &[
     undirected("bipartite", |graph| graph.odd_cycle(), GraphRules { bipartite: true, ..ANY }),
     directed("strongly_connected", super::strongly_connected::flaw,
         super::strongly_connected::RULES),
+    undirected("forest", |graph| graph.cycle(),
+        GraphRules { cycles: Cycles::None, one_way: true, ..SIMPLE }),
+    undirected("cactus", |graph| super::cactus::flaw(graph, false), CACTUS),
+    undirected("vertex_cactus", |graph| super::cactus::flaw(graph, true),
+        GraphRules { cycles: Cycles::VertexDisjoint, ..CACTUS }),
 ];
+
+/// Not in the table, as the call also names the root.
+pub static REACHES_ALL: GraphProperty = directed(
+    "reaches_all",
+    |graph| graph.unreached_from(graph.first),
+    GraphRules { connected: true, rooted: true, ..ANY },
+);
 
 type FindFlaw = fn(&Graph<'_>) -> Option<Flaw>;
 
@@ -92,6 +122,8 @@ impl GraphRules {
         self.one_way |= more.one_way;
         self.acyclic |= more.acyclic;
         self.bipartite |= more.bipartite;
+        self.rooted |= more.rooted;
+        self.cycles = self.cycles.max(more.cycles);
         self.construction = self.construction.or(more.construction);
     }
 
@@ -102,6 +134,16 @@ impl GraphRules {
             false => vertices * vertices.saturating_sub(1) / 2,
         };
         pairs * if self.is_two_way() { 2 } else { 1 } + if self.has_loops() { vertices } else { 0 }
+    }
+
+    /// The fewest vertices of a cycle that is no loop.
+    pub fn girth(self) -> u32 {
+        let is_simple = self.no_repeats && !self.is_two_way();
+        (2 + u32::from(is_simple)).next_multiple_of(1 + u32::from(self.bipartite))
+    }
+
+    pub fn is_cactus(self) -> bool {
+        matches!(self.cycles, Cycles::EdgeDisjoint | Cycles::VertexDisjoint)
     }
 
     pub fn is_two_way(self) -> bool {
