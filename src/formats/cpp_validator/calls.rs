@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use caseforge_validators::ir::{
-    Bounds, Expr, Fold, Function, GridPaths, Node, PointProperty, Predicate, Scalar, Type,
+    Bounds, Expr, Fold, Function, GridPaths, Node, PointProperty, Predicate, Scalar, Separation,
+    Type,
 };
 
 use super::Writer;
@@ -24,6 +25,8 @@ impl Writer<'_> {
             Function::Sum if is_running => "running_sum",
             Function::Sum => "sum",
             Function::Len => "len",
+            Function::Popcount => "popcount",
+            Function::Number => "number_in",
             Function::Count if is_running => "running_count",
             Function::Count if first == Type::CharGrid => "count_in_grid",
             Function::Count => "occurrences",
@@ -37,6 +40,7 @@ impl Writer<'_> {
             Function::Count => first != Type::TEXT,
             Function::Min | Function::Max | Function::Sum | Function::Different => true,
             Function::Abs | Function::Gcd | Function::Len => false,
+            Function::Popcount | Function::Number => false,
         };
         let operands = Vec::from_iter(arguments);
         let values = self.arguments(&operands, takes_one_array, function == Function::Count);
@@ -53,6 +57,15 @@ impl Writer<'_> {
             }
             Predicate::Permutation { .. } => "permutation",
             Predicate::Balanced(_) => "balanced",
+            Predicate::IsNumber(_) => "is_number",
+            Predicate::Contains { haystack, key } => return self.contains(haystack, key),
+            Predicate::Symmetric(_) => "symmetric",
+            Predicate::Intervals { may_touch: false, .. } => "disjoint_intervals",
+            Predicate::Intervals { may_touch: true, .. } => "non_overlapping",
+            Predicate::Segments { separation: Separation::Disjoint, .. } => "disjoint_segments",
+            Predicate::Segments { separation: Separation::NonCrossing, .. } => "non_crossing",
+            Predicate::Segments { separation: Separation::NonTouching, .. } => "non_touching",
+            Predicate::Rooted { .. } => "reaches_all",
             Predicate::Graph { property, .. } => property.name,
             Predicate::Path { .. } => "reaches_vertex",
             Predicate::ParentTree { .. } => "parent_tree",

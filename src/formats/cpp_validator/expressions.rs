@@ -27,6 +27,7 @@ impl Writer<'_> {
                 format!("{}{}{}", "current(".repeat(depth), self.variable(*id), ")".repeat(depth))
             }
             Node::Counter(depth) => self.counters[*depth].clone(),
+            Node::State(state, query) => self.query(*state, query),
             Node::Not(operand) => format!("!{}", self.operand(operand, precedence(expr))),
             Node::Arithmetic(operation, pair) => self.arithmetic(expr, *operation, pair),
             Node::Compare(comparison, pair) => self.compare(expr, *comparison, pair),
@@ -123,17 +124,20 @@ impl Writer<'_> {
     }
 
     fn arithmetic(&mut self, expr: &Expr, operation: Arithmetic, pair: &[Expr; 2]) -> String {
-        let symbol = match operation {
-            Arithmetic::Add => "+",
-            Arithmetic::Subtract => "-",
-            Arithmetic::Multiply => "*",
-            Arithmetic::Divide => "/",
-            Arithmetic::Remainder => "%",
-            Arithmetic::Power => {
-                return format!("power({}, {})", self.typed(&pair[0]), self.typed(&pair[1]));
-            }
+        let function = match operation {
+            Arithmetic::Add => return self.infix(expr, "+", pair),
+            Arithmetic::Subtract => return self.infix(expr, "-", pair),
+            Arithmetic::Multiply => return self.infix(expr, "*", pair),
+            Arithmetic::Divide => return self.infix(expr, "/", pair),
+            Arithmetic::Remainder => return self.infix(expr, "%", pair),
+            Arithmetic::Power => "power",
+            Arithmetic::And => "bits_and",
+            Arithmetic::Or => "bits_or",
+            Arithmetic::Xor => "bits_xor",
+            Arithmetic::ShiftLeft => "shifted_left",
+            Arithmetic::ShiftRight => "shifted_right",
         };
-        self.infix(expr, symbol, pair)
+        format!("{function}({}, {})", self.typed(&pair[0]), self.typed(&pair[1]))
     }
 
     fn compare(&mut self, expr: &Expr, comparison: Comparison, pair: &[Expr; 2]) -> String {

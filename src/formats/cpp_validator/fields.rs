@@ -41,7 +41,7 @@ impl Writer<'_> {
                 });
                 ("read_big", format!("{low}, {high}, {}", literal(self.spec.text(span))))
             }
-            Kind::Text { pattern, length } => {
+            Kind::Text { pattern, length, .. } => {
                 let pattern = match pattern {
                     Pattern::Alphabet(alphabet) => self.alphabet(&field.name, alphabet),
                     Pattern::Regex(automaton) => self.regex(&field.name, automaton),

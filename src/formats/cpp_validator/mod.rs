@@ -5,6 +5,7 @@ mod expressions;
 mod fields;
 mod names;
 mod runtime;
+mod state;
 mod statements;
 mod wording;
 
@@ -78,6 +79,8 @@ struct Writer<'a> {
     names: Names,
     /// The C++ name of each field.
     variables: Vec<String>,
+    /// The C++ name of each state.
+    states: Vec<String>,
     /// By the path of the `repeat`.
     rounds: BTreeMap<Vec<usize>, Rounds>,
     /// The name of each constant, by its name in the spec, its type and its value.
@@ -96,6 +99,7 @@ impl<'a> Writer<'a> {
     fn new(spec: &'a Spec, groups: &'a [(&'a str, &'a Spec)], needs: Needs) -> Self {
         let mut names = Names::new();
         let variables = spec.fields().iter().map(|field| names.claim(&field.name)).collect();
+        let states = spec.states().iter().map(|state| names.claim(&state.name)).collect();
         let paths = needs.kept.iter().map(|&field| &spec.field(field).path);
         let paths: BTreeSet<_> =
             paths.flat_map(|path| (1..=path.len()).map(|depth| path[..depth].to_vec())).collect();
@@ -112,6 +116,7 @@ impl<'a> Writer<'a> {
             needs,
             names,
             variables,
+            states,
             constants: BTreeMap::new(),
             path: Vec::new(),
             counters: Vec::new(),

@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
                     Step::Repeat { body, .. } => Some(&body.steps[..]),
                     _ => None,
                 });
-                let may_be_empty = matches!(body.steps.first(), Some(Step::Line(items)) if self.spec.line_may_be_empty(items));
+                let may_be_empty = self.spec.round_may_be_empty(body);
                 self.repeatedly(count, Some(may_be_empty), |writer| {
                     writer.path.push(*slot);
                     if let Some((list, rounds)) = writer.rounds_at(&writer.path) {
@@ -119,6 +119,7 @@ impl<'a> Writer<'a> {
             }
             Step::If(branch) => self.branch(branch, twins),
             Step::Require(requirement) => self.require(requirement),
+            Step::Do(action) => self.action(action),
         }
     }
 
@@ -132,6 +133,7 @@ impl<'a> Writer<'a> {
             Item::Arrays { count, fields } => self.arrays(count, fields),
             Item::If(branch) => self.branch(branch, twins),
             Item::Require(requirement) => self.require(requirement),
+            Item::Do(action) => self.action(action),
         }
     }
 

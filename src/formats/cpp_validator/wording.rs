@@ -16,6 +16,7 @@ pub(super) fn step(spec: &Spec, step: &Step) -> String {
         Step::Repeat { count: rounds, .. } => format!("repeat {}", count(spec, rounds)),
         Step::If(branch) => format!("if {}", spec.text(&branch.condition.span)),
         Step::Require(rule) => format!("require {}", spec.text(&rule.condition.span)),
+        Step::Do(action) => spec.text(&action.span),
     }
 }
 
@@ -39,6 +40,7 @@ fn items(spec: &Spec, line: &[Item]) -> String {
             }
         }
         Item::Require(rule) => format!("require {}", spec.text(&rule.condition.span)),
+        Item::Do(action) => spec.text(&action.span),
     };
     line.iter().map(item).collect::<Vec<_>>().join(", ")
 }
@@ -75,7 +77,7 @@ fn kind(spec: &Spec, id: FieldId) -> String {
             format!("real {} decimals {}", range(values), range(decimals))
         }
         Kind::Big { span, .. } => format!("bigint {}", spec.text(span)),
-        Kind::Text { pattern, length } => {
+        Kind::Text { pattern, length, .. } => {
             let keyword = if matches!(pattern, Pattern::Regex(_)) { "regex" } else { "string" };
             let length = length.as_ref().map(|length| format!(" length {}", range(length)));
             format!("{keyword} {}{}", spec.text(pattern.span()), length.unwrap_or_default())
