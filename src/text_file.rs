@@ -34,6 +34,19 @@ impl TextFile {
         Diagnostic::new(&self.path, message).at(Location::of(self.text.as_bytes(), span))
     }
 
+    /// An error at `span` of a TOML string's content.
+    pub(crate) fn error_in_string(
+        &self,
+        string: &Spanned<String>,
+        span: Range<usize>,
+        message: String,
+    ) -> Diagnostic {
+        let whole = string.span();
+        // Where the string has escapes, its offsets are not those of the file.
+        let start = self.text[whole.clone()].find(string.get_ref()).map(|at| whole.start + at);
+        self.error(start.map_or(whole, |start| start + span.start..start + span.end), message)
+    }
+
     /// Parses TOML whose `format` key must be `format`.
     pub(crate) fn versioned_toml<T: DeserializeOwned>(&self, format: u32) -> Result<T> {
         // The version is checked first: a later one may have keys that this one does not know.

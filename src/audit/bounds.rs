@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use caseforge_generators::{BoundEnd, Coverage, Observed, Unreached};
+use caseforge_generators::{BoundEnd, Coverage, Observed, Recipe, Unreached};
 use caseforge_validators::Spec;
 
 use super::results::{Check, FieldRange, Measured, MissedBound, Rating};
 use super::{about_manifest, listed};
+use crate::data::draw;
 use crate::diagnostic::counted;
 use crate::files;
 use crate::judge::suite::{Suite, Test};
@@ -63,7 +64,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
     // A group such as `small` that promises nothing need not reach anything.
     let missed = workers.map("trying bounds", &totals, |(scope, total)| {
         if scope.group.is_none_or(Group::is_subtask) {
-            total.unreached_and_undecided()
+            unreached_and_undecided(problem, scope.group.map(|group| &*group.name), total)
         } else {
             Default::default()
         }
@@ -106,6 +107,36 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
         }
     }
     Ok(check)
+}
+
+/// A recipe shows only that the spec allows a bound. The bound is undecided unless the draw that
+/// keeps the promises reaches it too.
+fn unreached_and_undecided(
+    problem: &Problem,
+    group: Option<&str>,
+    total: &Coverage,
+) -> (Vec<Unreached>, Vec<String>) {
+    let (mut missed, mut undecided) = total.unreached_and_undecided();
+    if !problem.validator(group).has_promises() {
+        return (missed, undecided);
+    }
+    let drawn = |recipe: &Recipe| {
+        let generator = problem.generator(group, recipe.clone()).ok()?;
+        let drawn = draw::of_problem(problem, group, (&generator, recipe.seed(0, 0)), problem.id());
+        drawn.ok()?.ok()?.0.record
+    };
+    let mut reached = total.clone();
+    let is_refused =
+        |it: &mut Unreached| drawn(&it.recipe).map(|it| reached.observe(&it)).is_none();
+    let mut doubtful: Vec<_> = missed.extract_if(.., is_refused).collect();
+    let left = reached.unreached();
+    let is_left =
+        |it: &mut Unreached| left.iter().any(|left| (&left.field, left.end) == (&it.field, it.end));
+    doubtful.extend(missed.extract_if(.., is_left));
+    undecided.extend(
+        doubtful.iter().map(|it| format!("{} = {} within the promises", it.field, it.bound)),
+    );
+    (missed, undecided)
 }
 
 fn report(problem: &Problem, group: Option<&Group>, unreached: &Unreached, check: &mut Check) {

@@ -93,7 +93,7 @@ fn ensure_toolchains(problem: &Problem) -> Result<()> {
         reference.key()?;
     }
     for case in problem.plan(0).iter().flat_map(|plan| &plan.cases) {
-        if let CaseSource::Generated { generator, seed } = &case.source {
+        if let CaseSource::Generated { generator, seed, .. } = &case.source {
             generator.key(*seed)?;
         }
     }

@@ -1,4 +1,5 @@
 //! Invalid inputs are refused: those in `invalid/`, and by outside validators those of the spec too.
+//! A `promise` program may assume the spec, so it gets none of the latter.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ use caseforge_validators::printable;
 
 use super::results::{Check, Rating};
 use super::{about_manifest, listed, smallest_first};
+use crate::data::draw::admit;
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files;
 use crate::files::pairs::has_extension;
@@ -44,7 +46,10 @@ pub(super) fn check(problem: &Problem, suite: Option<&Suite>) -> Result<Check> {
     let mut inputs = try_typed(problem, &typed, &mut check)?;
 
     if rules.programs.is_empty() {
-        let reason = "input.spec is the only validator, and invalid/ has no input to try it on";
+        let reason = match rules.has_promises() {
+            true => "invalid/ has no input to try input.spec and the promises on",
+            false => "input.spec is the only validator, and invalid/ has no input to try it on",
+        };
         return Ok(if typed.is_empty() { Check::skipped(NAME, reason) } else { check });
     }
 
@@ -78,7 +83,7 @@ pub(super) fn check(problem: &Problem, suite: Option<&Suite>) -> Result<Check> {
 fn try_typed(problem: &Problem, typed: &[PathBuf], check: &mut Check) -> Result<Vec<BadInput>> {
     let tried = problem.workers().map("trying invalid/", typed, |file| {
         let (path, bytes) = problem.file(file)?;
-        let verdict = problem.validator(group_of(file)).validate(&path, &bytes, false);
+        let verdict = admit(problem, group_of(file), &path, &bytes);
         let is_valid = verdict.map(|verdict| verdict.is_ok());
         anyhow::Ok((path, bytes, is_valid))
     })?;

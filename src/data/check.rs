@@ -121,7 +121,10 @@ impl<'a> AnswerKey<'a> {
                 let help = "delete it; `caseforge solve` then writes the right answer";
                 super::compare(task, path, &input.bytes, output, stored, help)
             }
-            None if case.problem.reference().is_err() => recorded.verify(path, stored),
+            None if case.problem.reference().is_err() => {
+                case.check_answer(&input.bytes, stored)?;
+                recorded.verify(path, stored)
+            }
             // Such an answer is for the interactor, and right if the reference passes with it.
             None => CaseFile { path, ..*case }.answer(input, stored).map(drop),
         }

@@ -1,6 +1,5 @@
 //! Makes a plan's cases, and then installs them all at once.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,16 +9,19 @@ use anyhow::{Result, bail};
 use super::checked::Checked;
 use super::install::Installer;
 use super::make::{self, CaseMaker};
-use super::{Findings, Status};
+use super::validate::check_answer;
+use super::{CaseFile, FileResult, Findings, Status};
 use crate::diagnostic::{Diagnostic, shown, stored_path};
 use crate::files::pairs::{RECORD_NAME, has_extension};
 use crate::files::{self, Digest};
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
-use crate::problem::plan::{Plan, PlannedCase};
+use crate::problem::plan::{CaseSource, Plan, PlannedCase};
 
 const OWNER_KIND: &str = "dataset-owners-1";
 const TYPED_KIND: &str = "typed-cases-1";
+const DROPPED_HELP: &str =
+    "name recipes or a generator that keep the promises in a group's `cases`";
 
 /// Writes the plan's cases into `folder`. Unless every case succeeds, the folder stays as it was.
 ///
@@ -122,14 +124,20 @@ fn make_and_install(
     })?;
 
     let (mut entries, mut results, mut failures) = (Vec::new(), Vec::new(), Vec::new());
-    for made in made.into_iter().flatten() {
+    let mut dropped = Vec::new();
+    for (case, made) in plan.cases.iter().zip(made) {
         match made {
-            Ok((entry, result)) => {
+            Some(Ok(Ok((entry, result)))) => {
                 entries.push(entry);
                 results.push(result);
             }
-            Err(failure) => failures.push(failure),
+            Some(Ok(Err(why))) => dropped.push((case, why)),
+            Some(Err(failure)) => failures.push(failure),
+            None => {}
         }
+    }
+    if failures.is_empty() {
+        failures.extend(wholly_dropped(problem, &plan, &dropped));
     }
     if !failures.is_empty() {
         // Threads that met the same broken program each report it.
@@ -137,6 +145,12 @@ fn make_and_install(
         return Ok(Findings::of(failures));
     }
     ensure_same_reference(problem, &installer.old, &entries)?;
+    warnings.extend(dropped.iter().map(|(case, why)| {
+        format!("the default plan drops {}: {}", case.name, why.lines().next().unwrap_or_default())
+    }));
+    if !dropped.is_empty() {
+        warnings.push(format!("for cases like those, {DROPPED_HELP}"));
+    }
     warnings.extend(duplicates(&entries));
     warnings.extend(super::unverified(problem));
     drop(maker);
@@ -144,6 +158,26 @@ fn make_and_install(
     let mut findings = Findings { files: results, warnings };
     installer.commit(problem, entries, kept, &mut findings)?;
     Ok(findings)
+}
+
+/// A failure if the promises leave nothing of a default plan: the problem's, or a group's.
+fn wholly_dropped(
+    problem: &Problem,
+    plan: &Plan,
+    dropped: &[(&PlannedCase, String)],
+) -> Option<FileResult> {
+    let (case, why) = dropped.iter().find(|(case, _)| {
+        let is_fellow = |other: &&PlannedCase| {
+            other.source.is_optional() && (!problem.has_plan() || other.group == case.group)
+        };
+        let is_dropped = |other: &PlannedCase| dropped.iter().any(|(it, _)| it.name == other.name);
+        plan.cases.iter().filter(is_fellow).all(is_dropped)
+    })?;
+    let owner =
+        if problem.has_plan() { format!(" of the group {}", case.group) } else { "".into() };
+    let message = format!("every recipe of the default plan{owner} is dropped, as {why}");
+    let detail = Diagnostic::new(problem.id().join("problem.toml"), message).help(DROPPED_HELP);
+    Some(FileResult::of(Status::Invalid, detail))
 }
 
 /// Runs the plan on the problem's own dataset, with the seed that it has.
@@ -186,12 +220,13 @@ pub(crate) fn typed_cases(problem: &Problem) -> Result<(Option<PathBuf>, Finding
 /// One validated input that goes into no folder. It is there only if the findings are all good.
 pub(crate) fn generate_one(problem: &Problem, case: &PlannedCase) -> (Findings, Option<Vec<u8>>) {
     let path = Path::new("-");
-    let made = make::input_bytes(problem, case, path).and_then(|bytes| {
-        let fixed = match make::validated(problem, case, path, &bytes)?.bytes {
-            Cow::Owned(fixed) => fixed,
-            Cow::Borrowed(_) => bytes,
-        };
-        Ok((fixed, None))
+    let made = make::input(problem, case, path).and_then(|drawn| {
+        let (input, _) = drawn.map_err(|refusal| FileResult::of(Status::Invalid, *refusal))?;
+        if let CaseSource::Typed { input: typed, .. } = &case.source {
+            let path = &problem.id().join(typed);
+            check_answer(CaseFile { problem, path, group: Some(&case.group) }, &input)?;
+        }
+        Ok((input.bytes.into_owned(), None))
     });
     Findings::of_one(path, made)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::draw::{self, Admitted};
 use super::install::Installer;
 use super::{FileResult, Status, Step};
 use crate::cache::Memo;
@@ -21,11 +22,16 @@ use crate::problem::plan::{CaseSource, Plan, PlannedCase};
 use crate::roles::{Input, Task};
 
 const MEMO_KIND: &str = "steps-2";
+const DROPPED_KIND: &str = "dropped-recipes-1";
+
+/// The inner error says why a recipe of the default plan is dropped.
+pub(super) type OrDropped<T> = Step<Result<T, String>>;
 
 pub(super) struct CaseMaker<'a> {
     problem: &'a Problem,
     installer: &'a Installer<'a>,
     memo: Memo<Digest>,
+    dropped: Memo<String>,
 }
 
 impl<'a> CaseMaker<'a> {
@@ -40,25 +46,26 @@ impl<'a> CaseMaker<'a> {
         ) {
             problem.reference()?;
         }
-        Ok(Self { problem, installer, memo: steps(installer.folder, fresh) })
+        let (memo, dropped) = (steps(installer.folder, fresh), dropped(problem, fresh));
+        Ok(Self { problem, installer, memo, dropped })
     }
 
-    pub(super) fn case(&self, case: &PlannedCase) -> Step<(Entry, FileResult)> {
+    pub(super) fn case(&self, case: &PlannedCase) -> OrDropped<(Entry, FileResult)> {
         let path = self.installer.folder.join(format!("{}.in", case.name));
         let failed = |error| failure(case, &path, error);
         self.problem.context().deadline.ensure_time().map_err(failed)?;
         let (seed, key) = (case.source.seed(), input_key(self.problem, case).map_err(failed)?);
-        let made;
-        let (input, input_sha256) = match key.and_then(|key| self.recall(key)) {
-            Some((bytes, sum)) => (Input::unread(bytes), sum),
-            None => {
-                made = input_bytes(self.problem, case, &path)?;
-                let input = validated(self.problem, case, &path, &made)?;
-                let sum = self.remember(key, &input.bytes);
-                (input, sum)
-            }
+        let (input, input_sha256, output) = match key.and_then(|key| self.recall(key)) {
+            Some((bytes, sum)) => (Input::unread(bytes), sum, None),
+            None => match input_unless_dropped(self.problem, case, &path, &self.dropped)? {
+                Ok((input, output)) => {
+                    let sum = self.remember(key, &input.bytes);
+                    (input, sum, output)
+                }
+                Err(why) => return Ok(Err(why)),
+            },
         };
-        let (answer, answer_sha256) = self.answer(case, &path, &input, input_sha256)?;
+        let (answer, answer_sha256) = self.answer(case, &path, &input, input_sha256, output)?;
         let entry = Entry {
             name: case.name.clone(),
             group: case.group.clone(),
@@ -70,21 +77,25 @@ impl<'a> CaseMaker<'a> {
             extra: case.extra,
         };
         let status = self.installer.stage(&entry, [&input.bytes, &answer]).map_err(failed)?;
-        Ok((entry, FileResult::plain(path, status).with_warning(input.forgiven)))
+        Ok(Ok((entry, FileResult::plain(path, status).with_warning(input.forgiven))))
     }
 
-    /// A typed answer is kept, once the reference has agreed with it.
+    /// A typed answer is kept, once the reference has agreed with it. `output` is the reference's,
+    /// where the drawing has needed it.
     fn answer(
         &self,
         case: &PlannedCase,
         path: &Path,
         input: &Input<'_>,
         input_sha256: Digest,
+        output: Option<Vec<u8>>,
     ) -> Step<(Vec<u8>, Digest)> {
         let failed = |error| failure(case, path, error);
         let typed = typed_answer(self.problem, case, &input.bytes).map_err(failed)?;
         let known = typed.as_ref().map_or(&[][..], |(_, bytes)| bytes);
+        let check = |answer: &[u8]| check_typed(self.problem, case, &input.bytes, answer);
         let Ok(reference) = self.problem.reference() else {
+            check(known)?;
             return Ok((known.into(), Digest::of(known)));
         };
         let task = &*self.problem.task.for_group(Some(&case.group));
@@ -95,12 +106,15 @@ impl<'a> CaseMaker<'a> {
             Some(input_sha256),
             task_key,
             typed.as_ref().map(|_| Digest::of(known)),
+            self.problem.validator(Some(&case.group)).answer_key(),
         ];
         let key = Digest::of_parts(keys.iter().flatten());
         if let Some(recalled) = self.recall(key) {
             return Ok(recalled);
         }
-        let computed = reference.answer(input, task, known).map_err(failed)?;
+        let computed = output.map_or_else(|| reference.answer(input, task, known), Ok);
+        let computed = computed.map_err(failed)?;
+        check(&computed)?;
         let Some((typed_path, typed)) = typed else {
             let sum = self.remember(Some(key), &computed);
             return Ok((computed, sum));
@@ -144,11 +158,19 @@ pub(super) fn steps(folder: &Path, fresh: bool) -> Memo<Digest> {
     Memo::open(MEMO_KIND, name, fresh)
 }
 
+/// Why recipes were dropped, by [`input_key`]. To find that out again would take all of the draws.
+pub(super) fn dropped(problem: &Problem, fresh: bool) -> Memo<String> {
+    let version = env!("CARGO_PKG_VERSION").as_bytes();
+    Memo::open(DROPPED_KIND, Digest::of_parts([version, problem.place().as_ref()]), fresh)
+}
+
 /// Covers all that a generated, valid input depends on.
 pub(super) fn input_key(problem: &Problem, case: &PlannedCase) -> Result<Option<Digest>> {
-    let CaseSource::Generated { generator, seed } = &case.source else { return Ok(None) };
-    let rules = problem.validator(Some(&case.group)).key()?;
-    Ok(Some(Digest::of_parts([generator.key(*seed)?, rules])))
+    let CaseSource::Generated { generator, seed, .. } = &case.source else { return Ok(None) };
+    let rules = problem.validator(Some(&case.group));
+    // Under a promise about the answer, the reference decides which draw is taken.
+    let reference = rules.answer_key().map(|_| problem.reference()?.key()).transpose()?;
+    Ok(Some(Digest::of_parts([generator.key(*seed)?, rules.key()?].into_iter().chain(reference))))
 }
 
 /// In UTF-8, with every line ended by LF. Of two answers, the second must be right by the first.
@@ -177,36 +199,64 @@ pub(super) fn must_be_output(task: &Task, group: &str, typed: &Path) -> bool {
     group == SAMPLE_GROUP && !may_be_hint
 }
 
-pub(super) fn input_bytes(problem: &Problem, case: &PlannedCase, path: &Path) -> Step<Vec<u8>> {
-    let bytes = match &case.source {
-        CaseSource::Typed { input, .. } => problem.file(input).map(|(_, bytes)| bytes.into_owned()),
-        CaseSource::Generated { generator, seed } => generator.generate(*seed),
-    };
-    bytes.map_err(|error| failure(case, path, error))
-}
-
-/// What is validated and solved is the bytes, not what a generator meant. Only typed files are
-/// forgiven their whitespace.
-pub(super) fn validated<'b>(
+/// A case's valid input. What is validated and solved is the bytes, not what a generator meant.
+/// Only typed files are forgiven their whitespace, and only generated ones are drawn again: the
+/// inner error tells that the draws are spent.
+pub(super) fn input(
     problem: &Problem,
     case: &PlannedCase,
     path: &Path,
-    bytes: &'b [u8],
-) -> Step<Input<'b>> {
-    let validator = problem.validator(Some(&case.group));
-    let CaseSource::Typed { input, .. } = &case.source else {
-        return validator
-            .validate(path, bytes, false)
-            .map_err(|error| failure(case, path, error))?
-            .map_err(|fault| {
-                let help = format!(
-                    "`{}` made this input; change the recipe, its generator or the constraints",
-                    case.source.describe()
-                );
-                FileResult::of(Status::Invalid, fault.help(help))
-            });
+) -> Step<Result<Admitted, Box<Diagnostic>>> {
+    let (failed, group) = (|error| failure(case, path, error), Some(&*case.group));
+    let drawn = match &case.source {
+        CaseSource::Generated { generator, seed, .. } => {
+            draw::of_problem(problem, group, (generator, *seed), path).map_err(failed)?
+        }
+        CaseSource::Typed { input, .. } => {
+            let (path, bytes) = problem.file(input).map_err(failed)?;
+            let input = super::validate(problem.validator(group), &path, &bytes, true)?;
+            Ok((Input { bytes: input.bytes.into_owned().into(), ..input }, None))
+        }
     };
-    super::validate(validator, &problem.id().join(input), bytes, true)
+    match drawn {
+        Err(refusal) if refusal.promise.is_none() => {
+            let help = format!(
+                "`{}` made this input; change the recipe, its generator or the constraints",
+                case.source.describe()
+            );
+            Err(FileResult::of(Status::Invalid, refusal.detail.help(help)))
+        }
+        drawn => Ok(drawn.map_err(|refusal| refusal.detail)),
+    }
+}
+
+/// The same, but spent draws are a failure unless the recipe can be dropped.
+pub(super) fn input_unless_dropped(
+    problem: &Problem,
+    case: &PlannedCase,
+    path: &Path,
+    dropped: &Memo<String>,
+) -> OrDropped<Admitted> {
+    let key = case.source.is_optional().then(|| input_key(problem, case));
+    let key = key.transpose().map_err(|error| failure(case, path, error))?.flatten();
+    if let Some(why) = key.and_then(|key| dropped.get(key)) {
+        return Ok(Err(why.clone()));
+    }
+    match (input(problem, case, path)?, key) {
+        (Ok(admitted), _) => Ok(Ok(admitted)),
+        (Err(spent), None) => Err(FileResult::of(Status::Invalid, *spent)),
+        (Err(spent), Some(key)) => {
+            dropped.remember(key, &spent.message);
+            Ok(Err(spent.message))
+        }
+    }
+}
+
+/// Checks the promises about a typed case's answer. A generated case was drawn to keep them.
+fn check_typed(problem: &Problem, case: &PlannedCase, input: &[u8], answer: &[u8]) -> Step<()> {
+    let CaseSource::Typed { input: typed, .. } = &case.source else { return Ok(()) };
+    let (rules, path) = (problem.validator(Some(&case.group)), problem.id().join(typed));
+    super::as_step(&path, rules.check_answer(&path, input, answer))
 }
 
 pub(super) fn failure(case: &PlannedCase, path: &Path, error: anyhow::Error) -> FileResult {

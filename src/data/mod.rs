@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod checked;
 pub(crate) mod compare;
+pub(crate) mod draw;
 pub(crate) mod generate;
 mod install;
 mod lock;
@@ -22,7 +23,7 @@ use crate::files::natural_order;
 use crate::files::text::normalized;
 use crate::problem::Problem;
 use crate::problem::groups::group_of;
-use crate::roles::{Input, Task, Validator};
+use crate::roles::{Input, Task, Validator, Validity};
 pub(crate) use lock::DatasetLock;
 
 /// What became of one file.
@@ -156,9 +157,12 @@ fn validate<'a>(
     bytes: &'a [u8],
     lenient: bool,
 ) -> Step<Input<'a>> {
-    let verdict =
-        validator.validate(path, bytes, lenient).map_err(|error| FileResult::error(path, error))?;
-    verdict.map_err(|fault| FileResult::of(Status::Invalid, *fault))
+    as_step(path, validator.validate(path, bytes, lenient))
+}
+
+fn as_step<T>(path: &Path, validity: Validity<T>) -> Step<T> {
+    let verdict = validity.map_err(|error| FileResult::error(path, error))?;
+    verdict.map_err(|refusal| FileResult::of(Status::Invalid, *refusal.detail))
 }
 
 /// An input file. One that is named for a group must meet that group's rules too.
@@ -182,10 +186,19 @@ impl<'a> CaseFile<'a> {
         validate(self.problem.validator(self.group), self.path, bytes, lenient)
     }
 
-    /// The reference answer to a valid input. An interactor is shown the `known` one.
+    /// The reference answer to a valid input, if it keeps the promises. An interactor is shown the
+    /// `known` one.
     fn answer(self, input: &Input<'_>, known: &[u8]) -> Step<Vec<u8>> {
         let answer = self.problem.reference().and_then(|it| it.answer(input, &self.task(), known));
-        answer.map_err(|error| FileResult::error(self.path, error))
+        let answer = answer.map_err(|error| FileResult::error(self.path, error))?;
+        self.check_answer(&input.bytes, &answer).map(|()| answer)
+    }
+
+    fn check_answer(self, input: &[u8], answer: &[u8]) -> Step<()> {
+        as_step(
+            self.path,
+            self.problem.validator(self.group).check_answer(self.path, input, answer),
+        )
     }
 }
 

@@ -12,6 +12,7 @@ use crate::files::Digest;
 use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::PlannedCase;
+use crate::roles::Input;
 
 /// Nothing, unless the problem's plan was run in `folder`.
 pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResult>> {
@@ -27,6 +28,8 @@ pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResul
     let mut entries: HashMap<_, _> = planned.map(|entry| (&entry.name, entry)).collect();
     let cases: Vec<_> = plan.cases.iter().map(|case| (case, entries.remove(&case.name))).collect();
     let memo = make::steps(folder, problem.context().fresh);
+    let dropped = make::dropped(problem, problem.context().fresh);
+    let made = |case, path: &Path| make::input_unless_dropped(problem, case, path, &dropped);
     let path = |name| folder.join(format!("{name}.in"));
     let finding = |name, reason: String| {
         let help = format!("run `caseforge gen` on this folder again, with --seed {run_seed}");
@@ -36,20 +39,28 @@ pub(super) fn outdated(problem: &Problem, folder: &Path) -> Result<Vec<FileResul
     let changed = problem.workers().map("comparing with the plan", &cases, |&(case, entry)| {
         let source = case.source.describe();
         let reason = match entry {
+            None if case.source.is_optional()
+                && problem.validator(Some(&case.group)).has_promises()
+                && matches!(made(case, &path(&case.name)), Ok(Err(_))) =>
+            {
+                return None;
+            }
             None => format!("the plan now has `{source}`, which the dataset lacks"),
             Some(entry) if entry.recipe != source => {
                 format!("it was made by `{}`, and the plan now has `{source}`", entry.recipe)
             }
-            Some(entry) => match is_current(problem, case, entry, &path(&case.name), &memo) {
-                Ok(true) => return None,
-                Ok(false) => format!("`{source}` has changed since"),
-                Err(fault) => return Some(fault),
-            },
+            Some(entry) => {
+                match is_current(problem, case, entry, &path(&case.name), (&memo, &dropped)) {
+                    Ok(true) => return None,
+                    Ok(false) => format!("`{source}` has changed since"),
+                    Err(fault) => return Some(fault),
+                }
+            }
         };
         Some(finding(&case.name, reason))
     })?;
-    let dropped = entries.into_keys().map(|name| finding(name, "the plan no longer has it".into()));
-    Ok(changed.into_iter().flatten().chain(dropped).collect())
+    let gone = entries.into_keys().map(|name| finding(name, "the plan no longer has it".into()));
+    Ok(changed.into_iter().flatten().chain(gone).collect())
 }
 
 /// A generated answer is left out: the caller checks it against the reference.
@@ -58,15 +69,18 @@ fn is_current(
     case: &PlannedCase,
     entry: &Entry,
     path: &Path,
-    memo: &Memo<Digest>,
+    (memo, dropped): (&Memo<Digest>, &Memo<String>),
 ) -> Step<bool> {
     let failed = |error| make::failure(case, path, error);
     let key = make::input_key(problem, case).map_err(failed)?;
     if let Some(sum) = key.and_then(|key| memo.get(key)) {
         return Ok(*sum == entry.input_sha256);
     }
-    let bytes = make::input_bytes(problem, case, path)?;
-    let input = make::validated(problem, case, path, &bytes)?.bytes;
+    let Ok((Input { bytes: input, .. }, _)) =
+        make::input_unless_dropped(problem, case, path, dropped)?
+    else {
+        return Ok(false);
+    };
     let sum = Digest::of(&input);
     key.inspect(|&key| memo.remember(key, &sum));
     let typed = make::typed_answer(problem, case, &input).map_err(failed)?;

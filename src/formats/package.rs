@@ -79,6 +79,8 @@ pub(super) struct InputValidator {
     pub(super) arguments: Vec<String>,
     /// Whether it is told a case's group by `--group NAME`.
     pub(super) takes_group: bool,
+    /// Whether it assumes that the input fits the spec.
+    pub(super) is_promise: bool,
     pub(super) groups: ByGroup,
 }
 

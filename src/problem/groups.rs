@@ -7,12 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use toml::Spanned;
 
+use super::answer_promise;
 use super::dataset::is_plain_name;
 use super::manifest::GroupSetting;
 pub(crate) use super::manifest::Scoring;
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
-use crate::roles::Validator;
+use crate::roles::{Task, Validator};
 use crate::text_file::TextFile;
 
 /// The group of the cases in `samples/`.
@@ -68,6 +69,7 @@ pub(super) fn load(
     source: &TextFile,
     settings: &[GroupSetting],
     common: &Validator,
+    task: &Task,
 ) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     for setting in settings {
@@ -101,6 +103,7 @@ pub(super) fn load(
         if let Some(condition) = &setting.require {
             narrow(&mut validator, source, name, condition)?;
         }
+        answer_promise::add(&mut validator, source, setting.answer.as_ref(), task)?;
         let mut needed: HashSet<&str> =
             setting.depends_on.iter().map(|other| other.get_ref().as_str()).collect();
         let named: Vec<_> = groups.iter().filter(|group| needed.contains(&*group.name)).collect();
@@ -133,12 +136,9 @@ fn narrow(
     };
     let narrowed = spec
         .with_requirement(text, &format!("it does not belong in the group `{group}`"))
-        .map_err(|error| {
-            // Where the string has escapes, its offsets are not those of the file.
-            let start = source.text[whole.clone()].find(text).map(|quote| whole.start + quote);
-            let span = start
-                .map_or(whole.clone(), |start| start + error.span.start..start + error.span.end);
-            Diagnostic { help: error.help, ..source.error(span, error.message) }
+        .map_err(|error| Diagnostic {
+            help: error.help,
+            ..source.error_in_string(condition, error.span, error.message)
         })?;
     validator.spec = Some(Arc::new(narrowed));
     validator.spec_key = Digest::of_parts([validator.spec_key.as_ref(), text.as_bytes()]);

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::folder::Folder;
 use super::manifest::{self, Manifest, ProgramSetting};
-use super::{BUILT_IN, Problem, SPEC_NAME, default_reference, groups, no_spec};
+use super::{BUILT_IN, Problem, SPEC_NAME, answer_promise, default_reference, groups, no_spec};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
 use crate::roles::{
@@ -34,7 +34,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
     let toolbox = Toolbox::new(context, allowances, folder.path(), time_limit);
     let loader =
         Loader { folder: &folder, source: &source, manifest: &manifest, toolbox: &toolbox };
-    let validator = loader.validator()?;
+    let mut validator = loader.validator()?;
     let default_reference = match manifest.reference {
         None => default_reference::find(&folder)?,
         Some(_) => None,
@@ -44,12 +44,13 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         None => loader.reference(&validator)?,
     };
     let task = loader.task()?;
+    answer_promise::add(&mut validator, &source, manifest.answer.as_ref(), &task)?;
     let families = manifest
         .generators
         .as_ref()
         .map(|name| loader.native(name, caseforge_generators::families));
     let families = families.transpose()?.unwrap_or_default();
-    let groups = groups::load(&source, &manifest.groups, &validator)?;
+    let groups = groups::load(&source, &manifest.groups, &validator, &task)?;
     let generator_tools = Default::default();
     Ok(Problem {
         folder,
@@ -79,7 +80,13 @@ impl Loader<'_> {
             let ProgramSetting { protocol, ref arguments, .. } = *setting.get_ref();
             self.refuse_cms(setting)?;
             let (tool, groups) = (self.program(setting)?, self.by_group(setting)?);
-            Ok(OutsideValidator { tool, protocol, arguments: arguments.clone(), groups })
+            Ok(OutsideValidator {
+                tool,
+                protocol,
+                arguments: arguments.clone(),
+                groups,
+                is_promise: false,
+            })
         };
         let settings = self.manifest.validator.iter().chain(&self.manifest.validators);
         let programs: Arc<[_]> = settings.map(outside).collect::<Result<_>>()?;
@@ -93,7 +100,15 @@ impl Loader<'_> {
             Spec::parse(&file.text).map(Arc::new).map_err(located).map_err(anyhow::Error::from)
         });
         let spec_key = Digest::of_parts(text.iter().map(|file| &file.text));
-        Ok(Validator { spec: spec.transpose()?, spec_key, programs, group: None })
+        let (spec, promise) = (spec.transpose()?, self.manifest.promise.as_ref());
+        if let Some(promise) = promise.filter(|_| spec.is_none()) {
+            let message = "`promise` checks what input.spec leaves out, and there is no such file";
+            let help = "write one, or check the whole input with a `validator`";
+            bail!(self.source.error(promise.span(), message).help(help));
+        }
+        let promise = promise.map(outside).transpose()?;
+        let promise = promise.map(|it| Arc::new(OutsideValidator { is_promise: true, ..it }));
+        Ok(Validator { spec, spec_key, promise, programs, answer: Vec::new(), group: None })
     }
 
     fn reference(&self, validator: &Validator) -> Result<Option<Reference>> {

@@ -33,6 +33,8 @@ pub(super) struct Manifest {
     pub(super) validator: Option<Spanned<ProgramSetting>>,
     #[serde(default)]
     pub(super) validators: Vec<Spanned<ProgramSetting>>,
+    pub(super) promise: Option<Spanned<ProgramSetting>>,
+    pub(super) answer: Option<Spanned<AnswerSetting>>,
     pub(super) checker: Option<Spanned<ProgramSetting>>,
     pub(super) interactor: Option<Spanned<ProgramSetting>>,
     #[serde(default)]
@@ -55,9 +57,25 @@ pub(super) struct GroupSetting {
     #[serde(default)]
     pub(super) scoring: Scoring,
     pub(super) require: Option<Spanned<String>>,
+    pub(super) answer: Option<Spanned<AnswerSetting>>,
     #[serde(default)]
     pub(super) depends_on: Vec<Spanned<String>>,
     pub(super) cases: Option<Vec<Spanned<PlanLine>>>,
+}
+
+/// What is promised of the reference's output.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AnswerSetting {
+    pub(super) never: Option<Lines>,
+    pub(super) spec: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a line in quotes, such as \"-1\", or a list of them")]
+pub(super) enum Lines {
+    One(String),
+    Many(Vec<String>),
 }
 
 /// How the scores of a group's cases make its own.
@@ -157,6 +175,7 @@ mod tests {
             ("", "x = 1"),
             ("/definitions/group", "group = [{ x = 1 }]"),
             ("/definitions/group/properties/scoring", "group = [{ scoring = 'x' }]"),
+            ("/definitions/answer", "answer.x = 1"),
             ("/definitions/case", "group = [{ cases = [{ x = 1 }] }]"),
             ("/definitions/program", "checker.x = 1"),
             ("/definitions/program/properties/protocol", "checker.protocol = 'x'"),

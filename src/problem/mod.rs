@@ -1,6 +1,7 @@
 //! A problem: its folder, its `problem.toml`, its plan and its dataset on disk.
 
 pub(crate) mod about;
+mod answer_promise;
 pub(crate) mod dataset;
 mod default_plan;
 mod default_reference;

@@ -38,6 +38,8 @@ pub(crate) enum CaseSource {
     Generated {
         generator: Arc<Generator>,
         seed: u64,
+        /// Whether the default plan chose the recipe. It is dropped if no draw keeps the promises.
+        is_optional: bool,
     },
 }
 
@@ -48,6 +50,10 @@ impl CaseSource {
             Self::Typed { .. } => 0,
             Self::Generated { seed, .. } => *seed,
         }
+    }
+
+    pub(crate) fn is_optional(&self) -> bool {
+        matches!(self, Self::Generated { is_optional: true, .. })
     }
 
     /// The recipe, or the typed file.

@@ -53,7 +53,7 @@ impl Problem {
             .pop()
         {
             Some(CaseSource::Generated { generator, .. }) => {
-                CaseSource::Generated { generator, seed: entry.seed }
+                CaseSource::Generated { generator, seed: entry.seed, is_optional: false }
             }
             typed => typed.context("its file is gone")?,
         };
@@ -189,7 +189,13 @@ impl<'a> Planner<'a> {
     ) -> Result<Vec<CaseSource>> {
         let recipes =
             lines.into_iter().map(|line| Recipe::expand(&line)).collect::<Result<Vec<_>, _>>()?;
-        self.sources(group, recipes.into_iter().flatten().collect(), None)
+        let mut sources = self.sources(group, recipes.into_iter().flatten().collect(), None)?;
+        for source in &mut sources {
+            if let CaseSource::Generated { is_optional, .. } = source {
+                *is_optional = true;
+            }
+        }
+        Ok(sources)
     }
 
     fn sources(
@@ -213,9 +219,11 @@ impl<'a> Planner<'a> {
             }
             let generator = Arc::new(self.problem.generator(Some(group), recipe)?);
             let seeds = (0..count).map(|repeat| generator.recipe.seed(self.run_seed, repeat));
-            sources.extend(
-                seeds.map(|seed| CaseSource::Generated { generator: generator.clone(), seed }),
-            );
+            sources.extend(seeds.map(|seed| CaseSource::Generated {
+                generator: generator.clone(),
+                seed,
+                is_optional: false,
+            }));
         }
         Ok(sources)
     }

@@ -48,6 +48,12 @@ impl Generator {
         ]))
     }
 
+    /// Whether another seed may give another input.
+    pub(crate) fn takes_seed(&self) -> bool {
+        matches!(self.maker, Maker::Native { .. })
+            || self.recipe.arguments().iter().any(|argument| argument.contains("{seed}"))
+    }
+
     pub(crate) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         match &self.maker {
             Maker::Native { request, spec, .. } => {

@@ -12,6 +12,7 @@ mod interaction;
 mod once;
 mod output_validator;
 mod outside_validator;
+mod promise;
 mod reference;
 mod task;
 mod testlib;
@@ -28,10 +29,11 @@ pub(crate) use expected::Expected;
 pub(crate) use generator::{Generator, Maker};
 pub(crate) use output_validator::{Judgement, OutputValidator};
 pub(crate) use outside_validator::{OutsideValidator, ctd_interpreter};
+pub(crate) use promise::AnswerPromise;
 pub(crate) use reference::Reference;
 pub(crate) use task::{Execution, Task};
 pub(crate) use tool::{Tool, Toolbox};
-pub(crate) use validator::{Input, Validator};
+pub(crate) use validator::{Input, Refusal, Validator, Validity};
 
 /// How an outside validator, checker or interactor is called, and how it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]

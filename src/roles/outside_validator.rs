@@ -19,6 +19,8 @@ pub(crate) struct OutsideValidator {
     pub(crate) protocol: Option<Protocol>,
     pub(crate) arguments: Vec<String>,
     pub(crate) groups: ByGroup,
+    /// Whether it checks only what the spec cannot say, and assumes the rest.
+    pub(crate) is_promise: bool,
 }
 
 impl OutsideValidator {
@@ -56,10 +58,12 @@ impl OutsideValidator {
         let cannot_start = (ran.crashed || self.is_ctd())
             && ["ModuleNotFoundError", "ImportError"].iter().any(|it| last_line.starts_with(it))
             || self.is_ctd() && matches!(ran.outcome.ending, Ending::Exited(126 | 127));
+        // Another draw would hide the crash, and the cases would avoid whatever causes it.
+        let has_bug = self.is_promise && has_crashed_unasserted(&ran);
         let valid = match (ran.outcome.ending, self.protocol) {
             // To checktestdata, 2 is a fault in its program.
             (Ending::Exited(2), _) if self.is_ctd() => None,
-            _ if ran.was_let_down() || cannot_start => None,
+            _ if ran.was_let_down() || cannot_start || has_bug => None,
             // An assertion may fail in a second thread.
             (Ending::Exited(_), _) if ran.crashed => Some(false),
             (Ending::Exited(status), Some(Protocol::Testlib)) => Some(status == 0),
@@ -70,7 +74,13 @@ impl OutsideValidator {
             _ => None,
         };
         let valid = valid.ok_or_else(|| {
-            self.tool.fault(format!("on {}, the validator {}", shown(path), ran.failure()))
+            let role = if self.is_promise { "promise" } else { "validator" };
+            let message = format!("on {}, the {role} {}", shown(path), ran.failure());
+            let help = "fix the crash; to refuse an input, exit with 1 or fail an assertion";
+            Diagnostic {
+                help: has_bug.then(|| help.into()),
+                ..Diagnostic::new(self.path(), message)
+            }
         })?;
         Ok((!valid).then(|| self.refused(path, bytes, &ran)))
     }
@@ -115,6 +125,14 @@ impl OutsideValidator {
             location: start.map(|start| Location::of(bytes, start..bytes.len())),
             ..refusal
         }
+    }
+}
+
+/// Whether a signal or an uncaught error has ended it, other than by a failed assertion.
+fn has_crashed_unasserted(ran: &Ran) -> bool {
+    match ran.outcome.ending {
+        Ending::Signalled(signal) => signal != libc::SIGABRT,
+        _ => ran.crashed && !ran.log.contains("AssertionError"),
     }
 }
 

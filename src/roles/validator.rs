@@ -1,4 +1,4 @@
-//! Decides whether an input is valid: by the spec, and by any outside validators.
+//! Decides whether an input is valid: by the spec, the promises, and any outside validators.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use caseforge_validators::{Fault, Location, Record, Spec, decode};
 
-use super::OutsideValidator;
-use crate::diagnostic::Diagnostic;
+use super::{AnswerPromise, OutsideValidator};
+use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::changed_by_normalizing;
 
@@ -18,7 +18,11 @@ pub(crate) struct Validator {
     pub(crate) spec: Option<Arc<Spec>>,
     /// Covers the spec's text and the group's condition.
     pub(crate) spec_key: Digest,
+    /// Checks what the spec cannot say, and sees only inputs that fit the spec.
+    pub(crate) promise: Option<Arc<OutsideValidator>>,
     pub(crate) programs: Arc<[OutsideValidator]>,
+    /// Whoever has the reference's output checks these, with [`Self::check_answer`].
+    pub(crate) answer: Vec<Arc<AnswerPromise>>,
     pub(crate) group: Option<String>,
 }
 
@@ -33,7 +37,23 @@ pub(crate) struct Input<'a> {
 }
 
 /// The outer error is a validator's own failure; the inner says why the input is invalid.
-type Validity<T> = Result<Result<T, Box<Diagnostic>>>;
+pub(crate) type Validity<T> = Result<Result<T, Refusal>>;
+
+/// Why an input is invalid.
+#[derive(Clone)]
+pub(crate) struct Refusal {
+    pub(crate) detail: Box<Diagnostic>,
+    /// The name of the promise that it breaks. No generator knows of those, so it may draw again.
+    pub(crate) promise: Option<String>,
+    /// If lines of the answer are at fault: whether each line keeps the promise.
+    pub(crate) kept_lines: Vec<bool>,
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(detail: Diagnostic) -> Self {
+        Self { detail: detail.into(), promise: None, kept_lines: Vec::new() }
+    }
+}
 
 impl<'a> Input<'a> {
     /// Bytes that are taken as they are.
@@ -43,9 +63,18 @@ impl<'a> Input<'a> {
 }
 
 impl Validator {
-    /// Whether there is neither a spec nor a program, so that any input passes.
+    /// Whether there is no rule at all, so that any input passes.
     pub(crate) fn is_empty(&self) -> bool {
-        self.spec.is_none() && self.programs.is_empty()
+        self.spec.is_none() && self.programs.is_empty() && self.answer.is_empty()
+    }
+
+    /// The promise and the validators, in the order in which they run.
+    pub(crate) fn all_programs(&self) -> impl Iterator<Item = &OutsideValidator> {
+        self.promise.as_deref().into_iter().chain(self.programs.iter())
+    }
+
+    pub(crate) fn has_promises(&self) -> bool {
+        self.promise.is_some() || !self.answer.is_empty()
     }
 
     pub(crate) fn key(&self) -> Result<Digest> {
@@ -53,7 +82,23 @@ impl Validator {
         for program in self.programs.iter() {
             parts.extend(program.keys()?);
         }
+        // A part of its own, since the same program as a validator leads to no second draw.
+        if let Some(promise) = &self.promise {
+            parts.push(Digest::of_parts(promise.keys()?));
+        }
+        parts.extend(self.answer_key());
         Ok(Digest::of_parts(parts))
+    }
+
+    /// Covers the promises about the answer, if there are any.
+    pub(crate) fn answer_key(&self) -> Option<Digest> {
+        (!self.answer.is_empty()).then(|| Digest::of_parts(self.answer.iter().map(|it| it.key())))
+    }
+
+    /// Whether the reference's `answer` to an otherwise valid `input` keeps the promises.
+    pub(crate) fn check_answer(&self, path: &Path, input: &[u8], answer: &[u8]) -> Validity<()> {
+        let mut checked = self.answer.iter().map(|promise| promise.check(path, input, answer));
+        checked.find(|it| !matches!(it, Ok(Ok(())))).unwrap_or(Ok(Ok(())))
     }
 
     /// `path` is for messages. With `lenient`, faults of whitespace and encoding are forgiven.
@@ -86,6 +131,13 @@ impl Validator {
             (input.bytes, input.forgiven) = (clean.into(), Some(describe(path, *fault)));
         }
         input.record = Some(record);
+        // A validator may check the promise too, and its refusal would be final.
+        if let Some(promise) = &self.promise
+            && let Some(detail) = promise.refusal(path, &input.bytes, self.group.as_deref())?
+        {
+            let promise = Some(format!("the promise {}", shown(promise.path())));
+            return Ok(Err(Refusal { promise, ..detail.into() }));
+        }
         Ok(self.refusal(path, &input.bytes)?.map_or(Ok(input), |refusal| Err(refusal.into())))
     }
 

@@ -12,6 +12,7 @@ use caseforge_validators::Spec;
 use tempfile::TempDir;
 
 use super::candidate::Candidate;
+use super::promises::RefusalLog;
 use super::reference::ReferenceLog;
 use super::{Budget, SearchOptions};
 use crate::diagnostic::{Diagnostic, suggestion};
@@ -21,7 +22,7 @@ use crate::judge::pinned::Pinned;
 use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
-use crate::roles::{Validator, source_with_companions};
+use crate::roles::{Validator, Validity, source_with_companions};
 use crate::run::{Build, Builder, Context, Language, Languages, Program, Source};
 
 pub(super) struct SearchContext<'a> {
@@ -35,6 +36,7 @@ pub(super) struct SearchContext<'a> {
     folder: TempDir,
     candidates: AtomicU64,
     pub(super) log: ReferenceLog,
+    pub(super) refusals: RefusalLog,
     secrets: Vec<PathBuf>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> SearchContext<'a> {
             folder,
             candidates: AtomicU64::new(0),
             log: ReferenceLog::default(),
+            refusals: RefusalLog::default(),
             secrets,
         })
     }
@@ -145,18 +148,27 @@ impl<'a> SearchContext<'a> {
         bytes: &[u8],
         origin: impl Into<String>,
     ) -> Result<Option<Candidate>> {
-        if self.is_out_of_time() {
-            return Ok(None);
-        }
-        Ok(self.in_time(self.answered(bytes, origin.into()))?.flatten())
+        Ok(self.admit(bytes, &origin.into())?.ok().flatten())
     }
 
-    fn answered(&self, bytes: &[u8], origin: String) -> Result<Option<Candidate>> {
-        let Ok(input) = self.validator.validate(Path::new(&origin), bytes, false)? else {
-            return Ok(None);
+    /// The same, but it tells why an input is not valid.
+    pub(super) fn admit(&self, bytes: &[u8], origin: &str) -> Validity<Option<Candidate>> {
+        if self.is_out_of_time() {
+            return Ok(Ok(None));
+        }
+        Ok(self.in_time(self.answered(bytes, origin))?.unwrap_or(Ok(None)))
+    }
+
+    fn answered(&self, bytes: &[u8], origin: &str) -> Validity<Option<Candidate>> {
+        let answer = match self.validator.validate(Path::new(origin), bytes, false)? {
+            Ok(input) => self.answer(&input, origin)?,
+            Err(refusal) => Err(refusal),
         };
-        let answer = self.answer(&input, &origin)?;
-        answer.map(|answer| self.stored(&input.bytes, &answer, origin)).transpose()
+        Ok(match answer {
+            Ok(Some(answer)) => Ok(Some(self.stored(bytes, &answer, origin.into())?)),
+            Ok(None) => Ok(None),
+            Err(refusal) => Err(refusal),
+        })
     }
 
     pub(super) fn copy(&self, candidate: &Candidate) -> Result<Candidate> {

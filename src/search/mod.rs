@@ -5,6 +5,7 @@ mod context;
 mod draws;
 pub(crate) mod harden;
 mod mutants;
+mod promises;
 mod recipes;
 mod reference;
 mod slow;
@@ -90,7 +91,10 @@ impl Budget {
     /// The error of a search that has not judged a single input.
     fn nothing_tried(self, is_late: bool, causes: &[String]) -> anyhow::Error {
         match causes {
-            _ if is_late => self.ran_out("before any input was tried"),
+            [] if is_late => self.ran_out("before any input was tried"),
+            _ if is_late => {
+                self.ran_out(&format!("before any input was tried ({})", causes.join("; ")))
+            }
             [] => anyhow!("no valid input could be drawn; try `caseforge gen` to see why"),
             _ => anyhow!("no input could be tried: {}", causes.join("; ")),
         }

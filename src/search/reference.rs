@@ -16,7 +16,7 @@ use super::{Budget, locked};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
-use crate::roles::{Checker, Expected, Input, Task};
+use crate::roles::{Checker, Expected, Input, Refusal, Task, Validity};
 use crate::run::Failure;
 use crate::units::Time;
 
@@ -46,14 +46,20 @@ pub(super) struct ReferenceLog {
     longest_cut: Mutex<Option<(Duration, String)>>,
 }
 
-type Answer = Result<Vec<u8>, (Verdict, String)>;
+enum Answer {
+    Given(Vec<u8>),
+    /// It breaks a promise, so the input is at fault and not the reference.
+    Refused(Refusal),
+    Failed(Verdict, String),
+}
 
 impl SearchContext<'_> {
     /// `None` if the reference fails, which [`Self::reference_failure`] then tells.
-    pub(super) fn answer(&self, input: &Input<'_>, origin: &str) -> Result<Option<Vec<u8>>> {
+    pub(super) fn answer(&self, input: &Input<'_>, origin: &str) -> Validity<Option<Vec<u8>>> {
         let (verdict, message) = match self.try_answer(input, origin)? {
-            Ok(answer) => return Ok(Some(answer)),
-            Err(fault) => fault,
+            Answer::Given(answer) => return Ok(Ok(Some(answer))),
+            Answer::Refused(refusal) => return Ok(Err(refusal)),
+            Answer::Failed(verdict, message) => (verdict, message),
         };
         let (mut known, bytes) = (locked(&self.log.failure), &*input.bytes);
         if known.as_ref().is_none_or(|it| (bytes.len(), bytes) < (it.input.len(), &it.input)) {
@@ -66,7 +72,7 @@ impl SearchContext<'_> {
                 saved: None,
             });
         }
-        Ok(None)
+        Ok(Ok(None))
     }
 
     /// The outer error is the machine's, or a program's that cannot be built.
@@ -83,21 +89,25 @@ impl SearchContext<'_> {
             }
             Err(error) => return self.blame(input, error, start.elapsed()),
         };
+        // A checker need not know an answer that the statement rules out.
+        if let Err(refusal) = self.validator.check_answer(origin.as_ref(), &input.bytes, &answer)? {
+            return Ok(Answer::Refused(refusal));
+        }
         let Task::Batch(Checker::Program(checker)) = &*task else {
-            return Ok(Ok(answer));
+            return Ok(Answer::Given(answer));
         };
         let judged = task.check(|| Ok(&*input.bytes), &decode(&answer), &decode(&answer));
         Ok(match judged {
-            Ok(judgement) if judgement.is_accepted() => Ok(answer),
-            Ok(judgement) => Err((
+            Ok(judgement) if judgement.is_accepted() => Answer::Given(answer),
+            Ok(judgement) => Answer::Failed(
                 Verdict::Wa,
                 format!("the checker refuses the reference's answer: {}", judgement.message),
-            )),
+            ),
             Err(error) if !error.is::<Diagnostic>() => return Err(error),
             Err(error) => {
                 // It is no finding about this input if the checker does not compile.
                 self.subject(&checker.program.path)?;
-                Err((Verdict::Je, format!("on the reference's answer, {error}")))
+                Answer::Failed(Verdict::Je, format!("on the reference's answer, {error}"))
             }
         })
     }
@@ -122,7 +132,7 @@ impl SearchContext<'_> {
                 }
             }
         };
-        Ok(Err((verdict, format!("{error:#}"))))
+        Ok(Answer::Failed(verdict, format!("{error:#}")))
     }
 
     pub(super) fn reference_verdict(&self) -> Option<Verdict> {
@@ -146,7 +156,7 @@ impl SearchContext<'_> {
                 let valid = self.validator.validate(Path::new(""), candidate, false);
                 let answer = valid.ok().and_then(Result::ok).map(|it| self.try_answer(&it, ""));
                 ControlFlow::Continue(match answer {
-                    Some(Ok(Err((verdict, message)))) if verdict == failure.verdict => {
+                    Some(Ok(Answer::Failed(verdict, message))) if verdict == failure.verdict => {
                         messages.insert(Digest::of(candidate), message);
                         true
                     }

@@ -61,12 +61,11 @@ pub(super) fn slowest(target: &Target<'_>) -> Result<Stress> {
             _ => random_recipe(search, draws, rng),
         };
         let Some(recipe) = recipe else { continue };
-        let Some((bytes, origin)) =
-            draws.make(recipe.clone(), rng.random()).filter(|draw| draws.is_new(draw))
-        else {
+        let seed = rng.random();
+        let Some(draw) = draws.make(recipe.clone(), seed).filter(|draw| draws.is_new(draw)) else {
             continue;
         };
-        let Some(candidate) = search.candidate(&bytes, origin)? else { continue };
+        let Some(candidate) = search.redrawn(recipe.clone(), seed, &draw)? else { continue };
         let start = Instant::now();
         let Some(run) = target.run(&candidate.test)? else {
             // What was cut short may well have been the slowest.

@@ -50,7 +50,7 @@ pub(super) fn failing(target: &Target<'_>) -> Result<Stress> {
             .filter(|draw| draw.0.len() as u64 <= longest && draws.is_new(draw))
             .collect();
         let attempt = |(bytes, origin): &Draw| -> Result<_> {
-            let Some(candidate) = search.candidate(bytes, origin)? else {
+            let Some(candidate) = search.sifted(bytes, origin)? else {
                 let has_failed = search.reference_verdict().is_some();
                 return Ok(if has_failed { Tried::ReferenceFailed } else { Tried::Skipped });
             };

@@ -80,7 +80,8 @@ impl Target<'_> {
     pub(super) fn conclude(&self, mut stress: Stress) -> Result<Stress> {
         let (budget, is_late) = (self.search.options.budget, self.search.is_out_of_time());
         stress.reference_failure = self.search.reference_failure(budget, self.output);
-        let broken = self.draws.broken_generators();
+        let mut broken = self.draws.broken_generators();
+        broken.extend(self.search.mostly_refused(stress.tried).filter(|_| !stress.has_failure()));
         if !stress.has_failure() {
             self.search.ensure_reference_kept_up(budget)?;
             if stress.tried == 0 {

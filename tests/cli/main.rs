@@ -24,6 +24,7 @@ mod manual;
 mod new;
 mod output;
 mod problem_folder;
+mod promises;
 mod reference;
 mod regrade;
 mod released;

@@ -33,11 +33,11 @@ pub(super) struct ExportPath<'a> {
 
 /// The usual ones, what the plan names, and the programs with their folders.
 fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
-    let (recipes, validators) = (problem.written_recipes(), &problem.validator(None).programs);
+    let (recipes, rules) = (problem.written_recipes(), problem.validator(None));
     let mut paths = Vec::from(OWN_PATHS.map(|name| home.join(name)));
     let mut programs: Vec<PathBuf> = problem.reference_path().into_iter().map(Into::into).collect();
     programs.extend(problem.task.programs().map(|it| it.program.path.clone()));
-    programs.extend(validators.iter().map(|it| it.tool.path.clone()));
+    programs.extend(rules.all_programs().map(|it| it.path().into()));
     // A name without these is a built-in generator's.
     for recipe in recipes.iter().filter(|recipe| recipe.generator().contains(['/', '.'])) {
         let is_program = !recipe.generator().ends_with('/') && problem.is_program(recipe);

@@ -11,6 +11,7 @@ mod hydro;
 mod kattis;
 pub(super) mod layout;
 mod luogu;
+mod promises;
 mod subtasks;
 
 use std::path::Path;
@@ -89,7 +90,7 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         _ => None,
     };
     let destination = ExportPath::new(problem, request.path, protocol.is_some(), request.force)?;
-    let mut warnings = Vec::new();
+    let mut warnings = promises::not_carried(problem, request.format);
     if let Some(protocol) = protocol {
         destination.write_source(&cpp_validator(problem, protocol)?)?;
         if !problem.validator(None).programs.is_empty() {
@@ -99,7 +100,10 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
     }
     let suite = Suite::of_problem(problem, None)?;
     let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
-    let package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
+    let mut package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
+    if request.format == Format::Kattis && request.kattis_version == KattisVersion::Modern {
+        warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
+    }
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
     let compiler = Compiler::new(problem.context());
     let kattis = |dialect| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
-use caseforge_generators::{BoundEnd, Coverage, Recipe, Request, Unreached, pack};
+use caseforge_generators::{BoundEnd, Coverage, Recipe, Request, Unreached, pack, rounds};
 use caseforge_validators::Spec;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -50,8 +50,8 @@ pub(super) fn for_bounds(
         let recipe = combined(spec, &missing);
         let mut made = None;
         for recipe in [recipe, missing[0].recipe.clone()] {
-            let Some((bytes, origin)) = draws.make(recipe, 0) else { continue };
-            made = search.candidate(&bytes, origin)?;
+            let Some(draw) = draws.make(recipe.clone(), 0) else { continue };
+            made = search.redrawn(recipe, 0, &draw)?;
             if made.is_some() {
                 break;
             }
@@ -157,10 +157,18 @@ fn answered_instances(
             if rng.random_bool(0.8) { rng.random_range(3..=12) } else { any_magnitude(rng, 24) };
         instances.extend(draws.instances(size, rng).into_iter().take(1));
     }
-    let packed = search.spec().and_then(|spec| pack(spec, &instances));
+    let mut packed = search.spec().and_then(|spec| pack(spec, &instances));
     let candidate = packed
         .as_ref()
-        .map_or(Ok(None), |(bytes, _)| search.candidate(bytes, "a pack of small instances"))?;
+        .map_or(Ok(None), |(bytes, _)| search.sifted(bytes, "a pack of small instances"))?;
+    if let (Some(spec), Some(candidate), Some((bytes, count))) =
+        (search.spec(), &candidate, &mut packed)
+        && candidate.test.input.length != bytes.len() as u64
+    {
+        // The promises have left out some.
+        instances = rounds(spec, &candidate.test.input.read()?);
+        *count = instances.len();
+    }
     let answer =
         candidate.map(|candidate| candidate.test.answer.read()).transpose()?.unwrap_or_default();
     let mut lines: Vec<_> =

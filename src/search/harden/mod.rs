@@ -136,7 +136,8 @@ pub(crate) fn harden(
     if !is_stopped(&report) {
         main_search.search(&draws, report.reference_failure.is_none(), allot(0.8))?;
     }
-    let (is_late, broken) = (main_search.ran_out, draws.broken_generators());
+    let (is_late, mut broken) = (main_search.ran_out, draws.broken_generators());
+    broken.extend(search.mostly_refused(main_search.tried));
     report.tried = main_search.tried;
     note_failure(&mut report, 0.6);
     let mut kept = cover::cover(main_search, options.max_cases, budget.share(0.8), &mut report)?;
@@ -170,7 +171,7 @@ fn answer_cases(search: &SearchContext<'_>, draws: &Draws<'_>) -> Result<u64> {
             CaseSource::Typed { input, .. } => {
                 search.problem.file(input).map(|(_, it)| it.into_owned())
             }
-            CaseSource::Generated { generator, seed } => generator.try_once(*seed),
+            CaseSource::Generated { generator, seed, .. } => generator.try_once(*seed),
         };
         (bytes, format!("`{}`", case.source.describe()))
     });

@@ -62,10 +62,13 @@ pub(super) fn save_all(
 
 /// The last group with points that the input belongs in, if any. Elsewhere it would cost no points.
 fn scored_group<'a>(problem: &'a Problem, candidate: &Candidate) -> Result<&'a str> {
-    let input = candidate.test.input.read()?;
+    let (path, input) = (&candidate.test.input.path, candidate.test.input.read()?);
+    let answer = candidate.test.answer.read()?;
     for group in problem.groups.iter().rev().filter(|group| group.points.is_some()) {
         let validator = problem.validator(Some(&group.name));
-        if validator.validate(&candidate.test.input.path, &input, false)?.is_ok() {
+        if validator.validate(path, &input, false)?.is_ok()
+            && validator.check_answer(path, &input, &answer)?.is_ok()
+        {
             return Ok(&group.name);
         }
     }

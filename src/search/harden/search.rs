@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
                 (first..first + batch).map(|number| number / 2 + number % 2 * (1 << 32)).collect();
             let candidates = workers.quietly().map("", &numbers, |&number| {
                 let draw = draws.draw(number, draws.size(number)).filter(|draw| draws.is_new(draw));
-                draw.map_or(Ok(None), |(bytes, origin)| self.search.candidate(&bytes, origin))
+                draw.map_or(Ok(None), |(bytes, origin)| self.search.sifted(&bytes, &origin))
             })?;
             let candidates: Vec<_> =
                 candidates.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;

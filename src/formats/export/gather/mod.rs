@@ -136,15 +136,17 @@ fn validators(problem: &Problem, languages: &Languages) -> Result<Vec<InputValid
             protocol: Some(Protocol::Kattis),
             arguments: Vec::new(),
             takes_group: true,
+            is_promise: false,
             groups: ByGroup::new(),
         });
     }
-    for outside in rules.programs.iter() {
+    for outside in rules.all_programs() {
         validators.push(InputValidator {
             program: program(&outside.tool.path, problem.id(), languages)?,
             protocol: outside.protocol,
             arguments: outside.arguments.clone(),
             takes_group: outside.takes_group()?,
+            is_promise: outside.is_promise,
             groups: outside.groups.clone(),
         });
     }

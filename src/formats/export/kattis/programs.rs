@@ -135,8 +135,11 @@ impl Packer<'_> {
 
     pub(super) fn add_input_validators(&mut self) {
         let (package, validators) = (self.package, &self.package.validators);
-        let names =
-            distinct_names(validators.iter().map(|validator| validator.program.main.stem()));
+        // Tools take validators by name, and `promise` follows the `input_spec` that it assumes.
+        let stems = validators
+            .iter()
+            .map(|it| if it.is_promise { "promise" } else { it.program.main.stem() });
+        let names = distinct_names(stems);
         let told_group = package.grouped_cases().any(|(group, _)| self.tells_group(group));
         for (validator, name) in validators.iter().zip(names) {
             let (program, path) = (&validator.program, format!("input_validators/{name}"));

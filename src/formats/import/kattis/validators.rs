@@ -192,6 +192,7 @@ pub(super) fn read_input_validators(
                 protocol: (!is_ctd).then_some(Protocol::Kattis),
                 arguments,
                 takes_group: false,
+                is_promise: false,
                 groups: others.map(own).collect(),
             }),
             Err(reason) => importer.set_aside(path, &reason),

@@ -158,6 +158,7 @@ pub(super) fn read_validators(
                 protocol: Some(Protocol::Testlib),
                 arguments: Vec::new(),
                 takes_group: true,
+                is_promise: false,
                 groups: groups.clone(),
             }),
             Err(unusable) => importer.set_aside(path, &unusable.reason),
