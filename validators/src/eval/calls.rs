@@ -20,15 +20,16 @@ impl Scope<'_> {
         function: Function,
         arguments: &[Expr],
     ) -> Evaluated<Datum<'static>> {
-        let first = self.datum(&arguments[0])?;
-        let second = arguments.get(1).map(|second| self.datum(second)).transpose()?;
-        let data = &[first, second.unwrap_or(Datum::Int(0))][..arguments.len()];
         if function == Function::Len {
-            return Ok(Datum::Int(self.length(&arguments[0], &data[0])? as i128));
-        } else if matches!(data[0], Datum::Int(_)) {
+            return self.length(&arguments[0]).map(|length| Datum::Int(length as i128));
+        }
+        let first = self.located(&arguments[0])?;
+        let second = arguments.get(1).map(|second| self.datum(second)).transpose()?;
+        let data = &[first.value(), second.unwrap_or(Datum::Int(0))][..arguments.len()];
+        if matches!(data[0], Datum::Int(_)) {
             return compute(expr, function, arguments[0].ty, data);
         }
-        self.remembered(expr, || match self.looked_up(expr, function, &arguments[0], data)? {
+        self.remembered(expr, || match self.looked_up(expr, function, &first, data.get(1))? {
             Some(value) => Ok(Datum::Int(value)),
             None => self
                 .spend_on(expr, data)

@@ -77,21 +77,6 @@ impl<'a> Datum<'a> {
         characters.chain((0..array).map(|index| self.element(index)))
     }
 
-    /// How often each byte occurs in strings or in a grid of characters.
-    pub(super) fn histogram(&self) -> [usize; 256] {
-        let mut counts = [0; 256];
-        if let Self::Grid(window) = self {
-            window
-                .cells()
-                .for_each(|(row, column)| counts[window.number(row, column) as usize] += 1);
-        }
-        for element in self.elements() {
-            let Self::Text(text) = element else { continue };
-            text.iter().for_each(|&byte| counts[usize::from(byte)] += 1);
-        }
-        counts
-    }
-
     /// How many values, characters or cells a pass over it looks at.
     pub(super) fn size(&self) -> usize {
         match self {

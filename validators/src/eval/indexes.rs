@@ -13,11 +13,11 @@ use crate::text::starts_character;
 /// A segment tree, with the leaves in its second half.
 struct Tree(Vec<i128>);
 
-/// Each value or byte with its index, in order.
+/// Each value or character with its place, in order.
 struct Places(Vec<(i64, u32)>);
 
-/// How often each byte occurs in some strings or in a grid.
-struct Histogram([usize; 256]);
+/// How often each character occurs in some strings or in a grid.
+struct Histogram(foldhash::HashMap<i64, usize>);
 
 /// Where each character starts, and then the length.
 struct Offsets(Vec<u32>);
@@ -48,9 +48,28 @@ impl Tree {
     }
 }
 
+impl Histogram {
+    fn of(all: &Datum<'_>) -> Self {
+        let mut counts = foldhash::HashMap::default();
+        let mut note = |code| *counts.entry(code).or_default() += 1;
+        if let Datum::Grid(window) = all {
+            window.cells().for_each(|(row, column)| note(window.number(row, column)));
+        }
+        for element in all.elements() {
+            let Datum::Text(text) = element else { continue };
+            characters(text).for_each(|(code, _)| note(code));
+        }
+        Self(counts)
+    }
+}
+
 impl Places {
-    fn new(values: impl Iterator<Item = i64>) -> Self {
-        let mut places: Vec<_> = values.zip(0..).collect();
+    fn new(values: &[i64]) -> Self {
+        Self::at(values.iter().copied().zip(0..))
+    }
+
+    fn at(places: impl Iterator<Item = (i64, u32)>) -> Self {
+        let mut places: Vec<_> = places.collect();
         places.sort_unstable();
         Self(places)
     }
@@ -62,58 +81,71 @@ impl Places {
     }
 }
 
+/// An expression's value, as a part of the array or the string that it is cut from.
+pub(super) struct Located<'s> {
+    expr: &'s Expr,
+    input: &'s Expr,
+    whole: Datum<'s>,
+    /// Of elements or bytes.
+    range: Range<usize>,
+}
+
+impl<'s> Located<'s> {
+    pub(super) fn value(&self) -> Datum<'s> {
+        self.whole.slice(self.range.clone())
+    }
+}
+
 impl Scope<'_> {
-    /// What `expr` is a part of, its value, and which of its elements or bytes `expr` is.
-    fn whole<'s>(&'s self, expr: &'s Expr) -> Evaluated<(&'s Expr, Datum<'s>, Range<usize>)> {
-        if let Node::Slice(whole, range) = &expr.node {
-            let value = self.datum(whole)?;
-            let range = self.part(expr, whole, &value, self.bounds(range)?)?;
-            return Ok((whole, value, range));
+    pub(super) fn located<'s>(&'s self, expr: &'s Expr) -> Evaluated<Located<'s>> {
+        if let Node::Slice(input, range) = &expr.node {
+            let whole = self.datum(input)?;
+            let range = self.part(expr, input, &whole, self.bounds(range)?)?;
+            return Ok(Located { expr, input, whole, range });
         }
-        self.datum(expr).map(|value| (expr, value.clone(), 0..value.length()))
+        self.datum(expr).map(|whole| Located { expr, input: expr, range: 0..whole.length(), whole })
     }
 
-    /// `sum`, `min`, `max` or `count` of `array`, if an index has it. `owner` keeps that index.
+    /// `sum`, `min`, `max` or `count` of `located`, if an index has it. `owner` keeps that index.
     pub(super) fn looked_up(
         &self,
         owner: &Expr,
         function: Function,
-        array: &Expr,
-        data: &[Datum<'_>],
+        located: &Located<'_>,
+        wanted: Option<&Datum<'_>>,
     ) -> Evaluated<Option<i128>> {
-        let scanned = match &data[0] {
+        let (value, Located { expr: array, input, whole, range }) = (located.value(), located);
+        let scanned = match &value {
             Datum::Grid(window) => window.rows.len() * window.columns.len(),
             other => other.length(),
         };
         if scanned < WORTH_AN_INDEX {
             return Ok(None);
         }
-        let (input, whole, range) = self.whole(array)?;
-        let (inputs, sizes) = (&[input], (scanned, whole.length()));
+        let (inputs, sizes) = (&[*input], (scanned, whole.length()));
         let join: fn(i128, i128) -> i128 = match function {
             Function::Min => i128::min,
             Function::Max => i128::max,
             _ => |left, right| left + right,
         };
-        let count = match (function, whole, data.get(1)) {
+        let count = match (function, whole, wanted) {
             (Function::Sum | Function::Min | Function::Max, Datum::Ints(all), None) => {
                 let tree = self.index(owner, inputs, sizes, || Tree::new(all, join))?;
-                return Ok(tree.map(|tree| tree.over(range, join)));
+                return Ok(tree.map(|tree| tree.over(range.clone(), join)));
             }
             (Function::Count, Datum::Ints(all), Some(&Datum::Int(value))) => self
-                .index(owner, inputs, sizes, || Places::new(all.iter().copied()))?
-                .map(|places| places.count(value, &range)),
-            (Function::Count, Datum::Text(all), Some(Datum::Text(set))) if set.is_ascii() => self
-                .index(owner, inputs, sizes, || Places::new(all.iter().map(|&it| it.into())))?
-                .map(|places| once_each(set).map(|it| places.count(it.into(), &range)).sum()),
-            (Function::Count, _, Some(Datum::Text(set))) if set.is_ascii() => self
-                .index(owner, &[array], (scanned, scanned), || Histogram(data[0].histogram()))?
-                .map(|counts| once_each(set).map(|it| counts.0[usize::from(it)]).sum()),
-            (Function::Count, Datum::Grid(_) | Datum::List(_), Some(&Datum::Int(value))) => self
-                .index(owner, &[array], (scanned, scanned), || {
-                    Places::new(data[0].integers().iter().copied())
-                })?
-                .map(|places| places.count(value, &(0..places.0.len()))),
+                .index(owner, inputs, sizes, || Places::new(all))?
+                .map(|places| places.count(value, range)),
+            (Function::Count, Datum::Text(all), Some(Datum::Text(set))) if set.len() < scanned => {
+                self.index(owner, inputs, sizes, || Places::at(characters(all)))?
+                    .map(|places| once_each(set).map(|it| places.count(it.into(), range)).sum())
+            }
+            (Function::Count, Datum::Grid(_) | Datum::List(_), Some(Datum::Text(set))) => self
+                .index(owner, &[array], (scanned, scanned), || Histogram::of(&value))?
+                .map(|counts| once_each(set).filter_map(|it| counts.0.get(&it)).sum()),
+            (Function::Count, Datum::Grid(_) | Datum::List(_), Some(&Datum::Int(wanted))) => self
+                .index(owner, &[array], (scanned, scanned), || Places::new(&value.integers()))?
+                .map(|places| places.count(wanted, &(0..places.0.len()))),
             _ => None,
         };
         Ok(count.map(|count| count as i128))
@@ -121,16 +153,16 @@ impl Scope<'_> {
 
     /// Whether `key` is among the tuples of `arrays`.
     pub(super) fn is_among(&self, owner: &Expr, arrays: &[Expr], key: &Key) -> Evaluated<bool> {
-        let data = self.arguments(arrays)?;
-        let length = super::conditions::same_length(owner, &data)?;
-        if let ([Datum::Ints(all)], &Key::Int(value)) = (&data[..], key) {
-            let wanted = [data[0].clone(), Datum::Int(value)];
-            if let Some(count) = self.looked_up(owner, Function::Count, &arrays[0], &wanted)? {
+        if let ([array], &Key::Int(value)) = (arrays, key) {
+            let (array, wanted) = (self.located(array)?, Datum::Int(value));
+            if let Some(count) = self.looked_up(owner, Function::Count, &array, Some(&wanted))? {
                 return Ok(count > 0);
             }
-            self.spend_on(owner, &data)?;
-            return Ok(i64::try_from(value).is_ok_and(|value| all.contains(&value)));
+            self.spend_on(owner, &[array.value()])?;
+            return Ok(i64::try_from(value).is_ok_and(|it| array.value().ints().contains(&it)));
         }
+        let data = self.arguments(arrays)?;
+        let length = super::conditions::same_length(owner, &data)?;
         let keys = || (0..length).map(|at| Key::of(data.iter().map(|array| array.element(at))));
         let build = || foldhash::HashSet::from_iter(keys());
         match self.cheap_index(owner, &Vec::from_iter(arrays), length, build)? {
@@ -155,8 +187,12 @@ impl Scope<'_> {
     }
 
     /// The elements of an array, the characters of a string, or the digits of a big integer.
-    pub(super) fn length(&self, expr: &Expr, value: &Datum<'_>) -> Evaluated<usize> {
-        Ok(match (self.offsets(expr, value)?, value) {
+    pub(super) fn length(&self, expr: &Expr) -> Evaluated<usize> {
+        if let Node::Slice(whole, range) = &expr.node {
+            return Ok(part(expr, "element", self.bounds(range)?, self.length(whole)?)?.len());
+        }
+        let value = self.datum(expr)?;
+        Ok(match (self.offsets(expr, &value)?, &value) {
             (Some(offsets), _) => offsets.0.len() - 1,
             (None, Datum::Text([b'-', digits @ ..])) if expr.ty != Type::TEXT => digits.len(),
             (None, _) => value.length(),
@@ -165,19 +201,25 @@ impl Scope<'_> {
 
     /// `None` where each element is at its own index.
     fn offsets(&self, expr: &Expr, value: &Datum<'_>) -> Evaluated<Option<std::rc::Rc<Offsets>>> {
-        let (Datum::Text(text), Type::TEXT, true) = (value, expr.ty, self.spec.is_wide) else {
-            return Ok(None);
-        };
-        let build = || {
-            let starts = (0..).zip(*text).filter(|(_, byte)| starts_character(**byte));
-            Offsets(starts.map(|(at, _)| at).chain([text.len() as u32]).collect())
-        };
+        let (Datum::Text(text), true) = (value, self.spec.is_wide(expr)) else { return Ok(None) };
+        let build =
+            || Offsets(characters(text).map(|it| it.1).chain([text.len() as u32]).collect());
         let kept = self.cheap_index(expr, &[expr], text.len(), build)?;
         Ok(Some(kept.unwrap_or_else(|| build().into())))
     }
 }
 
-fn once_each(set: &[u8]) -> impl Iterator<Item = u8> {
-    let mut seen = [false; 256];
-    set.iter().copied().filter(move |&it| !std::mem::replace(&mut seen[usize::from(it)], true))
+/// The bytes of each character as one number, and its offset.
+fn characters(text: &[u8]) -> impl Iterator<Item = (i64, u32)> {
+    text.chunk_by(|_, &next| !starts_character(next)).scan(0, |offset, bytes| {
+        let code = bytes.iter().fold(0, |code, &byte| code << 8 | i64::from(byte));
+        Some((code, std::mem::replace(offset, *offset + bytes.len() as u32)))
+    })
+}
+
+fn once_each(set: &[u8]) -> impl Iterator<Item = i64> {
+    let mut codes: Vec<_> = characters(set).map(|it| it.0).collect();
+    codes.sort_unstable();
+    codes.dedup();
+    codes.into_iter()
 }

@@ -7,7 +7,7 @@ use super::{Evaluated, Scope, Undefined, Window};
 use crate::BitGrid;
 use crate::ir::{EdgeList, Expr, GridPaths, Haystack, PointProperty, Predicate, Scalar, Type};
 use crate::predicates::flood::{self, Seeds};
-use crate::predicates::graphs::Graph;
+use crate::predicates::graphs::{self, Graph};
 use crate::predicates::{Flaw, geometry, numbers, segments, sequences};
 
 impl Scope<'_> {
@@ -87,11 +87,13 @@ impl Scope<'_> {
                 (&graph.from, self.graph(expr, graph)?.check(property))
             }
             Predicate::Path { graph, start, goal } => {
-                if self.has_known_path(graph, [start, goal])? {
-                    return Ok(None);
-                }
+                let is_known = self.known_path(graph, [start, goal])?;
                 let (start, goal) = (self.int(start)?, self.int(goal)?);
-                (&graph.from, self.graph(expr, graph)?.no_path(start, goal))
+                let flaw = match is_known {
+                    Some(has_path) => (!has_path).then(|| graphs::no_path(start, goal)),
+                    None => self.graph(expr, graph)?.no_path(start, goal),
+                };
+                (&graph.from, flaw)
             }
             Predicate::ParentTree { vertices, parents, first } => {
                 let [vertices, values, first] = self.operands(expr, [vertices, parents, first])?;
@@ -152,8 +154,8 @@ impl Scope<'_> {
         ))
     }
 
-    /// Whether a search from an unchanged start, or back from an unchanged goal, has found the path.
-    fn has_known_path(&self, graph: &EdgeList, terminals: [&Expr; 2]) -> Evaluated<bool> {
+    /// Whether there is a path, if a search from an unchanged start or back from such a goal tells.
+    fn known_path(&self, graph: &EdgeList, terminals: [&Expr; 2]) -> Evaluated<Option<bool>> {
         let EdgeList { vertices, from, to, first } = graph;
         let ends = [self.datum(from)?, self.datum(to)?].map(|ends| ends.ints());
         let (vertices_now, first_now) = (self.int(vertices)?, self.int(first)?);
@@ -168,11 +170,12 @@ impl Scope<'_> {
             let (inputs, edges) = ([vertices, from, to, first, terminals[side]], ends[0].len());
             let reached =
                 self.index(terminals[side], &inputs, (4 * edges, edges), || graph.reached(fixed))?;
-            if let (Some(reached), Ok(other)) = (reached, i64::try_from(other)) {
-                return Ok(reached.binary_search(&other).is_ok());
+            // It is empty if an edge strays, which has a message of its own.
+            if let Some(reached) = reached.filter(|reached| !reached.is_empty()) {
+                return Ok(Some(reached.binary_search_by_key(&other, |&it| it.into()).is_ok()));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Their values. A pass over them is charged to `expr`.

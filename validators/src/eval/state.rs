@@ -183,6 +183,9 @@ impl Scope<'_> {
             }
             Effect::FillRange(range) => {
                 let (low, high) = self.bounds(range)?;
+                if low <= high {
+                    narrow(&range.low, low).and(narrow(&range.high, high))?;
+                }
                 self.spend(
                     &range.high,
                     super::values::width(low, high).saturating_mul(STEPS_PER_MEMBER),
@@ -191,7 +194,7 @@ impl Scope<'_> {
             }
             Effect::Assign { key, value } if key.is_empty() => Change::Total(self.int(value)?),
             Effect::Assign { key, value } => {
-                Change::Count(self.key(key)?, Some(self.narrow(value)?))
+                Change::Count(self.key(key)?, Some(narrow(value, self.int(value)?)?))
             }
             Effect::Insert(key) => store.adding(container, self.member_key(key)?),
             Effect::Remove(key) => {
@@ -253,15 +256,9 @@ impl Scope<'_> {
 
     fn member_key(&self, parts: &[Expr]) -> Evaluated<Key> {
         match self.key(parts)? {
-            Key::Int(_) => self.narrow(&parts[0]).map(Key::Int),
+            Key::Int(value) => narrow(&parts[0], value).map(Key::Int),
             key => Ok(key),
         }
-    }
-
-    /// An integer of 64 bits. No sum of such can overflow.
-    fn narrow(&self, value: &Expr) -> Evaluated<i128> {
-        let narrow = i64::try_from(self.int(value)?).map(i128::from);
-        narrow.map_err(|_| Undefined::limit(value, "overflows the 64 bits of a state"))
     }
 
     pub(super) fn query(&self, expr: &Expr, state: StateId, query: &Query) -> Evaluated<Datum<'_>> {
@@ -280,4 +277,10 @@ impl Scope<'_> {
         };
         member.map(Key::datum).ok_or_else(|| Undefined::new(expr, "is taken of an empty state"))
     }
+}
+
+/// The value of `expr`, if it has 64 bits. No sum of such can overflow.
+fn narrow(expr: &Expr, value: i128) -> Evaluated<i128> {
+    let narrow = i64::try_from(value).map(i128::from);
+    narrow.map_err(|_| Undefined::limit(expr, "overflows the 64 bits of a state"))
 }

@@ -21,7 +21,7 @@ pub use crate::predicates::graphs::properties::{
 pub use crate::predicates::{geometry::gcd, numbers::is_prime};
 pub(crate) use expr::OVERFLOW;
 pub use expr::{Arithmetic, Comparison, Expr, Fold, Function, Node, Scalar, Type};
-pub use pattern::{Alphabet, Automaton, Pattern};
+pub use pattern::{Alphabet, Automaton, Notation, Pattern};
 pub use predicate::{EdgeList, GridPaths, PointProperty, Predicate, Separation};
 pub use state::{Action, Container, Effect, Haystack, Query, Side, State, StateId};
 pub use structures::{Structure, structures};

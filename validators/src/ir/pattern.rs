@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{
+    Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Repetition,
+};
 
 use crate::ir::Span;
 
@@ -40,10 +42,34 @@ pub struct Automaton {
     /// The characters beyond ASCII that have a code, in order. None if it matches only ASCII.
     wide: Vec<char>,
     spaces: bool,
+    pub(crate) notation: Notation,
     pub span: Span,
 }
 
+/// How the spec writes a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Alphabet,
+    Regex,
+    /// Those beside a number, as in `1..n | "none"`.
+    Words,
+}
+
 impl Pattern {
+    pub fn notation(&self) -> Notation {
+        if let Self::Regex(automaton) = self { automaton.notation } else { Notation::Alphabet }
+    }
+
+    /// What a message says that it expected.
+    pub fn wording(&self, spec: &crate::Spec) -> String {
+        let how = match self.notation() {
+            Notation::Alphabet => "a string over ",
+            Notation::Regex => "a string that matches ",
+            Notation::Words => "",
+        };
+        format!("{how}{}", spec.text(self.span()))
+    }
+
     pub fn span(&self) -> &Span {
         match self {
             Self::Alphabet(alphabet) => &alphabet.span,
@@ -143,7 +169,8 @@ impl Pattern {
         let runs = letters.chunk_by(|&letter, &next| u32::from(letter) + 1 == u32::from(next));
         let escaped = |letter: char| regex_syntax::escape(&letter.to_string());
         let runs = runs.map(|run| format!("{}-{}", escaped(run[0]), escaped(run[run.len() - 1])));
-        Automaton::compile(&format!("[{}]*", runs.collect::<String>()), span).map(Self::Regex)
+        let regex = format!("[{}]*", runs.collect::<String>());
+        Automaton::compile(&regex, Notation::Alphabet, span).map(Self::Regex)
     }
 }
 
@@ -179,9 +206,8 @@ impl Alphabet {
         }
         if !set.iter().all(char::is_ascii) {
             // Such ranges are long, so none is spelled twice.
-            let ranges =
-                ranges.iter().map(|it| regex_syntax::hir::ClassUnicodeRange::new(it.0, it.1));
-            let merged = regex_syntax::hir::ClassUnicode::new(ranges);
+            let ranges = ranges.iter().map(|it| ClassUnicodeRange::new(it.0, it.1));
+            let merged = ClassUnicode::new(ranges);
             return Ok(merged.iter().flat_map(|range| range.start()..=range.end()).collect());
         }
         Ok(ranges.into_iter().flat_map(|(first, last)| first..=last).collect())
@@ -196,9 +222,10 @@ impl Alphabet {
 impl Automaton {
     /// It matches whole strings of printable ASCII. Spaces and other characters take part only if
     /// `regex` spells one.
-    pub(crate) fn compile(regex: &str, span: Span) -> Result<Self, String> {
+    pub(crate) fn compile(regex: &str, notation: Notation, span: Span) -> Result<Self, String> {
         let is_wide = !regex.is_ascii() || regex.contains(r"\p{");
         let syntax = syntax::Config::new().unicode(is_wide).utf8(is_wide);
+        let tree = syntax::parse_with(regex, &syntax).ok().filter(|_| is_wide).map(without_blanks);
         let limit = Some(MAX_AUTOMATON_BYTES);
         let config =
             dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All);
@@ -208,7 +235,7 @@ impl Automaton {
             .thompson(
                 regex_automata::nfa::thompson::Config::new().utf8(false).nfa_size_limit(limit),
             )
-            .build(regex)
+            .build(&tree.as_ref().map_or_else(|| regex.into(), Hir::to_string))
             .map_err(|error| innermost(&error))?;
         let start = dfa
             .start_state(&start::Config::new().anchored(Anchored::Yes))
@@ -217,8 +244,9 @@ impl Automaton {
         let mut automaton = Self {
             next: vec![[0; 256]],
             accepts: vec![false],
-            wide: syntax::parse_with(regex, &syntax).map_or(Vec::new(), |tree| wide_letters(&tree)),
+            wide: tree.as_ref().map_or(Vec::new(), wide_letters),
             spaces: [" ", r"\s", r"\x20"].iter().any(|space| regex.contains(space)),
+            notation,
             span,
         };
         let (mut states, mut numbers) = (vec![start], HashMap::from([(start, 1)]));
@@ -282,6 +310,43 @@ impl Automaton {
 
 fn is_visible(letter: char) -> bool {
     !letter.is_whitespace() && crate::printable(letter.to_string().as_bytes()).starts_with(letter)
+}
+
+/// Leaves out what ends a token or is forgiven as a space, and the control characters beyond ASCII.
+fn without_blanks(tree: Hir) -> Hir {
+    const BLANKS: [(char, char); 6] = [
+        ('\u{80}', '\u{A0}'),
+        ('\u{2000}', '\u{200B}'),
+        ('\u{202F}', '\u{202F}'),
+        ('\u{205F}', '\u{205F}'),
+        ('\u{3000}', '\u{3000}'),
+        ('\u{FEFF}', '\u{FEFF}'),
+    ];
+    let is_blank = |letter| BLANKS.iter().any(|it| (it.0..=it.1).contains(&letter));
+    let each = |parts: Vec<Hir>| parts.into_iter().map(without_blanks).collect();
+    match tree.into_kind() {
+        HirKind::Class(Class::Unicode(mut class)) => {
+            class.difference(&ClassUnicode::new(
+                BLANKS.map(|it| ClassUnicodeRange::new(it.0, it.1)),
+            ));
+            Hir::class(Class::Unicode(class))
+        }
+        HirKind::Literal(text) if String::from_utf8_lossy(&text.0).contains(is_blank) => {
+            Hir::fail()
+        }
+        HirKind::Literal(text) => Hir::literal(text.0),
+        HirKind::Class(bytes) => Hir::class(bytes),
+        HirKind::Empty => Hir::empty(),
+        HirKind::Look(look) => Hir::look(look),
+        HirKind::Repetition(it) => {
+            // A group keeps `(a+)?` from being printed as `a+?`.
+            let sub = Capture { index: 1, name: None, sub: without_blanks(*it.sub).into() };
+            Hir::repetition(Repetition { sub: Hir::capture(sub).into(), ..it })
+        }
+        HirKind::Capture(group) => without_blanks(*group.sub),
+        HirKind::Concat(parts) => Hir::concat(each(parts)),
+        HirKind::Alternation(parts) => Hir::alternation(each(parts)),
+    }
 }
 
 /// As many of an expression's characters beyond ASCII as there are codes: the ends of each range

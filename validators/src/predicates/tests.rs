@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::graphs::Graph;
 use super::graphs::properties::{GRAPH_PROPERTIES, GraphProperty};
-use super::{geometry, sequences, sweep};
-use crate::ir::PointProperty;
+use super::{geometry, segments, sequences, sweep};
+use crate::ir::{PointProperty, Separation};
 use crate::testing::seeded;
 
 type Point = (i64, i64);
@@ -43,6 +43,87 @@ fn walks(vertices: usize, edges: impl Iterator<Item = (usize, usize)> + Clone) -
         }
     }
     paths
+}
+
+/// Each simple cycle, as the set of its edges: those in which every vertex has two ends or none,
+/// and which have no smaller such set in them.
+fn cycles(vertices: usize, edges: &[(usize, usize)]) -> Vec<u32> {
+    let is_regular = |set: &u32| {
+        let chosen = || edges.iter().enumerate().filter(|(at, _)| set >> at & 1 == 1);
+        let ends =
+            |vertex| chosen().flat_map(|(_, it)| [it.0, it.1]).filter(|&it| it == vertex).count();
+        (0..vertices).all(|vertex| matches!(ends(vertex), 0 | 2))
+    };
+    let sets: Vec<_> = (1..1 << edges.len()).filter(is_regular).collect();
+    let is_least = |&set: &u32| sets.iter().all(|&other| other == set || other & set != other);
+    sets.iter().copied().filter(is_least).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn cacti_forests_and_roots_agree_with_the_definitions(
+        (n, edges, root) in (1..7usize).prop_flat_map(|n| (Just(n), prop::collection::vec((0..n, 1..n.max(2)), n - 1..n + 3), 0..n)),
+        has_loop in prop::bool::weighted(0.05),
+    ) {
+        let mut edges: Vec<_> = edges.iter().map(|&(from, step)| (from, (from + step) % n)).collect();
+        edges.extend(has_loop.then_some((root, root)));
+        let (from, to): (Vec<_>, Vec<_>) = edges.iter().map(|&(from, to)| (from as i64 + 1, to as i64 + 1)).unzip();
+        let graph = Graph { vertices: n as i128, from: &from, to: &to, first: 1 };
+        let holds = |name| graph.check(named(name)).is_none();
+        let cycles = cycles(n, &edges);
+        let on = |test: &dyn Fn(usize) -> bool| cycles.iter().filter(|&set| (0..edges.len()).any(|at| set >> at & 1 == 1 && test(at))).count();
+        let is_plain = holds("connected") && edges.iter().all(|(from, to)| from != to);
+
+        prop_assert_eq!(holds("forest"), cycles.is_empty());
+        prop_assert_eq!(holds("cactus"), is_plain && (0..edges.len()).all(|edge| on(&|at| at == edge) < 2));
+        prop_assert_eq!(holds("vertex_cactus"), is_plain && (0..n).all(|v| on(&|at| edges[at].0 == v || edges[at].1 == v) < 2));
+        let paths = walks(n, edges.iter().copied());
+        prop_assert_eq!(graph.unreached_from(root as i128 + 1).is_none(), (0..n).all(|v| v == root || paths[root][v] != 0));
+    }
+
+    #[test]
+    fn intervals_agree_with_the_definitions(all in prop::collection::vec((0..9i64, -1..4i64), 0..5)) {
+        let (starts, ends): (Vec<_>, Vec<_>) = all.iter().map(|&(start, length)| (start, start + length)).unzip();
+        for may_touch in [false, true] {
+            let is_before = |i: usize, j: usize| ends[i] < starts[j] + i64::from(may_touch);
+            let plain = (0..all.len()).all(|i| starts[i] <= ends[i] && (0..i).all(|j| is_before(i, j) || is_before(j, i)));
+            prop_assert_eq!(sequences::overlap(&starts, &ends, may_touch).is_none(), plain);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    /// A set grows by each segment that fits, so that it gets crowded.
+    #[test]
+    fn segments_agree_with_a_test_of_all_pairs(
+        candidates in prop::collection::vec(((-2..3i64, -2..3i64), (-2..3i64, -2..3i64)), 0..25),
+        separation in prop::sample::select(&[Separation::Disjoint, Separation::NonCrossing, Separation::NonTouching][..]),
+        scale in prop::sample::select(&[1, i64::MAX / 2][..]),
+    ) {
+        let are_apart = |(a, b): (Point, Point), (c, d): (Point, Point)| {
+            let crosses = turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
+            let touching = [(a, (c, d)), (b, (c, d)), (c, (a, b)), (d, (a, b))].iter().filter(|it| lies_on(it.0, it.1)).count();
+            let shared = [a == c, a == d, b == c, b == d].iter().filter(|&&it| it).count();
+            match separation {
+                Separation::Disjoint => !crosses && touching == 0,
+                Separation::NonCrossing => !crosses && shared < 2 && touching == 2 * shared,
+                Separation::NonTouching => touching == 0,
+            }
+        };
+        let mut all = Vec::new();
+        for new in candidates {
+            let fits = new.0 != new.1 && all.iter().all(|&old| are_apart(old, new));
+            all.push(new);
+            let columns = [0, 1, 2, 3].map(|at| Vec::from_iter(all.iter().map(|&(a, b)| [a.0, a.1, b.0, b.1][at] * scale)));
+            let flaw = segments::check(separation, columns.each_ref().map(|it| &it[..]), |_| Ok::<_, ()>(()));
+            prop_assert_eq!(flaw.unwrap().is_none(), fits);
+            all.truncate(all.len() - usize::from(!fits));
+        }
+    }
 }
 
 proptest! {

@@ -124,14 +124,12 @@ impl Reader<'_> {
             Kind::Text { pattern, length, number } => {
                 let number =
                     number.as_ref().map(|it| format!("an integer in {} or ", self.range(it)));
-                let how =
-                    if matches!(pattern, Pattern::Regex(_)) { "that matches" } else { "over" };
                 let length =
                     length.as_ref().map(|length| format!(", of length {}", self.range(length)));
                 format!(
-                    "{}a string {how} {}{}",
+                    "{}{}{}",
                     number.unwrap_or_default(),
-                    self.spec.text(pattern.span()),
+                    pattern.wording(self.spec),
                     length.unwrap_or_default()
                 )
             }

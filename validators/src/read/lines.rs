@@ -164,6 +164,11 @@ impl<'a> Reader<'a> {
                 };
                 let (length, number) = (bounds(length)?, bounds(number)?);
                 let is_wide = pattern.is_wide();
+                // What may be a number is always a token.
+                let length = match number {
+                    Some(_) => length.map(|(low, high)| (low.max(1), high)),
+                    None => length,
+                };
                 let fits = |text: &[u8]| {
                     let size = if is_wide { crate::characters(text) } else { text.len() } as i128;
                     length.is_none_or(|(low, high)| (low..=high).contains(&size))

@@ -1,6 +1,6 @@
 //! Reads values that signs join, as in `09:30` and `(1,2)`.
 
-use super::scanner::Scanner;
+use super::scanner::{Expected, Scanner};
 use super::{Read, Reader, Wanted};
 use crate::Value;
 use crate::eval::{Evaluated, Place, Scope};
@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
         let (kind, rest) = (&self.spec.field(place.field).kind, self.scanner.rest());
         let value = if let (Some(digits), Kind::Int(bounds)) = (spelling.digits, kind) {
             let (low, high) = self.evaluate(|scope| scope.bounds(bounds))?;
-            self.scanner.cut(Some(self::digits(rest).min(digits)));
+            self.scanner.cut(Some(self::digits(&rest[..digits.min(rest.len())])));
             let padded = |token: &[u8]| {
                 let value: i64 = str::from_utf8(token).ok()?.parse().ok()?;
                 (token.len() == digits && (low..=high).contains(&value.into())).then_some(value)
@@ -32,6 +32,9 @@ impl<'a> Reader<'a> {
         } else {
             let length = self.evaluate(|scope| extent(scope, kind, rest))?;
             self.scanner.cut(Some(length));
+            if length == 0 {
+                return Err(self.unexpected(Expected::Value));
+            }
             self.value(place)?
         };
         self.scanner.cut(None);

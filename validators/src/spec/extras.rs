@@ -55,17 +55,32 @@ impl Extra<'_> {
     }
 }
 
+/// How many fields and changes of states the parser has met.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    fields: usize,
+    changes: usize,
+}
+
 impl<'a> Parser<'a> {
-    /// The conditions to check now that the fields from `first_field` on are read. A name may
+    pub(super) fn progress(&self) -> Progress {
+        Progress { fields: self.fields.len(), changes: self.changes.len() }
+    }
+
+    /// The conditions to check after the fields and the changes of states since `start`. A name may
     /// come again in another branch or `repeat`, so a condition may have several places.
-    pub(super) fn due_extras(&mut self, first_field: usize, per_line: bool) -> Vec<Requirement> {
+    pub(super) fn due_extras(&mut self, start: Progress, per_line: bool) -> Vec<Requirement> {
         let mut extras = mem::take(&mut self.extras);
         let mut due = Vec::new();
-        for extra in extras.iter_mut().filter(|extra| extra.per_line == per_line) {
+        let has_changes = self.changes.len() > start.changes;
+        for extra in extras.iter_mut().filter(|extra| extra.per_line == per_line || has_changes) {
             let Some(condition) = self.attempt(extra) else { continue };
-            let is_news = condition.last_field().is_some_and(|field| field.0 >= first_field);
-            if (is_news || !extra.placed) && !self.sums_further_out(&condition) {
-                extra.placed = true;
+            let is_news = condition.last_field().is_some_and(|field| field.0 >= start.fields);
+            let is_its_place = extra.per_line == per_line && (is_news || !extra.placed);
+            let has_changed = (condition.descendants().filter_map(Expr::state))
+                .any(|state| self.changes[start.changes..].contains(&state));
+            if (is_its_place || has_changed) && !self.sums_further_out(&condition) {
+                extra.placed |= is_its_place;
                 due.push(Requirement { condition, message: Some(extra.message.into()) });
             }
         }
@@ -77,6 +92,8 @@ impl<'a> Parser<'a> {
         mem::swap(&mut self.tokens, &mut extra.tokens);
         let resume = mem::take(&mut self.next);
         self.operators = 0;
+        let untyped: Vec<_> =
+            (0..self.states.len()).filter(|&state| self.states[state].key.is_empty()).collect();
         // Seen from outside, `index` can only mean a line.
         let index = self.context.lines_from.and(self.context.index);
         let parsed = self.within(Context { index, ..self.context }, |parser| {
@@ -90,7 +107,10 @@ impl<'a> Parser<'a> {
                 extra.failure = Some((taken, error));
             }
         };
-        parsed.map_err(note).ok()
+        // What a state holds is for the spec to say, so the condition waits until it has.
+        let keys = untyped.into_iter().map(|state| mem::take(&mut self.states[state].key));
+        let is_early = keys.flatten().count() > 0;
+        parsed.map_err(note).ok().filter(|_| !is_early)
     }
 
     /// A `total` covers the open `repeat` too, unless it is compared with a field of this round.

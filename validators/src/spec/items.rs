@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
 
     /// The items up to a `}`, with commas or newlines between.
     pub(super) fn braced_items(&mut self) -> Parsed<Vec<Item>> {
-        let (mut items, first_field) = (Vec::new(), self.fields.len());
+        let (mut items, start) = (Vec::new(), self.progress());
         while !self.at_block_end() {
             self.operators = 0;
             self.push_item(&mut items)?;
@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
                 self.skip_newlines();
             }
         }
-        items.extend(self.due_extras(first_field, true).into_iter().map(Item::Require));
+        items.extend(self.due_extras(start, true).into_iter().map(Item::Require));
         Ok(items)
     }
 

@@ -6,7 +6,7 @@ use super::limits;
 use super::operators::{demand, number_operand};
 use super::parser::{Context, Parsed, Parser};
 use crate::Decimal;
-use crate::ir::{Alphabet, Automaton, Bounds, Expr, Kind, Node, Pattern, Span, Type};
+use crate::ir::{Alphabet, Automaton, Bounds, Expr, Kind, Node, Notation, Pattern, Span, Type};
 use crate::value::compare_big;
 
 /// With a bound of 64 bits, this many still fit the 128 bits of a [`Decimal`].
@@ -26,11 +26,12 @@ impl Parser<'_> {
     pub(super) fn kind(&mut self) -> Parsed<Kind> {
         let start = self.peek().start;
         let first = self.one_kind()?;
-        let (first_end, second_start) = (self.span_from(start).end, self.peek_at(1).start);
+        let first_end = self.span_from(start).end;
         if !self.eat("|") {
             return Ok(first);
         }
         self.skip_newlines();
+        let second_start = self.peek().start;
         let (kinds, span) = ((first, self.one_kind()?), self.span_from(start));
         let words_span = if kinds.0.is_integer() && matches!(kinds.1, Kind::Word(_)) {
             second_start..span.end
@@ -53,7 +54,7 @@ impl Parser<'_> {
             Kind::Text { pattern, length, .. } => (pattern, length),
             Kind::Word(words) => {
                 let words: Vec<_> = words.iter().map(|word| regex_syntax::escape(word)).collect();
-                (self.regex(&words.join("|"), words_span)?, None)
+                (self.regex(&words.join("|"), Notation::Words, words_span)?, None)
             }
             _ => return Err(error("two kinds of number")),
         };
@@ -81,7 +82,8 @@ impl Parser<'_> {
             let token =
                 self.expect_class(Class::String, "a regular expression in double quotes")?;
             // Backslashes are the expression's own, so they are not taken out first.
-            let pattern = self.regex(&token.text[1..token.text.len() - 1], token.span())?;
+            let pattern =
+                self.regex(&token.text[1..token.text.len() - 1], Notation::Regex, token.span())?;
             let length = self.eat("length").then(|| self.size()).transpose()?;
             return Ok(Kind::Text { pattern, length, number: None });
         }
@@ -92,8 +94,8 @@ impl Parser<'_> {
         }
     }
 
-    fn regex(&mut self, regex: &str, span: Span) -> Parsed<Pattern> {
-        let automaton = Automaton::compile(regex, span.clone()).map_err(|reason| {
+    fn regex(&mut self, regex: &str, notation: Notation, span: Span) -> Parsed<Pattern> {
+        let automaton = Automaton::compile(regex, notation, span.clone()).map_err(|reason| {
             SpecError::new(span.clone(), format!("expected a regular expression, but: {reason}"))
                 .help("a long string is bounded with `length`, not with `{…}`")
         })?;

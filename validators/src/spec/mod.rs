@@ -27,7 +27,7 @@ mod tests;
 
 use std::ops::Range;
 
-use crate::ir::{Block, Field, FieldId, Kind, State};
+use crate::ir::{Block, Expr, Field, FieldId, Kind, Node, State, Type};
 use extras::{Addition, Extra};
 use parser::Parser;
 
@@ -40,8 +40,6 @@ pub struct Spec {
     fields: Vec<Field>,
     states: Vec<State>,
     root: Block,
-    /// Whether a character of some string may take several bytes.
-    pub(crate) is_wide: bool,
 }
 
 /// A mistake in the text of a spec.
@@ -66,10 +64,7 @@ impl Spec {
     }
 
     fn new(source: String, additions: Vec<Addition>, (fields, states, root): Compiled) -> Self {
-        let is_wide = fields
-            .iter()
-            .any(|it| matches!(&it.kind, Kind::Text { pattern, .. } if pattern.is_wide()));
-        Self { source, additions, fields, states, root, is_wide }
+        Self { source, additions, fields, states, root }
     }
 
     /// This spec with one more condition, such as a subtask's `n <= 100 && total(n) <= 500`.
@@ -106,6 +101,28 @@ impl Spec {
     #[doc(hidden)]
     pub fn states(&self) -> &[State] {
         &self.states
+    }
+
+    /// Whether `expr` is a string of which a character may take several bytes.
+    #[doc(hidden)]
+    pub fn is_wide(&self, expr: &Expr) -> bool {
+        if expr.ty != Type::TEXT {
+            return false;
+        }
+        let mut whole = expr;
+        loop {
+            whole = match &whole.node {
+                Node::Element(pair) => &pair[0],
+                Node::Slice(outer, _) => outer,
+                Node::Text(text) => return !text.is_ascii(),
+                Node::Field(id) | Node::Current(id) => {
+                    let kind = &self.field(*id).kind;
+                    return matches!(kind, Kind::Text { pattern, .. } if pattern.is_wide());
+                }
+                // Any string may have been put into a state.
+                _ => return whole.state().is_some(),
+            };
+        }
     }
 
     /// The text that it was parsed from, without the conditions that were added.

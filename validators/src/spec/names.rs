@@ -52,6 +52,12 @@ impl<'a> Names<'a> {
         })
     }
 
+    /// The names of the states in scope.
+    pub(super) fn states(&self) -> impl Iterator<Item = &'a str> {
+        let is_state = |name: &&Name<'_>| name.visible && matches!(name.meaning, Meaning::State(_));
+        self.0.iter().filter(is_state).map(|name| name.text)
+    }
+
     pub(super) fn end_from(&mut self, first: usize) {
         self.0[first..].iter_mut().for_each(|name| name.visible = false);
     }

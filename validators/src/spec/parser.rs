@@ -5,7 +5,7 @@ use super::extras::Extra;
 use super::lexer::{self, Class, Token};
 use super::limits;
 use super::names::Names;
-use crate::ir::{Field, Span, State};
+use crate::ir::{Field, Span, State, StateId};
 
 pub(super) type Parsed<T> = Result<T, SpecError>;
 
@@ -21,6 +21,8 @@ pub(super) struct Parser<'a> {
     pub(super) operators: usize,
     pub(super) fields: Vec<Field>,
     pub(super) states: Vec<State>,
+    /// The state of each `state` and `do` so far.
+    pub(super) changes: Vec<StateId>,
     pub(super) names: Names<'a>,
     pub(super) context: Context,
     /// The slot of each open `repeat`.
@@ -63,6 +65,7 @@ impl<'a> Parser<'a> {
             operators: 0,
             fields: Vec::new(),
             states: Vec::new(),
+            changes: Vec::new(),
             names: Names::default(),
             context: Context::default(),
             path: Vec::new(),

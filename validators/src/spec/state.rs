@@ -77,6 +77,7 @@ impl<'a> Parser<'a> {
             (_, false) => Effect::Fill(Vec::new()),
         };
         self.names.declare(name, Meaning::State(state))?;
+        self.changes.push(state);
         Ok(Action { state, effect, span: self.span_from(start) })
     }
 
@@ -110,6 +111,7 @@ impl<'a> Parser<'a> {
             self.expect("=").map_err(|error| error.help("for example `do level = level + 1`"))?;
             (state, Effect::Assign { key, value: self.typed(Type::INT)? })
         };
+        self.changes.push(state);
         Ok(Action { state, effect, span: self.span_from(start) })
     }
 
@@ -218,7 +220,7 @@ impl<'a> Parser<'a> {
         let state = self.names.state(self.peek().text).ok_or_else(|| {
             self.unexpected("the name of a state")
                 .help("declare it first, as in `state seen: set`; a field cannot change")
-                .suggest(self.peek().text, self.states.iter().map(|state| &*state.name))
+                .suggest(self.peek().text, self.names.states())
         });
         state.inspect(|_| self.next += 1)
     }

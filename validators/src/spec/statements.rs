@@ -39,7 +39,7 @@ impl<'a> Parser<'a> {
         let mut steps = Vec::new();
         self.skip_newlines();
         while !self.at_block_end() {
-            let first_field = self.fields.len();
+            let start = self.progress();
             steps.extend(self.statement()?);
             // These two read the same as statements and as the items of a line.
             let is_item = matches!(steps.last(), Some(Step::Require(_) | Step::Do(_)));
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
                 self.expect_class(Class::Newline, "the end of the line")?;
             }
             self.skip_newlines();
-            steps.extend(self.due_extras(first_field, false).into_iter().map(Step::Require));
+            steps.extend(self.due_extras(start, false).into_iter().map(Step::Require));
         }
         Ok(steps)
     }

@@ -60,6 +60,68 @@ fn mistakes_point_at_their_text() {
 }
 
 #[test]
+fn mistakes_in_state_and_signs_point_at_their_text() {
+    let cases = [
+        ("state s: sett", "sett", "did you mean `set`?"),
+        ("state s set", "set", "for example `state seen: set`"),
+        (
+            "state s: set = n",
+            "n",
+            "expected an array of integers, words or strings, found an integer",
+        ),
+        ("state s: map = a, a", "a", "one array of integers for a map"),
+        ("state n: set", "n", "found `n` again"),
+        ("do insert(a, 1)", "a", "a field cannot change"),
+        ("state s: set\ndo push(s, 1)", "push", "for this set, found `push`; here it takes insert"),
+        ("state s: int\ndo insert(s, 1)", "insert", "a counter is assigned"),
+        ("state s: set\nrequire s > 1", "s", "found the set `s`; it takes contains, len"),
+        ("state s: set = a\ndo insert(s, \"x\")", "\"x\"", "expected an integer, found a string"),
+        ("state s: set = a, a\nrequire contains(s, 1)", "1", "an integer and an integer"),
+        ("state s: stack = a, a\nrequire top(s) > 1", "s", "a state of its own"),
+        ("state s: set\ndo insert(s, 0.5)", "0.5", "an integer, a word or a string"),
+        ("lines 2 { state s: set }\ndo clear(s)", "s", "declare it first"),
+        ("state s: int\nrepeat 2 { line x: 1..9 }\nrequire total(x + s) > 1", "x + s", "a counter"),
+        ("require (n > 1) | (n < 5)", "(n > 1)", "joined by `&&` and `||`"),
+        ("require n ⊕ 1 > 0", "⊕", "write `xor`"),
+        ("line x: 1..3 | 5..9", "1..3 | 5..9", "`require` the gap"),
+        ("line x: 1|2..9", "|", "needs parentheses"),
+        ("line x: 0..100 digits 2", "digits 2", "within 0..99 for so many, found 100"),
+        ("line x: 0..9 digits 19", "digits 19", "1 to 18 digits"),
+        ("line \"a\" ~ \"b\"", "\"a\" ~ \"b\"", "found only signs"),
+        ("line \"<\" ~ x: regex \"a*\"", "\"<\" ~ x: regex \"a*\"", "may be empty"),
+        ("line b[k: 1..9 until \"0\"]: 1..9 separated \",\"", "separated \",\"", "a sentinel"),
+        ("grid g[2][2]: char \"аб\"", "\"аб\"", "takes any alphabet"),
+        ("line x: string \"я-а\" length 1", "\"я-а\"", "backward range"),
+    ];
+    for (statements, text, words) in cases {
+        let source = format!("line n: 1..9, a[n]: 1..9\n{statements}");
+        let (marked, message) = mistake(&source);
+        assert_eq!(marked, text, "{source}: {message}");
+        assert!(message.contains(words), "{source}: {message}");
+    }
+}
+
+#[test]
+fn a_field_may_have_the_name_of_a_keyword_or_a_function() {
+    let names = "state do contains number digits separated forest xor set top popcount disjoint";
+    for name in names.split(' ') {
+        let sources = [
+            ("line @: 1..9, k: 1..@\nrequire @ > 1 && -@ < @ - 1", "2 2\n"),
+            ("line k: 1..9, @[k]: 1..9\nrequire @[1] == 2 && sum(@) == 2", "1 2\n"),
+            ("lines 1 {\n k: 1..9\n @: 1..k\n if @ == 1 { j: @..9 } }", "1 1 1\n"),
+            ("lines 1 {\n a[1]: 1..9\n @[1]: 1..9\n}", "1 1\n"),
+            ("line (k: 1..9,\n @: 1..9)[1]", "1 1\n"),
+            ("const @ = 1\nrepeat @ { lines @ { x: real 0..@ decimals @ } }", "0.5\n"),
+            ("lines @: 1..2 until eof { x: 1..9 }\nrequire all(i in 1..@: i < 2)", "1\n"),
+        ];
+        for (source, input) in sources {
+            let source = source.replace('@', name);
+            Spec::parse(&source).expect(&source).read(input.as_bytes()).expect(&source);
+        }
+    }
+}
+
+#[test]
 fn size_limits_stop_deep_recursion() {
     for deep in ["(".repeat(9999), "-".repeat(9999), "2^".repeat(9999)] {
         assert!(mistake(&format!("line n: 1..{deep}")).1.contains("levels of nesting"));
@@ -92,12 +154,12 @@ fn a_spec_is_bounded_in_every_direction() {
         ("line\n", "const K@ = 1\n", "", 4000, "names"),
         ("line w: \"w\"", " | \"@\"", "", 9999, "words"),
         ("line a[2]: 1..2\nrequire distinct(a", ", a", ")", 63, "arguments"),
-        ("", "line b@: bigint 0..10^9999999\n", "", 6, "`bigint` bounds"),
+        ("", "line b@: bigint 0..10^9999999\n", "", 13, "`bigint` bounds"),
         (
-            &many(6, "line b@: bigint 0..10^9999999\n"),
+            &many(13, "line b@: bigint 0..10^9999999\n"),
             "line s@: regex \"a{2000}\"\n",
             "",
-            6,
+            2,
             "regular",
         ),
     ];
@@ -121,6 +183,10 @@ fn numbers_and_operators_mean_what_a_statement_means() {
         ("-7/2", -3),
         ("-7%2", -1),
         ("-2^63", i64::MIN),
+        ("2*3%4-1-1", 0),
+        ("1<<2+1", 8),
+        ("1|6 xor 3&1<<1", 5),
+        ("-5>>1", -3),
     ];
     for (text, value) in cases {
         let spec = Spec::parse(&format!("const K = {text}\nline x: K..K")).unwrap();

@@ -229,7 +229,7 @@ impl Graph<'_> {
     }
 }
 
-fn no_path(from: i128, to: i128) -> Flaw {
+pub(crate) fn no_path(from: i128, to: i128) -> Flaw {
     Flaw::overall(format!("no path from {from} to {to}"))
 }
 

@@ -94,9 +94,12 @@ fn running_sums_are_linear_and_other_passes_are_paid_for() {
     check(&source(plain), &["7\n1 -1 0 1 1 -1 0\n"], &[]);
     let spent = source("any(j in 1..199_799_000: j == 1) || i > 0")
         .replace("all(i in 1..n", "all(i in 1..1");
-    let passes = format!("{spent}\nlines 99 {{ require a > 0 }}");
-    let message = fault(&passes, (ones + &"\n".repeat(99)).as_bytes());
-    assert!(message.contains("`a > 0` takes more than"), "{message}");
+    let (passes, input) =
+        (|rule| format!("{spent}\nlines 99 {{ require {rule} }}"), ones + &"\n".repeat(99));
+    let message = fault(&passes("a > -index"), input.as_bytes());
+    assert!(message.contains("`a > -index` takes more than"), "{message}");
+    // One that does not change is made once.
+    assert!(spec(&passes("a > 0")).read(input.as_bytes()).is_ok());
 }
 
 #[test]
@@ -141,4 +144,72 @@ fn idle_rounds_with_many_fields_are_allowed_fewer_times() {
     let fields: String = (0..400).map(|number| format!("line a{number}: 1..2\n")).collect();
     let source = format!("line n: 0..1e18\nrepeat n {{ if n < 0 {{ {fields} }} }}");
     check(&source, &["10000\n"], &[("10001\n", "over 10000 rounds that read nothing")]);
+}
+
+#[test]
+fn bits_quotients_and_digits() {
+    let rule = |rule: &str| {
+        format!(
+            "line n: -99..99, x: real -9..9 decimals 0..18, b: bigint -1e30..1e30\nrequire {rule}"
+        )
+    };
+    let bits = "n & 6 == 4 && n | 1 == 13 && n xor 5 == 9 && n << 1 == 24 && -n >> 3 == -2";
+    check(&rule(bits), &["12 0 0\n"], &[("10 0 0\n", "found n & 6 = 2")]);
+    check(&rule("popcount(n) == 2"), &["12 0 0\n"], &[("-1 0 0\n", "of a negative number")]);
+    check(
+        &rule("2^60 << n > 0"),
+        &["66 0 0\n"],
+        &[("67 0 0\n", "overflows 128 bits"), ("-1 0 0\n", "shifts by a negative number")],
+    );
+    check(&rule("len(b) == 2"), &["0 0 -10\n", "0 0 99\n"], &[("0 0 -9\n", "len(b) = 1")]);
+    check(
+        &rule("abs(x / n) * 3 <= 1 && x / n * n == x"),
+        &["3 -1 0\n", "-1 0.333333333333333333 0\n"],
+        &[("1 0.333333333333333334 0\n", "found abs"), ("0 1 0\n", "`x / n` divides by zero")],
+    );
+    check(
+        "line k: 1..9, x: real -1.0 / k..1.0 / k decimals 0..18",
+        &["3 0.333333333333333333\n", "3 -0.333333333333333333\n", "4 -0.25\n"],
+        &[
+            ("3 0.333333333333333334\n", "x: expected"),
+            ("3 -0.333333333333333334\n", "x: expected"),
+        ],
+    );
+}
+
+#[test]
+fn shapes_of_graphs_grids_intervals_and_segments_name_their_flaw() {
+    let pairs = |rule| format!("lines m: 0..9 until eof {{ u: 0..9, v: 0..9 }}\nrequire {rule}");
+    let bowtie = "1 2\n2 3\n3 1\n3 4\n4 3\n";
+    check(&pairs("forest(1e18, u, v)"), &["1 2\n4 3\n"], &[(bowtie, "3 1 closes a cycle at u[3]")]);
+    check(
+        &pairs("cactus(4, u, v)"),
+        &[bowtie],
+        &[("1 2\n2 3\n3 1\n3 4\n4 1\n", "shares an edge"), ("1 2\n2 1\n3 4\n", "no path")],
+    );
+    check(&pairs("vertex_cactus(4, u, v)"), &[&bowtie[..16]], &[(bowtie, "shares a vertex")]);
+    check(
+        &pairs("reaches_all(3, u, v, 1, from: 0)"),
+        &["1 2\n2 0\n"],
+        &[("1 2\n0 2\n", "no path from 1 to 0"), ("1 3\n", "not among 3 vertices")],
+    );
+    check(
+        &pairs("disjoint(u, v)"),
+        &["4 4\n1 3\n"],
+        &[("3 4\n1 3\n", "1..3 meets 3..4, interval 1 at u[2]"), ("2 1\n", "backward interval")],
+    );
+    check(&pairs("non_overlapping(u, v)"), &["3 4\n1 3\n"], &[("2 4\n1 3\n", "meets")]);
+    check(
+        "lines 2 { a: 0..9, b: 0..9, c: 0..9, d: 0..9 }\nrequire non_crossing(a, b, c, d)",
+        &["0 0 2 2\n2 2 4 0\n"],
+        &[
+            ("0 0 2 2\n0 2 2 0\n", "segments 1 and 2 meet"),
+            ("0 0 2 2\n5 5 5 5\n", "ends are equal"),
+        ],
+    );
+    check(
+        "line m: 1..2\ngrid g[2][m]: char \"ab\"\nrequire symmetric(g)",
+        &["2\nab\nbb\n"],
+        &[("2\nab\nab\n", "row 1, column 2 at g[2][1]"), ("1\na\na\n", "2 rows of 1")],
+    );
 }

@@ -3,7 +3,10 @@ use proptest::prelude::*;
 mod bulk;
 mod corners;
 mod language;
+mod memos;
 mod random;
+mod signs;
+mod state;
 
 use super::{Reader, Scanner};
 use crate::testing::{levels, seeded};

@@ -14,20 +14,30 @@ const GRAMMAR: &[(&str, &str)] = &[
         "step",
         "line <item>;line <item>, <item>;line;lines <count> { <item>, <item> };lines <count> { <item> };\
         grid <grid>[<int>][<int>]: <cell>;repeat <count> {\n<step>\n<step>\n};repeat <count> { <step> };\
-        if <bool> { <step> } else { <step> };require <bool>;require <bool>;require <bool>;require <bool>",
+        if <bool> { <step> } else { <step> };require <bool>;require <bool>;require <bool>;require <bool>;\
+        state <state>: <container>;state <state>: <container> = <contents>;do <action>",
     ),
     (
         "item",
         "<one>: <range>;<many>: <range>;<many>[<length>]: <range>;<many>[<length>]: <range>;<name>: <kind>;\
         <name>[<length>]: <kind>;<text>: string \"01\" length <size>;(<many>: <range>, <name>: <kind>)[<length>];\
-        \"1\";if <bool> { <item> } else { <item> };require <bool>",
+        \"1\";if <bool> { <item> } else { <item> };require <bool>;do <action>;\
+        <name>: <kind> ~ \"-\" ~ <name>: <kind>;<one>: 0..3 digits 2;<name>[<length>]: <kind> separated \".\"",
     ),
+    ("state", "t;t;u"),
+    ("container", "set;multiset;stack;queue;deque;map;int"),
+    ("contents", "<array>;0..3;<int>"),
+    (
+        "action",
+        "clear(<state>);<change>(<state>, <wild>);pop(<state>);<state> = <int>;<state>[<wild>] = <int>",
+    ),
+    ("change", "insert;remove;push;push_front"),
     ("count", "2;<int>;<one>: <range> until eof;<one>: 0..3 until \"0\""),
     ("length", "3;3;<int>;<one>: <range> until eol;<one>: 0..3 until \"0\""),
     (
         "kind",
         "<range>;real <range> decimals <size>;bigint -10^40..10^40;string \"01 \" length <size>;\
-        string \"01\" length <size>;regex \"[01]*\";regex \"-?1.?\";\"0\" | \"1\";char \"012\"",
+        string \"01\" length <size>;regex \"[01]*\";regex \"-?1.?\";\"0\" | \"1\";char \"012\";<range> | \"01\";string \"01é\" length <size>",
     ),
     ("cell", "0..1;<range>;char \"01\""),
     ("range", "0..3;0..3;-1..1e18;0..<int>;<int>..<int>"),
@@ -40,10 +50,11 @@ const GRAMMAR: &[(&str, &str)] = &[
     (
         "int",
         "1;0;2;3;<one>;<one>;<one>;index;i;2^126;-<int>;(<int> <operator> <int>);<many>[<int>];<grid>[<int>][<int>];\
-        <measure>(<wild>);count(<wild>, <wild>);gcd(<int>, <int>);sum(i in <range>: <int>);total(<wild>);<wild>",
+        <measure>(<wild>);count(<wild>, <wild>);gcd(<int>, <int>);sum(i in <range>: <int>);total(<wild>);<wild>;\
+        <measure>(<state>);<state>;<state>[<wild>]",
     ),
-    ("operator", "+;-;*;/;%;^"),
-    ("measure", "sum;min;max;len;abs;different"),
+    ("operator", "+;-;*;/;%;^;&;xor;>>"),
+    ("measure", "sum;min;max;len;abs;different;popcount;number;top"),
     ("array", "<many>;<many>;<many>[<range>];<wild>"),
     ("area", "<grid>;<grid>[<range>][<size>]"),
     ("mark", "1;0;\"1\";\"0\""),
@@ -58,12 +69,13 @@ const GRAMMAR: &[(&str, &str)] = &[
         <graph>(<int>, <array>, <array>, from: <int>);tree(<int>, <array>);<shape>(<array>, <array>);\
         reaches(<int>, <array>, <array>, <int>, <int>);reaches_border(<area>, <mark>, blocked: <mark>);\
         connected(<area>, blocked: <mark>);reaches(<area>, <mark>, <mark>, blocked: <mark>);\
-        reaches(<area>, <int>, <int>, <int>, <int>, blocked: <mark>)",
+        reaches(<area>, <int>, <int>, <int>, <int>, blocked: <mark>);contains(<state>, <wild>);contains(<wild>, <wild>);\
+        reaches_all(<int>, <array>, <array>, <int>);non_touching(<array>, <array>, <array>, <array>)",
     ),
     ("order", "==;!=;<=;>"),
-    ("property", "distinct;sorted;decreasing;permutation;balanced;prime"),
-    ("graph", "tree;connected;simple_graph;simple_digraph;dag;bipartite"),
-    ("shape", "general_position;simple_polygon;convex_polygon;counterclockwise"),
+    ("property", "distinct;sorted;decreasing;permutation;balanced;prime;symmetric;is_number"),
+    ("graph", "tree;connected;simple_graph;simple_digraph;dag;bipartite;forest;cactus"),
+    ("shape", "general_position;simple_polygon;convex_polygon;counterclockwise;disjoint"),
 ];
 
 const VALUES: &str = "0;1;1;2;3;-1;01;0.5;1.0;110;1000000000000000000;";
