@@ -91,6 +91,73 @@ require total(n) <= 8"#,
     ),
 ];
 
+/// The same for specs whose inputs are found by changing one that is valid.
+const FROM_SAMPLES: &[(&str, &str, &str)] = &[
+    (
+        r#"line a[3]: 1..4, name[2]: string "abя" length 1..2
+state bag: multiset = a
+state free: set = 1..3
+state pairs: set = a[1..2], name
+state worth: map = a
+state pile: stack
+state names: queue = name
+state ends: deque
+state bigs: stack
+state level: int = 1
+lines q: 0..9 until eof {
+  op: "in" | "out", x: 1..level + 3, s: string "abя" length 1..2, big: bigint -20..20
+  if op == "in" {
+    do insert(bag, x), do insert(free, x), do insert(pairs, x, s), do worth[x] = worth[x] - 2
+    do push(pile, op), do push(names, s), do push_front(ends, x), do push(bigs, big)
+    do level = level + 1, if x == 4 { do clear(pile), do push_back(ends, 1) }
+  } else {
+    require contains(bag, x) || x == 1, do remove(bag, x), do remove(free, x), do remove(worth, x)
+    do pop(names), do push(pile, "out"), if x > 1 { do pop_back(ends) } else { do pop_front(ends) }
+  }
+}"#,
+        "1 2 2 a яb\nin 3 b -7\nout 2 a 5\nin 4 я 12\nout 1 ab 0\n;;3 4 1 b b\nout 1 я 1\nin 1 a 3\n;;2 2 4 я a\n",
+        r#"len(bag) > 2; count(bag, 2) == 1; different(bag) > 1; sum(bag) < 9; min(bag) == 1; max(free) == 3
+        contains(free, 2); len(free) < 4; contains(pairs, 2, "я"); worth[2] == 2; sum(worth) > 3; len(worth) == 3
+        contains(worth, 1); top(pile) == "in"; count(pile, "out") < 2; front(names) == "a"
+        len(back(names)) == 1; min(names) < "b"; front(ends) > back(ends); sum(ends) < 5; level < 3
+        top(bigs) > 2; contains(name, "я"); contains(a, level); sum(a[1..level]) < 5"#,
+    ),
+    (
+        r#"line h: 0..23 digits 2 ~ ":" ~ m: 0..59 digits 2 ~ half: "a" | "am" | "pm", t: -3..9 | "none" | "x"
+line "[" ~ x: real -2..2 decimals 0..2 ~ ".." ~ big: bigint -99..99 ~ "] -> " ~ c: char "→←a" ~ s: string "а-вa" length 1..2 ~ k: 0..3
+line a[k]: -1..3 separated ", ", d[3]: 0..3 digits 1 separated ""
+line ("(" ~ u: 0..3 ~ "," ~ v: string "ab" length 1..2 | 0..u ~ ")")[j: 0..3 until eol] separated ";"
+line e: string "ab" length k - 1 | 1..3, w: regex "[^é\x21-\x7E]+|-?\d+|(ab+)?c" length 1..3, note: string "а-в ©" length 0..4"#,
+        "09:30am none\n[-1.5..12] -> →бa2\n1, -1 012\n(1,ab);(3,2)\n2 б аб ©\n;;\
+         23:05a -3\n[2..-7] -> aв1\n3 300\n\n1 -02\n;;10:00pm 7\n[0.25..0] -> ←a3\n0, 1, 2 111\n(2,0)\nab вб вв\n",
+        r#"h * 60 + m < 600; half == "am"; is_number(t); number(t) > 0; number(w) < 0; len(big) == 1
+        x / 3 * 3 + 1 / 2.0 > k / 2.0; abs(x) > 1; abs(x / (k - 2)) <= 1.5; (1 / x)^2 - 1 > 0; a > x / 7
+        c == "→"; len(s) == 1; s[1] == "б"; note[2..3] == "б "; len(note[2..k]) == 1; distinct(note)
+        sorted(note); different(note) > 2; count(note, "а-б") > 1; contains(note, s[1]); len(w) == 1
+        contains(note, "б "); contains(v, "2"); count(v, "0-9") > 0; contains(d, k); len("я") == k
+        h & 3 == 1; h | m > 30; a[1] xor k > 0; h << a[1] > 30; -h >> k == -3; k - 1 << 126 > 0
+        popcount(a[len(a)]) == 1; any(i in 1..len(note): count(note[1..i], s) == 2)"#,
+    ),
+    (
+        "line n: 0..5, r: 0..5\nlines m: 0..7 until eof { u: 1..5, v: 1..5 }",
+        "4 1\n1 2\n2 3\n3 1\n3 4\n;;5 3\n3 1\n1 2\n2 3\n3 4\n4 5\n5 3\n;;3 2\n2 1\n2 3\n;;1 1\n;;\
+         5 1\n1 2\n4 5\n;;5 1\n1 2\n2 3\n",
+        "forest(n, u, v); cactus(n, u, v); vertex_cactus(n, u, v); reaches_all(n, u, v, r)
+        forest(1e18, u, v); disjoint(u, v); non_overlapping(u, v); contains((u, v), n, r)
+        all(i in 1..n: reaches(n, u, v, i, r)); any(i in 1..m: contains(u[1..i-1], v[i]))",
+    ),
+    (
+        "lines n: 0..5 until eof { a: 0..4, b: 0..4, c: 0..4, d: 0..4 }",
+        "0 0 4 4\n0 4 4 0\n1 0 3 0\n;;0 0 2 2\n2 2 4 0\n2 2 3 3\n;;0 1 0 3\n1 1 3 1\n4 4 2 3\n",
+        "disjoint(a, b, c, d); non_crossing(a, b, c, d); non_touching(a, b, c, d)",
+    ),
+    (
+        "grid g[3][3]: 0..2\ngrid h[2][2]: char \"a#\"\nline k: 1..3, x: real -1.0 / k..2.0 / 3 decimals 0..18",
+        "0 1 2\n1 0 1\n2 1 1\na#\n#a\n3 0.666666666666666666\n;;0 0 0\n0 0 0\n0 0 0\naa\n##\n3 -0.333333333333333333\n",
+        "symmetric(g); symmetric(h); symmetric(g[1..k][2..3])",
+    ),
+];
+
 /// Exports and compiles a problem's validator.
 fn build(scratch: &Scratch, problem: &str, protocol: &str) -> PathBuf {
     scratch.run(&format!("export {problem} --to validator-{protocol} -o {protocol}.cpp")).exits(0);
@@ -156,8 +223,31 @@ fn damaged(input: &[u8], random: &mut TestRng) -> Vec<u8> {
     pieces.concat()
 }
 
+/// Valid inputs, each a few changes away from an earlier one.
+fn varied(spec: &Spec, samples: &str, count: usize) -> Vec<Vec<u8>> {
+    let random = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut pool: Vec<Vec<u8>> = samples.split(";;").map(Vec::from).collect();
+    pool.iter().for_each(|sample| drop(spec.read(sample).unwrap()));
+    while pool.len() < count {
+        let mut input = pool[random.next_u32() as usize % pool.len()].clone();
+        for _ in 0..12 {
+            let changed = damaged(&input, random);
+            if !changed.is_empty() && spec.read(&changed).is_ok() {
+                input = changed;
+            }
+        }
+        pool.push(input);
+    }
+    pool
+}
+
 /// Compares the verdicts on the problem `p`. With `lax`, the groups are held to the same inputs.
-fn compare(scratch: &Scratch, lax: bool) {
+/// Those are generated, unless there are `samples`.
+fn compare(scratch: &Scratch, lax: bool, samples: Option<&str>) {
+    let inputs = |spec: &Arc<Spec>, count| match samples {
+        Some(samples) => varied(spec, samples, count),
+        None => generated(spec, count as u64),
+    };
     let program = build(scratch, "p", "kattis");
     let source = scratch.read("p/input.spec");
     let common = Arc::new(Spec::parse(&source).unwrap());
@@ -171,7 +261,7 @@ fn compare(scratch: &Scratch, lax: bool) {
     };
     let mut with_damage = |spec: &Arc<Spec>, group: &str| {
         let mut verdicts = [0; 2];
-        for input in generated(spec, 30) {
+        for input in inputs(spec, if samples.is_some() { 150 } else { 30 }) {
             verdicts[usize::from(agreed(spec, group, &input))] += 1;
             for _ in 0..8 {
                 verdicts[usize::from(agreed(spec, group, &damaged(&input, random)))] += 1;
@@ -183,7 +273,7 @@ fn compare(scratch: &Scratch, lax: bool) {
 
     let manifest: toml::Table = scratch.read("p/problem.toml").parse().unwrap();
     let groups = manifest.get("group").and_then(toml::Value::as_array);
-    let pool = generated(&common, if lax { 1500 } else { 30 });
+    let pool = inputs(&common, if lax { 1500 } else { 30 });
     for group in groups.into_iter().flatten() {
         let Some(condition) = group.get("require").and_then(toml::Value::as_str) else { continue };
         let name = group["name"].as_str().unwrap();
@@ -199,7 +289,9 @@ fn compare(scratch: &Scratch, lax: bool) {
         for mut inputs in [inside, outside] {
             // A sample of all lengths.
             inputs.sort_by_key(|input| input.len());
-            for input in inputs.iter().step_by(inputs.len() / 10 + 1) {
+            for input in
+                inputs.iter().step_by(inputs.len() / if samples.is_some() { 25 } else { 10 } + 1)
+            {
                 agreed(&spec, name, input);
             }
         }
@@ -226,20 +318,69 @@ fn agrees_with_the_native_validator_on_the_worked_problems() {
     folders.par_iter().for_each(|folder| {
         let scratch = Scratch::new();
         std::os::unix::fs::symlink(folder, scratch.path("p")).unwrap();
-        compare(&scratch, false);
+        compare(&scratch, false, None);
     });
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn agrees_with_the_native_validator_on_the_whole_language() {
-    LANGUAGE.par_iter().for_each(|(spec, conditions)| {
-        // The negation tells a condition that is false from one that has no value.
-        let conditions = conditions.split([';', '\n']).map(str::trim);
-        let conditions =
-            conditions.flat_map(|condition| [condition.into(), format!("!({condition})")]);
-        compare(&problem(spec, (1..).map(|number| format!("g{number}")).zip(conditions)), true);
-    });
+    LANGUAGE.par_iter().for_each(|(spec, conditions)| compare_groups(spec, conditions, None));
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn agrees_with_the_native_validator_on_state_signs_and_shapes() {
+    (FROM_SAMPLES.par_iter())
+        .for_each(|(spec, samples, conditions)| compare_groups(spec, conditions, Some(samples)));
+}
+
+fn compare_groups(spec: &str, conditions: &str, samples: Option<&str>) {
+    // The negation tells a condition that is false from one that has no value.
+    let conditions = conditions.split([';', '\n']).map(str::trim);
+    // Naming the count `q` puts off a condition on a state until the lines are over.
+    let late = if spec.contains("state ") { "q < 0 || " } else { "" };
+    let conditions = conditions.flat_map(|it| [format!("{late}{it}"), format!("!({late}{it})")]);
+    let groups = (1..).map(|number| format!("g{number}")).zip(conditions);
+    compare(&problem(spec, groups), true, samples);
+}
+
+/// A pass on each line would take more steps than are allowed.
+#[test]
+#[ignore = "needs g++"]
+fn conditions_on_each_line_are_linear_and_see_each_change() {
+    let source = r#"repeat 3 {
+      line n: 1..1e5, c: 0..9
+      lines n { a: 1..1e6, u: 1..n, v: 1..n, op: "x" | "y" }
+      line s: string "aя" length n
+      state bag: multiset = a
+      state done: int
+      lines n {
+        k: 1..sum(a), require a > c && contains(a, k) && count(a, k) >= 1, do remove(bag, k)
+        require k == index + c && sum(a[1..index]) == index * (index + 1) / 2 + c * index
+        require min(a[index..n]) == k && max(a[1..index]) == k && sum(i in 1..index: a[i] - i) == c * index
+        require count(op[1..index], "x") == index / 2 && count(s[1..index], "я") == index / 2
+        require len(s[index..n]) == n - done && (s[index] == "a" || index % 2 == 0)
+        require reaches(n, u, v, 1, index) && reaches(n, u, v, index, n) && (index == 1 || !reaches(n, u, v, index, 1))
+        require contains((a, u), k, index) && len(bag) == n - index && (index == n || min(bag) == k + 1)
+        do done = done + 1, require contains(a, done + c)
+      }
+    }
+    lines 2 { require total(n) > 0 }"#;
+    let round = |n: usize, c: usize| {
+        let line = |i: usize| format!("{} {i} {} {}\n", i + c, n.min(i + 1), ["x", "y"][i % 2]);
+        let lines: String = (1..=n).map(line).collect();
+        let queries: String = (1..=n).map(|i| (i + c).to_string() + "\n").collect();
+        format!("{n} {c}\n{lines}{}\n{queries}", "aя".repeat(n / 2))
+    };
+    let input = [round(200, 0), round(200, 7), round(100_000, 3), "\n\n".into()].concat();
+    let (scratch, spec) = (problem(source, []), Spec::parse(source).unwrap());
+    let program = build(&scratch, "p", "kattis");
+    spec.read(input.as_bytes()).unwrap();
+    judge(&program, &[], input.as_bytes()).exits(42);
+    let wrong = input.replacen("\n157 150 ", "\n158 150 ", 1);
+    assert!(spec.read(wrong.as_bytes()).is_err());
+    judge(&program, &[], wrong.as_bytes()).exits(43).complains("min(bag) == k + 1");
 }
 
 #[test]
@@ -267,5 +408,7 @@ fn speaks_testlib_and_bounds_its_work() {
     run("", "0 1000000000000000000\n\n").exits(3).complains("steps allowed, so it is not decided");
     // Passes over every prefix would take more steps than that.
     run("", &format!("200000 0\n{}1\n", "1 ".repeat(199_999))).exits(0);
-    assert!(!scratch.read("testlib.cpp").contains("struct Real"));
+    for unused in ["struct Real", "struct State", "struct Side", "read_sign"] {
+        assert!(!scratch.read("testlib.cpp").contains(unused), "{unused}");
+    }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use caseforge_validators::ir::{
-    Bounds, Expr, Fold, Function, GridPaths, Node, PointProperty, Predicate, Scalar, Separation,
-    Type,
+    Bounds, EdgeList, Expr, Fold, Function, GridPaths, Node, PointProperty, Predicate, Scalar,
+    Separation, Type,
 };
 
 use super::Writer;
@@ -12,39 +12,55 @@ use super::expressions::{is_word_part, spelled};
 
 impl Writer<'_> {
     pub(super) fn call(&mut self, function: Function, arguments: &[Expr]) -> String {
-        let first = arguments[0].ty;
-        let is_running = self.open_folds > 0
-            && matches!(first, Type::TEXT | Type::Array(Scalar::Int | Scalar::Word(_)));
-        let mut name = String::from(match function {
-            Function::Abs => "absolute",
-            Function::Gcd => "gcd",
-            Function::Min if first == Type::INT => "min",
-            Function::Min => "least",
-            Function::Max if first == Type::INT => "max",
-            Function::Max => "greatest",
-            Function::Sum if is_running => "running_sum",
-            Function::Sum => "sum",
-            Function::Len => "len",
-            Function::Popcount => "popcount",
-            Function::Number => "number_in",
-            Function::Count if is_running => "running_count",
-            Function::Count if first == Type::CharGrid => "count_in_grid",
-            Function::Count => "occurrences",
-            Function::Different => "different",
-        });
-        if is_running && matches!(function, Function::Sum | Function::Count) {
-            self.running_calls += 1;
-            name += &format!("<{}>", self.running_calls);
-        }
-        let takes_one_array = match function {
-            Function::Count => first != Type::TEXT,
-            Function::Min | Function::Max | Function::Sum | Function::Different => true,
-            Function::Abs | Function::Gcd | Function::Len => false,
-            Function::Popcount | Function::Number => false,
+        let first = &arguments[0];
+        let name = match (function, first.ty) {
+            (Function::Abs, Type::INT) => "absolute",
+            (Function::Abs, _) => "real_absolute",
+            (Function::Gcd, _) => "gcd",
+            (Function::Min, Type::INT) => "min",
+            (Function::Max, Type::INT) => "max",
+            (Function::Min, _) => return self.aggregate("least", first),
+            (Function::Max, _) => return self.aggregate("greatest", first),
+            (Function::Sum, _) => return self.aggregate("sum", first),
+            (Function::Len, Type::One(Scalar::Big)) => "digit_count",
+            (Function::Len, _) if self.spec.is_wide(first) => {
+                return format!("len({})", self.characters(first));
+            }
+            (Function::Len, _) => "len",
+            (Function::Popcount, _) => "popcount",
+            (Function::Number, _) => "number_in",
+            (Function::Count, _) => return self.count(first, &arguments[1]),
+            (Function::Different, _) => return format!("different({})", self.flat(first)),
         };
-        let operands = Vec::from_iter(arguments);
-        let values = self.arguments(&operands, takes_one_array, function == Function::Count);
-        format!("{name}({values})")
+        format!("{name}({})", self.arguments(&Vec::from_iter(arguments), false))
+    }
+
+    fn aggregate(&mut self, name: &str, array: &Expr) -> String {
+        let indexed = self.looked_up(&format!("indexed_{name}"), array, None);
+        indexed.unwrap_or_else(|| format!("{name}({})", self.flat(array)))
+    }
+
+    pub(super) fn count(&mut self, array: &Expr, wanted: &Expr) -> String {
+        let indexed = if wanted.ty == Type::TEXT { "indexed_characters" } else { "indexed_count" };
+        self.looked_up(indexed, array, Some(wanted)).unwrap_or_else(|| {
+            let name = if array.ty == Type::CharGrid { "count_in_grid" } else { "occurrences" };
+            let all =
+                if array.ty == Type::TEXT { self.expression(array) } else { self.flat(array) };
+            format!("{name}({all}, {})", self.typed(wanted))
+        })
+    }
+
+    /// It searches back from the goal if only that stays from round to round.
+    fn path(&mut self, graph: &EdgeList, start: &Expr, goal: &Expr) -> String {
+        let EdgeList { vertices, from, to, first } = graph;
+        let moment = |end| self.moment([vertices, from, to, first, end]);
+        let goes_back = moment(start) != moment(first) && moment(goal).is_some();
+        let (search, target) = match goes_back {
+            true => ([vertices, to, from, goal, first], start),
+            false => ([vertices, from, to, start, first], goal),
+        };
+        let reached = format!("reached_from({})", self.arguments(&search, false));
+        format!("is_reached({}, {})", self.expression(target), self.remembered(search, reached))
     }
 
     pub(super) fn predicate(&mut self, predicate: &Predicate) -> String {
@@ -67,7 +83,7 @@ impl Writer<'_> {
             Predicate::Segments { separation: Separation::NonTouching, .. } => "non_touching",
             Predicate::Rooted { .. } => "reaches_all",
             Predicate::Graph { property, .. } => property.name,
-            Predicate::Path { .. } => "reaches_vertex",
+            Predicate::Path { graph, start, goal } => return self.path(graph, start, goal),
             Predicate::ParentTree { .. } => "parent_tree",
             Predicate::Points { property: PointProperty::GeneralPosition, .. } => {
                 "general_position"
@@ -83,11 +99,11 @@ impl Writer<'_> {
             Predicate::Grid { paths: GridPaths::Connected, .. } => "connected_grid",
         };
         let takes_one_array = matches!(predicate, Predicate::Distinct(_));
-        format!("{name}({})", self.arguments(&predicate.operands(), takes_one_array, false))
+        format!("{name}({})", self.arguments(&predicate.operands(), takes_one_array))
     }
 
-    fn arguments(&mut self, all: &[&Expr], takes_one_array: bool, is_template: bool) -> String {
-        let is_template = is_template || matches!(all[0].ty, Type::IntGrid | Type::CharGrid);
+    fn arguments(&mut self, all: &[&Expr], takes_one_array: bool) -> String {
+        let is_template = matches!(all[0].ty, Type::IntGrid | Type::CharGrid);
         let values = all.iter().enumerate().map(|(at, argument)| match at {
             0 if takes_one_array => self.flat(argument),
             _ if is_template => self.typed(argument),
@@ -105,21 +121,25 @@ impl Writer<'_> {
             body.descendants().any(|expr| matches!(expr.node, Node::Counter(at) if at == depth));
         let parameter = if is_used { format!("Int {counter}") } else { "Int".into() };
         self.counters.push(counter.clone());
-        self.open_folds += 1;
-        let body = self.expression(body);
-        self.open_folds -= 1;
+        let arguments =
+            format!("{range}, [&]({parameter}) {{ return {}; }}", self.expression(body));
         self.counters.pop();
         self.names.release(&counter);
-        let name = match fold {
-            Fold::All => "all",
-            Fold::Any => "any",
-            Fold::Sum | Fold::Count => "sum_over",
-        };
-        format!("{name}({range}, [&]({parameter}) {{ return {body}; }})")
+        // Where only the range changes, a sum may take up where it left off.
+        match (fold, self.moment([body]).filter(|it| self.moment([expr]).as_ref() != Some(it))) {
+            (Fold::All, _) => format!("all({arguments})"),
+            (Fold::Any, _) => format!("any({arguments})"),
+            (Fold::Sum | Fold::Count, None) => format!("sum_over({arguments})"),
+            (Fold::Sum | Fold::Count, Some(moment)) => {
+                self.with_memory("running_sum", &moment, &arguments)
+            }
+        }
     }
 
     pub(super) fn total(&mut self, below: &[usize], body: &Expr) -> String {
+        self.in_total = true;
         let mut code = self.expression(body);
+        self.in_total = false;
         // A round that lacks a field, because that lies in a branch, adds nothing.
         let fields: BTreeSet<_> = body.descendants().filter_map(Expr::field).collect();
         let presences = fields.into_iter().filter_map(|field| {

@@ -5,12 +5,18 @@ use caseforge_validators::ir::{
 };
 
 use super::Writer;
+use super::memos::is_costly;
 use super::names::literal;
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, expr: &Expr) -> String {
+        let code = self.computed(expr);
+        if is_costly(expr) { self.remembered([expr], code) } else { code }
+    }
+
+    fn computed(&mut self, expr: &Expr) -> String {
         match &expr.node {
-            Node::Int(value) => match self.word(expr.ty, *value) {
+            Node::Int(value) => match self.word(expr) {
                 Some(word) => literal(word) + "sv",
                 None => self.named(expr, "Int", integer(*value)).unwrap_or_else(|| integer(*value)),
             },
@@ -27,12 +33,18 @@ impl Writer<'_> {
                 format!("{}{}{}", "current(".repeat(depth), self.variable(*id), ")".repeat(depth))
             }
             Node::Counter(depth) => self.counters[*depth].clone(),
-            Node::State(state, query) => self.query(*state, query),
+            Node::State(state, query) => self.query(*state, query, expr.ty),
             Node::Not(operand) => format!("!{}", self.operand(operand, precedence(expr))),
             Node::Arithmetic(operation, pair) => self.arithmetic(expr, *operation, pair),
             Node::Compare(comparison, pair) => self.compare(expr, *comparison, pair),
             Node::And(pair) => self.infix(expr, "&&", pair),
             Node::Or(pair) => self.infix(expr, "||", pair),
+            Node::Element(pair) if self.spec.is_wide(&pair[0]) => {
+                format!("at({}, {})", self.characters(&pair[0]), self.expression(&pair[1]))
+            }
+            Node::Slice(..) if self.spec.is_wide(expr) => {
+                format!("rejoined({})", self.characters(expr))
+            }
             Node::Element(pair) => {
                 let (whole, index) = (self.expression(&pair[0]), self.expression(&pair[1]));
                 match pair[0].ty {
@@ -65,7 +77,20 @@ impl Writer<'_> {
     /// An integer or a real, as a `Real`.
     pub(super) fn real(&mut self, expr: &Expr) -> String {
         let value = self.expression(expr);
-        if expr.ty == Type::INT { format!("Real(Int({value}))") } else { value }
+        match expr.ty {
+            Type::INT => format!("Real(Int({value}))"),
+            _ if is_ratio(expr) => format!("({value}).decimal()"),
+            _ => value,
+        }
+    }
+
+    /// A string as an array of its characters.
+    pub(super) fn characters(&mut self, text: &Expr) -> String {
+        if let Node::Slice(whole, range) = &text.node {
+            return format!("part({}, {})", self.characters(whole), self.bounds(range));
+        }
+        let code = format!("characters({})", self.expression(text));
+        self.remembered([text], code)
     }
 
     /// With the type that a template is to see: a plain literal would be an `int`.
@@ -78,10 +103,11 @@ impl Writer<'_> {
         }
     }
 
-    fn word(&self, ty: Type, place: i128) -> Option<&str> {
-        let Type::One(Scalar::Word(field)) = ty else { return None };
+    /// The word that a constant stands for.
+    pub(super) fn word(&self, expr: &Expr) -> Option<&str> {
+        let Type::One(Scalar::Word(field)) = expr.ty else { return None };
         let Kind::Word(choices) = &self.spec.field(field).kind else { return None };
-        Some(&choices[place as usize])
+        Some(&choices[expr.constant()? as usize])
     }
 
     /// The constant that a number stands for, if the spec spells it as a name.
@@ -116,6 +142,7 @@ impl Writer<'_> {
             match (&expr.node, &side.node) {
                 // Compilers warn of `&&` in `||` without parentheses.
                 (Node::Or(_), Node::And(_)) => self.operand(side, u8::MAX),
+                _ if is_ratio(expr) && !is_ratio(side) => format!("Ratio({})", self.typed(side)),
                 _ if expr.ty == Type::REAL && side.ty == Type::INT => self.real(side),
                 _ => self.operand(side, least),
             }
@@ -169,6 +196,13 @@ impl Writer<'_> {
 
 pub(super) fn is_word_part(symbol: char) -> bool {
     symbol.is_alphanumeric() || symbol == '_'
+}
+
+/// Whether it is a real that has come through a division, so that no decimal may hold it.
+fn is_ratio(expr: &Expr) -> bool {
+    expr.ty == Type::REAL
+        && (matches!(expr.node, Node::Arithmetic(Arithmetic::Divide, _))
+            || expr.operands().into_iter().any(is_ratio))
 }
 
 fn integer(value: i128) -> String {

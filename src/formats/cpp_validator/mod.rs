@@ -3,6 +3,7 @@
 mod calls;
 mod expressions;
 mod fields;
+mod memos;
 mod names;
 mod runtime;
 mod state;
@@ -89,8 +90,9 @@ struct Writer<'a> {
     path: Vec<usize>,
     /// The counter of each open loop and fold.
     counters: Vec<String>,
-    open_folds: usize,
-    running_calls: usize,
+    in_total: bool,
+    /// How many calls have a memory so far.
+    memories: usize,
     code: String,
     depth: usize,
 }
@@ -120,8 +122,8 @@ impl<'a> Writer<'a> {
             constants: BTreeMap::new(),
             path: Vec::new(),
             counters: Vec::new(),
-            open_folds: 0,
-            running_calls: 0,
+            in_total: false,
+            memories: 0,
             code: String::new(),
             depth: 1,
         }
@@ -139,6 +141,7 @@ impl<'a> Writer<'a> {
         for ((_, ty, value), name) in std::mem::take(&mut self.constants) {
             self.put(&format!("const {ty} {name}({value});"));
         }
+        self.declare_states();
         self.declare_rounds(&[]);
         let (head, parameters) = (self.code, if has_groups { "int argc, char** argv" } else { "" });
         let macros: String =

@@ -14,7 +14,8 @@ const TAKEN: &str = "alignas alignof and and_eq asm auto bitand bitor bool break
     switch template this thread_local throw true try typedef typeid typename typeof union \
     unsigned using virtual void volatile wchar_t while xor xor_eq \
     errno i386 linux math_errhandling sched_priority stderr stdin stdout sun unix \
-    argc argv group main std END_OF_FILE END_OF_LINE LINE TOKENS";
+    argc argv group main std END_OF_FILE END_OF_LINE LINE TOKENS \
+    COUNTED IN_ORDER UNIQUE VALUES";
 
 pub(super) struct Names {
     taken: BTreeSet<String>,

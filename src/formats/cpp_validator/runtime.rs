@@ -6,15 +6,18 @@
 use std::collections::BTreeSet;
 
 /// Each after those that it includes.
-const HEADERS: [&str; 8] = [
+const HEADERS: [&str; 11] = [
     include_str!("runtime/input.hpp"),
     include_str!("runtime/numbers.hpp"),
     include_str!("runtime/texts.hpp"),
+    include_str!("runtime/signs.hpp"),
     include_str!("runtime/loops.hpp"),
     include_str!("runtime/arrays.hpp"),
     include_str!("runtime/grids.hpp"),
     include_str!("runtime/graphs.hpp"),
     include_str!("runtime/geometry.hpp"),
+    include_str!("runtime/memos.hpp"),
+    include_str!("runtime/state.hpp"),
 ];
 
 struct Piece {

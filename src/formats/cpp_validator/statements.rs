@@ -126,10 +126,7 @@ impl<'a> Writer<'a> {
     fn item(&mut self, item: &'a Item, twins: &[&'a Item]) {
         match item {
             Item::Literal(text) => self.put(&format!("read_literal({});", literal(text))),
-            Item::Field(field) => {
-                let value = self.read(*field);
-                self.store(*field, &value);
-            }
+            Item::Field(field) => self.field(*field),
             Item::Arrays { count, fields } => self.arrays(count, fields),
             Item::If(branch) => self.branch(branch, twins),
             Item::Require(requirement) => self.require(requirement),
@@ -146,12 +143,7 @@ impl<'a> Writer<'a> {
                 self.put(&format!("{}.add({{}});", self.variables[field.0]));
             }
         }
-        self.repeatedly(count, None, |writer| {
-            for &field in fields {
-                let value = writer.read(field);
-                writer.store(field, &value);
-            }
-        });
+        self.repeatedly(count, None, |writer| fields.iter().for_each(|&it| writer.field(it)));
         fields.iter().filter(|_| !in_lines).for_each(|&field| self.keep(field));
     }
 
@@ -235,7 +227,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn store(&mut self, id: FieldId, value: &str) {
+    pub(super) fn store(&mut self, id: FieldId, value: &str) {
         let (field, name) = (self.spec.field(id), &self.variables[id.0]);
         match (field.in_lines, field.layout == Layout::Array) {
             _ if !self.needs.mentioned.contains(&id) => self.put(&format!("{value};")),

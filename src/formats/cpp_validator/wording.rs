@@ -1,7 +1,7 @@
 //! Formats statements in the syntax of a spec, for the comments above their code.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{Bounds, Count, End, FieldId, Item, Kind, Pattern, Step};
+use caseforge_validators::ir::{Bounds, Count, End, FieldId, Item, Kind, Notation, Step};
 
 pub(super) fn step(spec: &Spec, step: &Step) -> String {
     match step {
@@ -24,13 +24,7 @@ fn items(spec: &Spec, line: &[Item]) -> String {
     let item = |item: &Item| match item {
         Item::Literal(text) => format!("{text:?}"),
         Item::Field(id) => field(spec, *id),
-        Item::Arrays { count: length, fields } => match fields[..] {
-            [id] => format!("{}[{}]: {}", spec.field(id).name, count(spec, length), kind(spec, id)),
-            _ => {
-                let fields: Vec<_> = fields.iter().map(|&id| field(spec, id)).collect();
-                format!("({})[{}]", fields.join(", "), count(spec, length))
-            }
-        },
+        Item::Arrays { count: length, fields } => arrays(spec, &count(spec, length), fields),
         Item::If(branch) => {
             let condition = spec.text(&branch.condition.span);
             let then = format!("if {condition} {{ {} }}", items(spec, &branch.then));
@@ -42,7 +36,36 @@ fn items(spec: &Spec, line: &[Item]) -> String {
         Item::Require(rule) => format!("require {}", spec.text(&rule.condition.span)),
         Item::Do(action) => spec.text(&action.span),
     };
-    line.iter().map(item).collect::<Vec<_>>().join(", ")
+    let separator = |item: &Item| if let Item::Field(id) = item { joint(spec, *id) } else { ", " };
+    listed(line.iter().map(|it| (separator(it), item(it))))
+}
+
+/// Each text but the first comes after its separator.
+fn listed(parts: impl Iterator<Item = (&'static str, String)>) -> String {
+    let part = |(at, (separator, text)): (usize, (&str, String))| match at {
+        0 => text,
+        _ => format!("{separator}{text}"),
+    };
+    parts.enumerate().map(part).collect()
+}
+
+fn joint(spec: &Spec, id: FieldId) -> &'static str {
+    if spec.field(id).spelling.as_ref().is_some_and(|it| it.is_attached) { " ~ " } else { ", " }
+}
+
+fn arrays(spec: &Spec, count: &str, fields: &[FieldId]) -> String {
+    let first = spec.field(fields[0]);
+    let spelling = first.spelling.clone().unwrap_or_default();
+    let arrays = match fields {
+        &[id] if spelling.before.is_empty() && spelling.after.is_empty() => {
+            format!("{}[{count}]: {}", first.name, kind(spec, id))
+        }
+        _ => {
+            let fields = listed(fields.iter().map(|&id| (joint(spec, id), field(spec, id))));
+            format!("({fields})[{count}]")
+        }
+    };
+    arrays + &spelling.separator.map_or(String::new(), |sign| format!(" separated {sign:?}"))
 }
 
 fn count(spec: &Spec, count: &Count) -> String {
@@ -60,13 +83,20 @@ fn count(spec: &Spec, count: &Count) -> String {
 }
 
 fn field(spec: &Spec, id: FieldId) -> String {
-    format!("{}: {}", spec.field(id).name, kind(spec, id))
+    let spelling = spec.field(id).spelling.clone().unwrap_or_default();
+    let sign = |sign: &str| (!sign.is_empty()).then(|| format!("{sign:?}"));
+    let own = format!("{}: {}", spec.field(id).name, kind(spec, id));
+    let parts = [sign(&spelling.before), Some(own), sign(&spelling.after)];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ~ ")
 }
 
 fn kind(spec: &Spec, id: FieldId) -> String {
     let range = |bounds: &Bounds| spec.text(&bounds.span());
     match &spec.field(id).kind {
-        Kind::Int(bounds) => range(bounds),
+        Kind::Int(bounds) => {
+            let digits = spec.field(id).spelling.as_ref().and_then(|spelling| spelling.digits);
+            range(bounds) + &digits.map_or(String::new(), |digits| format!(" digits {digits}"))
+        }
         Kind::Word(words) if words.iter().all(|word| word.len() == 1 && word != "-") => {
             format!("char {:?}", words.concat())
         }
@@ -77,10 +107,15 @@ fn kind(spec: &Spec, id: FieldId) -> String {
             format!("real {} decimals {}", range(values), range(decimals))
         }
         Kind::Big { span, .. } => format!("bigint {}", spec.text(span)),
-        Kind::Text { pattern, length, .. } => {
-            let keyword = if matches!(pattern, Pattern::Regex(_)) { "regex" } else { "string" };
+        Kind::Text { pattern, length, number } => {
+            let number = number.as_ref().map_or(String::new(), |it| format!("{} | ", range(it)));
+            let keyword = match pattern.notation() {
+                Notation::Alphabet => "string ",
+                Notation::Regex => "regex ",
+                Notation::Words => "",
+            };
             let length = length.as_ref().map(|length| format!(" length {}", range(length)));
-            format!("{keyword} {}{}", spec.text(pattern.span()), length.unwrap_or_default())
+            format!("{number}{keyword}{}{}", spec.text(pattern.span()), length.unwrap_or_default())
         }
         Kind::Char(alphabet) => format!("char {}", spec.text(&alphabet.span)),
     }

@@ -68,8 +68,30 @@ Int len(const Sequence& sequence) { return sequence.size(); }
 
 inline Array<Text> characters(Text text) {
     Array<Text> result;
-    for (size_t place = 0; place < text.size(); place++) result.add(text.substr(place, 1));
+    for (paid(text); !text.empty();) result.add(take_character(text));
     return result;
+}
+
+// The string that a run of characters was cut from.
+inline Text rejoined(const Array<Text>& run) {
+    if (run.size() == 0) return ""sv;
+    const Text last = run[run.size() - 1];
+    return {run[0].data(), size_t(last.data() - run[0].data()) + last.size()};
+}
+
+// The search of Knuth, Morris and Pratt.
+inline bool has_substring(Text text, Text wanted) {
+    std::vector<size_t> border(paid(wanted).size() + 1);
+    const auto extended = [&](size_t length, char byte) {
+        while (length > 0 && wanted[length] != byte) length = border[length];
+        return length + (wanted[length] == byte);
+    };
+    for (size_t place = 1; place < wanted.size(); place++) border[place + 1] = extended(border[place], wanted[place]);
+    size_t matched = 0;
+    for (const char byte : paid(text)) {
+        if (matched < wanted.size()) matched = extended(matched, byte);
+    }
+    return matched == wanted.size();
 }
 
 template <class T>
@@ -150,44 +172,14 @@ Int occurrences(const Array<T>& array, Wanted wanted) {
     return std::count_if(paid(array).begin(), array.end(), matches);
 }
 inline Int occurrences(Text text, Text wanted) {
-    return std::count_if(paid(text).begin(), text.end(), [&](char symbol) { return wanted.find(symbol) != Text::npos; });
+    size_t result = 0;
+    for (paid(text); !text.empty();) result += wanted.find(take_character(text)) != Text::npos;
+    return result;
 }
 inline Int occurrences(const Array<Text>& texts, Text wanted) {
     Int result = 0;
     for (const Text text : paid(texts)) result = result + occurrences(text, wanted);
     return result;
-}
-
-// In a fold, a sum or a count of a part that grows looks only at what it has not yet seen.
-struct Running {
-    const void* start = nullptr;
-    size_t era = 0, seen = 0;
-    Int value;
-    template <class Sequence, class Measure>
-    Int extend(const Sequence& sequence, Measure measure) {
-        if (era != Folds::era || start != sequence.data() || seen > sequence.size()) {
-            *this = {sequence.data(), Folds::era, 0, 0};
-        }
-        value = value + measure(sequence.substr(seen, sequence.size() - seen));
-        seen = sequence.size();
-        return value;
-    }
-};
-
-// Each `call` in the spec has a number, and so a memory, of its own.
-template <int call>
-Int running_sum(const Ints& array) {
-    static Running running;
-    return running.extend(array, [](const Ints& unseen) { return sum(unseen); });
-}
-
-template <int call, class Sequence, class Wanted>
-Int running_count(const Sequence& sequence, Wanted wanted) {
-    static Running running;
-    static Wanted last = wanted;
-    if (running.era != Folds::era || order(last, wanted) != 0) running = {};
-    last = wanted;
-    return running.extend(sequence, [&](const Sequence& unseen) { return occurrences(unseen, wanted); });
 }
 
 // How many different values an array has, or how many different tuples several have.
@@ -236,3 +228,20 @@ inline bool balanced(Text text) {
     }
     return open.empty();
 }
+
+// Whether each interval runs forward, and starts at least `gap` after the one before it ends.
+inline bool are_apart(const Ints& starts, const Ints& ends, int gap) {
+    same_length(paid(starts).size(), paid(ends).size());
+    std::vector<std::pair<Wide, Wide>> intervals;
+    for (size_t place = 0; place < starts.size(); place++) {
+        if (starts[place] > ends[place]) return false;
+        intervals.emplace_back(starts[place], ends[place]);
+    }
+    std::sort(intervals.begin(), intervals.end());
+    const auto meet = [&](auto one, auto next) { return next.first < one.second + gap; };
+    return std::adjacent_find(intervals.begin(), intervals.end(), meet) == intervals.end();
+}
+
+inline bool disjoint_intervals(const Ints& starts, const Ints& ends) { return are_apart(starts, ends, 1); }
+
+inline bool non_overlapping(const Ints& starts, const Ints& ends) { return are_apart(starts, ends, 0); }

@@ -1,5 +1,6 @@
-// Predicates on points. They are exact for all 64-bit coordinates.
+// Predicates on points and segments. They are exact for all 64-bit coordinates.
 #pragma once
+#include <map>
 #include <set>
 #include <tuple>
 #include "arrays.hpp"
@@ -72,7 +73,7 @@ inline bool counterclockwise(const Ints& x, const Ints& y) {
     return carries > 0 || (carries == 0 && area > 0);
 }
 
-// A side of a polygon, from its lesser end to its greater.
+// A segment, or a side of a polygon, from its lesser end to its greater.
 struct Side {
     Point start, end;
     size_t number;
@@ -87,24 +88,19 @@ struct Side {
     }
     bool holds(Point point) const { return start < point && point < end && turn_sign(start, end, point) == 0; }
     bool divides(const Side& other) const { return turn_sign(start, end, other.start) * turn_sign(start, end, other.end) < 0; }
-    // Whether they have a point in common, other than the one corner that neighbours share.
+    // Whether they have a point in common, other than an end of both.
     bool meets(const Side& other) const {
         return holds(other.start) || holds(other.end) || other.holds(start) || other.holds(end) ||
                (divides(other) && other.divides(*this));
     }
 };
 
-// The sweep of Shamos and Hoey.
-inline bool simple_polygon(const Ints& x, const Ints& y) {
-    const std::vector<Point> points = as_points(x, y);
-    if (points.size() < 3 || !distinct(x, y)) return false;
-    std::vector<Side> sides;
+// The sweep of Shamos and Hoey. No side may be a point, or a double of another.
+inline bool no_two_meet(const std::vector<Side>& sides) {
     std::vector<std::tuple<Point, bool, size_t>> events;
-    for (size_t number = 0; number < points.size(); number++) {
-        const auto [start, end] = std::minmax(points[number], points[(number + 1) % points.size()]);
-        sides.push_back({start, end, number});
-        events.emplace_back(start, true, number);
-        events.emplace_back(end, false, number);
+    for (const Side& side : sides) {
+        events.emplace_back(side.start, true, side.number);
+        events.emplace_back(side.end, false, side.number);
     }
     std::sort(events.begin(), events.end());
     std::multiset<Side> cut;
@@ -118,6 +114,69 @@ inline bool simple_polygon(const Ints& x, const Ints& y) {
             if (meets_previous(places[number]) || meets_previous(std::next(places[number]))) return false;
         } else if (meets_previous(cut.erase(places[number]))) {
             return false;
+        }
+    }
+    return true;
+}
+
+inline std::vector<Side> as_sides(const std::vector<Point>& from, const std::vector<Point>& to) {
+    same_length(from.size(), to.size());
+    std::vector<Side> sides;
+    for (size_t number = 0; number < from.size(); number++) {
+        sides.push_back({std::min(from[number], to[number]), std::max(from[number], to[number]), number});
+    }
+    return sides;
+}
+
+inline bool simple_polygon(const Ints& x, const Ints& y) {
+    const std::vector<Point> points = as_points(x, y);
+    if (points.size() < 3 || !distinct(x, y)) return false;
+    std::vector<Point> next = points;
+    std::rotate(next.begin(), next.begin() + 1, next.end());
+    return no_two_meet(as_sides(points, next));
+}
+
+inline bool have_distinct_ends(const std::vector<Side>& sides) {
+    std::set<Point> ends;
+    for (const Side& side : sides) ends.insert({side.start, side.end});
+    return ends.size() == 2 * sides.size();
+}
+
+inline bool disjoint_segments(const Ints& x1, const Ints& y1, const Ints& x2, const Ints& y2) {
+    const std::vector<Side> sides = as_sides(as_points(x1, y1), as_points(x2, y2));
+    return have_distinct_ends(sides) && no_two_meet(sides);
+}
+
+inline bool non_crossing(const Ints& x1, const Ints& y1, const Ints& x2, const Ints& y2) {
+    const std::vector<Side> sides = as_sides(as_points(x1, y1), as_points(x2, y2));
+    std::set<std::pair<Point, Point>> seen;
+    for (const Side& side : sides) {
+        if (side.start == side.end || !seen.emplace(side.start, side.end).second) return false;
+    }
+    return no_two_meet(sides);
+}
+
+// Searches for each end among the segments of each direction.
+inline bool non_touching(const Ints& x1, const Ints& y1, const Ints& x2, const Ints& y2) {
+    const std::vector<Side> sides = as_sides(as_points(x1, y1), as_points(x2, y2));
+    if (!have_distinct_ends(sides)) return false;
+    const auto is_flatter = [](Point one, Point other) { return cross_sign(one, other) > 0; };
+    std::map<Point, std::vector<Side>, decltype(is_flatter)> directions(is_flatter);
+    for (const Side& side : sides) directions[direction(side.start, side.end)].push_back(side);
+    spend(Unsigned(directions.size()) * sides.size());
+    // Among parallel lines from the right to the left, and then along each.
+    const auto is_before = [](const Side& side, Point point) {
+        const int sign = turn_sign(side.start, side.end, point);
+        return sign != 0 ? sign > 0 : side.start < point;
+    };
+    for (auto& entry : directions) {
+        std::vector<Side>& parallel = entry.second;
+        std::sort(parallel.begin(), parallel.end(), [&](auto& one, auto& other) { return is_before(one, other.start); });
+        for (const Side& side : sides) {
+            for (const Point& end : {side.start, side.end}) {
+                const auto next = std::lower_bound(parallel.begin(), parallel.end(), end, is_before);
+                if (next != parallel.begin() && std::prev(next)->holds(end)) return false;
+            }
         }
     }
     return true;

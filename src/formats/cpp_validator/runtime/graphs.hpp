@@ -1,5 +1,6 @@
 // Predicates on a list of edges.
 #pragma once
+#include <set>
 #include "arrays.hpp"
 
 // Union-find.
@@ -136,22 +137,74 @@ inline bool simple_digraph(Int vertices, const Ints& from, const Ints& to, Int f
     return is_simple(Graph(vertices, from, to, first), true);
 }
 
-inline bool reaches_vertex(Int vertices, const Ints& from, const Ints& to, Int start, Int goal, Int first) {
-    if (!Graph(vertices, from, to, first).is_sound || !is_among(start, vertices, first)) return false;
-    if (start < LLONG_MIN || start > LLONG_MAX) return false;
+inline bool forest(Int vertices, const Ints& from, const Ints& to, Int first) {
+    const Graph graph(vertices, from, to, first);
+    Sets sets(graph.size);
+    for (const auto& [tail, head] : graph.edges) {
+        if (!sets.join(tail, head)) return false;
+    }
+    return graph.is_sound;
+}
+
+// Each edge outside a spanning tree marks the tree's path between its ends, and nothing may be marked twice.
+// A vertex stands for the edge to its parent too.
+inline bool has_separate_cycles(const Graph& graph, bool by_vertex) {
+    Sets sets(graph.size);
+    std::vector<std::vector<size_t>> neighbours(graph.size);
+    std::vector<std::pair<size_t, size_t>> closing;
+    for (const auto& [tail, head] : graph.edges) {
+        if (tail == head) return false;
+        if (sets.join(tail, head)) neighbours[tail].push_back(head), neighbours[head].push_back(tail);
+        else closing.emplace_back(tail, head);
+    }
+    if (closing.empty()) return true;
+    std::vector<size_t> parent(graph.size), depth(graph.size), queue{0};
+    for (size_t done = 0; done < queue.size(); done++) {
+        const size_t here = queue[done];
+        for (const size_t child : neighbours[here]) {
+            if (child != parent[here]) parent[child] = here, depth[child] = depth[here] + 1, queue.push_back(child);
+        }
+    }
+    std::vector<int> marks(graph.size);
+    for (auto [lower, upper] : closing) {
+        for (; lower != upper; lower = parent[lower]) {
+            if (depth[lower] < depth[upper]) std::swap(lower, upper);
+            if (marks[lower]++) return false;
+        }
+        if (by_vertex && marks[upper]++) return false;
+    }
+    return true;
+}
+
+inline bool cactus(Int vertices, const Ints& from, const Ints& to, Int first) {
+    return connected(vertices, from, to, first) && has_separate_cycles(Graph(vertices, from, to, first), false);
+}
+
+inline bool vertex_cactus(Int vertices, const Ints& from, const Ints& to, Int first) {
+    return connected(vertices, from, to, first) && has_separate_cycles(Graph(vertices, from, to, first), true);
+}
+
+// The vertices to which `start` has a path. There are none if an edge strays.
+inline std::set<Wide> reached_from(Int vertices, const Ints& from, const Ints& to, Int start, Int first) {
+    if (!Graph(vertices, from, to, first).is_sound || !is_among(start, vertices, first)) return {};
+    if (start < LLONG_MIN || start > LLONG_MAX) return {};
     std::vector<std::pair<long long, long long>> edges;
     for (size_t edge = 0; edge < from.size(); edge++) edges.emplace_back(from[edge], to[edge]);
     std::sort(edges.begin(), edges.end());
-    std::vector<bool> followed(edges.size());
+    std::set<Wide> reached{start.value};
     for (std::vector<long long> pending{static_cast<long long>(start.value)}; !pending.empty();) {
         const long long here = pending.back();
         pending.pop_back();
-        if (here == goal) return true;
-        size_t edge = std::lower_bound(edges.begin(), edges.end(), std::pair(here, LLONG_MIN)) - edges.begin();
-        for (; edge < edges.size() && edges[edge].first == here && !followed[edge]; edge++) {
-            followed[edge] = true;
-            pending.push_back(edges[edge].second);
+        auto edge = std::lower_bound(edges.begin(), edges.end(), std::pair(here, LLONG_MIN));
+        for (; edge != edges.end() && edge->first == here; edge++) {
+            if (reached.insert(edge->second).second) pending.push_back(edge->second);
         }
     }
-    return false;
+    return reached;
+}
+
+inline bool is_reached(Int goal, const std::set<Wide>& reached) { return reached.count(goal.value); }
+
+inline bool reaches_all(Int vertices, const Ints& from, const Ints& to, Int root, Int first) {
+    return reached_from(vertices, from, to, root, first).size() == max(vertices, 1);
 }

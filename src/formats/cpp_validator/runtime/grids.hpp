@@ -54,6 +54,18 @@ Array<T> cells(const Grid<T>& grid) {
     return result;
 }
 
+template <class T>
+bool symmetric(const Grid<T>& grid) {
+    if (grid.rows != grid.columns) return false;
+    spend(grid.rows * grid.columns / 16);
+    for (size_t row = 0; row < grid.rows; row++) {
+        for (size_t column = 0; column < row; column++) {
+            if (grid(row, column) != grid(column, row)) return false;
+        }
+    }
+    return true;
+}
+
 // Which cells hold an integer, or one of some characters.
 inline std::vector<bool> marked(const Grid<long long>& grid, Int wanted) {
     const Ints values = cells(grid);

@@ -17,6 +17,7 @@ struct Input {
     size_t offset = 0;
     size_t content_end = 0;  // Only whitespace is left from here on.
     bool mid_line = false;   // The next token needs a space before it.
+    size_t piece = 0;        // The length of the next value, where signs and not spaces surround it.
     const char* last_field = nullptr;
     const char* open_rule = nullptr;
 };
@@ -93,12 +94,14 @@ inline bool take_byte(char byte) {
 
 // Takes the space before a token, unless that is the first of its line.
 inline Text next_token(const char* field) {
+    if (input.piece > 0) return Text(input.bytes).substr(input.offset, input.piece);
     if (input.mid_line && !take_byte(' ')) refuse_next(field, "a space and a value");
     return token_at(input.offset);
 }
 
 inline void take_value(const char* field, size_t length) {
     input.offset += length;
+    input.piece = 0;
     input.mid_line = true;
     input.last_field = field;
 }

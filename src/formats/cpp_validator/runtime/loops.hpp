@@ -76,21 +76,14 @@ inline void spend(Unsigned steps) {
     left -= steps;
 }
 
-// No value changes while a fold is open. `era` tells one outermost fold from the next.
-struct Folds {
-    static inline size_t open = 0, era = 0;
-};
-
 template <class Body>
 bool any(Int low, Int high, Body holds) {
     if (low > high) return false;
     const Unsigned last = Unsigned(high.value) - Unsigned(low.value);
     spend(last);
     spend(1);
-    Folds::era += Folds::open++ == 0;
     bool found = false;
     for (Wide step = 0; !found && step <= Wide(last); step++) found = holds(low + step);
-    Folds::open--;
     return found;
 }
 

@@ -76,6 +76,41 @@ inline Int min(Int left, Int right) { return left < right ? left : right; }
 
 inline Int max(Int left, Int right) { return left < right ? right : left; }
 
+inline Int bits_and(Int left, Int right) { return left.value & right.value; }
+
+inline Int bits_or(Int left, Int right) { return left.value | right.value; }
+
+inline Int bits_xor(Int left, Int right) { return left.value ^ right.value; }
+
+inline Int shifted_right(Int number, Int places) {
+    if (places < 0) undefined("shifts by a negative number");
+    return number.value >> int(min(places, 127).value);
+}
+
+inline Int shifted_left(Int number, Int places) {
+    const Int result = places < 0 || places > 127 ? 0 : Wide(Unsigned(number.value) << int(places.value));
+    Int::check(shifted_right(result, places) != number);
+    return result;
+}
+
+inline Int popcount(Int number) {
+    if (number < 0) undefined("counts the bits of a negative number");
+    return __builtin_popcountll(uint64_t(number.value)) + __builtin_popcountll(uint64_t(number.value >> 64));
+}
+
+inline bool is_number(Text text) {
+    text.remove_prefix(text.substr(0, 1) == "-");
+    return !text.empty() && text.find_first_not_of("0123456789") == Text::npos;
+}
+
+inline Int number_in(Text text) {
+    if (!is_number(text)) undefined("takes the number of a string that is none");
+    const int sign = text[0] == '-' ? -1 : 1;
+    Int value = 0;
+    for (const char digit : text.substr(sign < 0)) value = value * 10 + sign * (digit - '0');
+    return value;
+}
+
 // The Miller-Rabin test, with bases that make no mistake below 2^64.
 inline bool prime(Int candidate) {
     if (candidate > UINT64_MAX) undecided("takes no more than 64 bits");
@@ -97,7 +132,7 @@ inline bool prime(Int candidate) {
 
 // A number has one spelling: no plus sign, no leading zero, no -0, and digits on both sides of a point.
 struct Spelling {
-    bool is_number, negative;
+    bool is_canonical, negative;
     Text whole, fraction;
     explicit Spelling(Text token) : negative(!token.empty() && token[0] == '-') {
         const auto are_digits = [](Text text) {
@@ -110,11 +145,11 @@ struct Spelling {
         whole = token.substr(0, token.find('.'));
         const bool has_point = whole.size() < token.size();
         if (has_point) fraction = token.substr(whole.size() + 1);
-        is_number = are_digits(whole) && (!has_point || are_digits(fraction)) &&
-                    (whole[0] != '0' || whole.size() == 1) &&
-                    !(negative && token.find_first_not_of("0.") == Text::npos);
+        is_canonical = are_digits(whole) && (!has_point || are_digits(fraction)) &&
+                       (whole[0] != '0' || whole.size() == 1) &&
+                       !(negative && token.find_first_not_of("0.") == Text::npos);
     }
-    bool is_short() const { return is_number && whole.size() <= 19 && fraction.size() <= 18; }
+    bool is_short() const { return is_canonical && whole.size() <= 19 && fraction.size() <= 18; }
     // The number without its point, if it is short.
     Wide units() const {
         Wide value = 0;
@@ -122,18 +157,19 @@ struct Spelling {
         for (const char digit : fraction) value = value * 10 + (digit - '0');
         return negative ? -value : value;
     }
+    bool is_integer_in(Int low, Int high) const {
+        if (!is_short() || !fraction.empty()) return false;
+        const Wide value = units();
+        return low <= value && value <= high && LLONG_MIN <= value && value <= LLONG_MAX;
+    }
 };
 
 inline long long read_int(const char* field, Int low, Int high) {
     const Text token = next_token(field);
     const Spelling spelling(token);
-    const bool is_integer = spelling.is_short() && spelling.fraction.empty();
-    const Wide value = is_integer ? spelling.units() : 0;
-    if (!is_integer || value < low || value > high || value < LLONG_MIN || value > LLONG_MAX) {
-        refuse_next(field, "an integer in " + low.digits() + ".." + high.digits());
-    }
+    if (!spelling.is_integer_in(low, high)) refuse_next(field, "an integer in " + low.digits() + ".." + high.digits());
     take_value(field, token.size());
-    return static_cast<long long>(value);
+    return static_cast<long long>(spelling.units());
 }
 
 // Exactly units / 10^places.
@@ -179,6 +215,60 @@ inline Real read_real(const char* field, Real low, Real high, Int fewest, Int mo
     return value;
 }
 
+// An exact quotient. Its denominator is positive, and ten times that still fits.
+struct Ratio {
+    Int above, below;
+    Ratio(Int whole) : above(whole), below(1) {}
+    Ratio(Real real) : above(real.units), below(power(10, real.places)) {}
+    Ratio(Int numerator, Int denominator) {
+        if (denominator == 0) undefined("divides by zero");
+        const Int common = gcd(numerator, denominator) * order(denominator, 0);
+        above = numerator / common, below = denominator / common;
+        Int::check(below > Wide(~Unsigned(0) / 20));
+    }
+    Ratio reduced() const { return {above, below}; }
+    // The floor, and what is left of the numerator.
+    std::pair<Wide, Wide> split() const {
+        const Wide rest = above.value % below.value;
+        return {above.value / below.value - (rest < 0), rest < 0 ? rest + below.value : rest};
+    }
+    // It compares with any real of an input as this does: the last digit of one that is cut off is never 0.
+    Real decimal() const {
+        auto [units, rest] = split();
+        int places = 0;
+        for (; rest != 0 && places < 19 && magnitude(units) < Unsigned(power(10, 37).value); places++) {
+            units = units * 10 + rest * 10 / below.value;
+            rest = rest * 10 % below.value;
+        }
+        return Real(units + (rest != 0 && units % 10 == 0), places);
+    }
+    friend Ratio operator+(Ratio a, Ratio b) {
+        a = a.reduced(), b = b.reduced();
+        return {a.above * b.below + b.above * a.below, a.below * b.below};
+    }
+    friend Ratio operator-(Ratio a, Ratio b) { return a + Ratio(0 - b.above, b.below); }
+    friend Ratio operator*(Ratio a, Ratio b) {
+        a = a.reduced(), b = b.reduced();
+        return {a.above * b.above, a.below * b.below};
+    }
+    friend Ratio operator/(Ratio a, Ratio b) {
+        a = a.reduced(), b = b.reduced();
+        return {a.above * b.below, a.below * b.above};
+    }
+    friend Ratio power(Ratio base, Int exponent) { return {power(base.above, exponent), power(base.below, exponent)}; }
+    // By their continued fractions, which cannot overflow.
+    friend int order(Ratio a, Ratio b) {
+        const auto left = a.split(), right = b.split();
+        if (left.first != right.first || left.second == 0 || right.second == 0) return (left > right) - (left < right);
+        a.above = a.below, a.below = left.second;
+        b.above = b.below, b.below = right.second;
+        return order(b, a);
+    }
+};
+
+template <class Number>
+Number real_absolute(Number number) { return order(number, Int(0)) < 0 ? Number(Int(0)) - number : number; }
+
 // An integer of any size.
 struct Big {
     std::string digits;
@@ -192,11 +282,13 @@ struct Big {
     }
 };
 
+inline Int digit_count(const Big& number) { return number.digits.size() - (number.digits[0] == '-'); }
+
 inline Big read_big(const char* field, const Big& low, const Big& high, const char* range) {
     const Text token = next_token(field);
     const Spelling spelling(token);
     const Big value(token);
-    if (!spelling.is_number || !spelling.fraction.empty() || order(value, low) < 0 || order(value, high) > 0) {
+    if (!spelling.is_canonical || !spelling.fraction.empty() || order(value, low) < 0 || order(value, high) > 0) {
         refuse_next(field, std::string("an integer in ") + range);
     }
     take_value(field, token.size());

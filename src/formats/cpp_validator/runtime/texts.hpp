@@ -5,6 +5,15 @@
 #include <vector>
 #include "numbers.hpp"
 
+inline bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+// Takes the first character of a text in UTF-8.
+inline Text take_character(Text& text) {
+    const Text first = text.substr(0, std::find_if(text.begin() + 1, text.end(), starts_character) - text.begin());
+    text.remove_prefix(first.size());
+    return first;
+}
+
 // One of a field's choices. Words are ordered as the spec lists them.
 struct Word {
     Text text;
@@ -37,18 +46,20 @@ struct Alphabet {
     bool matches(Text text) const {
         return std::all_of(text.begin(), text.end(), [this](unsigned char symbol) { return allows[symbol]; });
     }
+    int after(int state, unsigned char symbol) const { return state && allows[symbol]; }
+    bool ends_in(int state) const { return state; }
     std::string wording() const { return "a string over `" + std::string(symbols) + "`"; }
 };
 
 // A regular expression, as an automaton that starts in state 1. State 0 is dead.
 struct Regex {
     struct Edge { int state, first, last, next; };
-    Text source;
+    Text description;
     std::vector<std::array<int, 256>> next;
     std::vector<bool> accepts;
     bool spaces = false;
-    Regex(Text source, int states, std::initializer_list<int> accepting, std::initializer_list<Edge> edges)
-        : source(source), next(states), accepts(states) {
+    Regex(Text description, int states, std::initializer_list<int> accepting, std::initializer_list<Edge> edges)
+        : description(description), next(states), accepts(states) {
         for (const int state : accepting) accepts[state] = true;
         for (const Edge& edge : edges) {
             for (int symbol = edge.first; symbol <= edge.last; symbol++) next[edge.state][symbol] = edge.next;
@@ -61,13 +72,18 @@ struct Regex {
         for (const unsigned char symbol : text) state = next[state][symbol];
         return accepts[state];
     }
-    std::string wording() const { return "a string that matches " + std::string(source); }
+    int after(int state, unsigned char symbol) const { return next[state][symbol]; }
+    bool ends_in(int state) const { return accepts[state]; }
+    std::string wording() const { return std::string(description); }
 };
 
 // A string that may have spaces takes the rest of its line. An empty one has no space before it.
 template <class Pattern>
 Text read_text(const char* field, const Pattern& pattern, Int shortest = 0, Int longest = LLONG_MAX) {
-    const auto fits = [&](Text text) { return shortest <= text.size() && text.size() <= longest && pattern.matches(text); };
+    const auto fits = [&](Text text) {
+        const Int size = std::count_if(text.begin(), text.end(), starts_character);
+        return shortest <= size && size <= longest && pattern.matches(text);
+    };
     const bool spaces = pattern.has_space();
     const bool is_empty = spaces ? is_line_end(input.offset) : longest == 0 || is_line_end(after_spaces(input.offset));
     if (is_empty && fits(""sv)) return ""sv;
@@ -80,4 +96,17 @@ Text read_text(const char* field, const Pattern& pattern, Int shortest = 0, Int 
     }
     take_value(field, length);
     return text;
+}
+
+template <class Pattern>
+Text read_int_or_text(const char* field, Int low, Int high, const Pattern& pattern, Int shortest = 0,
+                      Int longest = LLONG_MAX) {
+    const Text token = next_token(field);
+    const Int size = std::count_if(token.begin(), token.end(), starts_character);
+    const bool is_text = max(shortest, 1) <= size && size <= longest && pattern.matches(token);
+    if (!is_text && !Spelling(token).is_integer_in(low, high)) {
+        refuse_next(field, "an integer in " + low.digits() + ".." + high.digits() + " or " + pattern.wording());
+    }
+    take_value(field, token.size());
+    return token;
 }
