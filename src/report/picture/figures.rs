@@ -31,6 +31,9 @@ impl<'a> Finder<'a> {
         for structure in self.required() {
             self.stated(structure);
         }
+        for predicate in &outline.predicates {
+            self.segments(predicate);
+        }
         for group in &outline.groups {
             self.named_points(group);
             for &structure in structures {
@@ -125,8 +128,32 @@ impl<'a> Finder<'a> {
             matches!(it, Structure::Points { axes, property }
                 if axes.contains(&across) && property != PointProperty::GeneralPosition)
         });
-        (x.len() == y.len())
-            .then(|| self.found.push((vec![across, up], Shape::Points(Points { x, y, polygon }))))
+        let points = (x.len() == y.len()).then_some(Points { x, y, polygon, segments: false })?;
+        self.found.push((vec![across, up], Shape::Points(points)));
+        Some(())
+    }
+
+    /// Segments in the plane, or intervals, each of which lies at the height of its number.
+    fn segments(&mut self, predicate: &Predicate) -> Option<()> {
+        let (Predicate::Segments { .. } | Predicate::Intervals { .. }) = predicate else {
+            return None;
+        };
+        let fields = predicate.operands().into_iter().map(Expr::whole_field);
+        let fields: Vec<_> = fields.collect::<Option<_>>()?;
+        let columns: Vec<_> =
+            fields.iter().map(|&field| self.ints(field)).collect::<Option<_>>()?;
+        let numbers: Vec<_> = (1..=columns[0].len() as i64).collect();
+        let axes = match columns[..] {
+            [x1, y1, x2, y2] => [[x1, x2], [y1, y2]],
+            [starts, ends] => [[starts, ends], [&numbers[..]; 2]],
+            _ => return None,
+        };
+        let [x, y] = axes.map(|[from, to]| {
+            Series::of(&Value::Ints(from.iter().zip(to).flat_map(|(&a, &b)| [a, b]).collect()))
+        });
+        let points = Points { x: x?, y: y?, polygon: false, segments: true };
+        self.found.push((fields, Shape::Points(points)));
+        Some(())
     }
 
     fn named_points(&mut self, group: &[FieldId]) -> Option<()> {

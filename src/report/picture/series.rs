@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::counted_vertices;
 use crate::diagnostic::counted;
 
-/// A polygon with more vertices is drawn as those alone.
+/// More sides or segments are drawn as their ends alone.
 const MAX_SIDES: usize = 5000;
 
 /// At least one number.
@@ -109,12 +109,16 @@ pub(crate) struct Points {
     pub(crate) x: Series,
     pub(crate) y: Series,
     pub(crate) polygon: bool,
+    /// Whether the first two are the ends of a segment, and the next two, and so on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) segments: bool,
 }
 
 impl Points {
     pub(super) fn measures(&self) -> String {
         let what = match self.polygon {
             true => format!("polygon of {}", counted_vertices(self.x.len() as u64)),
+            false if self.segments => counted(self.x.len() / 2, "segment"),
             false => counted(self.x.len(), "point"),
         };
         format!("{what} in {} by {}", self.x.range(), self.y.range())
@@ -135,14 +139,34 @@ impl Points {
 
     /// The ends of each side to draw.
     pub(crate) fn sides(&self) -> impl Iterator<Item = [usize; 2]> {
-        let count = if self.polygon && self.x.len() <= MAX_SIDES { self.x.len() } else { 0 };
-        (0..count).map(move |at| [at, (at + 1) % count])
+        let count = if self.is_joined() && !self.has_too_many_sides() { self.x.len() } else { 0 };
+        (0..count).step_by(self.stride()).map(move |at| [at, (at + 1) % count])
+    }
+
+    /// The number of each point or segment, and the point at which it stands.
+    pub(crate) fn numbered(&self) -> impl Iterator<Item = (usize, usize)> {
+        (1..).zip((0..self.x.len()).step_by(self.stride()))
+    }
+
+    fn stride(&self) -> usize {
+        1 + usize::from(self.segments)
+    }
+
+    fn is_joined(&self) -> bool {
+        self.polygon || self.segments
+    }
+
+    fn has_too_many_sides(&self) -> bool {
+        self.is_joined() && self.x.len() / self.stride() > MAX_SIDES
     }
 
     pub(crate) fn note(&self, to_scale: bool) -> Option<String> {
         let notes = [
             (!to_scale).then_some("the axes have different scales"),
-            (self.polygon && self.x.len() > MAX_SIDES).then_some("only the vertices are drawn"),
+            self.has_too_many_sides().then_some(match self.segments {
+                true => "only the ends are drawn",
+                false => "only the vertices are drawn",
+            }),
         ];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         (!notes.is_empty()).then(|| notes.join("; "))

@@ -106,3 +106,40 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::{Rounds, Spec, picture};
+
+    fn figure(rule: &str) -> Value {
+        let source = format!("lines 2 {{ a: 1..9, b: 1..9, c: 1..9, d: 1..9 }}\nrequire {rule}");
+        let spec = Spec::parse(&source).unwrap();
+        let record = spec.read(b"1 2 1 2\n3 4 1 3\n").unwrap();
+        let picture = picture(&spec, &record, None, &Rounds::default()).unwrap();
+        let figure = picture.figures.iter().find(|figure| figure.caption().is_some());
+        serde_json::to_value(figure).unwrap()
+    }
+
+    #[test]
+    fn forests_intervals_and_segments_have_figures() {
+        let cases = [
+            ("forest(9, a, b)", json!({"kind": "graph", "directed": false})),
+            (
+                "non_overlapping(a, b)",
+                json!({"segments": true, "x": [1, 2, 3, 4], "y": [1, 1, 2, 2]}),
+            ),
+            (
+                "disjoint(a, c, d, b)",
+                json!({"segments": true, "x": [1, 2, 3, 3], "y": [1, 2, 1, 4]}),
+            ),
+        ];
+        for (rule, expected) in cases {
+            let found = figure(rule);
+            for (key, value) in expected.as_object().unwrap() {
+                assert_eq!(&found[key], value, "{rule}: {found}");
+            }
+        }
+    }
+}

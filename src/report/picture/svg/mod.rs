@@ -152,11 +152,15 @@ fn draw_points(sheet: &mut Sheet, points: &Points) -> Option<String> {
     let (places, to_scale) = points.fitted(if few { [480.0, 360.0] } else { [640.0, 640.0] });
     let places: Vec<_> = places.iter().map(|place| place.map(|along| along + 20.0)).collect();
     let blue = hex(BLUE);
-    let corners: String = points
-        .sides()
-        .map(|[at, _]| format!("{:.1},{:.1} ", places[at][0], places[at][1]))
-        .collect();
-    let mut elements = format!("<polygon points=\"{corners}\" class=\"vertex\"/>\n");
+    let corner = |at: usize| format!("{:.1},{:.1} ", places[at][0], places[at][1]);
+    let mut elements = if points.segments {
+        let path: String =
+            points.sides().map(|[from, to]| format!("M{}{}", corner(from), corner(to))).collect();
+        format!("<path d=\"{path}\" class=\"vertex\"/>\n")
+    } else {
+        let corners: String = points.sides().map(|[at, _]| corner(at)).collect();
+        format!("<polygon points=\"{corners}\" class=\"vertex\"/>\n")
+    };
     // Points that would cover each other are drawn once.
     let grain = if places.len() > 5000 { 4.0 } else { 1.0 };
     let mut dots = BTreeSet::new();
@@ -168,8 +172,9 @@ fn draw_points(sheet: &mut Sheet, points: &Points) -> Option<String> {
     elements += &format!(
         "<path d=\"{path}\" stroke=\"{blue}\" stroke-width=\"{thickness}\" stroke-linecap=\"round\"/>\n"
     );
-    for (number, [x, y]) in (1..).zip(&places).take_while(|_| few) {
-        elements += &label([*x, y - 12.0], &format!("{number}"), "halo");
+    for (number, at) in points.numbered().take_while(|_| few) {
+        let [x, y] = places[at];
+        elements += &label([x, y - 12.0], &format!("{number}"), "halo");
     }
     sheet.add(far_corner(&places, 20.0), &elements);
     points.note(to_scale)

@@ -181,8 +181,8 @@ fn draw_points(canvas: &mut Canvas, points: &Points) -> Option<String> {
         points.fitted([canvas.width.min(100) as f64 * 2.0 - 2.0, if few { 60.0 } else { 99.0 }]);
     points.sides().for_each(|[from, to]| canvas.line(places[from], places[to], FAINT));
     places.iter().for_each(|[x, y]| canvas.dot(x.round() as usize, y.round() as usize, INK));
-    for (number, &place) in (1..).zip(&places).take_while(|_| few) {
-        let (row, column) = character_at(place);
+    for (number, at) in points.numbered().take_while(|_| few) {
+        let (row, column) = character_at(places[at]);
         canvas.label(row, column, &format!("{number}"), INK.bold());
     }
     points.note(to_scale)
