@@ -135,3 +135,21 @@ fn an_import_of_the_export_keeps_the_program() {
     scratch.write("large.in", "1001\n");
     scratch.run("validate q large.in").exits(1).prints("input_spec");
 }
+
+#[test]
+fn an_import_of_the_export_keeps_the_protocol_and_the_arguments() {
+    let program = "program = 'fifth.c'\nprotocol = 'testlib'\narguments = ['a b']";
+    let scratch = fifths(&format!(
+        "[promise]\n{program}\ngroups.g.arguments = ['own']\n{}",
+        plan("'spec n=5'")
+    ));
+    scratch.write("p/samples/a.in", "10\n");
+    scratch.run("export p --to kattis --kattis-version 2025-09 -o x").exits(0);
+    scratch.run("import x -o q").exits(0);
+    let files = scratch.tree("q");
+    let manifest = str::from_utf8(&files["problem.toml"]).unwrap();
+    let (_, settings) = manifest.split_once("fifth.c\"\n").unwrap();
+    let expected =
+        "protocol = \"testlib\"\narguments = [\"a b\"]\ngroups.g.arguments = [\"own\"]\n";
+    assert!(settings.starts_with(expected), "{manifest}");
+}

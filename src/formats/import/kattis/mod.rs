@@ -4,6 +4,7 @@ mod about;
 mod data;
 mod flat;
 mod folder;
+mod run_script;
 mod settings;
 mod submissions;
 mod validators;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use super::run_script::RunScript;
 use super::settings::Flags;
 use super::yaml::words_of;
 use crate::formats::export::without_adapter;
@@ -177,19 +178,29 @@ pub(super) fn read_input_validators(
             Some(Err(missing)) => Err(missing.to_string()),
             None => importer.program(path)?.map_err(|unusable| unusable.reason),
         };
-        let (arguments, others) = usual_and_others(flags, widest, |own| match &own.input {
+        let run = format!("{path}/run");
+        let script =
+            (importer.is_export && tree.has(&run)).then(|| tree.bytes(&run)).transpose()?;
+        let script = script.and_then(|text| RunScript::parse(&text));
+        let passed = |own: &Flags| match &own.input {
             _ if is_ctd => Vec::new(),
             Value::Null => Vec::new(),
             Value::Object(by_name) => {
                 by_name.get(stem).or(by_name.get(base(path))).map(words_of).unwrap_or_default()
             }
             words => words_of(words),
+        };
+        let (arguments, others) = usual_and_others(flags, widest, |own| match &script {
+            Some(script) => script.arguments(&passed(own)),
+            None => passed(own),
         });
+        let protocol =
+            script.as_ref().map_or((!is_ctd).then_some(Protocol::Kattis), |it| it.protocol);
         let own = |(group, own)| (group, ForGroup { arguments: Some(own), ..ForGroup::default() });
         match program {
             Ok(program) => importer.package.validators.push(InputValidator {
                 program,
-                protocol: (!is_ctd).then_some(Protocol::Kattis),
+                protocol,
                 arguments,
                 takes_group: false,
                 is_promise: false,
