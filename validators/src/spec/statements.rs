@@ -43,7 +43,7 @@ impl<'a> Parser<'a> {
             steps.extend(self.statement()?);
             // These two read the same as statements and as the items of a line.
             let is_item = matches!(steps.last(), Some(Step::Require(_) | Step::Do(_)));
-            if !self.at_block_end() && !(is_item && self.eat(",")) {
+            if !(self.at_block_end() || is_item && self.eat(",")) {
                 self.expect_class(Class::Newline, "the end of the line")?;
             }
             self.skip_newlines();

@@ -15,7 +15,8 @@ const GRAMMAR: &[(&str, &str)] = &[
         "line <item>;line <item>, <item>;line;lines <count> { <item>, <item> };lines <count> { <item> };\
         grid <grid>[<int>][<int>]: <cell>;repeat <count> {\n<step>\n<step>\n};repeat <count> { <step> };\
         if <bool> { <step> } else { <step> };require <bool>;require <bool>;require <bool>;require <bool>;\
-        state <state>: <container>;state <state>: <container> = <contents>;do <action>",
+        state <state>: <container>;state <state>: <container> = <contents>;do <action>;\
+        require <bool>;require <bool>;require <bool>;require <bool>;require <bool>",
     ),
     (
         "item",
@@ -64,7 +65,8 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "bool",
-        "<one> <order> 1;<wild> <order> <wild>;<int> <order> <int> <order> <int>;!(<bool>);<bool> && <bool>;\
+        "<one> <order> 1;<many> <order> 1;len(<state>) <order> 1;\
+        <wild> <order> <wild>;<int> <order> <int> <order> <int>;!(<bool>);<bool> && <bool>;\
         <bool> || <bool>;all(i in <range>: <bool>);any(j in <range>: <bool>);<property>(<wild>);distinct(<wild>, <wild>);\
         <graph>(<int>, <array>, <array>, from: <int>);tree(<int>, <array>);<shape>(<array>, <array>);\
         reaches(<int>, <array>, <array>, <int>, <int>);reaches_border(<area>, <mark>, blocked: <mark>);\
