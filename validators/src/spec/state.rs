@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         self.states.push(State { name: name.text.into(), container, key: Vec::new() });
         let effect = match (container, self.eat("=")) {
             (Counter, true) => Effect::Assign { key: Vec::new(), value: self.typed(Type::INT)? },
-            (Counter, false) => Effect::Assign { key: Vec::new(), value: integer(0, name.span()) },
+            (Counter, false) => Effect::Assign { key: Vec::new(), value: integer(0, start..start) },
             (_, true) => self.contents(state, is_statement)?,
             (_, false) => Effect::Fill(Vec::new()),
         };
