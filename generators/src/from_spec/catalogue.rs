@@ -1,7 +1,9 @@
 //! Which shapes and options each field takes.
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{Cycles, FieldId, GraphRules, Kind, Layout};
+use caseforge_validators::ir::{
+    self, Cycles, Expr, FieldId, Fold, Function, GraphRules, Kind, Layout, Node, Predicate, Type,
+};
 
 use super::model::{Model, Structure};
 use crate::shapes::{Shape, arrays, graphs, grids, points, strings, trees};
@@ -144,4 +146,33 @@ pub(super) fn options(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static s
     };
     options.extend((!joint_shapes(model, id).is_empty()).then_some("shuffle"));
     options
+}
+
+/// `.repair=yes`, if drawing again would favour the smallest and plainest inputs of this spec.
+pub(super) fn repair_word(spec: &Spec) -> Option<String> {
+    let mut parts = ir::requirements(spec).into_iter().flat_map(|it| it.condition.descendants());
+    let is_hard = parts.any(|part| match &part.node {
+        Node::Fold { .. } | Node::Slice(..) | Node::Or(_) => true,
+        Node::Call(Function::Count, of) => matches!(of[1].node, Node::Current(_) | Node::Field(_)),
+        Node::Call(Function::Min | Function::Max | Function::Different, _) => true,
+        Node::Call(Function::Gcd, _) => true,
+        Node::Compare(_, pair) => pair.iter().all(|side| side.ty == Type::TEXT),
+        _ => matches!(part.predicate(), Some(Predicate::Prime(_))),
+    });
+    (is_hard && !super::prepared::needs_repairs(spec)).then(|| ".repair=yes".into())
+}
+
+/// Whether a state, or a search among earlier values, decides what a field may be.
+pub(super) fn is_dependent(spec: &Spec, model: &Model, id: FieldId) -> bool {
+    let bounds = spec.field(id).kind.bounds();
+    let searches = |part: &&Expr| match &part.node {
+        Node::Fold { fold: Fold::Any, .. } | Node::Call(Function::Count, _) => true,
+        _ => matches!(part.predicate(), Some(Predicate::Contains { .. })),
+    };
+    let parts = ir::requirements(spec).into_iter().flat_map(|it| it.condition.descendants());
+    bounds.iter().any(|bounds| bounds.low.has_state() || bounds.high.has_state())
+        || parts.filter(searches).any(|search| {
+            search.fields().any(|field| field == id)
+                && search.fields().any(|field| field < id && !model.fields[field.0].is_size)
+        })
 }

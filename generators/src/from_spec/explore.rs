@@ -5,7 +5,7 @@ use std::sync::Arc;
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{FieldId, Kind, Layout};
 
-use super::catalogue::{ids, shapes};
+use super::catalogue::{ids, is_dependent, repair_word, shapes};
 use super::intervals::Range;
 use super::model::Model;
 use super::prepared::Prepared;
@@ -30,7 +30,7 @@ pub fn explore(spec: &Arc<Spec>, size: u32, seed: u64) -> Recipe {
     while words.len() > 1 && Prepared::new(spec, model.clone(), &words).is_err() {
         words.remove(random.within(1..=words.len() - 1));
     }
-    Recipe::of_spec(words)
+    Recipe::of_spec(words.into_iter().chain(repair_word(spec)))
 }
 
 /// What follows the field's name in each of its words.
@@ -58,7 +58,7 @@ fn steer(spec: &Spec, model: &Model, id: FieldId, size: i128, random: &mut Rando
         Kind::Int(_) if own.is_size && range.contains(size) && is_free && random.one_in(3) => {
             words.push(format!("={size}"))
         }
-        Kind::Int(_) if own.is_size => {}
+        Kind::Int(_) if own.is_size || is_dependent(spec, model, id) => {}
         Kind::Int(_) if is_free && range.width() > 2 => {
             words.extend(values(range, size, random).map(|range| format!("={range}")))
         }

@@ -7,7 +7,7 @@ use caseforge_validators::ir::{FieldId, Kind, Layout};
 use caseforge_validators::{Spec, Value};
 use sha2::{Digest, Sha256};
 
-use super::catalogue::{ids, joint_shapes, shapes};
+use super::catalogue::{ids, joint_shapes, repair_word, shapes};
 use super::model::{Model, Structure};
 use super::prepared::Prepared;
 use crate::Recipe;
@@ -206,7 +206,8 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     /// The recipe, if it gives a new input.
-    fn keep(&mut self, words: Vec<String>) -> Option<String> {
+    fn keep(&mut self, mut words: Vec<String>) -> Option<String> {
+        words.extend(repair_word(self.spec));
         if !self.tried.insert(words.clone()) {
             return None;
         }

@@ -44,9 +44,9 @@ fn key<T: 'static>(owner: &Expr) -> (usize, Span, TypeId) {
 }
 
 impl Scope<'_> {
-    /// The steps that conditions have taken since the last call.
-    pub fn take_steps(&self) -> u64 {
-        self.steps.take()
+    /// The steps that conditions have taken. The generator takes back those of a failed draw.
+    pub fn steps(&self) -> &Cell<u64> {
+        &self.steps
     }
 
     pub(super) fn spend(&self, expr: &Expr, steps: u64) -> Evaluated<()> {

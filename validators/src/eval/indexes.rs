@@ -14,7 +14,11 @@ use crate::text::starts_character;
 struct Tree(Vec<i128>);
 
 /// Each value or character with its place, in order.
-struct Places(Vec<(i64, u32)>);
+struct Places {
+    all: Vec<(i64, u32)>,
+    /// Where each value's run lies. A search for it would miss the cache at every step.
+    runs: foldhash::HashMap<i64, Range<u32>>,
+}
 
 /// How often each character occurs in some strings or in a grid.
 struct Histogram(foldhash::HashMap<i64, usize>);
@@ -69,14 +73,21 @@ impl Places {
     }
 
     fn at(places: impl Iterator<Item = (i64, u32)>) -> Self {
-        let mut places: Vec<_> = places.collect();
-        places.sort_unstable();
-        Self(places)
+        let (mut all, mut end) = (Vec::from_iter(places), 0);
+        all.sort_unstable();
+        let runs = all.chunk_by(|one, other| one.0 == other.0).map(|run| {
+            end += run.len() as u32;
+            (run[0].0, end - run.len() as u32..end)
+        });
+        Self { runs: runs.collect(), all }
     }
 
     fn count(&self, value: i128, range: &Range<usize>) -> usize {
-        let Ok(value) = i64::try_from(value) else { return 0 };
-        let before = |end: usize| self.0.partition_point(|&it| it < (value, end as u32));
+        let Some(run) = i64::try_from(value).ok().and_then(|it| self.runs.get(&it)) else {
+            return 0;
+        };
+        let run = &self.all[run.start as usize..run.end as usize];
+        let before = |end: usize| run.partition_point(|it| it.1 < end as u32);
         before(range.end) - before(range.start)
     }
 }
@@ -145,7 +156,7 @@ impl Scope<'_> {
                 .map(|counts| once_each(set).filter_map(|it| counts.0.get(&it)).sum()),
             (Function::Count, Datum::Grid(_) | Datum::List(_), Some(&Datum::Int(wanted))) => self
                 .index(owner, &[array], (scanned, scanned), || Places::new(&value.integers()))?
-                .map(|places| places.count(wanted, &(0..places.0.len()))),
+                .map(|places| places.count(wanted, &(0..places.all.len()))),
             _ => None,
         };
         Ok(count.map(|count| count as i128))

@@ -106,6 +106,10 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub fn spec(&self) -> &'a Spec {
+        self.spec
+    }
+
     fn tick(&mut self) -> u64 {
         self.clock += 1;
         self.clock

@@ -3,6 +3,7 @@
 //! Each variable has a [`Range`]. A fact narrows the ranges of its variables, but never drops a
 //! feasible value. So a contradiction is certain, while its absence proves nothing.
 
+mod functions;
 mod range;
 mod solver;
 
@@ -11,6 +12,7 @@ use std::ops;
 use caseforge_validators::ir::{Arithmetic, Comparison};
 
 use crate::shapes::{Shape, points};
+pub(super) use functions::Call;
 pub(super) use range::Range;
 pub(super) use solver::{End, Rule, Solver};
 
@@ -29,6 +31,7 @@ pub(super) enum Term {
     Choices(Variable),
     /// No more points than this shape fits on that many coordinates.
     Points(Shape, Variable),
+    Call(Box<Call>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,10 +41,14 @@ pub(super) enum Fact {
     Any(Vec<Fact>),
 }
 
+/// What each variable was before it was narrowed, in order.
+pub(super) type Trail = Vec<(Variable, Range)>;
+
 /// The ranges, and whether any has shrunk.
 pub(super) struct Narrowing<'a> {
     ranges: &'a mut [Range],
     changed: bool,
+    trail: Option<&'a mut Trail>,
 }
 
 impl Term {
@@ -68,6 +75,7 @@ impl Term {
             Self::Within(range) => *range,
             Self::Variable(variable) => ranges[*variable],
             Self::Absolute(term) => term.range(ranges).absolute(),
+            Self::Call(call) => call.range(ranges),
             Self::Sum(pair) => pair[0].range(ranges).absolute().times(pair[1].range(ranges)),
             Self::Choices(variable) => Range::new(0, ranges[*variable].width()),
             Self::Points(shape, variable) => {
@@ -101,8 +109,10 @@ impl Term {
             Self::Variable(variable) => {
                 state.ranges[*variable] = after;
                 state.changed = true;
+                state.trail.iter_mut().for_each(|trail| trail.push((*variable, before)));
                 true
             }
+            Self::Call(call) => call.narrow(after, state),
             Self::Absolute(term) => term.narrow(Range::new(-after.high, after.high), state),
             Self::Sum(pair) => {
                 let [count, each] = &**pair;
@@ -136,6 +146,7 @@ impl Term {
                         );
                         (Range::new(a.low + up, a.high - down), b)
                     }
+                    Arithmetic::Xor => (after.bitwise(*operator, b), after.bitwise(*operator, a)),
                     _ => return true,
                 };
                 left.narrow(a, state) && right.narrow(b, state)
@@ -144,15 +155,27 @@ impl Term {
         }
     }
 
-    pub(super) fn mentions(&self, variable: Variable) -> bool {
+    pub(super) fn each_variable(&self, ranges: &[Range], visit: &mut dyn FnMut(Variable)) {
         match self {
-            Self::Within(_) | Self::Choices(_) | Self::Points(..) => false,
-            Self::Variable(own) => *own == variable,
-            Self::Absolute(term) => term.mentions(variable),
+            Self::Within(_) | Self::Choices(_) | Self::Points(..) => {}
+            Self::Variable(variable) => visit(*variable),
+            Self::Absolute(term) => term.each_variable(ranges, visit),
+            Self::Call(call) => call.each_variable(ranges, visit),
             Self::Arithmetic(_, pair) | Self::Sum(pair) => {
-                pair.iter().any(|term| term.mentions(variable))
+                pair.iter().for_each(|term| term.each_variable(ranges, visit));
             }
         }
+    }
+
+    /// For the model's terms, which have no elements.
+    pub(super) fn mentions(&self, variable: Variable) -> bool {
+        let mut found = false;
+        self.each_variable(&[], &mut |own| found |= own == variable);
+        found
+    }
+
+    pub(super) fn value(&self) -> Option<i128> {
+        if let Self::Within(range) = self { range.value() } else { None }
     }
 }
 
@@ -174,8 +197,36 @@ operator!(Mul, mul, Multiply);
 operator!(Div, div, Divide);
 
 impl Fact {
-    /// Always true.
+    /// What the model says of a condition that it cannot express.
     pub(super) const UNKNOWN: Self = Self::All(Vec::new());
+
+    pub(super) const TRUE: Self = Self::UNKNOWN;
+    pub(super) const FALSE: Self = Self::Any(Vec::new());
+
+    pub(super) fn each_variable(&self, ranges: &[Range], visit: &mut dyn FnMut(Variable)) {
+        match self {
+            Self::All(facts) | Self::Any(facts) => {
+                facts.iter().for_each(|fact| fact.each_variable(ranges, visit));
+            }
+            Self::Compare(_, left, right) => {
+                left.each_variable(ranges, visit);
+                right.each_variable(ranges, visit);
+            }
+        }
+    }
+
+    /// Those of a disjunction, however it is nested.
+    pub(super) fn cases(&self) -> Vec<Self> {
+        match self {
+            Self::Any(facts) => facts.iter().flat_map(Self::cases).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// Narrows `ranges` once, or tells that it cannot hold.
+    pub(super) fn enforce(&self, ranges: &mut [Range], trail: &mut Trail) -> bool {
+        self.narrow(&mut Narrowing { ranges, changed: false, trail: Some(trail) })
+    }
 
     /// The same, unless one of `exceptions` holds.
     pub(super) fn unless(self, exceptions: &[Self]) -> Self {

@@ -50,7 +50,7 @@ pub(crate) struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// Narrows `ranges`. On a contradiction it returns the failing rule, and `ranges` are garbage.
     pub(crate) fn propagate(self, ranges: &mut [Range]) -> Result<(), &'a Rule> {
-        let mut state = Narrowing { ranges, changed: false };
+        let mut state = Narrowing { ranges, changed: false, trail: None };
         // It is done once every rule has run since the last change.
         let mut quiet = 0;
         for &place in self.active.iter().cycle().take(MAX_PASSES * self.active.len()) {

@@ -43,6 +43,8 @@ pub(super) struct Region {
     pub(super) index: Variable,
     /// Its own rules and those of the regions inside it.
     pub(super) active: Vec<usize>,
+    /// For each case of a disjunction on its lines: a rule that takes it. A recipe adds `active`.
+    pub(super) cases: Vec<Vec<usize>>,
     /// If one of these holds, it is never entered.
     pub(super) skips: Vec<Fact>,
     pub(super) fields: Vec<FieldId>,

@@ -14,7 +14,7 @@ use crate::shapes::strings::is_bracket;
 impl Builder<'_> {
     pub(super) fn predicate(&mut self, predicate: &Predicate, span: &Span) {
         if matches!(predicate, Predicate::Contains { .. }) {
-            return;
+            return self.link_lines();
         }
         let arrays = predicate.operands().into_iter().filter(|it| matches!(it.ty, Type::Array(_)));
         let Some(arrays) = arrays.map(Expr::whole_field).collect::<Option<Vec<_>>>() else {

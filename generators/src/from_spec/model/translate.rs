@@ -1,7 +1,7 @@
 //! Turns expressions into terms and facts. What it cannot express, it leaves open.
 
 use caseforge_validators::ir::{
-    Comparison, Expr, FieldId, Fold, Function, Kind, Node, Scalar, Type,
+    Arithmetic, Comparison, Expr, FieldId, Fold, Function, Kind, Node, Scalar, Type,
 };
 
 use super::Measure;
@@ -87,6 +87,13 @@ impl Builder<'_> {
         if fact == Fact::UNKNOWN {
             return;
         }
+        let here = self.here();
+        if arrays.is_empty() && !self.model.regions[here].is_block && matches!(fact, Fact::Any(_)) {
+            for case in fact.cases() {
+                self.model.regions[here].cases.push(vec![self.model.rules.len()]);
+                self.model.rules.push(case.unless(&self.skips).at(&condition.span));
+            }
+        }
         let fact = fact.unless(exceptions);
         let (mut home, mut skips) = (self.here(), self.skips.clone());
         if let Some(last) = arrays.iter().max().map(|field| self.model.fields[field.0].clone()) {
@@ -171,6 +178,14 @@ impl Builder<'_> {
                 Some(region) => Term::Variable(self.model.regions[region].index),
                 None => Term::Within(Range::ANY),
             },
+            // Searching an interval for the right bits would take long, so that is left to repairs.
+            Node::Arithmetic(
+                operator @ (Arithmetic::And | Arithmetic::Or | Arithmetic::Xor),
+                pair,
+            ) => {
+                let term = self.term(&pair[0]).apply(*operator, self.term(&pair[1]));
+                Term::Within(term.range(&self.model.ranges))
+            }
             Node::Arithmetic(operator, pair) => {
                 self.term(&pair[0]).apply(*operator, self.term(&pair[1]))
             }

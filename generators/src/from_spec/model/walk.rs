@@ -123,7 +123,11 @@ impl Builder<'_> {
 
     fn item(&mut self, item: &Item) -> Term {
         match item {
-            Item::Literal(_) | Item::Do(_) => Term::constant(0),
+            Item::Literal(_) => Term::constant(0),
+            Item::Do(_) => {
+                self.link_lines();
+                Term::constant(0)
+            }
             Item::Field(field) => self.field(*field),
             Item::Arrays { count, fields } => {
                 let all = |this: &mut Self| {
@@ -177,6 +181,7 @@ impl Builder<'_> {
             count,
             index,
             active: Vec::new(),
+            cases: Vec::new(),
             skips: self.skips.clone(),
             fields: Vec::new(),
             tallies: Vec::new(),
@@ -301,6 +306,12 @@ impl Builder<'_> {
                 self.state(fact, &bounds.span());
             }
         }
+    }
+
+    /// Keeps the lines of this loop in the order in which they are drawn.
+    pub(super) fn link_lines(&mut self) {
+        let region = self.here();
+        self.model.regions[region].is_linked = true;
     }
 
     /// Marks a loop as linked unless `fact` only bounds one of its fields from outside.

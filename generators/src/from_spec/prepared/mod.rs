@@ -4,7 +4,7 @@ mod ranges;
 mod structures;
 
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{FieldId, Kind, Pattern, Span};
+use caseforge_validators::ir::{self, FieldId, Function, Kind, Node, Pattern, Span};
 
 use super::catalogue::ids;
 use super::intervals::{End, Fact, Range, Rule};
@@ -30,6 +30,8 @@ pub(super) struct Prepared {
     pub(super) strings: Vec<(Vec<u8>, Option<Lengths>)>,
     /// The fields steered to `min` or `max`, for which earlier fields reserve room.
     pub(super) extremes: Vec<(FieldId, End)>,
+    /// Whether draws are repaired from the start, or never. Else they are once rejection has failed.
+    pub(super) repairs: Option<bool>,
 }
 
 /// How a message names a rule.
@@ -37,6 +39,23 @@ pub(super) fn describe_rule(spec: &Spec, source: Option<&Span>) -> String {
     source.map_or(format!("the limit of {SIZE_LIMIT} values in one input"), |span| {
         format!("`{}`", spec.text(span))
     })
+}
+
+/// Whether a spec asks for what a draw of any size hardly ever meets by chance.
+pub(super) fn needs_repairs(spec: &Spec) -> bool {
+    use ir::Arithmetic::{And, Or, Xor};
+    use ir::Predicate::{Contains, Intervals, Rooted, Segments, Symmetric};
+
+    let mut parts = ir::requirements(spec).into_iter().flat_map(|it| it.condition.descendants());
+    !spec.states().is_empty()
+        || parts.any(|part| match part.predicate() {
+            Some(Contains { .. } | Rooted { .. } | Symmetric(_)) => true,
+            Some(Intervals { .. } | Segments { .. }) => true,
+            _ => matches!(
+                part.node,
+                Node::Arithmetic(And | Or | Xor, _) | Node::Call(Function::Popcount, _)
+            ),
+        })
 }
 
 impl Prepared {
@@ -60,8 +79,9 @@ impl Prepared {
         };
         let strings = ids(spec).map(string).collect();
         model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
-        let mut this =
-            Self { ranges: model.ranges.clone(), model, steering, strings, extremes: Vec::new() };
+        let (ranges, repairs) =
+            (model.ranges.clone(), steering.repair.or(needs_repairs(spec).then_some(true)));
+        let mut this = Self { ranges, model, steering, strings, extremes: Vec::new(), repairs };
         let preferences = this.add_structure_rules();
         let unsatisfiable = |rule: &Rule| {
             RequestError(format!(
@@ -87,6 +107,9 @@ impl Prepared {
         this.extremes =
             ids(spec).filter(is_sized).filter_map(|id| Some((id, this.steer(id).end?))).collect();
         this.limit_size(relaxed);
+        for region in &mut this.model.regions {
+            region.cases.iter_mut().for_each(|case| case.extend(&region.active));
+        }
         Ok(this)
     }
 
@@ -134,8 +157,11 @@ impl Prepared {
             range.map_or((self.model.size, Range::ANY), |(field, range)| (field.0, range));
         let solver = self.model.solver(ROOT);
         let left = solver.assuming(&self.ranges, variable, range);
+        // One element's value says nothing of how many different ones an array can have.
+        let inner =
+            if self.model.regions[home].is_block { solver } else { self.model.solver(home) };
         match left.filter(|left| {
-            variable == self.model.size || solver.extreme(left, variable, range, End::Min).is_some()
+            variable == self.model.size || inner.extreme(left, variable, range, End::Min).is_some()
         }) {
             Some(left) => {
                 self.ranges = left;

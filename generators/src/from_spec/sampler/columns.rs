@@ -28,7 +28,9 @@ impl Sampler<'_> {
                 && !declared.varies
                 && self.model.fields[field.0].inputs.is_empty()
         };
-        let is_free = !own.is_linked && fields.iter().all(is_plain)
+        // What links them is a later requirement, which a repair meets better than a blind draw.
+        let is_left = self.repairs && self.restarts.is_multiple_of(2) && own.structures.is_empty();
+        let is_free = (!own.is_linked || is_left) && fields.iter().all(is_plain)
             || is_rising_tree && self.is_whole_tree(fields[0]);
         if !is_free
             || rounds == 0

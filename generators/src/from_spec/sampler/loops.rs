@@ -1,9 +1,8 @@
 //! Rounds, lines and elements, and the sums that they share.
 
-use std::collections::HashSet;
-
-use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind};
+use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind, Step};
 use caseforge_validators::{Value, compare_big};
+use foldhash::HashSet;
 
 use super::{CHOICE_WORK, Failure, Sampled, Sampler, Unmet};
 use crate::from_spec::intervals::{End, Range};
@@ -39,7 +38,7 @@ impl Sampler<'_> {
         let rounds = self.rounds(count)?;
         let mut records = Vec::with_capacity(rounds);
         let first_field = self.next_field;
-        self.each(count, rounds, &[], |this| {
+        self.each(count, rounds, &[], |this, _, _| {
             this.next_field = first_field;
             let record = this.block(body)?;
             this.avoid_round_sentinel(count, body, &record)?;
@@ -50,7 +49,8 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    pub(super) fn lines(&mut self, count: &Count, items: &[Item]) -> Sampled {
+    /// `later` are the steps after it.
+    pub(super) fn lines(&mut self, count: &Count, items: &[Item], later: &[Step]) -> Sampled {
         let rounds = self.rounds(count)?;
         self.scope.begin_lines(items);
         let fields = Item::fields(items);
@@ -58,8 +58,11 @@ impl Sampler<'_> {
         if is_plain && self.whole_columns(count, rounds, &fields)? {
             return Ok(());
         }
-        self.each(count, rounds, &fields, |this| {
-            this.items(items)?;
+        let outlook = self.outlook(items, later);
+        self.each(count, rounds, &fields, |this, left, attempt| {
+            this.pace(&outlook, left, attempt)?;
+            this.line(items)?;
+            this.keep_goals(&outlook, left - 1)?;
             this.avoid_line_sentinel(count, items)
         })
     }
@@ -72,7 +75,7 @@ impl Sampler<'_> {
         if self.whole_columns(count, rounds, fields)? {
             return Ok(());
         }
-        self.each(count, rounds, fields, |this| {
+        self.each(count, rounds, fields, |this, _, _| {
             for &field in fields {
                 let value = this.token(field)?;
                 this.scope.put_element(field, value);
@@ -91,13 +94,14 @@ impl Sampler<'_> {
         }
     }
 
-    /// Runs `body` for each round, and again where it fails. It adds to the arrays of `fields`.
+    /// Runs `body` for each round, and again where it fails. It adds to the arrays of `fields`, and
+    /// is told how many rounds are left and how often it has failed in this one.
     fn each(
         &mut self,
         count: &Count,
         rounds: usize,
         fields: &[FieldId],
-        mut body: impl FnMut(&mut Self) -> Sampled,
+        mut body: impl FnMut(&mut Self, usize, usize) -> Sampled,
     ) -> Sampled {
         let (outside, region) = (self.region, self.model.region_of(count));
         let own = &self.model.regions[region];
@@ -114,7 +118,7 @@ impl Sampler<'_> {
         let seen = singles
             .chain(tuples)
             .filter(|fields| fields.iter().all(|field| own.fields.contains(field)));
-        let seen = seen.map(|fields| (fields, HashSet::new())).collect();
+        let seen = seen.map(|fields| (fields, HashSet::default())).collect();
         let used = vec![Range::point(0); own.tallies.len()];
         let mut running = Running { rounds, outer: self.ranges.clone(), used, presets, seen };
         own.fields.iter().for_each(|field| self.is_ensured[field.0] = false);
@@ -128,18 +132,20 @@ impl Sampler<'_> {
             lengths.extend(
                 fields.iter().map(|&field| self.column_mut(field, region).length().unwrap_or(0)),
             );
-            let (start, held) = (self.work, self.held);
+            let (start, held, mark) = (self.work, self.held, self.scope.mark());
             own.fields.iter().for_each(|field| self.clashes[field.0] = 0);
             for attempt in 0.. {
                 self.work += CHOICE_WORK;
                 self.held = held;
-                let outcome = self.begin_round(&running, round, attempt).and_then(|()| body(self));
+                let outcome = self
+                    .begin_round(&running, round, attempt)
+                    .and_then(|()| body(self, rounds - round, attempt));
                 let Err(failure) =
                     outcome.and_then(|()| self.note_rows(&mut running, fields, &lengths))
                 else {
                     break;
                 };
-                if matches!(failure.what, Unmet::Sentinel) {
+                if matches!(failure.what, Unmet::Sentinel) || self.repairs && !own.is_block {
                     own.fields.iter().for_each(|field| self.clashes[field.0] += 1);
                 }
                 if !self.discard_since(start)
@@ -147,6 +153,7 @@ impl Sampler<'_> {
                 {
                     return Err(failure);
                 }
+                self.scope.roll_back(mark);
                 for (&field, &length) in fields.iter().zip(&lengths) {
                     truncate(self.column_mut(field, region), length);
                 }
@@ -174,6 +181,11 @@ impl Sampler<'_> {
         let own = &self.model.regions[self.region];
         self.ranges.copy_from_slice(&running.outer);
         self.learn(own.index, round as i128 + 1);
+        // Else the last field of a disjunction would decide it, and always in the same way.
+        if self.repairs && !own.cases.is_empty() {
+            let case = &own.cases[self.random.within(0..=own.cases.len() - 1)];
+            self.case = (attempt == 0).then_some((self.region, case));
+        }
         for &earlier in &own.earlier_arrays {
             if let Value::Ints(array) = self.scope.slot(earlier)
                 && let Some(&value) = array.get(round)

@@ -3,19 +3,23 @@
 mod cells;
 mod columns;
 mod loops;
-mod repair;
+mod outlook;
+mod planting;
+mod requirements;
 mod sentinels;
+mod streaks;
 mod structures;
 mod tokens;
 
-use caseforge_validators::ir::{
-    Block, Count, Expr, FieldId, Item, Requirement, Scope, Span, Step, Undefined,
-};
+use std::rc::Rc;
+
+use caseforge_validators::ir::{Block, Count, Expr, FieldId, Item, Scope, Span, Step, Undefined};
 use caseforge_validators::{Record, Spec, Value};
 
 use super::intervals::{Range, Rule, Solver, Variable};
 use super::model::{Model, ROOT};
 use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
+use super::repair::{Frame, Freedom, Part};
 use crate::RequestError;
 use crate::random::Random;
 
@@ -24,6 +28,9 @@ const CHOICE_WORK: u64 = 60;
 /// The backtracking budget: a constant, plus a multiple of the largest partial input so far.
 const SPARE_WORK: u64 = 1_000_000;
 const SPARE_TIMES: u64 = 20;
+/// The same for repairs.
+const SPARE_REPAIR_WORK: u64 = 4_000_000;
+const SPARE_REPAIR_TIMES: u64 = 400;
 const MAX_WASTE: u64 = 500_000_000;
 
 /// Why an attempt has failed.
@@ -74,6 +81,8 @@ struct Sampler<'a> {
     random: &'a mut Random,
     scope: Scope<'a>,
     region: usize,
+    /// A region, and its rules with the case of a disjunction that this line takes.
+    case: Option<(usize, &'a [usize])>,
     ranges: Vec<Range>,
     /// Columns that were sampled ahead of their loop.
     columns: Vec<Option<Vec<i64>>>,
@@ -86,6 +95,15 @@ struct Sampler<'a> {
     /// Whether some graph had no path that a `reaches` asks for.
     lacked_path: bool,
     plants_paths: bool,
+    /// Whether a draw that fails a requirement is repaired before it is drawn again.
+    repairs: bool,
+    /// By the address of their requirements.
+    freedoms: foldhash::HashMap<usize, Rc<Freedom>>,
+    /// How often a statement has changed the values of earlier ones.
+    mended: usize,
+    streak: streaks::Streak,
+    /// Why no draw can work, once that is certain.
+    impossible: Option<String>,
     /// Restarts so far. After two, earlier fields stop reserving room for a later `min` or `max`.
     restarts: usize,
     /// How often each field has, in this round, duplicated an earlier row or matched a sentinel.
@@ -102,6 +120,7 @@ struct Checkpoint {
     ranges: Vec<Range>,
     next_field: usize,
     filled: usize,
+    states: usize,
     work: u64,
     held: i128,
 }
@@ -119,13 +138,19 @@ pub(super) fn input(
         random,
         scope: Scope::new(spec),
         region: ROOT,
+        case: None,
         ranges: Vec::new(),
         columns: vec![None; fields],
         is_ensured: vec![false; fields],
         next_field: 0,
         needs_check: false,
         lacked_path: false,
-        plants_paths: false,
+        plants_paths: prepared.repairs == Some(true),
+        repairs: prepared.repairs == Some(true),
+        freedoms: foldhash::HashMap::default(),
+        mended: 0,
+        streak: streaks::Streak::default(),
+        impossible: None,
         restarts: 0,
         clashes: vec![0; fields],
         work: 0,
@@ -142,11 +167,19 @@ pub(super) fn input(
             Ok(record) => return Ok(record),
             Err(failure) => failure,
         };
+        if let Some(reason) = sampler.impossible {
+            return Err(RequestError(reason));
+        }
         sampler.restarts += 1;
         if !sampler.discard_since(0) {
             // Rejection sampling is unbiased, so paths are planted only once it has failed.
             if sampler.lacked_path && !sampler.plants_paths {
                 (sampler.plants_paths, sampler.waste) = (true, 0);
+                continue;
+            }
+            let may_repair = prepared.repairs.is_none() && sampler.held <= SIZE_LIMIT;
+            if may_repair && !std::mem::replace(&mut sampler.repairs, true) {
+                (sampler.plants_paths, sampler.waste, sampler.restarts) = (true, 0, 0);
                 continue;
             }
             let what = match failure.what {
@@ -167,9 +200,18 @@ pub(super) fn input(
     }
 }
 
+fn has_repeat(step: &Step) -> bool {
+    match step {
+        Step::If(branch) => branch.then.iter().chain(&branch.otherwise).any(has_repeat),
+        _ => matches!(step, Step::Repeat { .. }),
+    }
+}
+
 impl<'a> Sampler<'a> {
     fn solver(&self) -> Solver<'a> {
-        self.model.solver(self.region)
+        let own = self.model.solver(self.region);
+        let case = self.case.filter(|case| case.0 == self.region);
+        case.map_or(own, |(_, active)| Solver { active, ..own })
     }
 
     fn propagate(&mut self) -> Sampled {
@@ -181,14 +223,24 @@ impl<'a> Sampler<'a> {
         self.ranges[variable] = Range::point(value);
     }
 
+    fn budget(&self) -> u64 {
+        MAX_WASTE.min(match self.repairs {
+            true => SPARE_REPAIR_WORK + SPARE_REPAIR_TIMES * self.peak_work.max(self.work),
+            false => SPARE_WORK + SPARE_TIMES * self.peak_work,
+        })
+    }
+
     /// Charges the work since `start` to the backtracking budget, and tells whether any is left.
     fn discard_since(&mut self, start: u64) -> bool {
         self.peak_work = self.peak_work.max(self.work);
         self.waste += self.work.saturating_sub(start) + CHOICE_WORK;
         self.work = start;
+
         // Another try at an input that has outgrown the limit would cost as much again.
         self.held <= SIZE_LIMIT
-            && self.waste < MAX_WASTE.min(SPARE_WORK + SPARE_TIMES * self.peak_work)
+            && self.waste < self.budget()
+            && (self.prepared.repairs.is_some() || self.repairs || !self.streak.is_over())
+            && self.impossible.is_none()
     }
 
     fn read_back(&self, record: Record) -> Sampled<Record> {
@@ -214,7 +266,7 @@ impl<'a> Sampler<'a> {
     /// After a failure it backtracks to the field at fault, and every third time to the start.
     fn steps(&mut self, steps: &[Step]) -> Sampled {
         let mut marks: Vec<Checkpoint> = Vec::with_capacity(steps.len());
-        let mut failures = 0;
+        let (mut failures, mut first, mut settled) = (0, 0, 0);
         while let Some(step) = steps.get(marks.len()) {
             let filled =
                 self.scope.record_mut().iter().rposition(|value| !matches!(value, Value::Absent));
@@ -223,10 +275,27 @@ impl<'a> Sampler<'a> {
                 ranges: self.ranges.clone(),
                 next_field: self.next_field,
                 filled,
+                states: self.scope.mark(),
                 work: self.work,
                 held: self.held,
             });
-            let Err(failure) = self.step(step, &steps[..marks.len()]) else { continue };
+            // A repair does not reach into a `repeat`, nor past one.
+            let (so_far, later) = steps.split_at(marks.len());
+
+            let (start, mended) = (&marks[first], self.mended);
+            let part = Part::Steps(&so_far[first..]);
+            let outcome = self.step(
+                step,
+                (so_far, later),
+                Frame { part, ranges: &start.ranges, mark: start.states },
+            );
+            if self.repairs && self.mended != mended && !step.reads() {
+                settled = marks.len();
+            }
+            let Err(failure) = outcome else {
+                first = if has_repeat(step) { marks.len() } else { first };
+                continue;
+            };
             failures += 1;
             let declares =
                 |field: FieldId| marks.iter().rposition(|mark| mark.next_field <= field.0);
@@ -235,6 +304,12 @@ impl<'a> Sampler<'a> {
                 Some(step) => step.unwrap_or(0),
                 None => marks.len() - 1,
             };
+            // The checkpoints before a repair no longer fit the values.
+            let back = if back < settled { 0 } else { back };
+            let drawn = steps[..=back].iter().rposition(Step::reads).filter(|_| self.repairs);
+            let back = drawn.filter(|&drawn| drawn >= settled).unwrap_or(back);
+            settled = settled.min(back);
+            first = steps[..back].iter().rposition(has_repeat).map_or(0, |last| last + 1);
             let Some(mark) = marks
                 .drain(back..)
                 .next()
@@ -243,59 +318,45 @@ impl<'a> Sampler<'a> {
                 return Err(failure);
             };
             self.scope.record_mut()[mark.filled..].fill(Value::Absent);
+            self.scope.roll_back(mark.states);
             (self.ranges, self.next_field, self.held) = (mark.ranges, mark.next_field, mark.held);
         }
         Ok(())
     }
 
     /// `so_far` ends with this step.
-    fn step(&mut self, step: &Step, so_far: &[Step]) -> Sampled {
+    fn step(&mut self, step: &Step, (so_far, later): (&[Step], &[Step]), frame: Frame) -> Sampled {
         match step {
-            Step::Line(items) => self.items(items),
-            Step::Lines { count, items } => self.lines(count, items),
+            Step::Line(items) => self.line(items),
+            Step::Lines { count, items } => self.lines(count, items, later),
             Step::Grid { field, rows, columns } => {
                 let size = (self.count(rows)?, self.count(columns)?);
                 self.grid(*field, size)
             }
             Step::Repeat { slot, count, body } => self.repeat(*slot, count, body),
+            Step::If(branch) if self.repairs && !step.reads() => {
+                let arm = self.scope.taken(branch)?;
+                arm.iter().try_for_each(|inner| self.step(inner, (arm, &[]), frame))
+            }
             Step::If(branch) => self.steps(self.scope.taken(branch)?),
             Step::Do(action) => Ok(self.scope.apply(action)?),
-            Step::Require(requirement) => self.require(requirement).or_else(|failure| {
-                if !self.repair(&requirement.condition)? {
-                    return Err(failure);
-                }
-                self.needs_check = true;
-                so_far.iter().try_for_each(|step| match step {
-                    Step::Require(requirement) => self.require(requirement),
-                    _ => Ok(()),
-                })
-            }),
+            Step::Require(requirement) => self.statement(requirement, so_far, frame),
         }
     }
 
-    fn items(&mut self, items: &[Item]) -> Sampled {
+    /// Without a frame, nothing is repaired.
+    fn items(&mut self, items: &[Item], frame: Option<Frame>) -> Sampled {
         items.iter().try_for_each(|item| match item {
             Item::Literal(_) => Ok(()),
             Item::Field(field) => self.token(*field).map(|value| self.scope.put(*field, value)),
             Item::Arrays { count, fields } => self.arrays(count, fields),
-            Item::If(branch) => self.items(self.scope.taken(branch)?),
-            Item::Require(requirement) => self.require(requirement),
+            Item::If(branch) => self.items(self.scope.taken(branch)?, frame),
+            Item::Require(requirement) => match (self.require(requirement), frame) {
+                (Err(failure), Some(frame)) => self.repair(requirement, frame, failure),
+                (outcome, _) => outcome,
+            },
             Item::Do(action) => Ok(self.scope.apply(action)?),
         })
-    }
-
-    fn require(&mut self, requirement: &Requirement) -> Sampled {
-        let condition = &requirement.condition;
-        let ensures = |field: FieldId| {
-            self.is_ensured[field.0] && self.model.fields[field.0].ensures.contains(&condition.span)
-        };
-        if condition.operands().into_iter().filter_map(Expr::field).any(ensures)
-            || self.scope.holds(condition)?
-        {
-            return Ok(());
-        }
-        let what = Unmet::Requirement(condition.span.clone(), requirement.message.clone());
-        Err(Box::new(Failure { what, field: condition.last_field() }))
     }
 
     /// A count that the model cannot bound may be too large.

@@ -150,7 +150,10 @@ impl Sampler<'_> {
         if shuffle {
             // The search of an anti-spfa lattice is slow only from its end, which stays the first vertex.
             let start = edges.first().map(|edge| edge[0]);
-            graphs::relabel(&mut edges, graph.vertices, self.random);
+            // Edges that must go up would no longer lead away from the root.
+            if !rooted || up == down {
+                graphs::relabel(&mut edges, graph.vertices, self.random);
+            }
             if let (Some(0), Some(&[moved, _]), Shape::AntiSpfa) = (start, edges.first(), shape) {
                 edges
                     .as_flattened_mut()

@@ -4,7 +4,7 @@ use super::{generate, parse};
 use crate::random::Random;
 use crate::{Recipe, Request, explore, spec_fields};
 
-/// Each may use `n`. `@` makes its names its own, and `~` becomes a small number.
+/// Each may use `n`. `@` makes its names its own, and `~` becomes a small number unless it joins.
 const PARTS: &[&str] = &[
     "line a@[n]: -~..1e~",
     "line a@[n]: -9e18..9e18\nrequire distinct(a@) && sorted(a@)",
@@ -56,15 +56,31 @@ const PARTS: &[&str] = &[
     "grid g@[n][~+1]: char \".#SE\"\nrequire count(g@, \"S\") == 1 && count(g@, \"E\") == 1\nrequire reaches(g@, \"S\", \"E\", blocked: \"#\")",
     "grid g@[~][n]: char \".#\"\nrequire connected(g@, blocked: \"#\")\nrequire g@[1][1] == \".\"",
     "grid g@[n][n]: 0..1\nline r@: 1..n, c@: 1..n\nrequire reaches(g@, 1, 1, r@, c@, blocked: 1)",
+    "line a@[n]: 1..~+1\nrequire all(i in 2..n: a@[i] != a@[i-1])",
+    "line a@[n]: 1..1e~\nrequire all(i in 2..n: a@[i/2] <= a@[i] && a@[i] % 2 == 0)",
+    "line a@[n]: 0..1e9\nlines ~ { x@: 0..1e9, require contains(a@, x@) }",
+    "line a@[n]: 1..1e9, k@: 2..1e9\nrequire any(i in 1..n: any(j in i..n: a@[i] + a@[j] == k@))",
+    "state s@: multiset\nlines n {\nop@: \"+\" | \"-\", x@: 1..1e~\nif op@ == \"+\" { do insert(s@, x@) } else { require contains(s@, x@), do remove(s@, x@) }\n}",
+    "state last@: int\nlines n { l@: last@+1..1e6, r@: l@..1e6, do last@ = r@ }",
+    "grid g@[n][n]: 0..~\nrequire symmetric(g@) && all(i in 1..n: g@[i][i] == 0)",
+    "lines n { l@: 1..1e3, r@: l@..1e3 }\nrequire disjoint(l@, r@)",
+    "lines n { a@: 0..99, b@: 0..99, c@: 0..99, d@: 0..99 }\nrequire non_crossing(a@, b@, c@, d@)",
+    "line m@: 0..300\nlines m@ { u@: 1..n, v@: 1..n }\nrequire cactus(n, u@, v@) && simple_graph(n, u@, v@)",
+    "line m@: 0..300\nlines m@ { u@: 1..n, v@: 1..n }\nrequire forest(n, u@, v@)",
+    "line m@: 0..300, s@: 1..n\nlines m@ { u@: 1..n, v@: 1..n }\nrequire reaches_all(n, u@, v@, s@)",
+    "lines n { h@: 0..23 digits 2 ~ \":\" ~ m@: 0..59 digits 2, w@: 1..n | \"none\", s@: string \"а-я\" length 1..5 }",
+    "lines n { x@: 0..1e6, y@: 0..1e6, require x@ & y@ == 0 }",
 ];
 
 pub(crate) fn random_spec(random: &mut Random) -> String {
     let mut body = format!("line n: {}..{}\n", random.within(1..=3), random.within(3..=40));
     for name in 0..random.within(1..=3) {
-        for letter in random.pick(PARTS).chars().chain(['\n']) {
+        for letter in random.pick(PARTS).replace(" ~ \":\" ~ ", " ≈ \":\" ≈ ").chars().chain(['\n'])
+        {
             match letter {
                 '@' => body += &name.to_string(),
                 '~' => body += &random.within(1..=9).to_string(),
+                '≈' => body.push('~'),
                 _ => body.push(letter),
             }
         }

@@ -50,7 +50,7 @@ fn a_refusal_gives_the_reason_and_a_remedy() {
         (
             "line a[9]: 1..1e9\nrequire sum(i in 1..9: a[i] % 7) == 99",
             "",
-            "gave up on `sum(i in 1..9: a[i] % 7) == 99`",
+            "no input can meet `sum(i in 1..9: a[i] % 7) == 99`",
         ),
     ] {
         let message = run(spec, words, 0).unwrap_err().to_string();

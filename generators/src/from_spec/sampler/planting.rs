@@ -1,4 +1,5 @@
-//! Edits a grid or an array so that a requirement that has failed holds: opens paths and clears cells.
+//! Edits a grid or an array so that a requirement that has failed holds: opens paths, clears cells
+//! and mirrors them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,16 +16,22 @@ use crate::shapes::Cell;
 
 impl Sampler<'_> {
     /// Tells whether it has changed anything.
-    pub(super) fn repair(&mut self, condition: &Expr) -> Sampled<bool> {
+    pub(super) fn plant(&mut self, condition: &Expr) -> Sampled<bool> {
         match &condition.node {
-            Node::And(pair) => Ok(self.repair(&pair[0])? | self.repair(&pair[1])?),
+            Node::And(pair) => Ok(self.plant(&pair[0])? | self.plant(&pair[1])?),
             Node::Predicate(predicate) => match &**predicate {
                 Predicate::Path { graph, start, goal } => self.plant_path(graph, start, goal),
                 Predicate::Grid { grid, paths, blocked } => self.open_paths(grid, paths, blocked),
+                Predicate::Rooted { graph, root } => self.plant_root(graph, root),
+                Predicate::Symmetric(grid) => Ok(grid
+                    .whole_field()
+                    .is_some_and(|field| self.edit(field, |grid, _| mirror(grid)))),
                 Predicate::Prime(_) | Predicate::Distinct(_) | Predicate::Balanced(_) => Ok(false),
                 Predicate::Ordered { .. } | Predicate::Permutation { .. } => Ok(false),
                 Predicate::Graph { .. } | Predicate::ParentTree { .. } => Ok(false),
-                _ => Ok(false),
+                Predicate::IsNumber(_) | Predicate::Contains { .. } => Ok(false),
+                Predicate::Intervals { .. } | Predicate::Segments { .. } => Ok(false),
+                Predicate::Points { .. } => Ok(false),
             },
             Node::Compare(comparison, pair) => {
                 let Some(values) = listed(&pair[1]) else { return Ok(false) };
@@ -112,34 +119,51 @@ impl Sampler<'_> {
         }))
     }
 
-    /// Renames vertices so that the goal is far from the start. That keeps the graph's shape.
+    /// Renames vertices so that the goal is far from the start.
     fn plant_path(&mut self, graph: &EdgeList, start: &Expr, goal: &Expr) -> Sampled<bool> {
         self.lacked_path = true;
-        let (Some(u), Some(v), true) =
-            (graph.from.whole_field(), graph.to.whole_field(), self.plants_paths)
-        else {
+        if !self.plants_paths {
             return Ok(false);
-        };
+        }
         let (start, goal) = (self.scope.int(start)?, self.scope.int(goal)?);
-        let (Value::Ints(from), Value::Ints(to), Ok(start), Ok(goal)) =
-            (self.scope.slot(u), self.scope.slot(v), start.try_into(), goal.try_into())
-        else {
-            return Ok(false);
+        Ok(self.rename(graph, |from, to| {
+            let ([near, far], start) = (far_apart(from, to)?, start.try_into().ok()?);
+            Some(vec![[near, start], [swapped(far, [near, start]), goal.try_into().ok()?]])
+        }))
+    }
+
+    /// Gives the root's name to the vertex that reaches all, if one does.
+    fn plant_root(&mut self, graph: &EdgeList, root: &Expr) -> Sampled<bool> {
+        let root = self.scope.int(root)?;
+        Ok(self.rename(graph, |from, to| {
+            let (mut heads, mut seen) = (heads(from, to), HashSet::new());
+            // No search from an earlier vertex has reached the last one that begins a search.
+            let starts =
+                from.iter().filter(|&&start| search(start, &mut heads, &mut seen).is_some());
+            Some(vec![[starts.fold(None, |_, &start| Some(start))?, root.try_into().ok()?]])
+        }))
+    }
+
+    /// Swaps the names of some pairs of vertices, which keeps the graph's shape.
+    fn rename(
+        &mut self,
+        graph: &EdgeList,
+        swaps: impl FnOnce(&[i64], &[i64]) -> Option<Vec<[i64; 2]>>,
+    ) -> bool {
+        let (Some(u), Some(v)) = (graph.from.whole_field(), graph.to.whole_field()) else {
+            return false;
+        };
+        let (Value::Ints(from), Value::Ints(to)) = (self.scope.slot(u), self.scope.slot(v)) else {
+            return false;
         };
         self.work += from.len() as u64;
-        let Some([near, far]) = far_apart(from, to) else { return Ok(false) };
-        let swapped = |vertex: i64, [left, right]: [i64; 2]| match vertex {
-            _ if vertex == left => right,
-            _ if vertex == right => left,
-            _ => vertex,
-        };
-        let swaps = [[near, start], [swapped(far, [near, start]), goal]];
+        let Some(swaps) = swaps(from, to) else { return false };
         for field in [u, v] {
             if let Value::Ints(ends) = self.scope.slot_mut(field) {
-                ends.iter_mut().for_each(|end| *end = swaps.into_iter().fold(*end, swapped));
+                ends.iter_mut().for_each(|end| *end = swaps.iter().copied().fold(*end, swapped));
             }
         }
-        Ok(true)
+        true
     }
 
     fn open_paths(&mut self, grid: &Expr, paths: &GridPaths, blocked: &Expr) -> Sampled<bool> {
@@ -189,18 +213,43 @@ impl Sampler<'_> {
     }
 }
 
-/// The tail of the first edge that is no loop, and the last vertex of a breadth-first search from it.
-fn far_apart(from: &[i64], to: &[i64]) -> Option<[i64; 2]> {
-    let (&near, _) = from.iter().zip(to).find(|(from, to)| from != to)?;
+fn mirror(grid: &mut Grid<i64>) -> Option<()> {
+    (grid.rows() == grid.columns()).then(|| {
+        for row in 0..grid.rows() {
+            (0..row).for_each(|column| grid[(row, column)] = grid[(column, row)]);
+        }
+    })
+}
+
+fn swapped(vertex: i64, [left, right]: [i64; 2]) -> i64 {
+    match vertex {
+        _ if vertex == left => right,
+        _ if vertex == right => left,
+        _ => vertex,
+    }
+}
+
+fn heads(from: &[i64], to: &[i64]) -> HashMap<i64, Vec<i64>> {
     let mut heads: HashMap<i64, Vec<i64>> = HashMap::new();
     from.iter().zip(to).for_each(|(&from, &to)| heads.entry(from).or_default().push(to));
-    let (mut queue, mut seen, mut done) = (vec![near], HashSet::from([near]), 0);
+    heads
+}
+
+/// The last vertex of a breadth-first search among those not yet seen.
+fn search(start: i64, heads: &mut HashMap<i64, Vec<i64>>, seen: &mut HashSet<i64>) -> Option<i64> {
+    let (mut queue, mut done) = (Vec::from_iter(seen.insert(start).then_some(start)), 0);
     while let Some(here) = queue.get(done) {
         let next = heads.remove(here).unwrap_or_default();
         queue.extend(next.into_iter().filter(|&head| seen.insert(head)));
         done += 1;
     }
-    Some([near, queue.pop()?])
+    queue.pop()
+}
+
+/// The tail of the first edge that is no loop, and the vertex that is farthest from it.
+fn far_apart(from: &[i64], to: &[i64]) -> Option<[i64; 2]> {
+    let (&near, _) = from.iter().zip(to).find(|(from, to)| from != to)?;
+    Some([near, search(near, &mut heads(from, to), &mut HashSet::new())?])
 }
 
 /// Digs from each source that is cut off toward some target, until it meets a cell that reaches

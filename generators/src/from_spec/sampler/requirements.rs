@@ -1,0 +1,226 @@
+//! Checks each `require`, and has one that fails planted or repaired.
+
+use std::ptr;
+use std::rc::Rc;
+
+use caseforge_validators::Value;
+use caseforge_validators::ir::{Expr, FieldId, Item, Kind, Requirement, Span, Step};
+
+use super::cells::widen;
+use super::{Failure, Sampled, Sampler, Unmet};
+use crate::from_spec::catalogue::ids;
+use crate::from_spec::model::{Measure, ROOT};
+use crate::from_spec::prepared::describe_rule;
+use crate::from_spec::repair::{Frame, Freedom, Outcome, Part, Repair};
+
+impl Sampler<'_> {
+    pub(super) fn require(&mut self, requirement: &Requirement) -> Sampled {
+        let (condition, before) = (&requirement.condition, self.scope.steps().get());
+        let ensures = |field: FieldId| {
+            self.is_ensured[field.0] && self.model.fields[field.0].ensures.contains(&condition.span)
+        };
+        let is_ensured = condition.predicate().is_some()
+            && condition.operands().into_iter().filter_map(Expr::field).any(ensures);
+        let failure = match if is_ensured { Ok(true) } else { self.scope.holds(condition) } {
+            Ok(true) => {
+                self.streak.end(condition);
+                return Ok(());
+            }
+            Ok(false) => {
+                let what = Unmet::Requirement(condition.span.clone(), requirement.message.clone());
+                Box::new(Failure { what, field: condition.last_field() })
+            }
+            Err(undefined) => undefined.into(),
+        };
+        let steps = self.scope.steps().get().saturating_sub(before);
+        if self.repairs {
+            self.scope.steps().set(before);
+            self.waste += steps;
+        } else {
+            self.note_rejection(condition, steps);
+        }
+        Err(failure)
+    }
+
+    /// A `require` that is a statement, and the last of `so_far`.
+    pub(super) fn statement(
+        &mut self,
+        target: &Requirement,
+        so_far: &[Step],
+        frame: Frame,
+    ) -> Sampled {
+        let planted = self.require(target).or_else(|failure| {
+            if !self.plant(&target.condition)? {
+                return Err(failure);
+            }
+            self.needs_check = true;
+            self.mended += 1;
+            so_far.iter().try_for_each(|step| match step {
+                Step::Require(earlier) if !earlier.condition.has_state() => self.require(earlier),
+                _ => Ok(()),
+            })
+        });
+        planted.or_else(|failure| self.repair(target, frame, failure))
+    }
+
+    /// Draws one line, and repairs it at each of its requirements.
+    pub(super) fn line(&mut self, items: &[Item]) -> Sampled {
+        let is_plain =
+            |item: &Item| matches!(item, Item::Field(_) | Item::Literal(_) | Item::Do(_));
+        if !self.repairs || items.iter().all(is_plain) {
+            return self.items(items, None);
+        }
+        let mut ranges = self.ranges.clone();
+        // A column that has only its shape to keep gives way.
+        for &field in &self.model.regions[self.region].fields {
+            if self.prepared.steer(field).shape().is_some()
+                && self.model.fields[field.0].order.is_free()
+                && self.model.structure_of(field).is_none()
+            {
+                ranges[field.0] = self.prepared.ranges[field.0];
+            }
+        }
+        let frame = Frame { part: Part::Line(items), ranges: &ranges, mark: self.scope.mark() };
+        self.items(items, Some(frame))
+    }
+
+    pub(super) fn repair(
+        &mut self,
+        target: &Requirement,
+        frame: Frame,
+        mut failure: Box<Failure>,
+    ) -> Sampled {
+        if !self.repairs {
+            return Err(failure);
+        }
+        let freedom = self.freedoms.entry(ptr::from_ref(target).addr());
+        let new = || Rc::new(Freedom::new(self.spec, self.prepared, frame.part, target));
+        let freedom = Rc::clone(freedom.or_insert_with(new));
+        let repair = Repair {
+            prepared: self.prepared,
+            frame,
+            target,
+            freedom: &freedom,
+            keeps_branches: true,
+        };
+        let (mut work, budget) = (0, self.budget().saturating_sub(self.waste));
+        match repair.run(&mut self.scope, self.random, &mut work, budget) {
+            Outcome::Repaired { has_copies } => {
+                self.work += work;
+                self.mended += usize::from(matches!(frame.part, Part::Steps(_)));
+                self.needs_check |= has_copies || matches!(frame.part, Part::Steps(_));
+                return self.relearn(frame, &freedom);
+            }
+            Outcome::Impossible(source) if self.region == ROOT => {
+                self.impossible = self.proof(target, &source, &freedom);
+            }
+            Outcome::GaveUp { has_branches: true } if matches!(frame.part, Part::Steps(_)) => {
+                let loose = Repair { keeps_branches: false, ..repair };
+                if let Outcome::Repaired { .. } =
+                    loose.run(&mut self.scope, self.random, &mut work, budget)
+                {
+                    failure.field = self.keep_columns(&freedom);
+                }
+            }
+            Outcome::Impossible(_) | Outcome::GaveUp { .. } => {}
+        }
+        self.waste += work;
+        Err(failure)
+    }
+
+    /// Has the next draw begin from the columns that every line has. Gives the first free field.
+    fn keep_columns(&mut self, freedom: &Freedom) -> Option<FieldId> {
+        let free = || ids(self.spec).filter(|&id| freedom.is_free(id));
+        for id in free().filter(|id| self.model.fields[id.0].branches.is_empty()) {
+            if let Value::Ints(column) = self.scope.slot(id) {
+                self.columns[id.0] = Some(column.clone());
+            }
+        }
+        free().next()
+    }
+
+    /// Why no draw can work, if all that the repair could not change is the recipe's own choice.
+    fn proof(&self, target: &Requirement, source: &Span, freedom: &Freedom) -> Option<String> {
+        let mut given = Vec::new();
+        for id in ids(self.spec).take(self.next_field).filter(|&id| !freedom.is_free(id)) {
+            let (field, range) = (self.spec.field(id), self.prepared.ranges[id.0]);
+            let is_chosen = range.value().is_some() || self.prepared.steer(id).end.is_some();
+            let is_single = field.path.is_empty() && matches!(field.kind, Kind::Int(_));
+            let Value::Int(value) = (is_single && is_chosen).then(|| self.scope.slot(id))? else {
+                return None;
+            };
+            given.push(format!("{} = {value}", field.name));
+        }
+        // A repair keeps each string's length and each drawn branch.
+        let is_text = |id: FieldId| matches!(self.spec.field(id).kind, Kind::Text { .. });
+        if ids(self.spec).take(self.next_field).any(is_text) {
+            return None;
+        }
+        let rule = |span| describe_rule(self.spec, Some(span));
+        let own = &target.condition.span;
+        let other =
+            if source == own { String::new() } else { format!(" together with {}", rule(source)) };
+        let given =
+            if given.is_empty() { String::new() } else { format!(" with {}", given.join(", ")) };
+        Some(format!(
+            "no input{given} can meet {}{other}; choose other sizes or ranges, or check the spec",
+            rule(own)
+        ))
+    }
+
+    /// What a field holds or, inside its `lines`, what it holds in this line.
+    fn held(&self, field: FieldId) -> Option<Value> {
+        let (line, is_inside) = (self.scope.line(field), !self.model.regions[self.region].is_block);
+        match self.scope.slot(field) {
+            Value::Ints(column) if is_inside => column.get(line).copied().map(Value::Int),
+            Value::List(column) if is_inside => column.get(line).cloned(),
+            whole => Some(whole.clone()),
+        }
+    }
+
+    fn measure(&self, field: FieldId, measure: &Measure) -> Option<i128> {
+        Some(match self.held(field)? {
+            Value::Ints(values) => measure.of(&values),
+            Value::Text(text) => measure.of(&text),
+            grid => measure.of(widen(&grid)?.cells()),
+        })
+    }
+
+    /// Makes the ranges agree with the repaired values.
+    fn relearn(&mut self, frame: Frame, freedom: &Freedom) -> Sampled {
+        let (model, region) = (self.model, self.region);
+        let old = std::mem::replace(&mut self.ranges, frame.ranges.to_vec());
+        let mut known = Vec::new();
+        for &field in model.regions[region].fields.iter().filter(|it| it.0 < self.next_field) {
+            let is_free = freedom.is_free(field);
+            known.push((
+                field.0,
+                is_free.then(|| match self.held(field)? {
+                    Value::Int(value) => Some(value.into()),
+                    Value::Text(text) => {
+                        Some(String::from_utf8_lossy(&text).chars().count() as i128)
+                    }
+                    _ => None,
+                }),
+            ));
+            for (total, measure) in &model.fields[field.0].measures {
+                known.push((*total, is_free.then(|| self.measure(field, measure))));
+            }
+        }
+        let loops = model.regions.iter().filter(|inner| inner.parent == Some(region));
+        for tally in loops.flat_map(|inner| &inner.tallies) {
+            let of = tally.of.as_ref().filter(|of| freedom.is_free(of.0));
+            known.push((tally.total, of.map(|(field, measure)| self.measure(*field, measure))));
+        }
+        for (variable, new) in known {
+            if let Some(value) = old[variable].value().and_then(|old| new.unwrap_or(Some(old))) {
+                self.learn(variable, value);
+            }
+        }
+        ids(self.spec).filter(|&id| freedom.is_free(id)).for_each(|id| {
+            let lead = model.structure_of(id).map_or(id, |structure| structure.fields()[0]);
+            (self.is_ensured[id.0], self.is_ensured[lead.0]) = (false, false);
+        });
+        self.propagate()
+    }
+}
