@@ -22,6 +22,7 @@
 //! values. The wording of messages may change. Hidden items serve the `caseforge` program, and may
 //! change in any release.
 
+mod answer;
 mod arguments;
 mod builtin;
 mod editing;
@@ -35,6 +36,8 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
+pub use answer::Answer;
 pub use builtin::families;
 #[doc(hidden)]
 pub use editing::{edit, pack, rounds, shrink};
