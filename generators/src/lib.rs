@@ -44,8 +44,8 @@ pub use editing::{edit, pack, rounds, shrink};
 pub use family::{Family, Request, RequestError};
 #[doc(hidden)]
 pub use from_spec::{
-    BoundEnd, Coverage, Derived, FieldInfo, Flaw, InvalidInput, Observed, Unreached, damaged,
-    default_plan, explore, invalid_inputs, spec_fields,
+    BoundEnd, Coverage, Derived, Explorer, FieldInfo, Flaw, InvalidInput, Observed, Oracle, Plan,
+    Reply, Unreached, damaged, default_plan, explore, invalid_inputs, spec_fields,
 };
 pub use parameter::Parameter;
 pub use recipe::{Recipe, RecipeError};

@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// Name the recipe's files NAME-01, NAME-02 and so on [default: the generator's name]
     #[arg(long, value_name = "NAME", requires = "recipe", requires = "output")]
     group: Option<String>,
+    /// Write no cases, but print the default plan as [[group]] tables to put in problem.toml
+    #[arg(long, conflicts_with_all = ["recipe", "output", "seed", "junit"])]
+    print_plan: bool,
     #[command(flatten)]
     junit: Junit,
 }
@@ -43,6 +46,11 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
         let problem = self.problem.open(global)?;
+        if self.print_plan {
+            let plan = problem.default_plan_text()?;
+            global.warn(&problem.dropped_recipes());
+            return global.emit(&plan);
+        }
         let seed = self.seed.unwrap_or(0);
         let plan = match &self.recipe[..] {
             [] => problem.plan(seed)?,

@@ -151,6 +151,7 @@ fn make_and_install(
     if !dropped.is_empty() {
         warnings.push(format!("for cases like those, {DROPPED_HELP}"));
     }
+    warnings.extend(problem.dropped_recipes());
     warnings.extend(duplicates(&entries));
     warnings.extend(super::unverified(problem));
     drop(maker);

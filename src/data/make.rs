@@ -169,7 +169,8 @@ pub(super) fn input_key(problem: &Problem, case: &PlannedCase) -> Result<Option<
     let CaseSource::Generated { generator, seed, .. } = &case.source else { return Ok(None) };
     let rules = problem.validator(Some(&case.group));
     // Under a promise about the answer, the reference decides which draw is taken.
-    let reference = rules.answer_key().map(|_| problem.reference()?.key()).transpose()?;
+    let asks = rules.answer_key().is_some() || generator.recipe.wanted_answer().is_some();
+    let reference = asks.then(|| problem.reference()?.key()).transpose()?;
     Ok(Some(Digest::of_parts([generator.key(*seed)?, rules.key()?].into_iter().chain(reference))))
 }
 

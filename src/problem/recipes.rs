@@ -1,6 +1,6 @@
 //! Finds the generator that a recipe names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
@@ -15,15 +15,23 @@ use crate::workers::locked;
 /// The generator that follows `input.spec`.
 pub(crate) const SPEC_GENERATOR: &str = "spec";
 
-/// Each outside generator is loaded once, whatever the number of its recipes.
-pub(super) type Tools = Mutex<HashMap<String, Arc<Tool>>>;
+/// What one command has learnt of its generators.
+#[derive(Default)]
+pub(super) struct Tools {
+    /// Each outside generator is loaded once, whatever the number of its recipes.
+    loaded: Mutex<HashMap<String, Arc<Tool>>>,
+    /// The large inputs that choosing a default plan has made, by their spec and recipe.
+    pub(super) made: Mutex<HashMap<(Digest, Recipe), Vec<u8>>>,
+    /// What each default plan had to drop, by its group.
+    pub(super) dropped: Mutex<BTreeMap<Option<String>, Vec<String>>>,
+}
 
 impl Problem {
     /// The generator of a recipe, within a group's constraints. An impossible recipe is refused.
     pub(crate) fn generator(&self, group: Option<&str>, recipe: Recipe) -> Result<Generator> {
         let name = recipe.generator();
         if name.contains(['/', '.']) {
-            let mut tools = locked(&self.generator_tools);
+            let mut tools = locked(&self.generator_tools.loaded);
             if !tools.contains_key(name) {
                 tools.insert(name.into(), self.toolbox.tool(name)?);
             }
@@ -44,7 +52,11 @@ impl Problem {
         let request = request.with_context(|| format!("cannot make `{recipe}`"))?;
         let set = self.manifest.generators.as_ref().map_or("", |set| set.get_ref());
         let key = Digest::of_parts([validator.spec_key.as_ref(), set.as_bytes()]);
-        Ok(Generator { recipe, maker: Maker::Native { request, spec: spec.clone(), key } })
+        let made = locked(&self.generator_tools.made).remove(&(validator.spec_key, recipe.clone()));
+        Ok(Generator {
+            recipe,
+            maker: Maker::Native { request, spec: spec.clone(), key, made: made.into() },
+        })
     }
 
     /// The recipes that `problem.toml` spells out, in its order.

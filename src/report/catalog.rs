@@ -50,6 +50,8 @@ struct Field {
     r#type: String,
     allowed: String,
     shapes: Vec<&'static str>,
+    relations: Vec<&'static str>,
+    sources: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -118,6 +120,8 @@ impl Description {
                 r#type: field.kind,
                 allowed: field.allowed,
                 shapes: field.shapes,
+                relations: field.relations,
+                sources: field.sources,
             })
             .collect();
         Self { heading: Heading::of(problem), generators: generators.collect(), fields }
@@ -139,11 +143,20 @@ impl Description {
                 out,
                 "\n{BOLD}{SPEC_GENERATOR}{BOLD:#}: any input that input.spec allows, steered by its fields"
             )?;
-            let rows = self.fields.iter().map(|field| {
-                [&field.name, &field.r#type, &field.allowed, &field.shapes.join(" ")]
-                    .map(|text| safe(text))
-            });
-            table(out, "  ", ["key", "type", "allowed", "shapes"], rows)?;
+            let rows = self
+                .fields
+                .iter()
+                .map(|field| [&field.name, &field.r#type, &field.allowed].map(|text| safe(text)));
+            table(out, "  ", ["key", "type", "allowed"], rows)?;
+            for Field { name, shapes, relations, sources, .. } in &self.fields {
+                if !shapes.is_empty() {
+                    writeln!(out, "\n  shapes of {name}: {}", shapes.join(" "))?;
+                }
+                if let (Some(relation), Some(source)) = (relations.first(), sources.first()) {
+                    let (all, from) = (relations.join(" "), sources.join(", "));
+                    writeln!(out, "  {name} from {from}, as in {name}={relation}:{source}: {all}")?;
+                }
+            }
         }
         writeln!(
             out,

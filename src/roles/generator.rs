@@ -1,8 +1,8 @@
 //! Makes the bytes of an input from a recipe and a seed.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -13,6 +13,7 @@ use super::Tool;
 use crate::diagnostic::shown;
 use crate::files::Digest;
 use crate::files::text::changed_by_normalizing;
+use crate::workers::locked;
 
 /// Outside programs get this part of a seed, which fits the `int` that most read it into.
 const OUTSIDE_SEED_MASK: u64 = (1 << 31) - 1;
@@ -31,6 +32,8 @@ pub(crate) enum Maker {
         request: Request,
         spec: Arc<Spec>,
         key: Digest,
+        /// The input of the first seed, if the default plan has just made it.
+        made: Mutex<Option<Vec<u8>>>,
     },
     Outside(Arc<Tool>),
 }
@@ -56,7 +59,10 @@ impl Generator {
 
     pub(crate) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         match &self.maker {
-            Maker::Native { request, spec, .. } => {
+            Maker::Native { request, spec, made, .. } => {
+                if let Some(bytes) = locked(made).take_if(|_| seed == self.recipe.seed(0, 0)) {
+                    return Ok(bytes);
+                }
                 let mut bytes = Vec::new();
                 spec.write(&request.generate(seed)?, &mut bytes)?;
                 Ok(bytes)

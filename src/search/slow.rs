@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use caseforge_generators::{Recipe, default_plan, explore};
+use caseforge_generators::{Recipe, explore};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -37,7 +37,8 @@ pub(super) fn slowest(target: &Target<'_>) -> Result<Stress> {
     let budget = search.allot(options.budget, SEARCH_SHARE);
     let clock = problem.workers().clock("searching", budget.length);
     // Plans end with their largest cases, so those are taken first.
-    let defaults = search.spec().into_iter().flat_map(default_plan).flat_map(|(_, lines)| lines);
+    let defaults =
+        search.problem.default_plan(None).into_iter().flatten().flat_map(|(_, lines)| lines);
     let mut known: Vec<_> =
         defaults.flat_map(|line| Recipe::expand(&line).unwrap_or_default()).collect();
     known.extend(problem.written_recipes());

@@ -6,7 +6,10 @@ use caseforge_validators::ir::{
 };
 
 use super::model::{Model, Structure};
-use crate::shapes::{Shape, arrays, graphs, grids, points, strings, trees};
+use crate::shapes::relations::{OF_STRINGS, RELATIONS, Relation};
+use crate::shapes::{
+    Shape, arrays, graphs, grids, numbers, points, ranges, sequences, strings, trees,
+};
 
 /// A field that a `spec` recipe can steer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +23,10 @@ pub struct FieldInfo {
     pub allowed: String,
     /// The shapes that it takes.
     pub shapes: Vec<&'static str>,
+    /// How it can be made from another field, as in `copy:a`.
+    pub relations: Vec<&'static str>,
+    /// The fields from which it can be made.
+    pub sources: Vec<String>,
 }
 
 /// The fields of a spec, in its order.
@@ -46,7 +53,14 @@ pub fn spec_fields(spec: &Spec) -> Vec<FieldInfo> {
             (Layout::Array, _) | (_, true) => " array",
             _ => "",
         };
+        let sources = sources(spec, &model, id);
         FieldInfo {
+            relations: relations(spec, id)
+                .iter()
+                .map(|it| it.0)
+                .filter(|_| !sources.is_empty())
+                .collect(),
+            sources: sources.into_iter().map(|other| spec.field(other).name.clone()).collect(),
             name: field.name.clone(),
             kind: format!("{kind}{layout}"),
             allowed,
@@ -74,7 +88,9 @@ pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<Shape> {
             [trees::SHAPES, if rules.cycles == Cycles::None { &[] } else { &[Shape::Cycle] }]
                 .concat()
         }
-        Some(Structure::Graph { .. }) => [graphs::SHAPES, &trees::SHAPES[1..]].concat(),
+        Some(Structure::Graph { .. }) => {
+            [graphs::SHAPES, &trees::SHAPES[1..], graphs::PATTERNS].concat()
+        }
         Some(Structure::Points { geometry, .. }) if geometry.convex => vec![Shape::Convex],
         Some(Structure::Points { geometry, .. }) => (points::SHAPES.iter().copied())
             .filter(|&shape| shape != Shape::Collinear || !(geometry.general || geometry.polygon))
@@ -91,19 +107,26 @@ pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
     let is_column = !model.regions[own.region].is_block;
     let is_bound =
         !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
+    let of_arrays =
+        [arrays::SHAPES, sequences::ORDERS, sequences::REPEATS, numbers::SHAPES].concat();
     let mut shapes: Vec<_> = match &field.kind {
         Kind::Char(_) => [grids::SHAPES, &[Shape::Uniform, Shape::Constant]].concat(),
         Kind::Int(_) if field.layout == Layout::Grid && own.within.distinct => {
             arrays::SHAPES.to_vec()
         }
-        Kind::Int(_) if field.layout == Layout::Grid => [grids::SHAPES, arrays::SHAPES].concat(),
+        Kind::Int(_) if field.layout == Layout::Grid => [grids::SHAPES, &of_arrays].concat(),
         Kind::Text { .. } if own.balanced => strings::BRACKET_SHAPES.to_vec(),
         Kind::Text { pattern, .. } if strings::bracket_pairs(&pattern.symbols()).is_empty() => {
-            strings::SHAPES.to_vec()
+            [strings::SHAPES, strings::ARRAY_SHAPES].concat()
         }
-        Kind::Text { .. } => [strings::SHAPES, strings::BRACKET_SHAPES].concat(),
+        Kind::Text { .. } => {
+            [strings::SHAPES, strings::ARRAY_SHAPES, strings::BRACKET_SHAPES].concat()
+        }
+        Kind::Int(_) if !is_column => {
+            if own.is_size { numbers::SCALES } else { numbers::SHAPES }.to_vec()
+        }
         _ if !is_column || is_bound => Vec::new(),
-        Kind::Int(_) => arrays::SHAPES.to_vec(),
+        Kind::Int(_) => of_arrays,
         Kind::Word(_) => vec![
             Shape::Uniform,
             Shape::Sorted,
@@ -111,6 +134,9 @@ pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
             Shape::Constant,
             Shape::Few,
             Shape::Zigzag,
+            Shape::Periodic,
+            Shape::Blocks,
+            Shape::Skewed,
         ],
         Kind::Real { .. } | Kind::Big { .. } => {
             vec![Shape::Uniform, Shape::Sorted, Shape::Reversed, Shape::Extremes]
@@ -121,10 +147,16 @@ pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
         let repeats = own.order.distinct || own.within.distinct;
         shapes.retain(|&shape| match shape {
             Shape::Sorted | Shape::Reversed | Shape::Zigzag => !is_ordered,
+            Shape::Mountain | Shape::Valley | Shape::NearlySorted | Shape::OneCycle => !is_ordered,
             Shape::Constant | Shape::Few => !repeats,
-            _ => true,
+            Shape::Large => true,
+            _ => {
+                !repeats
+                    || !sequences::REPEATS.contains(&shape) && !numbers::SHAPES.contains(&shape)
+            }
         });
     }
+    shapes.extend(model.range_of(id).map_or(&[][..], |_| ranges::SHAPES));
     let joint = joint_shapes(model, id).into_iter().filter(|shape| !shapes.contains(shape));
     shapes.extend(joint.collect::<Vec<_>>());
     shapes
@@ -137,15 +169,89 @@ pub(super) fn options(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static s
         Kind::Char(_) => vec!["density", "letters"],
         Kind::Int(_) if field.layout == Layout::Grid => vec!["density", "values"],
         Kind::Int(_) | Kind::Word(_) if !model.regions[model.fields[id.0].region].is_block => {
-            vec!["values"]
+            vec!["values", "period", "mostly"]
         }
         Kind::Int(_) | Kind::Word(_) => Vec::new(),
         Kind::Text { .. } => vec!["length", "letters", "period", "values", "text"],
         Kind::Real { .. } => vec!["decimals"],
         Kind::Big { .. } => vec!["digits"],
     };
-    options.extend((!joint_shapes(model, id).is_empty()).then_some("shuffle"));
+    let is_joint = !joint_shapes(model, id).is_empty() || model.range_of(id).is_some();
+    options.extend(is_joint.then_some("shuffle"));
     options
+        .extend((!matches!(field.kind, Kind::Real { .. } | Kind::Big { .. })).then_some("change"));
+    options
+}
+
+pub(super) fn relations(spec: &Spec, id: FieldId) -> &'static [(&'static str, Relation)] {
+    if matches!(spec.field(id).kind, Kind::Int(_)) { RELATIONS } else { &RELATIONS[..OF_STRINGS] }
+}
+
+/// The fields from which one can be made: earlier ones of its kind, the earlier lines of a string,
+/// and for a single number on which nothing depends, the later arrays of its block too.
+pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
+    let (field, own) = (spec.field(id), &model.fields[id.0]);
+    let is_single = |id: FieldId| {
+        model.regions[model.fields[id.0].region].is_block && spec.field(id).layout != Layout::Grid
+    };
+    let is_built =
+        !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
+    let may_wait = is_single(id) && !is_bound(spec, id);
+    let suits = |&other: &FieldId| {
+        let source = spec.field(other);
+        let is_earlier = other < id && field.path.starts_with(&source.path);
+        match (&field.kind, &source.kind) {
+            (Kind::Int(_), Kind::Int(_)) if !own.is_size && !model.fields[other.0].is_size => {
+                is_earlier
+                    || other > id && may_wait && source.path == field.path && !is_single(other)
+            }
+            (Kind::Text { pattern, .. }, Kind::Text { pattern: theirs, .. }) => {
+                !pattern.is_wide()
+                    && !theirs.is_wide()
+                    && (is_earlier || other == id && field.in_lines)
+            }
+            _ => false,
+        }
+    };
+    ids(spec).filter(suits).filter(|_| !is_built).collect()
+}
+
+/// Whether a field occurs in the bounds of another.
+pub(super) fn is_bound(spec: &Spec, id: FieldId) -> bool {
+    let mut all = spec.fields().iter().flat_map(|field| field.kind.bounds());
+    all.any(|bounds| bounds.low.fields().chain(bounds.high.fields()).any(|named| named == id))
+}
+
+/// Whether a field is the one thing outside a `repeat`, and so most likely counts separate tests.
+pub(super) fn counts_tests(spec: &Spec, model: &Model, id: FieldId) -> bool {
+    model.counted_by(id).any(|region| region.is_block)
+        && ids(spec).all(|other| spec.field(other).path.is_empty() == (other == id))
+}
+
+/// Whether a field is a count or a length, or else a single number that bounds the labels in a loop.
+pub(super) fn is_size(spec: &Spec, model: &Model, id: FieldId) -> bool {
+    let is_single = |id: FieldId| model.regions[model.fields[id.0].region].is_block;
+    let bounds_labels = || {
+        let columns = ids(spec).filter(|&other| !is_single(other));
+        columns
+            .flat_map(|other| spec.field(other).kind.bounds())
+            .any(|it| it.high.fields().any(|named| named == id))
+    };
+    spec.field(id).layout != Layout::Grid
+        && (model.fields[id.0].is_size || is_single(id) && bounds_labels())
+}
+
+/// Whether a field is the number of edges of a graph that is no tree.
+pub(super) fn counts_edges(model: &Model, id: FieldId) -> Option<[FieldId; 2]> {
+    model.counted_by(id).flat_map(|region| &region.structures).find_map(|structure| match structure
+    {
+        Structure::Graph { ends, rules, vertices, .. }
+            if !rules.tree && !vertices.mentions(id.0) =>
+        {
+            Some(*ends)
+        }
+        _ => None,
+    })
 }
 
 /// `.repair=yes`, if drawing again would favour the smallest and plainest inputs of this spec.

@@ -9,7 +9,8 @@ use super::model::Model;
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
-use crate::shapes::Shape;
+use crate::shapes::relations::{PLACES, Place, Relation};
+use crate::shapes::{Shape, numbers};
 
 /// What a recipe says of one field. Each aspect may be given once.
 #[derive(Clone, Debug, Default)]
@@ -29,15 +30,33 @@ pub(super) struct Steer {
     pub(super) letters: Option<Vec<u8>>,
     pub(super) text: Option<Vec<u8>>,
     pub(super) shuffle: Option<bool>,
+    /// Whether a shuffle leaves the first and the last vertex their names.
+    pub(super) keeps_ends: bool,
+    /// How it is made from another field.
+    pub(super) relation: Option<(Relation, FieldId)>,
+    /// Where one value is changed afterwards.
+    pub(super) change: Option<Place>,
+    /// The value of most elements.
+    pub(super) mostly: Option<i64>,
+    /// The shape of a string's length.
+    pub(super) scale: Option<Shape>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Steering {
     pub(super) fields: Vec<Steer>,
     /// `.size`: what counts that are not steered keep below, if they can.
     pub(super) size: Option<i128>,
     /// `.repair=yes`: a draw that breaks a requirement is repaired, without first drawing anew.
     pub(super) repair: Option<bool>,
+    /// `.cap`: the greatest that a size may be, unless it has a range.
+    pub(super) cap: Option<i128>,
+    /// `.seed`: each field has a random source of its own.
+    pub(super) seed: Option<()>,
+    /// `.exhaust=yes`: the rounds are all the smallest instances.
+    pub(super) exhaust: Option<bool>,
+    /// `.answer`: the fields without words get random ones.
+    pub(super) answer: Option<()>,
 }
 
 type Parsed<T = ()> = Result<T, String>;
@@ -49,7 +68,7 @@ impl Steering {
         words: &[String],
     ) -> Result<Self, RequestError> {
         let fields = vec![Steer::default(); spec.fields().len()];
-        let mut steering = Self { fields, size: None, repair: None };
+        let mut steering = Self { fields, ..Self::default() };
         for word in words {
             let fault = |reason| RequestError(format!("{}: {reason}", printable(word.as_bytes())));
             steering.word(spec, model, word).map_err(fault)?;
@@ -68,10 +87,25 @@ impl Steering {
         let (key, text) = word
             .split_once('=')
             .ok_or_else(|| format!("expected FIELD=VALUE; the fields are {}", names.join(", ")))?;
-        if key == ".size" {
-            return once(&mut self.size, count(text)? as i128, "the size");
-        } else if key == ".repair" {
-            return once(&mut self.repair, yes_or_no(text)?, "repair");
+        match key {
+            ".size" => return once(&mut self.size, count(text)? as i128, "the size"),
+            ".cap" => return once(&mut self.cap, count(text)? as i128, "the cap"),
+            ".repair" => return once(&mut self.repair, yes_or_no(text)?, "repair"),
+            ".exhaust" => return once(&mut self.exhaust, yes_or_no(text)?, "exhaust"),
+            ".seed" | ".answer" if text.is_empty() => {
+                return Err("expected a value after the =".into());
+            }
+            ".seed" => return once(&mut self.seed, (), "the seed"),
+            ".answer" => return once(&mut self.answer, (), "the answer"),
+            _ if key.starts_with('.') => {
+                let known = [".size", ".cap", ".repair", ".exhaust", ".seed", ".answer"];
+                return Err(format!(
+                    "no such option{}; there are {}",
+                    hint(key, &known),
+                    known.join(", ")
+                ));
+            }
+            _ => {}
         }
         let (name, option) =
             key.split_once('.').map_or((key, None), |(name, option)| (name, Some(option)));
@@ -107,6 +141,13 @@ impl Steer {
         }
         if let Some(end) = end(text) {
             return once(&mut self.end, end, "min or max");
+        }
+        if let Some((name, source)) = text.split_once(':') {
+            return once(
+                &mut self.relation,
+                relation(spec, model, id, name, source)?,
+                "a relation",
+            );
         }
         let form = text.contains("..") || !text.starts_with(char::is_alphabetic);
         let expected = match kind {
@@ -156,6 +197,27 @@ impl Steer {
         }
         match (option, &field.kind) {
             ("length", _) if end(text).is_some() => self.value(spec, model, id, text, word),
+            ("length", _) if text.starts_with(char::is_alphabetic) && !text.contains("..") => {
+                let scales = Vec::from_iter(numbers::SCALES.iter().map(|&it| (it.name(), it)));
+                once(&mut self.scale, named(text, &scales)?, "a length")
+            }
+            ("change", _) => once(&mut self.change, named(text, PLACES)?, "a change"),
+            ("mostly", kind) => {
+                let value = match kind {
+                    Kind::Word(words) => {
+                        named(text, &Vec::from_iter(words.iter().map(String::as_str).zip(0..)))?
+                    }
+                    _ => scaled(text, 0)
+                        .and_then(|it| it.try_into().ok())
+                        .ok_or("expected an integer")?,
+                };
+                self.implied = Some(Shape::Skewed);
+                once(&mut self.mostly, value, "the usual value")
+            }
+            ("shuffle", _) if text == "inner" => {
+                self.keeps_ends = true;
+                once(&mut self.shuffle, true, "shuffle")
+            }
             ("length" | "digits", _) => {
                 once(&mut self.range, (range(text, 0)?, word.into()), "a length")
             }
@@ -209,6 +271,28 @@ impl Steer {
     pub(super) fn shape(&self) -> Option<Shape> {
         self.shape.or(self.implied)
     }
+}
+
+fn named<T: Copy>(text: &str, all: &[(&str, T)]) -> Parsed<T> {
+    let names = Vec::from_iter(all.iter().map(|it| it.0));
+    let found = all.iter().find(|it| it.0 == text).map(|it| it.1);
+    found.ok_or_else(|| format!("expected one of {}{}", names.join(", "), hint(text, &names)))
+}
+
+fn relation(
+    spec: &Spec,
+    model: &Model,
+    id: FieldId,
+    name: &str,
+    source: &str,
+) -> Parsed<(Relation, FieldId)> {
+    let sources = catalogue::sources(spec, model, id).into_iter().rev();
+    let sources: Vec<_> = sources.map(|other| (spec.field(other).name.as_str(), other)).collect();
+    if sources.is_empty() {
+        return Err("no field is there from which this one could be made".into());
+    }
+    let source = named(source, &sources).map_err(|why| format!("after the colon, {why}"))?;
+    Ok((named(name, catalogue::relations(spec, id))?, source))
 }
 
 fn once<T>(aspect: &mut Option<T>, value: T, what: &str) -> Parsed {

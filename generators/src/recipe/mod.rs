@@ -72,6 +72,12 @@ impl Recipe {
         Self { words: std::iter::once("spec".into()).chain(arguments).collect() }
     }
 
+    /// The answer that a `spec` recipe asks for with `.answer=…`: a line, or a kind of line.
+    pub fn wanted_answer(&self) -> Option<&str> {
+        let wanted = self.arguments().iter().find_map(|word| word.strip_prefix(".answer="));
+        wanted.filter(|_| self.generator() == "spec")
+    }
+
     /// The first word.
     pub fn generator(&self) -> &str {
         &self.words[0]
@@ -85,12 +91,16 @@ impl Recipe {
     /// The seed of one case, where `repeat` counts from 0.
     ///
     /// It is the first 8 bytes of the SHA-256 of `run_seed`, `repeat`, and each word after its
-    /// length in 8 bytes. All numbers are little-endian.
+    /// length in 8 bytes. All numbers are little-endian. If a `spec` recipe has a word `.seed=…`, that
+    /// is the only word that counts, and `.repair=…` never does.
     pub fn seed(&self, run_seed: u64, repeat: u32) -> u64 {
         let mut hash = Sha256::new();
         hash.update(run_seed.to_le_bytes());
         hash.update(repeat.to_le_bytes());
-        for word in &self.words {
+        let own =
+            self.words.iter().find(|word| word.starts_with(".seed=") && self.generator() == "spec");
+        let counts = |word: &&String| !word.starts_with(".repair=") || self.generator() != "spec";
+        for word in own.map_or(&self.words[..], std::slice::from_ref).iter().filter(counts) {
             hash.update((word.len() as u64).to_le_bytes());
             hash.update(word);
         }

@@ -1,6 +1,6 @@
 //! Arrays of integers.
 
-use super::Shape;
+use super::{Shape, numbers, sequences};
 use crate::random::{Random, Scramble};
 
 #[rustfmt::skip]
@@ -54,6 +54,17 @@ impl Array {
                 (0..length as i64).map(|index| first + index % span).collect()
             }
             Shape::AntiHash => return self.colliding(random),
+            _ if sequences::ORDERS.contains(&shape) => return self.sequence(shape, few, random),
+            _ if sequences::REPEATS.contains(&shape) && !distinct => {
+                return self.sequence(shape, few, random);
+            }
+            Shape::Large if distinct => {
+                let room = (self.span() / 100).max(length as u64) - 1;
+                Self { low: high.wrapping_sub_unsigned(room), ..self }.uniform(random)
+            }
+            _ if numbers::SHAPES.contains(&shape) && !distinct => {
+                numbers::array(shape, length, (low, high), random)
+            }
             _ => self.uniform(random),
         };
         match shape {
@@ -71,7 +82,7 @@ impl Array {
         values
     }
 
-    fn uniform(self, random: &mut Random) -> Vec<i64> {
+    pub(super) fn uniform(self, random: &mut Random) -> Vec<i64> {
         if !self.distinct {
             let mut values = vec![0; self.length];
             random.fill(&mut values, |random, _| random.between(self.low, self.high));

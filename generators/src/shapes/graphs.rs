@@ -14,6 +14,12 @@ pub(crate) const SHAPES: &[Shape] = &[
     Shape::Cycle, Shape::Lattice, Shape::AntiSpfa,
 ];
 
+#[rustfmt::skip]
+pub(crate) const PATTERNS: &[Shape] = &[
+    Shape::Complete, Shape::Band, Shape::Components, Shape::Functional, Shape::Eulerian,
+    Shape::Parallel, Shape::Relaxation,
+];
+
 /// Vertices are numbered in 32 bits.
 pub(crate) const MAX_VERTICES: u64 = u32::MAX as u64;
 
@@ -68,7 +74,7 @@ impl Graph {
             Cycles::None => return cacti::forest(self, shape, random),
             _ => return cacti::cactus(self, shape, random),
         }
-        let mut edges = self.skeleton(shape, random);
+        let mut edges = self.pattern(shape, random).unwrap_or_else(|| self.skeleton(shape, random));
         edges.truncate(count);
         if edges.len() == count {
             return Some(edges);
@@ -162,5 +168,20 @@ pub(crate) fn relabel(edges: &mut [Edge], vertices: u64, random: &mut Random) {
             }
             ends[at] = labels[ends[at] as usize];
         }
+    }
+}
+
+/// The same, but the first vertex stays the first, and the last that has an edge becomes the last.
+pub(crate) fn relabel_inner(edges: &mut [Edge], vertices: u64, random: &mut Random) {
+    let ends = edges.as_flattened();
+    let places =
+        [(0..ends.len()).min_by_key(|&at| ends[at]), (0..ends.len()).max_by_key(|&at| ends[at])];
+    relabel(edges, vertices, random);
+    let ends = edges.as_flattened_mut();
+    for (place, label) in places.into_iter().flatten().zip([0, vertices as u32 - 1]) {
+        let own = ends[place];
+        ends.iter_mut()
+            .filter(|end| [own, label].contains(end))
+            .for_each(|end| *end ^= own ^ label);
     }
 }

@@ -7,8 +7,13 @@ mod cacti;
 mod corridors;
 pub(crate) mod graphs;
 pub(crate) mod grids;
+pub(crate) mod numbers;
 mod orientation;
+mod patterns;
 pub(crate) mod points;
+pub(crate) mod ranges;
+pub(crate) mod relations;
+pub(crate) mod sequences;
 mod shape;
 pub(crate) mod strings;
 #[cfg(test)]

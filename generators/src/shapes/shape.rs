@@ -17,6 +17,16 @@ shapes! {
     // Arrays; some also serve for strings, words and reals.
     Uniform "uniform", Sorted "sorted", Reversed "reversed", Constant "constant", Few "few",
     Extremes "extremes", Zigzag "zigzag", Permutation "permutation", AntiHash "anti-hash",
+    Blocks "blocks", Walk "walk", Mountain "mountain", Valley "valley",
+    NearlySorted "nearly-sorted", Progression "progression", Pairs "pairs", Skewed "skewed",
+    Pool "pool", Compact "compact", Opposites "opposites", OneCycle "one-cycle",
+    // Numbers, alone or in arrays.
+    Small "small", Middle "middle", Large "large", Zero "zero", Powers "powers", Primes "primes",
+    Semiprimes "semiprimes", Smooth "smooth", Multiples "multiples", Carries "carries",
+    Squares "squares",
+    // Ranges; also `Nested`.
+    Short "short", Long "long", Whole "whole", Touching "touching", Disjoint "disjoint",
+    Staggered "staggered", Prefixes "prefixes", Suffixes "suffixes",
     // An array that is steered to an end of its range. No field lists these.
     Min "min", Max "max",
     // Strings.
@@ -27,7 +37,9 @@ shapes! {
     Broom "broom", Deep "deep",
     // Graphs.
     Sparse "sparse", Dense "dense", Connected "connected", Dag "dag", Bipartite "bipartite",
-    Cycle "cycle", Lattice "lattice", AntiSpfa "anti-spfa",
+    Cycle "cycle", Lattice "lattice", AntiSpfa "anti-spfa", Complete "complete", Band "band",
+    Components "components", Functional "functional", Eulerian "eulerian", Parallel "parallel",
+    Relaxation "relaxation",
     // Grids.
     Density "density", Maze "maze", Snake "snake", Spiral "spiral", Rooms "rooms", Ring "ring",
     // Points.

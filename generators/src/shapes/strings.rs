@@ -1,12 +1,19 @@
 //! Strings over a list of letters.
 
 use super::Shape;
+use super::arrays::Array;
 use crate::random::Random;
 
 #[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
     Shape::Uniform, Shape::Sorted, Shape::Constant, Shape::Few, Shape::Periodic, Shape::Palindrome,
     Shape::Fibonacci, Shape::ThueMorse,
+];
+
+/// Those of arrays, over the places of the letters in their alphabet.
+#[rustfmt::skip]
+pub(crate) const ARRAY_SHAPES: &[Shape] = &[
+    Shape::Reversed, Shape::Blocks, Shape::Pairs, Shape::Skewed, Shape::Mountain, Shape::Permutation,
 ];
 
 pub(crate) const BRACKET_SHAPES: &[Shape] = &[Shape::Brackets, Shape::Nested, Shape::Flat];
@@ -63,6 +70,14 @@ pub(crate) fn sample(
             (0..length).map(|at| two[at.count_ones() as usize % 2]).collect()
         }
         Shape::Brackets | Shape::Nested | Shape::Flat => brackets(shape, length, letters, random),
+        _ if ARRAY_SHAPES.contains(&shape) => {
+            let places = Array { length, low: 0, high: letters.len() as i64 - 1, distinct: false };
+            places
+                .sample(shape, parameter, random)
+                .into_iter()
+                .map(|at| letters[at as usize])
+                .collect()
+        }
         _ => {
             let mut word = uniform(length, letters, random);
             match shape {

@@ -4,6 +4,7 @@
 //! result is the same on every machine.
 
 mod rounds;
+mod wanted;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -55,7 +56,23 @@ pub(crate) fn of_problem(
     (generator, seed): (&Generator, u64),
     path: &Path,
 ) -> Validity<Admitted> {
-    let admit = |bytes: &[u8]| admit(problem, group, path, bytes);
+    let admit = |bytes: &[u8]| match (
+        admit(problem, group, path, bytes)?,
+        generator.recipe.wanted_answer(),
+    ) {
+        (Ok((record, known)), Some(wanted)) => {
+            let solve = || {
+                problem.reference()?.answer(
+                    &Input::unread(bytes),
+                    &problem.task.for_group(group),
+                    b"",
+                )
+            };
+            let answer = known.map_or_else(solve, Ok)?;
+            Ok(wanted::check(problem, wanted, path, &answer).map(|()| (record, Some(answer))))
+        }
+        (admitted, _) => Ok(admitted),
+    };
     let drawn = until_admitted(generator, seed, Generator::generate, admit)?;
     Ok(drawn.map(|(bytes, (record, answer))| (Input { record, ..Input::unread(bytes) }, answer)))
 }

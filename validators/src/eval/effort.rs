@@ -13,7 +13,7 @@ use super::{Evaluated, Scope, Undefined};
 use crate::ir::{Expr, FieldId, Node, Span, StateId};
 
 /// How many steps one input may take. A round of a fold or of a `total` is one.
-const MAX_STEPS: u64 = 200_000_000;
+pub const MAX_STEPS: u64 = 200_000_000;
 
 /// A pass over an array is about this much cheaper than a fold over it.
 const ELEMENTS_PER_STEP: usize = 16;

@@ -22,6 +22,7 @@ use std::cell::{Cell, RefCell};
 use crate::ir::{Block, Count, Expr, FieldId, Item, Layout, Span};
 use crate::{Record, Spec, Value};
 use data::Window;
+pub use effort::MAX_STEPS;
 use effort::Memos;
 pub use state::Key;
 use state::States;

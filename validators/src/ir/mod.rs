@@ -14,7 +14,7 @@ mod visitor;
 
 use std::ops::Range;
 
-pub use crate::eval::{Key, Scope, Undefined};
+pub use crate::eval::{Key, MAX_STEPS, Scope, Undefined};
 pub use crate::predicates::graphs::properties::{
     Construction, Cycles, GraphProperty, GraphRules, REACHES_ALL,
 };

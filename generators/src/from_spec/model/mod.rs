@@ -54,6 +54,10 @@ pub(super) struct Region {
     pub(super) structures: Vec<Structure>,
     /// Its first two fields, if they are plain integers and part of nothing more particular.
     pub(super) plane: Option<[FieldId; 2]>,
+    /// Neighbouring columns of which the second is never the less: the ends of ranges.
+    pub(super) ranges: Vec<[FieldId; 2]>,
+    /// What a `do` gives a counter from the fields of its line, by the action's text.
+    pub(super) remembered: Vec<(Span, Variable)>,
     /// Whether some rule relates its elements, so that they must be sampled one at a time.
     pub(super) is_linked: bool,
 }
@@ -154,6 +158,15 @@ impl Model {
     /// The pair of columns that `field` belongs to, if they can serve as points.
     pub(super) fn plane_of(&self, field: FieldId) -> Option<[FieldId; 2]> {
         self.regions[self.fields[field.0].region].plane.filter(|pair| pair.contains(&field))
+    }
+
+    /// The pair of ends that `field` belongs to, if it is one.
+    pub(super) fn range_of(&self, field: FieldId) -> Option<[FieldId; 2]> {
+        self.regions[self.fields[field.0].region]
+            .ranges
+            .iter()
+            .copied()
+            .find(|pair| pair.contains(&field))
     }
 
     fn add_variable(&mut self, range: Range) -> Variable {

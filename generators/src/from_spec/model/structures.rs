@@ -1,6 +1,6 @@
 //! Merges the predicates on a loop's columns into one description of each structure.
 
-use caseforge_validators::ir::{self, Comparison, FieldId, GraphRules, Kind, Span};
+use caseforge_validators::ir::{self, Comparison, FieldId, GraphRules, Kind, Node, Span};
 
 use super::Model;
 use super::walk::Builder;
@@ -126,7 +126,49 @@ impl Builder<'_> {
                 self.model.regions[region].plane = is_plane.then_some([x, y]);
             }
             self.model.regions[region].structures = merged;
+            self.model.regions[region].ranges = self.ranges(region);
         }
+    }
+
+    /// A right end is bounded by its left one, as in `r: l..n`, or a requirement orders the two.
+    /// Of a rectangle's `x1, y1, x2, y2`, they are no neighbours.
+    fn ranges(&self, region: usize) -> Vec<[FieldId; 2]> {
+        let (own, mut pairs) = (&self.model.regions[region], Vec::<[FieldId; 2]>::new());
+        let conditions =
+            ir::requirements(self.spec).into_iter().flat_map(|it| it.condition.conjuncts());
+        let orders: Vec<_> = (conditions.filter_map(|condition| match &condition.node {
+            Node::Compare(Comparison::Less | Comparison::AtMost, pair) => {
+                Some([pair[0].whole_field()?, pair[1].whole_field()?])
+            }
+            Node::Compare(Comparison::Greater | Comparison::AtLeast, pair) => {
+                Some([pair[1].whole_field()?, pair[0].whole_field()?])
+            }
+            _ => None,
+        }))
+        .collect();
+        let is_free = |field: FieldId| {
+            let is_built = |it: &Structure| match it {
+                Structure::Graph { rules, .. } => {
+                    rules.connected || rules.acyclic || rules.bipartite
+                }
+                Structure::Parents { .. } | Structure::Points { .. } => true,
+                Structure::Tuples(_) => false,
+            };
+            matches!(self.spec.field(field).kind, Kind::Int(_))
+                && !self.model.structure_of(field).is_some_and(is_built)
+        };
+        for &right in own.fields.iter().filter(|&&field| !own.is_block && is_free(field)) {
+            let low = &self.spec.field(right).kind.bounds()[0].low;
+            let left = own.fields.iter().copied().find(|&left| {
+                (low.fields().eq([left]) || orders.contains(&[left, right]))
+                    && left < right
+                    && is_free(left)
+                    && !self.spec.field(left).varies
+                    && !pairs.as_flattened().contains(&left)
+            });
+            pairs.extend(left.map(|left| [left, right]));
+        }
+        pairs
     }
 
     /// A structure that bounds suggest, if it is made of the first columns of this loop.

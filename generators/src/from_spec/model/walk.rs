@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{
-    Block, Bounds, Branch, Comparison, Count, Expr, FieldId, Item, Kind, Span, Step,
+    Block, Bounds, Branch, Comparison, Count, Effect, Expr, FieldId, Item, Kind, Span, Step,
 };
 
 use super::{FieldModel, Measure, Model, ROOT, Region, Tally};
@@ -124,8 +124,17 @@ impl Builder<'_> {
     fn item(&mut self, item: &Item) -> Term {
         match item {
             Item::Literal(_) => Term::constant(0),
-            Item::Do(_) => {
+            Item::Do(action) => {
                 self.link_lines();
+                if let Effect::Assign { key, value } = &action.effect
+                    && key.is_empty()
+                    && !value.has_state()
+                {
+                    self.subject = None;
+                    let (region, term) = (self.here(), self.term(value));
+                    let variable = self.define(region, term, Some(action.span.clone()));
+                    self.model.regions[region].remembered.push((action.span.clone(), variable));
+                }
                 Term::constant(0)
             }
             Item::Field(field) => self.field(*field),
@@ -188,6 +197,8 @@ impl Builder<'_> {
             earlier_arrays: Vec::new(),
             structures: Vec::new(),
             plane: None,
+            ranges: Vec::new(),
+            remembered: Vec::new(),
             is_linked: false,
         });
         self.open.push(self.model.regions.len() - 1);

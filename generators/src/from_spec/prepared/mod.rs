@@ -79,8 +79,11 @@ impl Prepared {
         };
         let strings = ids(spec).map(string).collect();
         model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
-        let (ranges, repairs) =
-            (model.ranges.clone(), steering.repair.or(needs_repairs(spec).then_some(true)));
+        // A relation or a change pays no heed to the requirements.
+        let is_derived =
+            steering.fields.iter().any(|it| it.relation.is_some() || it.change.is_some());
+        let repairs = steering.repair.or((is_derived || needs_repairs(spec)).then_some(true));
+        let ranges = model.ranges.clone();
         let mut this = Self { ranges, model, steering, strings, extremes: Vec::new(), repairs };
         let preferences = this.add_structure_rules();
         let unsatisfiable = |rule: &Rule| {
@@ -97,6 +100,7 @@ impl Prepared {
         this.ranges =
             limited.ok_or_else(|| unsatisfiable(&Rule { fact: Fact::UNKNOWN, source: None }))?;
         this.apply_ranges(spec)?;
+        this.apply_cap(spec);
         for (home, fact) in preferences {
             this.try_rules(home, vec![Rule { fact, source: None }], None);
         }

@@ -5,10 +5,11 @@ use caseforge_validators::{Decimal, Spec, printable};
 
 use super::{Prepared, describe_rule};
 use crate::RequestError;
-use crate::from_spec::catalogue::ids;
+use crate::from_spec::catalogue::{counts_edges, counts_tests, ids, is_size};
 use crate::from_spec::intervals::Range;
 use crate::from_spec::model::{ROOT, Structure};
 use crate::from_spec::steering::Steer;
+use crate::shapes::Shape;
 
 impl Prepared {
     pub(super) fn apply_ranges(&mut self, spec: &Spec) -> Result<(), RequestError> {
@@ -42,6 +43,22 @@ impl Prepared {
         let refused =
             refusals.into_iter().find(|(_, word)| accepted.iter().all(|other| other.2 != *word));
         refused.map_or(Ok(()), |(refusal, _)| Err(refusal))
+    }
+
+    /// Keeps each size to `.cap`, or to the least power of two times it that the spec allows.
+    pub(super) fn apply_cap(&mut self, spec: &Spec) {
+        let Some(cap) = self.steering.cap else { return };
+        for id in ids(spec) {
+            let (steer, ends) = (self.steer(id), counts_edges(&self.model, id));
+            let is_exempt = steer.range.is_some()
+                || steer.end.is_some() && counts_tests(spec, &self.model, id)
+                || ends.is_some_and(|ends| self.joint_shape(&ends) == Some(Shape::Complete));
+            if is_size(spec, &self.model, id) && !is_exempt {
+                let (region, first) = (self.model.fields[id.0].region, u32::from(ends.is_some()));
+                let mut limits = (first..64).map(|doublings| Range::at_most(cap << doublings));
+                limits.any(|limit| self.try_rules(region, Vec::new(), Some((id, limit))));
+            }
+        }
     }
 
     fn refusal(

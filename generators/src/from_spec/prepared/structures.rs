@@ -42,6 +42,12 @@ impl Prepared {
                             (None | Some(Shape::Uniform | Shape::Dag | Shape::Bipartite), _) => {}
                             // Such a shape is that of the tree of a cactus's cycles.
                             (Some(shape), _) if shape != Shape::Cycle && rules.is_cactus() => {}
+                            (Some(Shape::Complete), _) => {
+                                let ways = 1 + i128::from(rules.no_repeats && rules.is_two_way());
+                                let pairs = pairs(rules, &vertices) * number(ways);
+                                preferences.push(count.clone().equals(pairs));
+                            }
+                            (Some(Shape::Band | Shape::Components | Shape::Parallel), _) => {}
                             (Some(Shape::Connected), _) => {
                                 preferences.push((vertices - number(1)).at_most(count.clone()))
                             }
@@ -102,14 +108,19 @@ pub(super) fn check_joint_shapes(
     Ok(())
 }
 
+/// How many pairs of vertices an edge may join.
+fn pairs(rules: GraphRules, vertices: &Term) -> Term {
+    let (n, number) = (|| vertices.clone(), Term::constant);
+    if rules.bipartite { n() * n() / number(4) } else { n() * (n() - number(1)) / number(2) }
+}
+
 /// What holds of a graph with at least one edge.
 fn edge_limits(rules: GraphRules, vertices: &Term, edges: &Term) -> Vec<Fact> {
     let (n, number) = (|| vertices.clone(), Term::constant);
     // The capacities of the smallest graphs tell whether loops and both directions count.
     let loops = rules.capacity(1) as i128;
     let ways = rules.capacity(2) as i128 - 2 * loops;
-    let pairs =
-        if rules.bipartite { n() * n() / number(4) } else { n() * (n() - number(1)) / number(2) };
+    let pairs = pairs(rules, vertices);
     let mut facts = vec![number(2 - loops).at_most(n()), n().at_most(number(MAX_VERTICES.into()))];
     facts.extend(
         rules.no_repeats.then(|| edges.clone().at_most(pairs * number(ways) + n() * number(loops))),
@@ -131,8 +142,9 @@ fn usual_edges(shape: Shape, vertices: Term, edges: &Term) -> [Fact; 2] {
     let number = Term::constant;
     let (least, most) = match shape {
         Shape::Sparse | Shape::Dense => (vertices.clone() / number(2), vertices * number(2)),
-        Shape::Cycle => (vertices.clone(), vertices),
-        Shape::Lattice | Shape::AntiSpfa => {
+        Shape::Cycle | Shape::Functional => (vertices.clone(), vertices),
+        Shape::Eulerian => (vertices.clone(), vertices * number(2)),
+        Shape::Lattice | Shape::AntiSpfa | Shape::Relaxation => {
             (vertices.clone() * number(3) / number(2), vertices * number(2))
         }
         _ => (vertices.clone() - number(1), vertices - number(1)),

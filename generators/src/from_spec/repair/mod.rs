@@ -28,7 +28,25 @@ pub(super) use freedom::Freedom;
 use ground::Grounder;
 use replay::Listener;
 
-const ATTEMPTS: usize = 4;
+/// The ways in which a repair is tried, in order.
+#[rustfmt::skip]
+const TACTICS: [Tactics; 4] = [
+    Tactics { commits: true, keeps_scalars: true, swaps: false },
+    Tactics { commits: false, keeps_scalars: true, swaps: true },
+    Tactics { commits: true, keeps_scalars: false, swaps: false },
+    Tactics { commits: false, keeps_scalars: false, swaps: false },
+];
+
+#[derive(Clone, Copy)]
+struct Tactics {
+    /// Whether it decides beforehand which cells meet a count or hold an extreme, which elements an
+    /// index names and what share of a sum each term gets. Otherwise the search finds that out.
+    commits: bool,
+    /// Whether a single number stays that the recipe has steered, or that a count is compared with.
+    keeps_scalars: bool,
+    /// Whether hints change places first, as they always do in a distinct array.
+    swaps: bool,
+}
 
 /// In the sampler's units of work: grounding one cell, and applying one fact.
 const CELL_WORK: u64 = 30;
@@ -49,6 +67,8 @@ pub(super) struct Frame<'f> {
     pub(super) ranges: &'f [Range],
     /// Of the states.
     pub(super) mark: usize,
+    /// Whether this line has been drawn before.
+    pub(super) is_retry: bool,
 }
 
 /// One requirement to meet.
@@ -91,17 +111,19 @@ impl Repair<'_> {
             *work += more + scope.steps().replace(steps).saturating_sub(steps);
             *work <= budget
         };
-        for attempt in (0..ATTEMPTS).filter(|_| self.freedom.moves(&self.target.condition)) {
-            let mut grounder = Grounder::new(self, scope, random, attempt);
+        for tactics in TACTICS.into_iter().filter(|_| self.freedom.moves(&self.target.condition)) {
+            let mut grounder = Grounder::new(self, scope, random, tactics);
             let is_whole = grounder.replay(self.frame, self.target);
             let mut grounded = grounder.finish();
             has_branches = grounded.has_branches;
-            if !charge(scope, CELL_WORK * grounded.size as u64) && attempt > 1 || !is_whole {
+            if !charge(scope, CELL_WORK * grounded.size as u64) && !tactics.keeps_scalars
+                || !is_whole
+            {
                 break;
             }
             let network = &mut grounded.network;
             let is_line = matches!(self.frame.part, Part::Line(_));
-            let solved = search::solve(network, self.freedom, random, attempt, is_line);
+            let solved = search::solve(network, self.freedom, random, tactics, is_line);
             charge(scope, FACT_WORK * network.ticks);
             match network.contradiction.take() {
                 Some(source) if grounded.is_exact => return Outcome::Impossible(source),

@@ -43,7 +43,7 @@ pub(super) fn widen(grid: &Value) -> Option<Grid<i64>> {
 }
 
 /// The value that holds these cells for a field of this kind.
-pub(super) fn pack(kind: &Kind, grid: Grid<i64>) -> Value {
+pub(crate) fn pack(kind: &Kind, grid: Grid<i64>) -> Value {
     let (rows, columns) = (grid.rows(), grid.columns());
     match kind {
         Kind::Int(bounds) if bounds.is_binary() => {
@@ -64,7 +64,26 @@ pub(super) fn pack(kind: &Kind, grid: Grid<i64>) -> Value {
 }
 
 impl Sampler<'_> {
-    pub(super) fn grid(&mut self, field: FieldId, (rows, columns): Size) -> Sampled {
+    pub(super) fn grid(&mut self, field: FieldId, size: Size) -> Sampled {
+        self.own_source(field);
+        self.shaped_grid(field, size)?;
+        if let Some(grid) =
+            self.prepared.steer(field).change.and_then(|_| widen(self.scope.slot(field)))
+        {
+            let (kind, mut cells) = (&self.spec.field(field).kind, grid.cells().to_vec());
+            if matches!(kind, Kind::Int(_)) && !cells.is_empty() {
+                let range = self.column_range(field)?;
+                self.change(field, &mut cells, range);
+            } else if !cells.is_empty() {
+                let Palette { all, walls, floors } = self.palette(field)?;
+                self.change_symbol(field, &mut cells, [&[&walls, &floors[..1]].concat(), &all]);
+            }
+            *self.scope.slot_mut(field) = pack(kind, Grid::from_cells(size.0, size.1, cells));
+        }
+        Ok(())
+    }
+
+    fn shaped_grid(&mut self, field: FieldId, (rows, columns): Size) -> Sampled {
         let (kind, own) = (&self.spec.field(field).kind, &self.model.fields[field.0]);
         let (steer, count) = (self.prepared.steer(field), rows * columns);
         self.hold(count as i128)?;
@@ -82,7 +101,11 @@ impl Sampler<'_> {
             || !own.walls.is_empty()
             || steer.density.is_some()
             || matches!(kind, Kind::Char(alphabet) if alphabet.allows[usize::from(b'.')]);
-        let usual = if is_map && steer.end.is_none() { Shape::Density } else { Shape::Uniform };
+        let usual = if is_map && steer.end.is_none() && steer.relation.is_none() {
+            Shape::Density
+        } else {
+            Shape::Uniform
+        };
         let shape = steer.shape().unwrap_or(usual);
         let is_walled = grids::SHAPES.contains(&shape);
         let density = steer

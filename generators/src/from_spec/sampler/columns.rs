@@ -83,13 +83,20 @@ impl Sampler<'_> {
         } else {
             own.structures.iter().try_for_each(|it| self.structure(it, region, rounds))?;
         }
-        let mut presets = Vec::new();
+        own.ranges.iter().for_each(|&ends| _ = self.range_columns(ends, rounds));
+        self.ahead.clear();
         for &field in own.fields.iter().filter(|&&field| self.spec.field(field).kind.is_integer()) {
             let (steer, facts) = (self.prepared.steer(field), &self.model.fields[field.0]);
             let ahead = self.columns[field.0].take().filter(|column| column.len() == rounds);
             if ahead.is_none()
                 && !all
                 && facts.order.is_free()
+                && steer.change.is_none()
+                && steer.relation.is_none()
+                && own
+                    .fields
+                    .iter()
+                    .all(|&it| self.prepared.steer(it).relation.is_none_or(|it| it.1 != field))
                 && matches!(steer.shape(), None | Some(Shape::Uniform | Shape::Extremes))
             {
                 continue;
@@ -99,15 +106,16 @@ impl Sampler<'_> {
                 range => range?,
             };
             let (low, high) = range.ends();
-            let column = match ahead {
+            let mut column = match ahead {
                 Some(column) if !all || column.iter().all(|value| (low..=high).contains(value)) => {
                     column
                 }
                 _ => self.array(field, rounds, range)?,
             };
-            presets.push((field, column));
+            self.change(field, &mut column, range);
+            self.ahead.push((field, column));
         }
-        Ok(presets)
+        Ok(std::mem::take(&mut self.ahead))
     }
 
     /// What every element of a column lies within.
@@ -133,10 +141,13 @@ impl Sampler<'_> {
             tally.of.as_ref().filter(|of| of.0 == field).map(|of| (tally.total, of.1.clone()))
         });
         let measures: Vec<_> = measures.collect();
+        self.own_source(field);
         let values = self.shaped(field, length, range, own.order, &measures)?;
         let structure = self.model.structure_of(field);
-        self.is_ensured[field.0] =
-            measures.is_empty() && structure.is_none() && !(own.order.rising && own.order.falling);
+        self.is_ensured[field.0] = measures.is_empty()
+            && structure.is_none()
+            && self.prepared.steer(field).relation.is_none()
+            && !(own.order.rising && own.order.falling);
         if let Some(structure) = structure {
             self.is_ensured[structure.fields()[0].0] = false;
         }
@@ -166,7 +177,11 @@ impl Sampler<'_> {
             None => steer.shape().unwrap_or(Shape::Uniform),
         };
         let array = Array { length, low, high, distinct: order.distinct };
-        let mut values = array.sample(shape, steer.parameter, self.random);
+        let mut values = match (self.related(field, length, range), steer.mostly) {
+            (Some(related), _) => related,
+            (None, Some(value)) if !order.distinct => array.mostly(value, self.random),
+            (None, _) => array.sample(shape, steer.parameter, self.random),
+        };
         for (variable, measure) in measures {
             let (now, wanted) = (measure.of(&values), self.ranges[*variable]);
             if wanted.contains(now) {

@@ -5,6 +5,8 @@ mod columns;
 mod loops;
 mod outlook;
 mod planting;
+mod relations;
+mod relearn;
 mod requirements;
 mod sentinels;
 mod streaks;
@@ -13,7 +15,9 @@ mod tokens;
 
 use std::rc::Rc;
 
-use caseforge_validators::ir::{Block, Count, Expr, FieldId, Item, Scope, Span, Step, Undefined};
+use caseforge_validators::ir::{
+    Block, Count, Expr, FieldId, Item, MAX_STEPS, Scope, Span, Step, Undefined,
+};
 use caseforge_validators::{Record, Spec, Value};
 
 use super::intervals::{Range, Rule, Solver, Variable};
@@ -22,9 +26,12 @@ use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
 use super::repair::{Frame, Freedom, Part};
 use crate::RequestError;
 use crate::random::Random;
+pub(super) use cells::pack;
 
 /// Work is counted in integers of a plain array. A value chosen by the rules costs this many.
 const CHOICE_WORK: u64 = 60;
+/// And a step of a condition this many.
+const STEP_WORK: u64 = 6;
 /// The backtracking budget: a constant, plus a multiple of the largest partial input so far.
 const SPARE_WORK: u64 = 1_000_000;
 const SPARE_TIMES: u64 = 20;
@@ -48,6 +55,27 @@ enum Unmet {
 }
 
 type Sampled<T = ()> = Result<T, Box<Failure>>;
+
+impl Unmet {
+    fn gave_up(self, spec: &Spec) -> RequestError {
+        let what = match self {
+            Self::Rule(source) => describe_rule(spec, source.as_ref()),
+            Self::Requirement(span, None) => describe_rule(spec, Some(&span)),
+            Self::Requirement(span, Some(message)) => {
+                format!(
+                    "{} ({})",
+                    describe_rule(spec, Some(&span)),
+                    caseforge_validators::printable(message.as_bytes())
+                )
+            }
+            Self::Sentinel => "keeping a loop's values from matching its sentinel".into(),
+            Self::Other(what) => what,
+        };
+        RequestError(format!(
+            "gave up on {what} after many tries; steer its fields to values that meet it, or write a generator"
+        ))
+    }
+}
 
 impl Failure {
     fn new(what: Unmet) -> Box<Self> {
@@ -86,6 +114,15 @@ struct Sampler<'a> {
     ranges: Vec<Range>,
     /// Columns that were sampled ahead of their loop.
     columns: Vec<Option<Vec<i64>>>,
+    /// The columns of a loop while they are sampled, from which later ones may be made.
+    ahead: Vec<(FieldId, Vec<i64>)>,
+    /// Under `.seed`: what each field's random source starts from, and how often it has started.
+    seed: Option<u64>,
+    draws: Vec<u64>,
+    /// The effort after which it stops, without changing what it does until then.
+    allowance: Option<u64>,
+    /// The effort of the attempts that `work` and `waste` no longer count.
+    spent: u64,
     /// For each field, whether its `ensures` hold by construction and need no evaluation.
     is_ensured: Vec<bool>,
     /// The id after that of the latest field.
@@ -100,7 +137,7 @@ struct Sampler<'a> {
     /// By the address of their requirements.
     freedoms: foldhash::HashMap<usize, Rc<Freedom>>,
     /// How often a statement has changed the values of earlier ones.
-    mended: usize,
+    revisions: usize,
     streak: streaks::Streak,
     /// Why no draw can work, once that is certain.
     impossible: Option<String>,
@@ -130,7 +167,20 @@ pub(super) fn input(
     prepared: &Prepared,
     random: &mut Random,
 ) -> Result<Record, RequestError> {
-    let fields = spec.fields().len();
+    input_within(spec, prepared, random, None).0
+}
+
+/// Also gives the effort that it took, in units of work.
+pub(super) fn input_within(
+    spec: &Spec,
+    prepared: &Prepared,
+    random: &mut Random,
+    allowance: Option<u64>,
+) -> (Result<Record, RequestError>, u64) {
+    if prepared.steering.exhaust == Some(true) {
+        return super::exhaust::smallest_rounds(spec, prepared);
+    }
+    let (fields, seed) = (spec.fields().len(), prepared.steering.seed.map(|()| random.word()));
     let mut sampler = Sampler {
         spec,
         prepared,
@@ -141,6 +191,11 @@ pub(super) fn input(
         case: None,
         ranges: Vec::new(),
         columns: vec![None; fields],
+        ahead: Vec::new(),
+        seed,
+        draws: vec![0; fields],
+        allowance,
+        spent: 0,
         is_ensured: vec![false; fields],
         next_field: 0,
         needs_check: false,
@@ -148,7 +203,7 @@ pub(super) fn input(
         plants_paths: prepared.repairs == Some(true),
         repairs: prepared.repairs == Some(true),
         freedoms: foldhash::HashMap::default(),
-        mended: 0,
+        revisions: 0,
         streak: streaks::Streak::default(),
         impossible: None,
         restarts: 0,
@@ -158,46 +213,7 @@ pub(super) fn input(
         peak_work: 0,
         waste: 0,
     };
-    loop {
-        sampler.scope = Scope::new(spec);
-        sampler.ranges.clone_from(&prepared.ranges);
-        (sampler.next_field, sampler.held) = (0, 0);
-        let failure = match sampler.block(spec.root()).and_then(|record| sampler.read_back(record))
-        {
-            Ok(record) => return Ok(record),
-            Err(failure) => failure,
-        };
-        if let Some(reason) = sampler.impossible {
-            return Err(RequestError(reason));
-        }
-        sampler.restarts += 1;
-        if !sampler.discard_since(0) {
-            // Rejection sampling is unbiased, so paths are planted only once it has failed.
-            if sampler.lacked_path && !sampler.plants_paths {
-                (sampler.plants_paths, sampler.waste) = (true, 0);
-                continue;
-            }
-            let may_repair = prepared.repairs.is_none() && sampler.held <= SIZE_LIMIT;
-            if may_repair && !std::mem::replace(&mut sampler.repairs, true) {
-                (sampler.plants_paths, sampler.waste, sampler.restarts) = (true, 0, 0);
-                continue;
-            }
-            let what = match failure.what {
-                Unmet::Rule(source) => describe_rule(spec, source.as_ref()),
-                Unmet::Requirement(span, None) => describe_rule(spec, Some(&span)),
-                Unmet::Requirement(span, Some(message)) => format!(
-                    "{} ({})",
-                    describe_rule(spec, Some(&span)),
-                    caseforge_validators::printable(message.as_bytes())
-                ),
-                Unmet::Sentinel => "keeping a loop's values from matching its sentinel".into(),
-                Unmet::Other(what) => what,
-            };
-            return Err(RequestError(format!(
-                "gave up on {what} after many tries; steer its fields to values that meet it, or write a generator"
-            )));
-        }
-    }
+    (sampler.input(), sampler.effort())
 }
 
 fn has_repeat(step: &Step) -> bool {
@@ -208,6 +224,52 @@ fn has_repeat(step: &Step) -> bool {
 }
 
 impl<'a> Sampler<'a> {
+    fn input(&mut self) -> Result<Record, RequestError> {
+        loop {
+            self.scope = Scope::new(self.spec);
+            self.scope.steps().set(self.steps_withheld());
+            self.ranges.clone_from(&self.prepared.ranges);
+            (self.next_field, self.held) = (0, 0);
+            let failure = match self.block(self.spec.root()).and_then(|it| self.read_back(it)) {
+                Ok(record) => return Ok(record),
+                Err(failure) => failure,
+            };
+            if let Some(reason) = self.impossible.take() {
+                return Err(RequestError(reason));
+            }
+            self.restarts += 1;
+            let goes_on = self.discard_since(0);
+            self.spent = self.effort() - self.waste;
+            self.scope.steps().set(0);
+            if goes_on {
+                continue;
+            }
+            // Rejection sampling is unbiased, so paths are planted only once it has failed.
+            let is_allowed = self.allowance.is_none_or(|allowance| self.effort() <= allowance);
+            if self.lacked_path && !self.plants_paths && is_allowed {
+                self.plants_paths = true;
+            } else if self.prepared.repairs.is_none()
+                && !self.repairs
+                && self.held <= SIZE_LIMIT
+                && is_allowed
+            {
+                (self.repairs, self.plants_paths, self.restarts) = (true, true, 0);
+            } else {
+                return Err(failure.what.gave_up(self.spec));
+            }
+            self.spent += std::mem::take(&mut self.waste);
+        }
+    }
+
+    /// An allowance takes steps off the spec's own limit.
+    fn steps_withheld(&self) -> u64 {
+        self.allowance.map_or(0, |allowance| MAX_STEPS.saturating_sub(allowance / STEP_WORK))
+    }
+
+    fn effort(&self) -> u64 {
+        let steps = self.scope.steps().get().min(MAX_STEPS).saturating_sub(self.steps_withheld());
+        self.spent + self.work + self.waste + STEP_WORK * steps
+    }
     fn solver(&self) -> Solver<'a> {
         let own = self.model.solver(self.region);
         let case = self.case.filter(|case| case.0 == self.region);
@@ -241,6 +303,7 @@ impl<'a> Sampler<'a> {
             && self.waste < self.budget()
             && (self.prepared.repairs.is_some() || self.repairs || !self.streak.is_over())
             && self.impossible.is_none()
+            && self.allowance.is_none_or(|allowance| self.effort() <= allowance)
     }
 
     fn read_back(&self, record: Record) -> Sampled<Record> {
@@ -258,7 +321,7 @@ impl<'a> Sampler<'a> {
 
     fn block(&mut self, block: &Block) -> Sampled<Record> {
         self.scope.enter(block);
-        let outcome = self.steps(&block.steps);
+        let outcome = self.steps(&block.steps).and_then(|()| self.relate_back());
         let record = self.scope.leave();
         outcome.map(|()| record.into_owned())
     }
@@ -282,14 +345,14 @@ impl<'a> Sampler<'a> {
             // A repair does not reach into a `repeat`, nor past one.
             let (so_far, later) = steps.split_at(marks.len());
 
-            let (start, mended) = (&marks[first], self.mended);
+            let (start, revisions) = (&marks[first], self.revisions);
             let part = Part::Steps(&so_far[first..]);
             let outcome = self.step(
                 step,
                 (so_far, later),
-                Frame { part, ranges: &start.ranges, mark: start.states },
+                Frame { part, ranges: &start.ranges, mark: start.states, is_retry: false },
             );
-            if self.repairs && self.mended != mended && !step.reads() {
+            if self.repairs && self.revisions != revisions && !step.reads() {
                 settled = marks.len();
             }
             let Err(failure) = outcome else {

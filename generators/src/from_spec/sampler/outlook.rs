@@ -12,8 +12,8 @@ use crate::from_spec::intervals::{End, Range, mirrored, partners};
 pub(super) struct Outlook<'s> {
     /// A size, what it must be after the last line, and by how much one line can change it.
     goals: Vec<(&'s Expr, Range, Range)>,
-    /// A field that a counter remembers, that counter, and the end to which they climb.
-    climbs: Vec<(FieldId, &'s Expr, End)>,
+    /// The action by which a counter remembers a line, that counter, and the end to which it climbs.
+    climbs: Vec<(&'s Action, &'s Expr, End)>,
 }
 
 #[derive(Default)]
@@ -127,31 +127,28 @@ impl<'s, 'a: 's> Sampler<'a> {
             _ => None,
         }));
         for action in inside.actions {
-            let Effect::Assign { key, value } = &action.effect else { continue };
-            let field = value.last_field().filter(|field| inside.fields.contains(field));
-            let Some(field) = field.filter(|_| key.is_empty() && !value.has_state()) else {
-                continue;
-            };
             let sides = orders.iter().flat_map(|order| order.iter().zip([End::Max, End::Min]));
             let pushes: Vec<_> =
                 sides.filter_map(|(side, end)| push_of(side, action.state, end)).collect();
             let agreed = pushes.first().filter(|first| pushes.iter().all(|push| push.1 == first.1));
-            outlook.climbs.extend(agreed.map(|&(counter, end)| (field, counter, end)));
+            outlook.climbs.extend(agreed.map(|&(counter, end)| (action, counter, end)));
         }
         outlook
     }
 
-    /// Keeps a climbing field to twice its even share of the way that `left` lines have to go.
+    /// Keeps a climbing counter to twice its even share of the way that `left` lines have to go.
     pub(super) fn pace(&mut self, outlook: &Outlook, left: usize, attempt: usize) -> Sampled {
-        for &(field, counter, end) in &outlook.climbs {
-            let own = self.ranges[field.0];
+        for &(action, counter, end) in &outlook.climbs {
+            let mut remembered = self.model.regions[self.region].remembered.iter();
+            let Some(&(_, variable)) = remembered.find(|it| it.0 == action.span) else { continue };
+            let own = self.ranges[variable];
             let last = self.scope.int(counter)?.clamp(own.low, own.high);
             let step = |way: i128| 2 * way / (left as i128 + 1) + attempt as i128;
             let near = match end {
-                End::Max => Range::at_most(last + step(own.high - last)),
-                End::Min => Range::at_least(last - step(last - own.low)),
+                End::Max => Range::new(last, last + step(own.high - last)),
+                End::Min => Range::new(last - step(last - own.low), last),
             };
-            if let Some(ranges) = self.solver().assuming(&self.ranges, field.0, near) {
+            if let Some(ranges) = self.solver().assuming(&self.ranges, variable, near) {
                 self.ranges = ranges;
             }
         }

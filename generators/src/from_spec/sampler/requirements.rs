@@ -4,12 +4,11 @@ use std::ptr;
 use std::rc::Rc;
 
 use caseforge_validators::Value;
-use caseforge_validators::ir::{Expr, FieldId, Item, Kind, Requirement, Span, Step};
+use caseforge_validators::ir::{Expr, FieldId, Item, Kind, MAX_STEPS, Requirement, Span, Step};
 
-use super::cells::widen;
-use super::{Failure, Sampled, Sampler, Unmet};
+use super::{Failure, STEP_WORK, Sampled, Sampler, Unmet};
 use crate::from_spec::catalogue::ids;
-use crate::from_spec::model::{Measure, ROOT};
+use crate::from_spec::model::ROOT;
 use crate::from_spec::prepared::describe_rule;
 use crate::from_spec::repair::{Frame, Freedom, Outcome, Part, Repair};
 
@@ -33,9 +32,15 @@ impl Sampler<'_> {
             Err(undefined) => undefined.into(),
         };
         let steps = self.scope.steps().get().saturating_sub(before);
+        if self.scope.steps().get() > MAX_STEPS && self.allowance.is_some() {
+            self.impossible = Some(format!(
+                "checking {} takes too long",
+                describe_rule(self.spec, Some(&condition.span))
+            ));
+        }
         if self.repairs {
             self.scope.steps().set(before);
-            self.waste += steps;
+            self.waste = self.waste.saturating_add(steps.min(MAX_STEPS) * STEP_WORK);
         } else {
             self.note_rejection(condition, steps);
         }
@@ -54,7 +59,7 @@ impl Sampler<'_> {
                 return Err(failure);
             }
             self.needs_check = true;
-            self.mended += 1;
+            self.revisions += 1;
             so_far.iter().try_for_each(|step| match step {
                 Step::Require(earlier) if !earlier.condition.has_state() => self.require(earlier),
                 _ => Ok(()),
@@ -73,14 +78,23 @@ impl Sampler<'_> {
         let mut ranges = self.ranges.clone();
         // A column that has only its shape to keep gives way.
         for &field in &self.model.regions[self.region].fields {
-            if self.prepared.steer(field).shape().is_some()
+            let steer = self.prepared.steer(field);
+            if (steer.shape().is_some() || steer.relation.is_some())
                 && self.model.fields[field.0].order.is_free()
                 && self.model.structure_of(field).is_none()
             {
                 ranges[field.0] = self.prepared.ranges[field.0];
             }
         }
-        let frame = Frame { part: Part::Line(items), ranges: &ranges, mark: self.scope.mark() };
+        let frame = Frame {
+            part: Part::Line(items),
+            ranges: &ranges,
+            mark: self.scope.mark(),
+            is_retry: self.model.regions[self.region]
+                .fields
+                .iter()
+                .any(|it| self.clashes[it.0] > 0),
+        };
         self.items(items, Some(frame))
     }
 
@@ -107,7 +121,7 @@ impl Sampler<'_> {
         match repair.run(&mut self.scope, self.random, &mut work, budget) {
             Outcome::Repaired { has_copies } => {
                 self.work += work;
-                self.mended += usize::from(matches!(frame.part, Part::Steps(_)));
+                self.revisions += usize::from(matches!(frame.part, Part::Steps(_)));
                 self.needs_check |= has_copies || matches!(frame.part, Part::Steps(_));
                 return self.relearn(frame, &freedom);
             }
@@ -166,61 +180,5 @@ impl Sampler<'_> {
             "no input{given} can meet {}{other}; choose other sizes or ranges, or check the spec",
             rule(own)
         ))
-    }
-
-    /// What a field holds or, inside its `lines`, what it holds in this line.
-    fn held(&self, field: FieldId) -> Option<Value> {
-        let (line, is_inside) = (self.scope.line(field), !self.model.regions[self.region].is_block);
-        match self.scope.slot(field) {
-            Value::Ints(column) if is_inside => column.get(line).copied().map(Value::Int),
-            Value::List(column) if is_inside => column.get(line).cloned(),
-            whole => Some(whole.clone()),
-        }
-    }
-
-    fn measure(&self, field: FieldId, measure: &Measure) -> Option<i128> {
-        Some(match self.held(field)? {
-            Value::Ints(values) => measure.of(&values),
-            Value::Text(text) => measure.of(&text),
-            grid => measure.of(widen(&grid)?.cells()),
-        })
-    }
-
-    /// Makes the ranges agree with the repaired values.
-    fn relearn(&mut self, frame: Frame, freedom: &Freedom) -> Sampled {
-        let (model, region) = (self.model, self.region);
-        let old = std::mem::replace(&mut self.ranges, frame.ranges.to_vec());
-        let mut known = Vec::new();
-        for &field in model.regions[region].fields.iter().filter(|it| it.0 < self.next_field) {
-            let is_free = freedom.is_free(field);
-            known.push((
-                field.0,
-                is_free.then(|| match self.held(field)? {
-                    Value::Int(value) => Some(value.into()),
-                    Value::Text(text) => {
-                        Some(String::from_utf8_lossy(&text).chars().count() as i128)
-                    }
-                    _ => None,
-                }),
-            ));
-            for (total, measure) in &model.fields[field.0].measures {
-                known.push((*total, is_free.then(|| self.measure(field, measure))));
-            }
-        }
-        let loops = model.regions.iter().filter(|inner| inner.parent == Some(region));
-        for tally in loops.flat_map(|inner| &inner.tallies) {
-            let of = tally.of.as_ref().filter(|of| freedom.is_free(of.0));
-            known.push((tally.total, of.map(|(field, measure)| self.measure(*field, measure))));
-        }
-        for (variable, new) in known {
-            if let Some(value) = old[variable].value().and_then(|old| new.unwrap_or(Some(old))) {
-                self.learn(variable, value);
-            }
-        }
-        ids(self.spec).filter(|&id| freedom.is_free(id)).for_each(|id| {
-            let lead = model.structure_of(id).map_or(id, |structure| structure.fields()[0]);
-            (self.is_ensured[id.0], self.is_ensured[lead.0]) = (false, false);
-        });
-        self.propagate()
     }
 }

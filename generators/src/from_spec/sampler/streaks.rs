@@ -4,12 +4,14 @@ use caseforge_validators::Value;
 use caseforge_validators::ir::{Expr, FieldId, Fold, Kind, Layout, Node, Span, Type};
 
 use super::Sampler;
-use crate::from_spec::catalogue::ids;
+use crate::from_spec::catalogue::{ids, is_bound};
 use crate::from_spec::model::ROOT;
 
 /// It stops once one condition has failed so often in a row, and has taken so many steps.
 const LONG_STREAK: u32 = 8;
-const COSTLY_STREAK: u64 = 6_000_000;
+const COSTLY_STREAK: u64 = 200_000_000;
+/// A false `any` has really taken each of its steps, and seldom comes true by chance.
+const COSTLY_SEARCH: u64 = 6_000_000;
 
 /// A draw that breaks an `all` in so many unrelated places meets it once in 10^40 tries.
 const HOPELESS: usize = 100;
@@ -20,12 +22,15 @@ pub(super) struct Streak {
     source: Span,
     failures: u32,
     steps: u64,
+    is_search: bool,
     is_hopeless: bool,
 }
 
 impl Streak {
     pub(super) fn is_over(&self) -> bool {
-        self.is_hopeless || self.failures >= LONG_STREAK && self.steps >= COSTLY_STREAK
+        self.is_hopeless
+            || self.failures >= LONG_STREAK
+                && self.steps >= if self.is_search { COSTLY_SEARCH } else { COSTLY_STREAK }
     }
 
     pub(super) fn end(&mut self, condition: &Expr) {
@@ -55,8 +60,14 @@ impl Sampler<'_> {
             let before = self.scope.steps().get();
             let is_hopeless = condition.conjuncts().into_iter().any(|it| self.is_hopeless(it));
             self.scope.steps().set(before);
-            self.streak =
-                Streak { source: condition.span.clone(), is_hopeless, ..Streak::default() };
+            let is_any = |it: &Expr| matches!(it.node, Node::Fold { fold: Fold::Any, .. });
+            let is_search = condition.conjuncts().into_iter().any(is_any);
+            self.streak = Streak {
+                source: condition.span.clone(),
+                is_search,
+                is_hopeless,
+                ..Streak::default()
+            };
         }
         self.streak.failures += 1;
         self.streak.steps = self.streak.steps.saturating_add(steps);
@@ -72,11 +83,6 @@ impl Sampler<'_> {
         for id in ids(self.spec).take(self.next_field) {
             let (field, steer) = (self.spec.field(id), self.prepared.steer(id));
             let is_fixed = steer.end.is_some() || self.prepared.ranges[id.0].value().is_some();
-            let is_bound = ids(self.spec)
-                .flat_map(|other| self.spec.field(other).kind.bounds())
-                .any(|bounds| {
-                    bounds.low.fields().chain(bounds.high.fields()).any(|named| named == id)
-                });
             let is_steady = match (&field.kind, field.layout) {
                 _ if steer.shape().is_some() || !field.path.is_empty() => false,
                 // How dense a map is varies from draw to draw.
@@ -89,7 +95,7 @@ impl Sampler<'_> {
                 }
                 _ if self.model.fields[id.0].is_size => is_fixed,
                 _ if is_fixed || field.in_lines || field.layout == Layout::Array => true,
-                (Kind::Int(_), _) if !is_bound => {
+                (Kind::Int(_), _) if !is_bound(self.spec, id) => {
                     !condition.fields().any(|named| named == id) || loose.replace(id).is_none()
                 }
                 _ => false,

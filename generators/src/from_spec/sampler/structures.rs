@@ -30,6 +30,7 @@ impl Sampler<'_> {
         if !fields.iter().all(|&field| self.spec.field(field).kind.is_integer()) {
             return Ok(());
         }
+        self.own_source(fields[0]);
         let columns = match structure {
             Structure::Graph { is_required: false, .. } if shape == Shape::Uniform => None,
             Structure::Graph { ends, vertices, first, rules, .. } => {
@@ -129,7 +130,7 @@ impl Sampler<'_> {
         let GraphRules { one_way, acyclic, rooted, construction, .. } = graph.rules;
         let mut edges = graph.sample(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
-            shape == Shape::AntiSpfa
+            matches!(shape, Shape::AntiSpfa | Shape::Relaxation)
                 && field > ends[1]
                 && matches!(self.spec.field(field).kind, Kind::Int(_))
         });
@@ -138,9 +139,7 @@ impl Sampler<'_> {
         if let Some(weight) = weight.filter(|&weight| self.model.fields[weight.0].order.is_free()) {
             let (low, high) = self.column_range(weight).ok()?.ends();
             let light = 1.clamp(low, high);
-            let weigh = |&[from, to]: &graphs::Edge| {
-                if from.abs_diff(to) == 1 { light } else { self.random.between(light, high) }
-            };
+            let weigh = |&edge| graph.weight(shape, edge, (light, high), self.random);
             let mut weights: Vec<_> = edges.iter().map(weigh).collect();
             if shuffle {
                 Random::new(order).shuffle(&mut weights);
@@ -151,8 +150,10 @@ impl Sampler<'_> {
             // The search of an anti-spfa lattice is slow only from its end, which stays the first vertex.
             let start = edges.first().map(|edge| edge[0]);
             // Edges that must go up would no longer lead away from the root.
-            if !rooted || up == down {
-                graphs::relabel(&mut edges, graph.vertices, self.random);
+            match ends.iter().any(|&end| self.prepared.steer(end).keeps_ends) {
+                _ if rooted && up != down => {}
+                true => graphs::relabel_inner(&mut edges, graph.vertices, self.random),
+                false => graphs::relabel(&mut edges, graph.vertices, self.random),
             }
             if let (Some(0), Some(&[moved, _]), Shape::AntiSpfa) = (start, edges.first(), shape) {
                 edges

@@ -9,7 +9,7 @@ use crate::from_spec::intervals::{End, Range};
 use crate::from_spec::model::Measure;
 use crate::random::Random;
 use crate::shapes::arrays::fit_count;
-use crate::shapes::{Shape, strings};
+use crate::shapes::{Shape, numbers, strings};
 
 /// How far from the sampled length to search for one that the regular expression allows.
 const LENGTH_SEARCH: i128 = 5000;
@@ -19,6 +19,9 @@ impl Sampler<'_> {
         self.next_field = field.0 + 1;
         self.work += CHOICE_WORK;
         self.held += 1;
+        if self.model.regions[self.region].is_block {
+            self.own_source(field);
+        }
         self.learn_inputs(field)?;
         match &self.spec.field(field).kind {
             Kind::Int(bounds) => {
@@ -134,8 +137,30 @@ impl Sampler<'_> {
         self.clashes[field.0] > 0
     }
 
+    /// A single number or a length, if the recipe gives it a shape or a relation.
+    fn shaped_number(&mut self, field: FieldId, range: Range) -> Option<i64> {
+        let (steer, is_int) =
+            (self.prepared.steer(field), self.spec.field(field).kind.is_integer());
+        let shape = match is_int {
+            true if !self.model.regions[self.region].is_block => return None,
+            true => steer.shape,
+            false => steer.scale,
+        };
+        let mut value = match shape {
+            Some(shape) => vec![numbers::sample(shape, range.ends(), self.random)],
+            None => self.related(field, 1, Some(range).filter(|_| is_int)?)?,
+        };
+        if is_int {
+            self.change(field, &mut value, range);
+        }
+        Some(value[0])
+    }
+
     /// Elements and steered ranges are uniform. Other fields also take their ends and small values.
     fn suggest(&mut self, field: FieldId, mut range: Range) -> i128 {
+        if let Some(value) = self.shaped_number(field, range) {
+            return value.into();
+        }
         let is_steered = self.prepared.steer(field).range.is_some();
         let size = self
             .prepared
@@ -252,7 +277,17 @@ impl Sampler<'_> {
         let (letters, lengths) = &self.prepared.strings[field.0];
         let allowed = self.allowed(bounds)?.meet(Range::NATURAL);
         let before = lengths.as_ref().map(|lengths| (lengths, self.ranges.clone()));
-        let mut length = self.choose(field, allowed, steer.end)?;
+        let source = self.source(field).zip(steer.relation.map(|it| it.0));
+        let wished = source.as_ref().filter(|_| steer.end.is_none()).map(|(source, relation)| {
+            Range::new(
+                if relation.keeps_length() { source.len() as i128 } else { 0 },
+                source.len() as i128,
+            )
+        });
+        let wished = wished
+            .map(|it| it.meet(allowed))
+            .filter(|it| !it.meet(self.ranges[field.0]).is_empty());
+        let mut length = self.choose(field, wished.unwrap_or(allowed), steer.end)?;
         if let Some((lengths, before)) =
             before.filter(|(lengths, _)| !lengths.allows(length as usize))
         {
@@ -268,17 +303,32 @@ impl Sampler<'_> {
         let length = length as usize;
         let shape =
             steer.shape().unwrap_or(if own.balanced { Shape::Brackets } else { Shape::Uniform });
-        let mut text = match &steer.text {
-            Some(text) if pattern.is_wide() => return Ok(text.clone()),
-            Some(text) => text.clone(),
-            None if own.within.distinct && length <= letters.len() => {
+        if self.model.regions[self.region].is_block {
+            self.own_source(field);
+        }
+        let mut text = match (&steer.text, source) {
+            (Some(text), _) if pattern.is_wide() => return Ok(text.clone()),
+            (Some(text), _) => text.clone(),
+            (None, Some((source, relation))) => {
+                let (made, known) =
+                    (relation.apply(&source, length, self.random), pattern.symbols());
+                let letter = |letter: i128| match known.binary_search(&(letter as u8)) {
+                    Ok(_) => letter as u8,
+                    Err(_) => self.random.pick(letters),
+                };
+                made.into_iter().map(letter).collect()
+            }
+            _ if own.within.distinct && length <= letters.len() => {
                 let mut text = letters.clone();
                 self.random.shuffle(&mut text);
                 text.truncate(length);
                 text
             }
-            None => strings::sample(shape, length, letters, steer.parameter, self.random),
+            _ => strings::sample(shape, length, letters, steer.parameter, self.random),
         };
+        if steer.change.is_some() {
+            self.change_symbol(field, &mut text, [letters, &pattern.symbols()]);
+        }
         for (variable, measure) in own.measures.iter().filter(|_| steer.text.is_none()) {
             let target =
                 measure.of(&text).clamp(self.ranges[*variable].low, self.ranges[*variable].high);

@@ -1,7 +1,90 @@
 use std::collections::HashSet;
+use std::sync::Arc;
+
+use caseforge_validators::Spec;
 
 use super::{PRISON, RECTANGLE, ROUNDS, generate, parse};
-use crate::{BoundEnd, Coverage, Recipe, default_plan, explore};
+use crate::{Answer, BoundEnd, Coverage, Oracle, Recipe, Reply, explore};
+
+/// A reference, as a function of the input's lines of numbers.
+struct Solver(Option<fn(&[Vec<i64>]) -> String>);
+
+impl Solver {
+    fn solve(&self, input: &str) -> Option<String> {
+        let line = |line: &str| line.split(' ').flat_map(str::parse).collect();
+        Some(self.0?(&Vec::from_iter(input.lines().map(line))))
+    }
+}
+
+impl Oracle for Solver {
+    fn reply(&self, _: &Recipe, input: Vec<u8>) -> Reply {
+        let output = self.solve(str::from_utf8(&input).unwrap());
+        output.map_or(Reply::Unknown, |output| Reply::Answer(Answer::of(output.as_bytes())))
+    }
+
+    fn each<T: Send>(&self, recipes: &[Recipe], job: impl Fn(&Recipe) -> T + Sync) -> Vec<T> {
+        recipes.iter().map(job).collect()
+    }
+}
+
+fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
+    crate::default_plan(spec, &Solver(None)).groups
+}
+
+/// The inputs of the group `large` that have full size, with their answers.
+fn full_cases(text: &str, size: &str, solve: fn(&[Vec<i64>]) -> String) -> Vec<(String, String)> {
+    let (spec, solver) = (parse(text), Solver(Some(solve)));
+    let mut groups = crate::default_plan(&spec, &solver).groups;
+    assert!(groups.iter().map(|group| group.1.len()).sum::<usize>() <= 60);
+    let input = |line: String| {
+        let recipe = &Recipe::expand(&line).unwrap()[0];
+        generate(&spec, recipe, recipe.seed(0, 0)).unwrap().1
+    };
+    let inputs = groups.pop().unwrap().1.into_iter().map(input).filter(|it| it.starts_with(size));
+    inputs.map(|input| (solver.solve(&input).unwrap(), input)).collect()
+}
+
+#[test]
+fn a_rare_answer_and_its_near_miss_have_full_size() {
+    let spec = "line n: 1..3000\nline a[n]: 1..1e9\nline b[n]: 1..1e9";
+    let cases = full_cases(spec, "3000\n", |lines| {
+        let mut sorted = [lines[1].clone(), lines[2].clone()];
+        sorted.iter_mut().for_each(|values| values.sort_unstable());
+        if sorted[0] == sorted[1] { "YES" } else { "NO" }.into()
+    });
+    let differences = |input: &str| {
+        let sets =
+            Vec::from_iter(input.lines().map(|line| HashSet::<&str>::from_iter(line.split(' '))));
+        (sets[1].len(), sets[1].symmetric_difference(&sets[2]).count())
+    };
+    assert!(
+        cases.iter().filter(|case| case.0 == "YES" && differences(&case.1).0 > 100).count() >= 2
+    );
+    assert!(cases.iter().any(|case| matches!(differences(&case.1), (100.., 1..=2))));
+}
+
+#[test]
+fn the_greatest_answer_is_found() {
+    let inversions = |lines: &[Vec<i64>]| {
+        let later =
+            |at: usize| lines[1][at..].iter().filter(|&&other| other < lines[1][at]).count();
+        (0..lines[1].len()).map(later).sum::<usize>().to_string()
+    };
+    let cases = full_cases("line n: 1..1000\nline a[n]: 1..1e9", "1000\n", inversions);
+    assert!(cases.iter().any(|case| case.0 == "499500"));
+}
+
+#[test]
+fn a_dropped_recipe_is_reported() {
+    let spec =
+        parse("line n: 3..41\nline a[n]: 1..2\nrequire all(i in 1..n: a[i] != a[i % n + 1])");
+    let plan = crate::default_plan(&spec, &Solver(None));
+    assert!(
+        plan.dropped
+            .iter()
+            .any(|(recipe, why)| recipe.contains("n=max") && why.contains("gave up"))
+    );
+}
 
 #[test]
 fn a_default_plan_works_and_reaches_the_bounds() {
@@ -16,7 +99,7 @@ fn a_default_plan_works_and_reaches_the_bounds() {
             println!("{recipe}");
             assert!(inputs.insert(generate(&spec, recipe, recipe.seed(0, 0)).unwrap().1), "{line}");
         }
-        assert!((15..=40).contains(&inputs.len()), "{} cases", inputs.len());
+        assert!((15..=60).contains(&inputs.len()), "{} cases", inputs.len());
         for start in starts {
             assert!(
                 inputs.iter().any(|input| input.starts_with(start)),

@@ -81,6 +81,7 @@ fn removals_happen_and_queries_hit_many_values() {
     for queries in [
         "lines n { x: 1..1e9, require contains(a, x) }",
         "lines n { x: 1..1e9, require count(a, x) >= 1 }",
+        "lines n { x: 1..1e9, require contains(a, x) }\nrequire distinct(x)",
         "line x[n]: 1..1e9\nrequire all(i in 1..n: count(a, x[i]) > 0)",
         "line x[n]: 1..1e9\nrequire distinct(x) && all(i in 1..n: contains(a, x[i]))",
     ] {
@@ -99,6 +100,26 @@ fn states_end_where_they_must_and_climb_at_an_even_pace() {
         "line n: 1..2000\nstate last: int\nlines n { t: 0..1e9, require t >= last, do last = t }";
     let t = array(times, "n=max", 1);
     assert!((400_000_000..600_000_000).contains(&t[1000]) && different(&t) > 1900, "{}", t[1000]);
+}
+
+#[test]
+fn times_of_day_in_order_cover_the_day() {
+    let spec = "line n: 1..1000\nstate t: int = -1\n\
+                lines n { h: 0..23, m: 0..59, require h*60 + m > t, do t = h*60 + m }";
+    assert_eq!(different(array(spec, "n=100", 1)), 24);
+}
+
+#[test]
+fn a_query_is_a_known_name_or_a_number_and_a_withdrawal_is_covered() {
+    let names = "line n: 1..300\nlines n { name: regex \"[A-Z][a-z]+\" length 2..9 }\n\
+                 lines n { w: 1..n | regex \"[A-Z][a-z]+\" length 2..9\n\
+                 require is_number(w) || contains(name, w) }";
+    let text = run(names, "n=max", 0).unwrap().1;
+    let asked = text.lines().skip(301).filter(|line| line.starts_with(char::is_uppercase));
+    assert!((80..200).contains(&different(asked)));
+    let account = "line q: 1..3000\nstate sum: int\nlines q { op: 1..2, x: 1..1e9\n\
+                   if op == 1 { do sum = sum + x } else { require x <= sum, do sum = sum - x } }";
+    assert!(array(account, "q=max", 1).into_iter().filter(|&op| op == 2).count() > 1300);
 }
 
 #[test]

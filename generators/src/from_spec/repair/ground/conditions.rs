@@ -213,7 +213,7 @@ impl Grounder<'_, '_> {
                 if let Node::Call(function @ (Function::Count | Function::Different), of) =
                     &pair[own].node
                     && (!self.moves(&pair[other])
-                        || pair[other].whole_field().is_some() && self.attempt < 2)
+                        || pair[other].whole_field().is_some() && self.tactics.keeps_scalars)
                     && let Some(limit) = self.known(&pair[other])
                     && let Some(fact) =
                         self.tally((whole, truth), *function, of, (meant, limit), is_sure)

@@ -42,7 +42,7 @@ impl Grounder<'_, '_> {
         let chain: Vec<Cell> =
             rows.into_iter().flat_map(|row| [starts.cell(row), ends.cell(row)]).collect();
         // If the spec rules out single points, the chain must know, or it leaves too little room.
-        let has_points = self.attempt % 2 == 1
+        let has_points = !self.tactics.commits
             || chain.chunks(2).any(|ends| ends[0].get(self.scope) == ends[1].get(self.scope));
         let mut before = None;
         Some(self.every(chain.len(), true, |this, at| {
@@ -76,7 +76,7 @@ impl Grounder<'_, '_> {
         turns.iter_mut().for_each(|turns| self.random.shuffle(turns));
         // Segments that may cross get coordinates of their own: each has a remainder to itself.
         let has_remainders = separation == Separation::NonTouching
-            && self.attempt < 2
+            && self.tactics.keeps_scalars
             && room.iter().all(|side| side.width() >= 2 * count);
         let mut boxes = Vec::new();
         if !has_remainders {

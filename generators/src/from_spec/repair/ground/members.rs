@@ -12,6 +12,7 @@ use super::super::network::{Group, digest};
 use super::conditions::{all_of, any_of};
 use super::{Grounder, SHORT};
 use crate::from_spec::intervals::{Fact, Range, Term, partners};
+use crate::random::{Random, Scramble};
 
 /// A condition, and the truth that it must have.
 type Goal<'e> = (&'e Expr, bool);
@@ -82,7 +83,8 @@ impl Grounder<'_, '_> {
     pub(super) fn count_in_state(&mut self, state: StateId, key: &[Expr]) -> Option<Term> {
         let is_member = self.scope.count_of(state, &self.scope.key(key).ok()?).is_some();
         let is_line = matches!(self.repair.frame.part, Part::Line(_));
-        let member = self.member(state).filter(|_| is_line && (self.attempt > 0 || !is_member))?;
+        let member =
+            self.member(state).filter(|_| is_line && (!self.tactics.commits || !is_member))?;
         // The same key may come again in this condition.
         if key.iter().all(|part| part.ty != Type::TEXT) {
             let known = key.iter().map(|part| self.term(part)?.value().map(Key::Int));
@@ -208,10 +210,11 @@ impl Grounder<'_, '_> {
     ) -> Option<Fact> {
         let last =
             |all: &[Expr]| all.iter().filter(|it| self.moves(it)).map(Expr::last_field).max();
-        let is_key_later = last(key) > last(arrays);
-        let is_unique = key.iter().flat_map(Expr::fields).any(|field| {
-            last(arrays).is_some() && self.repair.prepared.model.fields[field.0].order.distinct
-        });
+        let (is_key_later, is_free) = (last(key) > last(arrays), last(arrays).is_some());
+        let is_unique = key
+            .iter()
+            .flat_map(Expr::fields)
+            .any(|field| self.repair.prepared.model.fields[field.0].order.distinct);
         let areas: Option<Vec<_>> = arrays.iter().map(|array| self.area(array)).collect();
         let areas = areas.filter(|all| all.iter().all(|area| area.len() == all[0].len()));
         if is_key_later {
@@ -223,7 +226,14 @@ impl Grounder<'_, '_> {
             arrays.iter().for_each(|array| self.pin(array));
             if times.low > 0 {
                 let row = match areas.filter(|_| goes_in_turn) {
-                    Some(areas) => Some(self.index(&areas).spare.pop()?),
+                    Some(areas) if is_free => Some(self.index(&areas).spare.pop()?),
+                    // Each line takes the row that one fixed shuffle gives it.
+                    Some(areas) => {
+                        let (line, rows) = (self.scope.line(key[0].last_field()?), areas[0].len());
+                        let order = Scramble::new(rows as u64, &mut Random::new(rows as u64));
+                        (line < rows && !self.repair.frame.is_retry)
+                            .then(|| order.at(line as u64) as usize)
+                    }
                     None => None,
                 };
                 let member = self.row_of(arrays, row)?;
@@ -240,7 +250,7 @@ impl Grounder<'_, '_> {
         let is_count = whole.predicate().is_none();
         let has_limit = times.high < areas[0].len() as i128;
         // Partial sums leave the choice of places to the search, and so serve as a second way.
-        if is_count && (areas[0].len() <= SHORT || self.attempt % 2 == 1) || has_limit && !is_sure {
+        if is_count && (areas[0].len() <= SHORT || !self.tactics.commits) || has_limit && !is_sure {
             return None;
         }
         // As in `count(a, a[i]) <= 2`, which is then taken to hold of every value.

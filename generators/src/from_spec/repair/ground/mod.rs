@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use super::cells::{Area, Cell, Edit};
 use super::network::Network;
 use super::replay::Listener;
-use super::{ATTEMPTS, Repair};
+use super::{Repair, Tactics};
 use crate::from_spec::intervals::{Range, Term, Variable};
 use crate::random::Random;
 
@@ -34,7 +34,7 @@ pub(super) struct Grounder<'r, 'a> {
     spec: &'a Spec,
     scope: &'r mut Scope<'a>,
     random: &'r mut Random,
-    attempt: usize,
+    tactics: Tactics,
     network: Network,
     /// The text of the spec that is being grounded.
     source: Span,
@@ -95,7 +95,7 @@ impl<'r, 'a> Grounder<'r, 'a> {
         repair: Repair<'r>,
         scope: &'r mut Scope<'a>,
         random: &'r mut Random,
-        attempt: usize,
+        tactics: Tactics,
     ) -> Self {
         let spec = scope.spec();
         Self {
@@ -103,7 +103,7 @@ impl<'r, 'a> Grounder<'r, 'a> {
             spec,
             scope,
             random,
-            attempt,
+            tactics,
             network: Network::default(),
             source: repair.target.condition.span.clone(),
             is_exact: true,
@@ -177,7 +177,7 @@ impl<'r, 'a> Grounder<'r, 'a> {
             // What the recipe asks of a scalar gives way last.
             let keeps = self.repair.freedom.style(field).is_some_and(|it| it.is_scalar)
                 && self.repair.prepared.steer(field).end.is_some();
-            if keeps && self.attempt < ATTEMPTS / 2 {
+            if keeps && self.tactics.keeps_scalars {
                 self.fix(variable);
             }
         }

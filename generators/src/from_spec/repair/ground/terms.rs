@@ -99,7 +99,7 @@ impl Grounder<'_, '_> {
         // An index from elsewhere, such as a parent, stays as it is at first.
         let is_own = index.fields().any(|field| array.fields().any(|own| own == field));
         let area = self.area(array)?;
-        let index = match is_own || self.attempt % 2 == 1 {
+        let index = match is_own || !self.tactics.commits {
             true => self.term(index)?,
             false => Term::constant(self.known(index)?),
         };
@@ -129,9 +129,7 @@ impl Grounder<'_, '_> {
             }
             (Function::Sum | Function::Min | Function::Max, [all]) => {
                 let area = self.area(all)?;
-                if function != Function::Sum
-                    && all.whole_field().is_some()
-                    && self.attempt.is_multiple_of(2)
+                if function != Function::Sum && all.whole_field().is_some() && self.tactics.commits
                 {
                     return self.extreme(area, function == Function::Max);
                 }

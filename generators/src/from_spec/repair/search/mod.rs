@@ -33,7 +33,7 @@ pub(super) fn solve(
     network: &mut Network,
     freedom: &Freedom,
     random: &mut Random,
-    attempt: usize,
+    tactics: super::Tactics,
     is_line: bool,
 ) -> bool {
     if network.contradiction.is_some() {
@@ -53,14 +53,14 @@ pub(super) fn solve(
         });
         return false;
     }
-    if attempt.is_multiple_of(2) {
+    if tactics.commits {
         inner.network.pace_sums();
     }
     let size = inner.network.rules.len() + inner.network.rows.len() + inner.network.order.len();
     let budget = TICKS_PER_FACT * size as u64;
     let spare = if is_line { budget } else { SPARE_TICKS + budget / 8 };
     let mut search = Search { inner, freedom, random, is_sorted, spare: Vec::new() };
-    if attempt == 1 || search.inner.network.groups.iter().any(|group| group.limit.is_some()) {
+    if tactics.swaps || search.inner.network.groups.iter().any(|group| group.limit.is_some()) {
         search.swap_hints();
     }
     search.choose_cases();

@@ -143,6 +143,7 @@ impl<'n> Propagator<'n> {
             (fact, _) => fact,
         };
         if *has_lookups {
+            *ticks += 4;
             rule.fact.each_variable(ranges, &mut |variable| {
                 if self.looked_up.insert((variable, id)) {
                     link(&mut self.heads[variable], &mut self.links, id);

@@ -1,4 +1,4 @@
-//! Mends hints by swapping two of one field, which keeps a permutation, a count or a sum as it is.
+//! Repairs hints by swapping two of one field, which keeps a permutation, a count or a sum as it is.
 
 use super::Search;
 use crate::from_spec::intervals::Variable;
@@ -23,7 +23,7 @@ impl Search<'_> {
                 continue;
             }
             let partners = &fields[field_of(self, variable)];
-            let is_mended = (0..PARTNERS).any(|_| {
+            let is_fixed = (0..PARTNERS).any(|_| {
                 let other = self.random.pick(partners);
                 self.inner.network.hints.swap(variable, other);
                 self.fits(variable) && self.fits(other) || {
@@ -31,7 +31,7 @@ impl Search<'_> {
                     false
                 }
             });
-            failures = if is_mended { 0 } else { failures + 1 };
+            failures = if is_fixed { 0 } else { failures + 1 };
             if failures == PATIENCE {
                 return;
             }

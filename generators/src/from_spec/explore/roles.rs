@@ -1,0 +1,95 @@
+//! Recognises what each field of a spec is for.
+
+use caseforge_validators::Spec;
+use caseforge_validators::ir::{Branch, FieldId, Kind, Layout, Visitor};
+
+use crate::from_spec::catalogue::{counts_edges, counts_tests, is_size};
+use crate::from_spec::model::{Model, Structure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The count of separate tests.
+    Rounds,
+    Size,
+    /// The number of edges of the graph with these ends.
+    Edges([FieldId; 2]),
+    Scalar,
+    Values,
+    /// Values that a size bounds: indices or vertices.
+    Labels,
+    Operation,
+    /// The first of two columns. Each also takes the words of its own values, if it is no graph.
+    Graph {
+        is_required: bool,
+    },
+    Range,
+    Points,
+    /// The second of such a pair, or a field whose bounds change from line to line.
+    Follower,
+    Text,
+    Grid,
+    /// A real or a big integer.
+    Other,
+}
+
+/// The fields that decide a branch.
+struct Selectors(std::cell::RefCell<Vec<FieldId>>);
+
+impl<'a> Visitor<'a> for Selectors {
+    fn arms<T>(&self, branch: &'a Branch<T>) -> [&'a [T]; 2] {
+        self.0.borrow_mut().extend(branch.condition.fields());
+        [&branch.then, &branch.otherwise]
+    }
+}
+
+pub(super) fn role(spec: &Spec, model: &Model, id: FieldId) -> Role {
+    let (field, own, range) = (spec.field(id), &model.fields[id.0], model.ranges[id.0]);
+    let region = &model.regions[own.region];
+    match (&field.kind, field.layout) {
+        (_, Layout::Grid) => return Role::Grid,
+        (Kind::Text { .. }, _) => return Role::Text,
+        (Kind::Real { .. } | Kind::Big { .. } | Kind::Char(_), _) => return Role::Other,
+        (Kind::Word(_), _) if region.is_block => return Role::Other,
+        (Kind::Word(_), _) => return Role::Operation,
+        (Kind::Int(_), _) => {}
+    }
+    let mut selectors = Selectors(Default::default());
+    selectors.steps(&spec.root().steps);
+    let begins_lines = field.in_lines && region.fields.len() > 1 && region.fields[0] == id;
+    let is_code = range.width() <= 9
+        && own.bounds.is_empty()
+        && (begins_lines || selectors.0.into_inner().contains(&id));
+    let first = |pair: &[FieldId], role| if pair[0] == id { role } else { Role::Follower };
+    let is_named = |axes: &[FieldId; 2]| {
+        axes.iter()
+            .zip(['x', 'y'])
+            .all(|(&axis, name)| spec.field(axis).name.to_lowercase().contains(name))
+    };
+    match (model.structure_of(id), model.range_of(id), counts_edges(model, id)) {
+        _ if counts_tests(spec, model, id) => Role::Rounds,
+        (.., Some(ends)) if region.is_block => Role::Edges(ends),
+        _ if is_size(spec, model, id) => Role::Size,
+        _ if region.is_block => Role::Scalar,
+        _ if is_code => Role::Operation,
+        (Some(Structure::Graph { ends, rules, .. }), Some(_), _)
+            if rules.one_way && rules.no_repeats =>
+        {
+            first(ends, Role::Graph { is_required: true })
+        }
+        (_, Some(ends), _) => first(&ends, Role::Range),
+        (Some(Structure::Graph { ends, is_required: true, .. }), ..) => {
+            first(ends, Role::Graph { is_required: true })
+        }
+        (Some(Structure::Graph { ends, .. }), ..) if ends[0] == id => {
+            Role::Graph { is_required: false }
+        }
+        (Some(Structure::Parents { .. }), ..) => Role::Graph { is_required: true },
+        (Some(Structure::Points { axes, .. }), ..) => first(axes, Role::Points),
+        _ if model.plane_of(id).is_some_and(|axes| axes[0] == id && is_named(&axes)) => {
+            Role::Points
+        }
+        _ if field.varies => Role::Follower,
+        _ if own.bounds.is_empty() => Role::Values,
+        _ => Role::Labels,
+    }
+}

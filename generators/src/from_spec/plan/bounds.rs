@@ -1,0 +1,112 @@
+//! The recipes that every plan has, whatever their answers: those that reach the bounds.
+
+use caseforge_validators::ir::Kind;
+
+use super::trial::Trial;
+use crate::from_spec::catalogue::ids;
+use crate::from_spec::explore::{Explorer, Role};
+use crate::from_spec::intervals::Range;
+use crate::from_spec::model::ROOT;
+
+type Words = Vec<String>;
+
+impl Explorer {
+    /// `NAME=end` for each field whose role is wanted.
+    pub(super) fn all_at(&self, end: &str, is_wanted: impl Fn(Role) -> bool) -> Words {
+        let wanted = self.named().into_iter().filter(|id| is_wanted(self.roles[id.0]));
+        wanted.map(|id| format!("{}={end}", self.spec.field(id).name)).collect()
+    }
+
+    fn values_at(&self, end: &str) -> Words {
+        let is_built =
+            |id: usize| matches!(self.roles[id], Role::Graph { is_required: true } | Role::Points);
+        let is_value = |id: usize| match self.roles[id] {
+            Role::Rounds | Role::Size | Role::Edges(_) | Role::Text | Role::Operation => false,
+            _ => {
+                let pair = self.model.structure_of(caseforge_validators::ir::FieldId(id));
+                !pair.is_some_and(|pair| is_built(pair.fields()[0].0))
+            }
+        };
+        let values = self.named().into_iter().filter(|id| is_value(id.0));
+        values.map(|id| format!("{}={end}", self.spec.field(id).name)).collect()
+    }
+
+    fn sizes_at(&self, end: &str) -> Words {
+        self.all_at(end, |role| matches!(role, Role::Size | Role::Edges(_) | Role::Text))
+    }
+
+    pub(super) fn least_recipes(&self) -> Vec<Words> {
+        let least =
+            [self.all_at("min", |role| role == Role::Rounds), self.sizes_at("min")].concat();
+        ["min", "max"].map(|end| [&least[..], &self.values_at(end)].concat()).into()
+    }
+
+    /// The first is the plain one of full size.
+    pub(super) fn greatest_recipes(&self) -> Vec<Words> {
+        let (most, many) = (self.sizes_at("max"), self.all_at("max", |role| role == Role::Rounds));
+        let mut all = Vec::from_iter(
+            [Vec::new(), self.values_at("max"), self.values_at("min"), many]
+                .map(|more| [most.clone(), more].concat()),
+        );
+        all.extend(self.even_cap().map(|cap| [most.clone(), vec![format!(".cap={cap}")]].concat()));
+        // One size at its least, since a product or a sum may keep the others from their greatest.
+        for at in (0..most.len()).filter(|_| most.len() > 1).take(3) {
+            all.push([&most[..at], &self.sizes_at("min")[at..=at], &most[at + 1..]].concat());
+        }
+        all
+    }
+
+    /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.
+    pub(super) fn even_cap(&self) -> Option<u32> {
+        let prepared = self.prepare(&[]).ok()?;
+        let solver = prepared.model.solver(ROOT);
+        let mut sizes = Vec::from_iter(
+            ids(&self.spec).filter(|id| matches!(self.roles[id.0], Role::Size | Role::Text)),
+        );
+        sizes.retain(|id| prepared.ranges[id.0].width() > 1);
+        let at_least = |least: i128| {
+            sizes.iter().try_fold(prepared.ranges.clone(), |ranges, id| {
+                solver.assuming(&ranges, id.0, Range::at_least(least))
+            })
+        };
+        let most = sizes.iter().map(|id| prepared.ranges[id.0].high).min()?.min(u32::MAX.into());
+        let even = (0..32).rev().fold(0, |even, bit| {
+            if at_least(even | 1 << bit).is_some() { even | 1 << bit } else { even }
+        });
+        (even > 1 && even < most / 2).then_some(even as u32)
+    }
+
+    /// A recipe for each end that no case has reached.
+    pub(super) fn missing_ends<'t>(
+        &self,
+        cases: impl Iterator<Item = &'t Trial> + Clone,
+    ) -> Vec<Words> {
+        let (solver, mut ranges, mut missing) =
+            (self.model.solver(ROOT), self.model.ranges.clone(), Vec::new());
+        if solver.propagate(&mut ranges).is_err() {
+            return missing;
+        }
+        for id in ids(&self.spec) {
+            let (field, own) = (self.spec.field(id), &self.model.fields[id.0]);
+            let is_counted = matches!(field.kind, Kind::Int(_) | Kind::Word(_) | Kind::Text { .. });
+            let Some(reach) = solver.reach(&ranges, id.0).filter(|_| is_counted) else { continue };
+            for (side, (end, value)) in
+                [("min", reach.low), ("max", reach.high)].into_iter().enumerate()
+            {
+                if cases
+                    .clone()
+                    .all(|case| case.ends[id.0].is_none_or(|ends| i128::from(ends[side]) != value))
+                {
+                    let is_small = end == "min" || !own.is_size && own.bounds.is_empty();
+                    missing.push(
+                        [format!("{}={end}", field.name)]
+                            .into_iter()
+                            .chain(is_small.then(|| ".size=20".into()))
+                            .collect(),
+                    );
+                }
+            }
+        }
+        missing
+    }
+}

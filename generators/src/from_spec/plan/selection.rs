@@ -1,0 +1,157 @@
+//! Chooses, one after another, the trials that add the most to those already chosen.
+
+use std::collections::BTreeMap;
+
+use super::trial::{Reply, Trial};
+use crate::Answer;
+use crate::from_spec::explore::{Explorer, Role, subject, worth};
+
+/// Something that a case has, and what it is worth the first time.
+type Feature = (String, u32);
+
+/// The worth of a kind of answer that all candidates but a few lack, and of the others.
+const RARE_KIND: u32 = 60;
+const USUAL_KIND: u32 = 16;
+const EXTREME_ANSWER: u32 = 60;
+const NEAR_MISS: u32 = 30;
+
+/// What the candidates of one size have in common.
+pub(super) struct Census<'e> {
+    explorer: &'e Explorer,
+    /// How many begin with each kind of answer.
+    kinds: BTreeMap<String, usize>,
+    count: usize,
+    /// The greatest of each measure.
+    records: [f64; 4],
+    /// The recipes that one change has given another kind of answer.
+    pub(super) near_misses: Vec<String>,
+}
+
+/// What is worth pushing: the greatest number, the least, their sum, and the length of the output.
+pub(super) fn measures(answer: &Answer) -> [f64; 4] {
+    let [least, greatest] = answer.range.unwrap_or_default();
+    [greatest, if least < -1.0 { -least } else { 0.0 }, answer.sum, answer.tokens as f64]
+}
+
+impl<'e> Census<'e> {
+    pub(super) fn new(explorer: &'e Explorer, trials: &[Trial]) -> Self {
+        let mut census = Self {
+            explorer,
+            kinds: BTreeMap::new(),
+            count: 0,
+            records: [0.0; 4],
+            near_misses: Vec::new(),
+        };
+        for answer in trials.iter().filter_map(Trial::answer) {
+            *census.kinds.entry(answer.first.clone()).or_default() += 1;
+            census.count += 1;
+            let measures = measures(answer);
+            census.records = std::array::from_fn(|at| census.records[at].max(measures[at]));
+        }
+        census
+    }
+
+    pub(super) fn is_rare(&self, answer: &Answer) -> bool {
+        answer.first != "empty" && 3 * self.kinds.get(&answer.first).unwrap_or(&0) <= self.count
+    }
+
+    /// In tenths: how much an answer can tell of a solution. One that a wrong program prints by
+    /// default, or one line over and over, tells little.
+    fn credit(&self, answer: &Answer) -> u32 {
+        let is_blank = matches!(&*answer.first, "0" | "-1" | "1") || answer.range.is_none();
+        match answer.different {
+            0 => 0,
+            1 if answer.tokens > 8 && is_blank => 4,
+            1 if is_blank && !self.is_rare(answer) && self.kinds.len() > 1 => 5,
+            _ => 10,
+        }
+    }
+
+    fn features(&self, trial: &Trial) -> Vec<Feature> {
+        let Explorer { spec, roles, .. } = self.explorer;
+        let credit = trial.answer().map_or(10, |answer| self.credit(answer));
+        let (mut features, mut strong) = (Vec::new(), Vec::new());
+        for word in trial.recipe.arguments() {
+            let Some(id) = spec.fields().iter().position(|field| field.name == subject(word))
+            else {
+                continue;
+            };
+            let worth = worth(roles[id], &word[subject(word).len()..]);
+            // All narrow ranges of a field are much alike.
+            let word =
+                if word.contains("..") && roles[id] != Role::Rounds { subject(word) } else { word };
+            features.push((word.to_owned(), worth * credit / 5));
+            strong.extend((worth >= 4).then_some((word, worth)));
+        }
+        for (at, (word, worth)) in strong.iter().enumerate() {
+            let pairs = strong[..at]
+                .iter()
+                .map(|other| (format!("{word} {}", other.0), worth * other.1 * credit / 150));
+            features.extend(pairs);
+        }
+        let Some(answer) = trial.answer() else { return features };
+        let kind = &answer.first;
+        features.extend(
+            strong.iter().map(|(word, worth)| (format!("{word} {kind}"), worth * credit / 15)),
+        );
+        features.push((
+            format!("first {kind}"),
+            if self.is_rare(answer) { RARE_KIND } else { USUAL_KIND * credit / 10 },
+        ));
+        let lines: usize = answer.kinds.values().sum();
+        let common = answer.kinds.iter().filter(|it| lines > 1 && 20 * it.1 >= lines).take(6);
+        features
+            .extend(common.map(|(kind, _)| (format!("lines {kind}"), USUAL_KIND * credit / 10)));
+        features.push((
+            format!("variety {}", answer.different.max(1).ilog2() / 2),
+            USUAL_KIND * credit / 20,
+        ));
+        for (at, (measure, record)) in measures(answer).into_iter().zip(self.records).enumerate() {
+            let is_record =
+                measure > 1.0 && measure >= record * 0.98 && (at < 2 || answer.tokens > 1);
+            features.extend(is_record.then(|| (format!("record {at}"), EXTREME_ANSWER)));
+        }
+        // Answers of different magnitudes come from different kinds of input.
+        let magnitude = (measures(answer)[0].clamp(1.0, 1e30) as u128).ilog2();
+        features.push((format!("magnitude {}", magnitude.min(4) + magnitude / 4), USUAL_KIND / 2));
+        if self.near_misses.contains(&trial.recipe.to_string()) {
+            features.push((format!("near {kind}"), NEAR_MISS));
+        }
+        features
+    }
+}
+
+/// The cases of one size.
+#[derive(Default)]
+pub(super) struct Selection {
+    pub(super) chosen: Vec<Trial>,
+    /// How many of them have each feature.
+    counts: BTreeMap<String, u32>,
+}
+
+impl Selection {
+    pub(super) fn add(&mut self, census: &Census, trial: Trial) {
+        census
+            .features(&trial)
+            .into_iter()
+            .for_each(|(feature, _)| *self.counts.entry(feature).or_default() += 1);
+        self.chosen.push(trial);
+    }
+
+    /// Moves the best of `pool` here, until it has `count` cases.
+    pub(super) fn fill(&mut self, census: &Census, pool: &mut Vec<Trial>, count: usize) {
+        pool.retain(|trial| matches!(trial.reply, Reply::Answer(_) | Reply::Unknown));
+        let mut features: Vec<_> = pool.iter().map(|trial| census.features(trial)).collect();
+        while self.chosen.len() < count {
+            let gain = |(feature, worth): &Feature| {
+                let had = self.counts.get(feature).copied().unwrap_or(0);
+                // A kind of answer is worth having several times, and a word hardly twice.
+                100 * worth / (1 + if feature.starts_with("first ") { had } else { 4 * had })
+            };
+            let score = |&at: &usize| features[at].iter().map(gain).sum::<u32>();
+            let Some(best) = (0..pool.len()).rev().max_by_key(score) else { return };
+            features.remove(best);
+            self.add(census, pool.remove(best));
+        }
+    }
+}

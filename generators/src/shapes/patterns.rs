@@ -1,0 +1,133 @@
+//! Graphs whose edges follow a pattern as far as their rules allow.
+
+use foldhash::HashSet;
+
+use super::Shape;
+use super::graphs::{Edge, Graph, canonical};
+use crate::random::Random;
+
+/// Collects the edges that the rules allow.
+struct Builder {
+    graph: Graph,
+    edges: Vec<Edge>,
+    taken: HashSet<Edge>,
+    /// How many more edges may be refused.
+    patience: usize,
+}
+
+impl Builder {
+    fn is_open(&self) -> bool {
+        self.edges.len() < self.graph.edges && self.patience > 0
+    }
+
+    fn add(&mut self, from: u64, to: u64) -> bool {
+        let (rules, edge) = (self.graph.rules, [from as u32, to as u32]);
+        let fits = self.is_open()
+            && (from != to || rules.has_loops())
+            && !(rules.bipartite && from % 2 == to % 2)
+            && (!rules.no_repeats || self.taken.insert(canonical(rules, edge)));
+        match fits {
+            true => self.edges.push(canonical(rules, edge)),
+            false => self.patience = self.patience.saturating_sub(1),
+        }
+        fits
+    }
+
+    fn extend(&mut self, mut edges: impl Iterator<Item = [u64; 2]>) {
+        while let Some([from, to]) = edges.next().filter(|_| self.is_open()) {
+            self.add(from, to);
+        }
+    }
+}
+
+impl Graph {
+    /// Of a relaxation graph: how many ways lead from the first vertex to the hub after them.
+    fn ways(self) -> u64 {
+        (self.vertices.saturating_sub(2) / 2).min(self.edges as u64 / 3)
+    }
+
+    /// `None` for a shape that is no pattern. A graph that must be connected begins with a path.
+    pub(super) fn pattern(self, shape: Shape, random: &mut Random) -> Option<Vec<Edge>> {
+        let (n, count) = (self.vertices, self.edges as u64);
+        let mut builder = Builder {
+            graph: self,
+            edges: Vec::new(),
+            taken: HashSet::default(),
+            patience: 4 * self.edges + 100,
+        };
+        let path = |last: u64| (0..last).map(|from| [from, from + 1]);
+        let is_pattern = super::graphs::PATTERNS.contains(&shape);
+        if is_pattern
+            && (self.rules.connected && shape != Shape::Relaxation || shape == Shape::Eulerian)
+        {
+            builder.extend(path(if self.rules.connected {
+                n - 1
+            } else {
+                (n - 1).min(count.saturating_sub(1))
+            }));
+        }
+        match shape {
+            Shape::Complete => {
+                let edges = (1..n).flat_map(|to| (0..to).map(move |from| [from, to]));
+                let ways = if self.rules.no_repeats && self.rules.is_two_way() { 2 } else { 1 };
+                builder.extend(
+                    edges.flat_map(|[from, to]| [[from, to], [to, from]].into_iter().take(ways)),
+                );
+            }
+            Shape::Band => {
+                builder.extend((1..n).flat_map(|step| (step..n).map(move |to| [to - step, to])))
+            }
+            Shape::Components => {
+                let size = (2 * count / n + 2 + random.magnitude(n.isqrt())).min(n);
+                builder.extend(std::iter::repeat_with(|| {
+                    let first = random.below(n / size) * size;
+                    [(); 2].map(|()| first + random.below(size))
+                }));
+            }
+            Shape::Functional => builder.extend((0..).map(|from| [from % n, random.below(n)])),
+            Shape::Parallel => {
+                let few = 1 + random.magnitude(n.min(count));
+                builder.extend(path((n - 1).min(few)).cycle());
+            }
+            Shape::Eulerian => {
+                let mut here = builder.edges.len() as u64;
+                while builder.is_open() && builder.edges.len() + 1 < self.edges {
+                    let next = random.below(n);
+                    here = if next != 0 && builder.add(here, next) { next } else { here };
+                    builder.patience -= usize::from(next == 0 && builder.is_open());
+                }
+                builder.add(here, 0);
+            }
+            Shape::Relaxation => {
+                let hub = self.ways() + 1;
+                let leaves = (hub + 1..n).rev().map(|leaf| [hub, leaf]);
+                builder.extend(
+                    (1..hub).map(|way| [0, way]).chain([[hub - 1, hub.min(n - 1)]]).chain(leaves),
+                );
+                builder.extend((1..hub - 1).map(|way| [way, hub]));
+            }
+            _ => return None,
+        }
+        Some(builder.edges)
+    }
+
+    /// The weight that makes a search for shortest paths slow on this shape, from `light` up.
+    pub(crate) fn weight(
+        self,
+        shape: Shape,
+        [from, to]: Edge,
+        (light, high): (i64, i64),
+        random: &mut Random,
+    ) -> i64 {
+        let (hub, [near, far]) =
+            (self.ways() as i64 + 1, [from.min(to), from.max(to)].map(i64::from));
+        match shape {
+            Shape::AntiSpfa if far - near == 1 => light,
+            Shape::AntiSpfa => random.between(light, high),
+            // Each way is found later than the one before it, and is shorter.
+            _ if near == 0 && far < hub => far.clamp(light, high),
+            _ if far == hub => (2 * (hub - near)).clamp(light, high),
+            _ => random.between(light.max(high / 2), high),
+        }
+    }
+}
