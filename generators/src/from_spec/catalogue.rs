@@ -201,7 +201,7 @@ pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
         let source = spec.field(other);
         let is_earlier = other < id && field.path.starts_with(&source.path);
         match (&field.kind, &source.kind) {
-            (Kind::Int(_), Kind::Int(_)) if !own.is_size && !model.fields[other.0].is_size => {
+            (Kind::Int(_), Kind::Int(_)) if !own.is_size && !is_size(spec, model, other) => {
                 is_earlier
                     || other > id && may_wait && source.path == field.path && !is_single(other)
             }

@@ -22,7 +22,7 @@ pub(super) fn check(
     let is_wanted = |line: &str| (line.trim() == text || Answer::kind(line) == text) == truth;
     let answer = String::from_utf8_lossy(answer);
     let lines: Vec<_> = answer.trim_end().split('\n').collect();
-    let has_rounds = problem.spec().is_some_and(|spec| RoundPool::new(spec, 0).is_some());
+    let has_rounds = problem.spec().is_ok_and(|spec| RoundPool::new(spec, 0).is_some());
     // After a word such as YES, the lines of numbers are its certificate.
     let is_word = |line: &str| line.trim_start().starts_with(char::is_alphabetic);
     let is_verdict = |line: &&&str| is_word(line) || !is_word(lines[0]);

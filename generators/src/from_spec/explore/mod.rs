@@ -107,8 +107,11 @@ impl Explorer {
                     .iter()
                     .any(|rest| word.starts_with(&format!("{name}{rest}")))
             };
-            if matches!(self.roles[id.0], Role::Size | Role::Text) && !words.iter().any(is_steered)
-            {
+            let is_size = match self.roles[id.0] {
+                Role::Edges(ends) => !self.is_shaped(ends[0], &words),
+                role => matches!(role, Role::Size | Role::Text),
+            };
+            if is_size && !words.iter().any(is_steered) {
                 words.push(format!("{name}=max"));
             }
         }
@@ -135,6 +138,20 @@ impl Explorer {
         for id in self.named() {
             if words.iter().all(|word| subject(word) != self.spec.field(id).name) {
                 words.extend(self.words(id, theme, &words, random));
+            }
+        }
+        // Only a shape chooses a number of edges that suits the number of vertices.
+        for id in self
+            .named()
+            .into_iter()
+            .filter(|_| cap_of(&words).is_none_or(|cap| cap > 20))
+            .collect::<Vec<_>>()
+        {
+            let name = &self.spec.field(id).name;
+            if matches!(self.roles[id.0], Role::Edges(ends) if !self.is_shaped(ends[0], &words))
+                && words.iter().all(|word| subject(word) != name)
+            {
+                words.push(format!("{name}=max"));
             }
         }
         let options = [format!(".seed={}", random.below(1_000_000))]

@@ -1,7 +1,11 @@
 //! Recognises what each field of a spec is for.
 
+use std::cell::RefCell;
+
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{Branch, FieldId, Kind, Layout, Visitor};
+use caseforge_validators::ir::{
+    Action, Branch, Effect, Expr, FieldId, Kind, Layout, Predicate, Requirement, Visitor,
+};
 
 use crate::from_spec::catalogue::{counts_edges, counts_tests, is_size};
 use crate::from_spec::model::{Model, Structure};
@@ -24,7 +28,7 @@ pub(crate) enum Role {
     },
     Range,
     Points,
-    /// The second of such a pair, or a field whose bounds change from line to line.
+    /// The second of such a pair, or a field that the earlier lines leave little choice.
     Follower,
     Text,
     Grid,
@@ -32,12 +36,30 @@ pub(crate) enum Role {
     Other,
 }
 
-/// The fields that decide a branch.
-struct Selectors(std::cell::RefCell<Vec<FieldId>>);
+/// The fields that decide a branch, that must be in a state, and that are put in one.
+#[derive(Default)]
+struct Uses {
+    selectors: RefCell<Vec<FieldId>>,
+    members: Vec<FieldId>,
+    added: Vec<FieldId>,
+}
 
-impl<'a> Visitor<'a> for Selectors {
+impl<'a> Visitor<'a> for Uses {
+    fn require(&mut self, requirement: &'a Requirement) {
+        for condition in requirement.condition.conjuncts() {
+            if let Some(Predicate::Contains { key, .. }) = condition.predicate() {
+                self.members.extend(key.iter().filter_map(Expr::whole_field));
+            }
+        }
+    }
+
+    fn action(&mut self, action: &'a Action) {
+        if !matches!(action.effect, Effect::Remove(_)) {
+            self.added.extend(action.operands().into_iter().flat_map(Expr::fields));
+        }
+    }
     fn arms<T>(&self, branch: &'a Branch<T>) -> [&'a [T]; 2] {
-        self.0.borrow_mut().extend(branch.condition.fields());
+        self.selectors.borrow_mut().extend(branch.condition.fields());
         [&branch.then, &branch.otherwise]
     }
 }
@@ -53,12 +75,12 @@ pub(super) fn role(spec: &Spec, model: &Model, id: FieldId) -> Role {
         (Kind::Word(_), _) => return Role::Operation,
         (Kind::Int(_), _) => {}
     }
-    let mut selectors = Selectors(Default::default());
-    selectors.steps(&spec.root().steps);
+    let mut uses = Uses::default();
+    uses.steps(&spec.root().steps);
     let begins_lines = field.in_lines && region.fields.len() > 1 && region.fields[0] == id;
     let is_code = range.width() <= 9
         && own.bounds.is_empty()
-        && (begins_lines || selectors.0.into_inner().contains(&id));
+        && (begins_lines || uses.selectors.borrow().contains(&id));
     let first = |pair: &[FieldId], role| if pair[0] == id { role } else { Role::Follower };
     let is_named = |axes: &[FieldId; 2]| {
         axes.iter()
@@ -71,6 +93,7 @@ pub(super) fn role(spec: &Spec, model: &Model, id: FieldId) -> Role {
         _ if is_size(spec, model, id) => Role::Size,
         _ if region.is_block => Role::Scalar,
         _ if is_code => Role::Operation,
+        _ if uses.members.contains(&id) && !uses.added.contains(&id) => Role::Follower,
         (Some(Structure::Graph { ends, rules, .. }), Some(_), _)
             if rules.one_way && rules.no_repeats =>
         {

@@ -6,6 +6,7 @@ use super::{Explorer, Role};
 use crate::from_spec::catalogue::{is_dependent, joint_shapes, shapes, sources};
 use crate::from_spec::intervals::Range;
 use crate::random::Random;
+use crate::shapes::Shape;
 use crate::shapes::relations::PLACES;
 use crate::shapes::strings::is_bracket;
 
@@ -87,7 +88,7 @@ impl Theme {
         let is_tiny = cap.is_some_and(|cap| cap <= 20);
         let reach =
             random.pick(&[1, 2, 2, 3, 3, 4, 5, 8, 10, 20, 100, 1000][usize::from(!is_tiny)..]);
-        let values = match random.below(if is_tiny { 12 } else { 24 }) {
+        let values = match random.below(if is_tiny { 12 } else { 32 }) {
             0..=6 => Some(Range::new(-reach, reach)),
             7..=8 => Some(Range::new(0, reach)),
             9 => Some(Range::new(-reach, -1)),
@@ -112,6 +113,8 @@ pub(crate) fn worth(role: Role, word: &str) -> u32 {
             find(&[if role == Role::Scalar { OF_SCALARS } else { OF_TEXTS }, OF_ARRAYS], relation)
         }
         ("", _, Role::Size | Role::Edges(_)) if value == "max" => 0,
+        ("", _, Role::Size) => 3,
+        ("", _, Role::Rounds) => 1,
         ("", ..) => find(tables(role), value),
         _ => 2,
     }
@@ -153,6 +156,12 @@ struct Chooser<'c> {
 }
 
 impl Explorer {
+    /// Whether some of these words name the shape of the graph that a field begins.
+    pub(super) fn is_shaped(&self, lead: FieldId, words: &[String]) -> bool {
+        let word = |shape: Shape| format!("{}={}", self.spec.field(lead).name, shape.name());
+        joint_shapes(&self.model, lead).into_iter().any(|shape| words.contains(&word(shape)))
+    }
+
     /// `earlier` are the recipe's words so far.
     pub(super) fn words(
         &self,
@@ -273,7 +282,19 @@ impl Chooser<'_> {
             }
             Role::Size | Role::Edges(_) if is_tiny => _ = self.one_of(&["=max", "=max", ""]),
             Role::Size if is_first(Role::Size) => {
-                _ = self.percent(12) && self.one_of(&["=large", "=large", "=small"])
+                _ = self.percent(12)
+                    && self.one_of(&[
+                        "=large",
+                        "=large",
+                        if roles[self.id.0 + 1..]
+                            .iter()
+                            .any(|it| matches!(it, Role::Size | Role::Edges(_)))
+                        {
+                            "=small"
+                        } else {
+                            ""
+                        },
+                    ])
                     || self.add("=max")
             }
             Role::Size => {
@@ -292,11 +313,17 @@ impl Chooser<'_> {
                     self.shape(SCALARS, if is_tiny { 30 } else { 85 });
                 }
             }
+            // These shapes choose the weights too.
+            Role::Values
+                if earlier
+                    .iter()
+                    .any(|it| it.ends_with("=anti-spfa") || it.ends_with("=relaxation"))
+                    && !model.regions[model.fields[self.id.0].region].structures.is_empty() => {}
             Role::Values => self.values(VALUES),
             Role::Labels
                 if model
                     .structure_of(self.id)
-                    .is_some_and(|graph| self.is_shaped(graph.fields()[0], earlier)) => {}
+                    .is_some_and(|graph| self.explorer.is_shaped(graph.fields()[0], earlier)) => {}
             Role::Labels => self.values(LABELS),
             Role::Operation if self.percent(35) => {
                 let range = model.ranges[self.id.0];
@@ -357,13 +384,6 @@ impl Chooser<'_> {
             Role::Grid => self.grid(),
             Role::Other => _ = self.shape(VALUES, 40),
         }
-    }
-
-    fn is_shaped(&self, lead: FieldId, earlier: &[String]) -> bool {
-        let name = &self.explorer.spec.field(lead).name;
-        joint_shapes(&self.explorer.model, lead)
-            .iter()
-            .any(|shape| earlier.contains(&format!("{name}={}", shape.name())))
     }
 
     fn text(&mut self, is_first: bool) {

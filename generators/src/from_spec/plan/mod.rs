@@ -28,6 +28,7 @@ pub use trial::{Oracle, Reply};
 const MAX_CASES: usize = 60;
 const SMALL_CASES: usize = 13;
 const MEDIUM_CASES: usize = 7;
+const MISSING_ENDS: usize = 12;
 
 /// How many candidates are tried: tiny ones, random ones of medium size, and changes to those.
 const TINY_TRIALS: usize = 100;
@@ -106,9 +107,13 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     at_full_size.near_misses = census.near_misses;
     greatest.into_iter().for_each(|trial| large.add(&at_full_size, trial));
 
+    // The ends that are missing then take the places of the last few.
+    let (fixed, taken) = (large.chosen.len(), small.chosen.len() + medium.chosen.len());
+    large.fill(&at_full_size, &mut grown, (MAX_CASES - MISSING_ENDS / 2).saturating_sub(taken));
     let cases = [&small, &medium, &large].into_iter().flat_map(|it| &it.chosen);
-    let missing =
-        planner.wanted(explorer.missing_ends(cases).into_iter().take(12).collect(), FULL_WORK);
+    let missing = explorer.missing_ends(cases).into_iter().take(MISSING_ENDS).collect();
+    let missing = planner.wanted(missing, FULL_WORK);
+    large.chosen.truncate(MAX_CASES.saturating_sub(taken + missing.len()).max(fixed));
     for trial in missing {
         if trial.bytes < 10_000 { &mut medium } else { &mut large }.add(&at_full_size, trial);
     }
@@ -353,6 +358,22 @@ impl<O: Oracle> Planner<'_, O> {
         cap: Option<u32>,
     ) -> Vec<Trial> {
         let (mut grown, even) = (Vec::<Trial>::new(), self.explorer.even_cap());
+        // Where sizes compete, the greatest answer's pattern also takes each lopsided form.
+        let greatest = |trial: &&Trial| trial.answer().map_or(0.0, |answer| measures(answer)[0]);
+        if let Some(best) = pool
+            .iter()
+            .max_by(|one, other| greatest(one).total_cmp(&greatest(other)))
+            .filter(|_| even.is_some())
+        {
+            let [least, most] =
+                ["min", "max"].map(|end| self.explorer.all_at(end, |role| role == Role::Size));
+            let mut words = self.explorer.resize(&best.recipe, cap).arguments().to_vec();
+            let lopsided = least.into_iter().take(3).map(|least| {
+                most.iter().cloned().chain([least]).for_each(|word| set(&mut words, word));
+                self.explorer.checked(words.clone(), 0)
+            });
+            grown = self.run(lopsided.collect(), FULL_WORK, false);
+        }
         for _ in 0..WAVES {
             if self.work > TOTAL_WORK
                 || grown.iter().map(|trial| trial.bytes).sum::<usize>() > ENOUGH_BYTES

@@ -21,10 +21,21 @@ pub(super) struct Census<'e> {
     /// How many begin with each kind of answer.
     kinds: BTreeMap<String, usize>,
     count: usize,
+    usual_bytes: usize,
     /// The greatest of each measure.
     records: [f64; 4],
     /// The recipes that one change has given another kind of answer.
     pub(super) near_misses: Vec<String>,
+}
+
+/// Whether it is what a solution prints where there is nothing to find.
+fn is_blank(answer: &Answer) -> bool {
+    matches!(&*answer.first, "0" | "-1" | "1" | "empty")
+}
+
+/// Whether it is too easy to come by to count as rare.
+fn is_plain(answer: &Answer) -> bool {
+    answer.first == "empty" || is_blank(answer) && answer.different > 2
 }
 
 /// What is worth pushing: the greatest number, the least, their sum, and the length of the output.
@@ -35,10 +46,13 @@ pub(super) fn measures(answer: &Answer) -> [f64; 4] {
 
 impl<'e> Census<'e> {
     pub(super) fn new(explorer: &'e Explorer, trials: &[Trial]) -> Self {
+        let mut sizes = Vec::from_iter(trials.iter().map(|trial| trial.bytes));
+        sizes.sort_unstable();
         let mut census = Self {
             explorer,
             kinds: BTreeMap::new(),
             count: 0,
+            usual_bytes: sizes.get(sizes.len() / 2).copied().filter(|&it| it > 300).unwrap_or(0),
             records: [0.0; 4],
             near_misses: Vec::new(),
         };
@@ -52,17 +66,24 @@ impl<'e> Census<'e> {
     }
 
     pub(super) fn is_rare(&self, answer: &Answer) -> bool {
-        answer.first != "empty" && 3 * self.kinds.get(&answer.first).unwrap_or(&0) <= self.count
+        !is_plain(answer)
+            && !self.is_trivial(answer)
+            && 3 * self.kinds.get(&answer.first).unwrap_or(&0) <= self.count
+    }
+
+    /// Whether it is blank in a problem whose answers are any numbers.
+    fn is_trivial(&self, answer: &Answer) -> bool {
+        is_blank(answer) && answer.different == 1 && self.records[0] > 1.0
     }
 
     /// In tenths: how much an answer can tell of a solution. One that a wrong program prints by
     /// default, or one line over and over, tells little.
     fn credit(&self, answer: &Answer) -> u32 {
-        let is_blank = matches!(&*answer.first, "0" | "-1" | "1") || answer.range.is_none();
         match answer.different {
             0 => 0,
-            1 if answer.tokens > 8 && is_blank => 4,
-            1 if is_blank && !self.is_rare(answer) && self.kinds.len() > 1 => 5,
+            1 if answer.tokens > 8 && (is_blank(answer) || answer.range.is_none()) => 4,
+            1 if self.is_trivial(answer) => 3,
+            1 if answer.range.is_none() && !self.is_rare(answer) && self.kinds.len() > 1 => 6,
             _ => 10,
         }
     }
@@ -91,6 +112,10 @@ impl<'e> Census<'e> {
         }
         let Some(answer) = trial.answer() else { return features };
         let kind = &answer.first;
+        if self.is_trivial(answer) {
+            features.push((format!("trivial {kind}"), 2 * USUAL_KIND));
+            return features;
+        }
         features.extend(
             strong.iter().map(|(word, worth)| (format!("{word} {kind}"), worth * credit / 15)),
         );
@@ -148,7 +173,9 @@ impl Selection {
                 // A kind of answer is worth having several times, and a word hardly twice.
                 100 * worth / (1 + if feature.starts_with("first ") { had } else { 4 * had })
             };
-            let score = |&at: &usize| features[at].iter().map(gain).sum::<u32>();
+            // An input that has come out far too small tests no speed.
+            let size = |at: usize| if 12 * pool[at].bytes < census.usual_bytes { 1 } else { 4 };
+            let score = |&at: &usize| size(at) * features[at].iter().map(gain).sum::<u32>();
             let Some(best) = (0..pool.len()).rev().max_by_key(score) else { return };
             features.remove(best);
             self.add(census, pool.remove(best));

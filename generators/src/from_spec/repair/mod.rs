@@ -48,7 +48,8 @@ struct Tactics {
     swaps: bool,
 }
 
-/// In the sampler's units of work: grounding one cell, and applying one fact.
+/// In the sampler's units of work: any attempt, grounding one cell, and applying one fact.
+const ATTEMPT_WORK: u64 = 600;
 const CELL_WORK: u64 = 30;
 const FACT_WORK: u64 = 8;
 
@@ -116,7 +117,8 @@ impl Repair<'_> {
             let is_whole = grounder.replay(self.frame, self.target);
             let mut grounded = grounder.finish();
             has_branches = grounded.has_branches;
-            if !charge(scope, CELL_WORK * grounded.size as u64) && !tactics.keeps_scalars
+            if !charge(scope, ATTEMPT_WORK + CELL_WORK * grounded.size as u64)
+                && !tactics.keeps_scalars
                 || !is_whole
             {
                 break;

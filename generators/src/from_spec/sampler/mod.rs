@@ -418,7 +418,10 @@ impl<'a> Sampler<'a> {
                 (Err(failure), Some(frame)) => self.repair(requirement, frame, failure),
                 (outcome, _) => outcome,
             },
-            Item::Do(action) => Ok(self.scope.apply(action)?),
+            Item::Do(action) => {
+                self.work += CHOICE_WORK;
+                Ok(self.scope.apply(action)?)
+            }
         })
     }
 

@@ -7,7 +7,9 @@ use super::{PRISON, RECTANGLE, ROUNDS, generate, parse};
 use crate::{Answer, BoundEnd, Coverage, Oracle, Recipe, Reply, explore};
 
 /// A reference, as a function of the input's lines of numbers.
-struct Solver(Option<fn(&[Vec<i64>]) -> String>);
+type Solve = fn(&[Vec<i64>]) -> String;
+
+struct Solver(Option<Solve>);
 
 impl Solver {
     fn solve(&self, input: &str) -> Option<String> {
@@ -32,7 +34,7 @@ fn default_plan(spec: &Arc<Spec>) -> Vec<(String, Vec<String>)> {
 }
 
 /// The inputs of the group `large` that have full size, with their answers.
-fn full_cases(text: &str, size: &str, solve: fn(&[Vec<i64>]) -> String) -> Vec<(String, String)> {
+fn full_cases(text: &str, size: &str, solve: Solve) -> Vec<(String, String)> {
     let (spec, solver) = (parse(text), Solver(Some(solve)));
     let mut groups = crate::default_plan(&spec, &solver).groups;
     assert!(groups.iter().map(|group| group.1.len()).sum::<usize>() <= 60);

@@ -1,0 +1,20 @@
+// Keeps adding pages after k is reached, and the sum overflows.
+#include <cstdio>
+#include <vector>
+using namespace std;
+
+int main() {
+    int n, k;
+    scanf("%d %d", &n, &k);
+    vector<long long> s(n), p(n);
+    for (int i = 0; i < n; i++) scanf("%lld %lld", &s[i], &p[i]);
+    long long lo = 1, hi = 2e18;
+    while (lo < hi) {
+        long long mid = (lo + hi) / 2, pages = 0;
+        for (int i = 0; i < n; i++)
+            if (mid > s[i]) pages += (mid - s[i]) / p[i];
+        if (pages >= k) hi = mid;
+        else lo = mid + 1;
+    }
+    printf("%lld\n", lo);
+}

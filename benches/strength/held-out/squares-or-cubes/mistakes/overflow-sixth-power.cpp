@@ -1,0 +1,28 @@
+// Searches sixth roots up to a million, where the power overflows.
+#include <cstdio>
+
+long long root(long long x, int k, long long hi) {
+    long long lo = 0;
+    while (lo < hi) {
+        long long mid = (lo + hi + 1) / 2;
+        unsigned long long p = 1;
+        for (int i = 0; i < k; i++) p *= mid;
+        if (p <= (unsigned long long)x) lo = mid;
+        else hi = mid - 1;
+    }
+    return lo;
+}
+
+long long upTo(long long x) {
+    return root(x, 2, 1000000000) + root(x, 3, 1000000) - root(x, 6, 1000000);
+}
+
+int main() {
+    int q;
+    scanf("%d", &q);
+    while (q--) {
+        long long l, r;
+        scanf("%lld %lld", &l, &r);
+        printf("%lld\n", upTo(r) - upTo(l - 1));
+    }
+}

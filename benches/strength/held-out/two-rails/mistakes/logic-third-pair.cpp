@@ -1,0 +1,31 @@
+// Never tries the line through the second and third points.
+#include <cstdio>
+#include <vector>
+using namespace std;
+
+struct Point {
+    long long x, y;
+};
+
+bool onLine(Point a, Point b, Point c) {
+    return (b.x - a.x) * (c.y - a.y) == (b.y - a.y) * (c.x - a.x);
+}
+
+bool works(const vector<Point> &p, int i, int j) {
+    vector<Point> rest;
+    for (Point c : p) {
+        if (onLine(p[i], p[j], c)) continue;
+        if (rest.size() < 2) rest.push_back(c);
+        else if (!onLine(rest[0], rest[1], c)) return false;
+    }
+    return true;
+}
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    vector<Point> p(n);
+    for (Point &c : p) scanf("%lld %lld", &c.x, &c.y);
+    bool ok = n <= 4 || works(p, 0, 1) || works(p, 0, 2);
+    puts(ok ? "YES" : "NO");
+}

@@ -1,0 +1,24 @@
+// Keeps the count in an int.
+#include <cstdio>
+#include <set>
+#include <vector>
+using namespace std;
+
+int main() {
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        int n, k;
+        scanf("%d %d", &n, &k);
+        vector<int> a(n);
+        for (int &x : a) scanf("%d", &x);
+        int count = 0;
+        multiset<int> window;
+        for (int l = 0, r = 0; r < n; r++) {
+            window.insert(a[r]);
+            while (*window.rbegin() - *window.begin() > k) window.erase(window.find(a[l++]));
+            count += r - l + 1;
+        }
+        printf("%d\n", count);
+    }
+}

@@ -1,0 +1,28 @@
+// Scans for the second cut after every valid first cut.
+#include <cstdio>
+#include <vector>
+using namespace std;
+using ll = long long;
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    vector<ll> p(n + 1);
+    for (int i = 1; i <= n; i++) {
+        int x;
+        scanf("%d", &x);
+        p[i] = p[i - 1] + x;
+    }
+    if (p[n] % 3 != 0) {
+        puts("0");
+        return 0;
+    }
+    ll third = p[n] / 3;
+    ll ways = 0;
+    for (int i = 1; i < n; i++) {
+        if (p[i] != third) continue;
+        for (int j = i + 1; j < n; j++)
+            if (p[j] == 2 * third) ways++;
+    }
+    printf("%lld\n", ways);
+}

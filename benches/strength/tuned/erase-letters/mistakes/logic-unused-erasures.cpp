@@ -1,0 +1,24 @@
+// Forgets the erasures that are left at the end.
+#include <cstdio>
+#include <string>
+using namespace std;
+
+char s[200005];
+
+int main() {
+    int t;
+    scanf("%d", &t);
+    while (t--) {
+        int n, k;
+        scanf("%d %d %s", &n, &k, s);
+        string kept;
+        for (int i = 0; i < n; i++) {
+            while (k > 0 && !kept.empty() && kept.back() > s[i]) {
+                kept.pop_back();
+                k--;
+            }
+            kept += s[i];
+        }
+        puts(kept.c_str());
+    }
+}

@@ -1,0 +1,22 @@
+// Trial division stops before the square root, so the square of a prime passes as a prime.
+#include <cmath>
+#include <cstdio>
+using ll = long long;
+
+bool prime(int r) {
+    if (r < 2) return false;
+    for (int d = 2; d * d < r; d++)
+        if (r % d == 0) return false;
+    return true;
+}
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    while (n--) {
+        ll x;
+        scanf("%lld", &x);
+        ll r = llround(sqrt((double)x));
+        puts(r * r == x && prime(r) ? "YES" : "NO");
+    }
+}
