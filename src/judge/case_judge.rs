@@ -12,7 +12,7 @@ use super::suite::{Suite, Test};
 use crate::files::Digest;
 use crate::roles::{Execution, Judgement, Task};
 use crate::run::{
-    Capture, Ending, Failure, Job, Language, Limits, Outcome, Program, Runner, inherited,
+    Capture, Counted, Ending, Failure, Job, Language, Limits, Outcome, Program, Runner, inherited,
 };
 use crate::units::{Size, Time};
 
@@ -134,6 +134,21 @@ impl<'a> CaseJudge<'a> {
         let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
         let job = program.job(scratch.path(), allowed.limits(self.suite.output_limit(test)));
         self.execute(&job, test, &stderr)?.output()
+    }
+
+    /// How often each branch of a program runs on a case, if it gets to its end.
+    pub(crate) fn counts(
+        &self,
+        counted: &Counted,
+        test: &Test,
+        allowed: Allowed,
+    ) -> Result<Option<Vec<u64>>> {
+        let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
+        // Counting takes time of its own.
+        let limits =
+            Allowed { time: 2 * allowed.time, ..allowed }.limits(self.suite.output_limit(test));
+        self.execute(&counted.program.job(scratch.path(), limits), test, &stderr)?;
+        Ok(counted.counts(&stderr.tail(counted.report_length())?))
     }
 
     fn execute(&self, job: &Job, test: &Test, stderr: &Capture) -> Result<Execution> {

@@ -14,6 +14,7 @@ pub(crate) mod plan;
 mod planner;
 mod recipes;
 pub(crate) mod scaffold;
+pub(crate) mod stored_recipe;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ pub(crate) use super::recipes::SPEC_GENERATOR;
 use crate::diagnostic::shown;
 use crate::roles::Generator;
 
-/// Holds a subfolder of typed cases for each group that `harden` has added to.
+/// Holds a subfolder of inputs and stored recipes for each group that `harden` has added to.
 pub(crate) const HARDENED_FOLDER: &str = "hardened";
 
 /// The cases that one run of `gen` makes.

@@ -11,9 +11,11 @@ use caseforge_generators::Recipe;
 use super::dataset::Entry;
 use super::manifest::GroupSetting;
 use super::plan::{CaseSource, HARDENED_FOLDER, Plan, PlannedCase};
+use super::stored_recipe::{self, StoredRecipe};
 use super::{Problem, groups};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
+use crate::text_file::TextFile;
 
 const MAX_CASES: usize = 100_000;
 
@@ -160,7 +162,29 @@ impl<'a> Planner<'a> {
                 .with_context(|| format!("in {}", shown(&self.problem.id().join(&file))))?;
             files.entry(group).or_default().push(file);
         }
-        files.into_iter().map(|(group, files)| Ok((group, self.typed(files)?))).collect()
+        let sources = |(group, files): (String, Vec<PathBuf>)| {
+            let (recipes, typed): (Vec<_>, _) = files
+                .into_iter()
+                .partition(|it| pairs::has_extension(it, stored_recipe::EXTENSION));
+            let mut sources = self.typed(typed)?;
+            for file in recipes {
+                sources.push(self.stored(&group, &file)?);
+            }
+            Ok((group, sources))
+        };
+        files.into_iter().map(sources).collect()
+    }
+
+    /// A stored recipe has its own seed, since it was kept for that one input.
+    fn stored(&self, group: &str, file: &Path) -> Result<CaseSource> {
+        let (path, bytes) = self.problem.file(file)?;
+        let stored = StoredRecipe::parse(&TextFile::decode(path.clone(), &bytes)?)?;
+        let seed = stored.case_seed();
+        let generator = self.problem.generator(Some(group), stored.recipe).map_err(|error| {
+            Diagnostic::new(path, format!("{error:#}"))
+                .help("edit the recipe, or remove the file and run `caseforge harden` again")
+        })?;
+        Ok(CaseSource::Generated { generator: generator.into(), seed, is_optional: false })
     }
 
     /// A group without `cases` gets the default plan of its own constraints.

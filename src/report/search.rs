@@ -182,11 +182,14 @@ pub(crate) fn hardening(out: &mut dyn Write, hardening: &Hardening) -> io::Resul
     table(out, "", heading, rows)?;
     let cases = counted(hardening.cases.len(), "new case");
     writeln!(out, "\n{cases} after {}", counted(hardening.tried as usize, "input"))?;
-    if hardening.mutants.no_difference_found > 0 {
+    if !hardening.survivors.is_empty() {
         writeln!(
             out,
-            "A mutant with no difference is no fault: most such do the same as their original."
+            "These mutants survive. Most such do the same as their original; any other needs a case:"
         )?;
+    }
+    for mutant in &hardening.survivors {
+        writeln!(out, "  {}:{}: {}", safe(&mutant.path), mutant.line, safe(&mutant.change))?;
     }
     if hardening.programs.left_out + hardening.mutants.left_out > 0 {
         writeln!(out, "A larger --budget or --max-cases takes in those that were left out.")?;

@@ -9,15 +9,27 @@ use anyhow::{Result, bail};
 use crate::diagnostic::shown;
 use crate::files;
 use crate::judge::suite::Test;
+use crate::problem::stored_recipe::{self, StoredRecipe};
+
+/// A longer input is large: it takes a while to run, and is stored as its recipe.
+pub(super) const SMALL_BYTES: u64 = 16 << 10;
 
 /// A valid input with the reference's answer, on disk while this lives.
 pub(super) struct Candidate {
     pub(super) test: Test,
     /// Where the input came from, such as its recipe.
     pub(super) origin: String,
+    /// What made it, unless it was changed since.
+    pub(super) recipe: Option<StoredRecipe>,
+    /// The size at which it was drawn.
+    pub(super) size: u64,
 }
 
 impl Candidate {
+    pub(super) fn is_large(&self) -> bool {
+        self.test.input.length > SMALL_BYTES
+    }
+
     /// Writes the pair under the lowest free number after `prefix`, and gives the input's path.
     pub(super) fn save(&self, folder: &Path, prefix: &str) -> Result<PathBuf> {
         let path = self.save_input(folder, prefix)?;
@@ -26,22 +38,29 @@ impl Candidate {
     }
 
     pub(super) fn save_input(&self, folder: &Path, prefix: &str) -> Result<PathBuf> {
-        save_new(folder, prefix, &self.test.input.read()?)
+        save_new(folder, prefix, "in", &self.test.input.read()?)
     }
 }
 
-/// Writes an input under the lowest number after `prefix` that no file of a case has.
-pub(super) fn save_new(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf> {
+/// Writes a file under the lowest number after `prefix` that no file of a case has.
+pub(super) fn save_new(
+    folder: &Path,
+    prefix: &str,
+    extension: &str,
+    text: &[u8],
+) -> Result<PathBuf> {
     files::create_folder(folder)?;
-    for path in (1..1_000_000).map(|number| folder.join(format!("{prefix}-{number:02}.in"))) {
+    for path in
+        (1..1_000_000).map(|number| folder.join(format!("{prefix}-{number:02}.{extension}")))
+    {
         let is_taken = |ending| path.with_extension(ending).symlink_metadata().is_ok();
-        if ["out", "ans", "desc"].into_iter().any(is_taken) {
+        if ["in", "out", "ans", "desc", stored_recipe::EXTENSION].into_iter().any(is_taken) {
             continue;
         }
         // Creating it claims the name, even against another search in the same folder.
         match File::create_new(&path) {
             Ok(_) => {
-                files::write(&path, input).inspect_err(|_| drop(fs::remove_file(&path)))?;
+                files::write(&path, text).inspect_err(|_| drop(fs::remove_file(&path)))?;
                 return Ok(path);
             }
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}

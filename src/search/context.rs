@@ -171,11 +171,6 @@ impl<'a> SearchContext<'a> {
         })
     }
 
-    pub(super) fn copy(&self, candidate: &Candidate) -> Result<Candidate> {
-        let Candidate { test, origin } = candidate;
-        self.stored(&test.input.read()?, &test.answer.read()?, origin.clone())
-    }
-
     pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Candidate> {
         let stem = self.folder.path().join(self.candidates.fetch_add(1, Relaxed).to_string());
         let write = |extension, content| -> Result<Pinned> {
@@ -186,7 +181,7 @@ impl<'a> SearchContext<'a> {
         };
         let (input, answer) = (write("in", input)?, write("out", answer)?);
         let test = Test { name: String::new(), group: self.group().map(Into::into), input, answer };
-        Ok(Candidate { test, origin })
+        Ok(Candidate { size: test.input.length, test, origin, recipe: None })
     }
 
     /// `None` if time is up. A failure of the judge is an error, and no verdict.

@@ -1,38 +1,44 @@
-//! Where a search's inputs come from: the spec, the problem's generators, and its cases, edited.
+//! Where a search's inputs come from: the spec, the problem's generators, its cases and the corpus.
 //!
-//! Each draw follows from the seed and its number alone, so a search can be repeated.
+//! Each draw follows from the seed, its number and the corpus, so a search can be repeated.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
-use caseforge_generators::{Recipe, edit, explore, pack, rounds};
+use caseforge_generators::{Recipe, pack, rounds};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::candidate::Candidate;
 use super::context::SearchContext;
+use super::corpus::Corpus;
+use super::explorer::SpecRecipes;
 use super::locked;
-use super::recipes::{self, SearchRng, any_magnitude, seeded_rng};
+use super::recipes::{self, SearchRng, seeded_rng};
+use super::schedule::Slot;
 use crate::diagnostic::shown;
 use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
+use crate::problem::plan::CaseSource;
+use crate::problem::stored_recipe::StoredRecipe;
 
 /// A size that no constraint reaches.
 pub(super) const FULL_SIZE: u64 = u32::MAX as u64;
 
-/// After this many draws without a new input, there are no more.
-pub(super) const FRUITLESS_DRAWS: u64 = 2000;
 /// Up to this size, many instances share one input where the spec has rounds.
 const PACKED_SIZE: u64 = 16;
 pub(super) const INSTANCES_PER_PACK: usize = 100;
 
 /// Larger cases take long to edit, and seldom show what a small one does not.
-const MAX_EDITED_BYTES: u64 = 64 << 10;
+pub(super) const MAX_EDITED_BYTES: u64 = 64 << 10;
 
 pub(super) struct Draws<'a> {
-    search: &'a SearchContext<'a>,
-
+    pub(super) search: &'a SearchContext<'a>,
+    pub(super) spec_recipes: Option<SpecRecipes>,
+    /// Recipes to try before most others.
+    first: Vec<Recipe>,
     /// The plan's recipes that run a program of the problem.
     pub(super) outside: Vec<Recipe>,
     /// The existing cases that are small enough to edit.
@@ -44,7 +50,26 @@ pub(super) struct Draws<'a> {
 }
 
 /// An input that is probably valid, and where it came from.
-pub(super) type Draw = (Vec<u8>, String);
+pub(super) struct Draw {
+    pub(super) bytes: Vec<u8>,
+    pub(super) origin: String,
+    pub(super) recipe: Option<StoredRecipe>,
+    size: u64,
+    /// How many inputs went into it.
+    pub(super) parts: u64,
+}
+
+impl Draw {
+    pub(super) fn of(bytes: Vec<u8>, origin: String) -> Self {
+        Self { size: bytes.len() as u64, bytes, origin, recipe: None, parts: 1 }
+    }
+
+    /// Lets the candidate that it has become be mutated and stored by its recipe.
+    pub(super) fn traced(&self, mut candidate: Candidate) -> Candidate {
+        (candidate.recipe, candidate.size) = (self.recipe.clone(), self.size);
+        candidate
+    }
+}
 
 impl<'a> Draws<'a> {
     /// `cases` is a folder of existing ones, which need not exist.
@@ -60,6 +85,8 @@ impl<'a> Draws<'a> {
         outside.retain(|recipe| search.problem.is_program(recipe));
         let mut draws = Self {
             search,
+            spec_recipes: search.spec().map(SpecRecipes::new),
+            first: Vec::new(),
             outside,
             cases,
             has_rounds: false,
@@ -76,44 +103,59 @@ impl<'a> Draws<'a> {
         draws.has_rounds = search
             .spec()
             .zip(example)
-            .is_some_and(|(spec, (input, _))| pack(spec, &[input]).is_some());
+            .is_some_and(|(spec, draw)| pack(spec, &[draw.bytes]).is_some());
         Ok(draws)
     }
 
-    /// How large the draw of this number is. The first are tiny, and large ones stay rare.
-    pub(super) fn size(&self, number: u64) -> u64 {
-        let rng = &mut seeded_rng(self.search.options.seed, "size", number);
-        match (number, rng.random_range(0..100)) {
-            (..64, _) => 1 + number / 8,
-            (_, ..72) => rng.random_range(3..=12),
-            (_, ..90) => 12 + any_magnitude(rng, 60),
-            (_, ..96) => 60 + any_magnitude(rng, 3000),
-            _ => FULL_SIZE,
-        }
+    /// A plan that cannot be made only costs its recipes: `gen` tells what is wrong with it.
+    pub(super) fn start_from_the_plan(&mut self) {
+        let cases = self.search.problem.plan(0).into_iter().flat_map(|plan| plan.cases);
+        let recipes = cases.filter_map(|case| match case.source {
+            CaseSource::Generated { generator, .. } => Some(generator.recipe.clone()),
+            CaseSource::Typed { .. } => None,
+        });
+        // Plans end with their largest cases.
+        self.first = recipes.rev().collect();
     }
 
-    pub(super) fn draw(&self, number: u64, size: u64) -> Option<Draw> {
+    pub(super) fn draw(&self, Slot { number, size }: Slot, corpus: &Corpus) -> Option<Draw> {
         let rng = &mut seeded_rng(self.search.options.seed, "draw", number);
-        if !self.has_rounds || size > PACKED_SIZE || number < 16 || rng.random_bool(0.3) {
-            return self.single(size, rng);
-        }
+        let first = self.first.get((number - number / 4) as usize).filter(|_| number % 4 != 3);
+        let draw = match first {
+            Some(recipe) => self.make(StoredRecipe { recipe: recipe.clone(), seed: 0 }),
+            None if number >= 16 && rng.random_bool(0.5) => {
+                corpus.parent(rng).and_then(|parent| self.mutated(parent, size, rng))
+            }
+            None => None,
+        };
+        let is_packed = self.has_rounds && size <= PACKED_SIZE && number >= 16;
+        let draw = draw.or_else(|| match is_packed && rng.random_bool(0.7) {
+            true => self.packed(size, rng),
+            false => self.single(size, rng),
+        });
+        Some(Draw { size, ..draw? })
+    }
+
+    fn packed(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
         let mut instances = Vec::new();
         for _ in 0..INSTANCES_PER_PACK / 2 {
             instances.extend(self.instances(rng.random_range(size.div_ceil(2)..=size), rng));
         }
         let (packed, count) = pack(self.search.spec()?, &instances)?;
-        Some((packed, format!("a pack of {count} small instances")))
+        Some(Draw {
+            parts: count as u64,
+            ..Draw::of(packed, format!("a pack of {count} small instances"))
+        })
     }
 
-    pub(super) fn is_new(&self, (bytes, _): &Draw) -> bool {
-        locked(&self.seen).insert(Digest::of(bytes))
+    pub(super) fn is_new(&self, draw: &Draw) -> bool {
+        locked(&self.seen).insert(Digest::of(&draw.bytes))
     }
 
     /// A few inputs of one round each.
     pub(super) fn instances(&self, size: u64, rng: &mut SearchRng) -> Vec<Vec<u8>> {
         let input = self.single(size, rng).zip(self.search.spec());
-        let mut instances =
-            input.map(|((bytes, _), spec)| rounds(spec, &bytes)).unwrap_or_default();
+        let mut instances = input.map(|(draw, spec)| rounds(spec, &draw.bytes)).unwrap_or_default();
         // An edited case may hold large instances too.
         instances.retain(|instance| instance.len() as u64 <= 64 + 8 * size * size);
         instances.truncate(3);
@@ -122,19 +164,23 @@ impl<'a> Draws<'a> {
 
     fn single(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
         let sources = [Self::of_spec, Self::of_family, Self::of_program, Self::of_case];
-        let first = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][rng.random_range(0..10)];
+        // An edited case is never at full size.
+        let first =
+            [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][rng.random_range(0..9 + usize::from(size < FULL_SIZE))];
         sources[first](self, size, rng)
             .or_else(|| sources.iter().find_map(|source| source(self, size, rng)))
     }
 
     fn of_spec(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
-        let recipe = explore(self.search.spec()?, size.min(FULL_SIZE) as u32, rng.random());
-        self.make(recipe, rng.random())
+        self.make(self.spec_recipes.as_ref()?.fresh(size, rng))
     }
 
     fn of_family(&self, size: u64, rng: &mut SearchRng) -> Option<Draw> {
         let family = self.search.problem.families.choose(rng)?;
-        self.make(recipes::of_family(family, size, rng)?, rng.random())
+        self.make(StoredRecipe {
+            recipe: recipes::of_family(family, size, rng)?,
+            seed: rng.random(),
+        })
     }
 
     /// Starting a program costs as much as trying the input, so packs seldom ask for one.
@@ -147,33 +193,34 @@ impl<'a> Draws<'a> {
                 rng.random_range(number.min(1)..=number.min(size))
             }
         })?;
-        self.make(scaled, rng.random())
+        self.make(StoredRecipe { recipe: scaled, seed: rng.random() })
     }
 
     fn of_case(&self, _size: u64, rng: &mut SearchRng) -> Option<Draw> {
         let path = self.cases.choose(rng)?;
         let bytes = normalized(&files::read(path).ok()?).into_owned();
-        let Some(spec) = self.search.spec() else { return Some((bytes, shown(path))) };
-        let part = rounds(spec, &bytes).choose(rng).cloned().unwrap_or(bytes);
-        Some((edit(spec, &part, rng.random())?, format!("an edit of {}", shown(path))))
+        match self.search.spec() {
+            Some(_) => self.edited(bytes, &shown(path), rng),
+            None => Some(Draw::of(bytes, shown(path))),
+        }
     }
 
     /// The input that `gen PROBLEM RECIPE --seed SEED` prints, if the generator takes the recipe.
-    pub(super) fn make(&self, recipe: Recipe, seed: u32) -> Option<Draw> {
+    pub(super) fn make(&self, stored: StoredRecipe) -> Option<Draw> {
         if self.search.is_out_of_time() {
             return None;
         }
-        let origin = format!("`{recipe}` with --seed {seed}");
-        let case_seed = recipe.seed(seed.into(), 0);
-        let generator = self.search.problem.generator(self.search.group(), recipe).ok()?;
-        let made = generator.try_once(case_seed);
+        let origin = format!("`{}` with --seed {}", stored.recipe, stored.seed);
+        let generator =
+            self.search.problem.generator(self.search.group(), stored.recipe.clone()).ok()?;
+        let made = generator.try_once(stored.case_seed());
         if self.search.problem.is_program(&generator.recipe) && !self.search.is_out_of_time() {
             let mut failures = locked(&self.failures);
             let failure = made.as_ref().err().map(|error| format!("{origin}: {error:#}"));
             let known = failures.entry(generator.recipe.generator().into()).or_insert(failure);
             known.take_if(|_| made.is_ok());
         }
-        Some((made.ok()?, origin))
+        Some(Draw { recipe: Some(stored), ..Draw::of(made.ok()?, origin) })
     }
 
     /// A warning for each of the problem's generators that has never worked.

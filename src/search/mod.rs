@@ -2,30 +2,32 @@
 
 mod candidate;
 mod context;
+mod corpus;
 mod draws;
+mod engine;
+mod explorer;
 pub(crate) mod harden;
 mod mutants;
+mod mutators;
+mod objectives;
+mod observer;
 mod promises;
 mod recipes;
 mod reference;
-mod slow;
+mod schedule;
 mod stress;
-mod target;
+mod suspect;
+mod trials;
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::problem::Problem;
 use crate::run::Deadline;
 use crate::units::Time;
 use crate::workers::locked;
-use context::SearchContext;
-use draws::Draws;
 pub(crate) use reference::ReferenceFailure;
-use target::Target;
-pub(crate) use target::{Find, Stress};
+pub(crate) use stress::{Find, Stress, stress};
 
 /// What a search may use.
 #[derive(Clone)]
@@ -40,23 +42,6 @@ pub(crate) struct SearchOptions {
 pub(crate) struct Budget {
     start: Instant,
     length: Duration,
-}
-
-/// Compiles the solution, and searches against it. A find is saved in `output`, if there is one.
-pub(crate) fn stress(
-    problem: &Problem,
-    solution: &Path,
-    options: &SearchOptions,
-    is_slow: bool,
-    output: Option<&Path>,
-) -> Result<Stress> {
-    let search = &SearchContext::new(problem, options, &[])?;
-    let deadline = &search.context.deadline;
-    let budget = options.budget.enforce(deadline);
-    let subject = budget.explain(deadline, "while compiling", search.subject(solution))?;
-    let draws = Draws::new(search, problem.data_folder())?;
-    let target = Target { search, solution, draws, subject, output };
-    target.conclude(if is_slow { slow::slowest(&target) } else { stress::failing(&target) }?)
 }
 
 impl Budget {

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 
 use anyhow::Result;
-use caseforge_generators::Recipe;
 
 use super::candidate::Candidate;
 use super::context::SearchContext;
+use super::draws::Draw;
 use super::locked;
 use crate::data::draw::{RefusalCounts, RoundPool, until_admitted};
 use crate::roles::{Generator, Validity};
@@ -21,9 +21,10 @@ pub(super) type RefusalLog = Mutex<RefusalCounts>;
 
 impl SearchContext<'_> {
     /// As [`Self::candidate`], but rounds that break a promise are left out of the input.
-    pub(super) fn sifted(&self, bytes: &[u8], origin: &str) -> Result<Option<Candidate>> {
+    pub(super) fn sifted(&self, draw: &Draw) -> Result<Option<Candidate>> {
+        let Draw { bytes, origin, .. } = draw;
         let refusal = match self.counted(bytes, origin)? {
-            Ok(candidate) => return Ok(candidate),
+            Ok(candidate) => return Ok(candidate.map(|it| draw.traced(it))),
             Err(refusal) => refusal,
         };
         let pool = self.spec().and_then(|spec| RoundPool::new(spec, MAX_ROUND_TRIALS));
@@ -33,15 +34,13 @@ impl SearchContext<'_> {
         pool.joined().map_or(Ok(None), |joined| self.candidate(&joined, origin))
     }
 
-    /// For a recipe that matters by itself, and whose `first` draw is at hand: draws as `gen` does.
-    pub(super) fn redrawn(
-        &self,
-        recipe: Recipe,
-        seed: u32,
-        (first, origin): &(Vec<u8>, String),
-    ) -> Result<Option<Candidate>> {
-        let seed = recipe.seed(seed.into(), 0);
-        let generator = self.problem.generator(self.group(), recipe)?;
+    /// For a recipe that matters by itself, and whose first `draw` is at hand: draws as `gen` does.
+    pub(super) fn redrawn(&self, draw: &Draw) -> Result<Option<Candidate>> {
+        let Draw { bytes: first, origin, recipe: Some(stored), .. } = draw else {
+            return self.sifted(draw);
+        };
+        let seed = stored.case_seed();
+        let generator = self.problem.generator(self.group(), stored.recipe.clone())?;
         // A program may fail on made-up arguments, which only wastes the draw.
         let make = |generator: &Generator, own| match own == seed {
             _ if self.is_out_of_time() => Ok(first.clone()),
@@ -52,7 +51,7 @@ impl SearchContext<'_> {
             false => generator.try_once(own),
         };
         let drawn = until_admitted(&generator, seed, make, |bytes| self.counted(bytes, origin))?;
-        Ok(drawn.ok().and_then(|(_, candidate)| candidate))
+        Ok(drawn.ok().and_then(|(_, candidate)| candidate).map(|it| draw.traced(it)))
     }
 
     fn counted(&self, bytes: &[u8], origin: &str) -> Validity<Option<Candidate>> {

@@ -199,5 +199,5 @@ fn save(input: &[u8], output: Option<&Path>) -> Result<PathBuf> {
     if earlier.is_file() && files::read(&earlier).is_ok_and(|bytes| bytes == input) {
         return Ok(earlier);
     }
-    save_new(&folder, &prefix, input)
+    save_new(&folder, &prefix, "in", input)
 }

@@ -1,106 +1,179 @@
-//! Finds a small valid input on which a solution fails.
+//! Searches against one solution: for a small input on which it fails, or for the slowest.
 
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::candidate::Candidate;
 use super::context::SearchContext;
-use super::draws::{Draw, FRUITLESS_DRAWS};
-use super::target::{Find, Stress, Target};
-
+use super::draws::Draws;
+use super::engine::{Goal, Search};
+use super::suspect::{Suspect, SuspectKind};
+use super::{ReferenceFailure, SearchOptions};
 use crate::diagnostic::shown;
 use crate::judge::results::{Run, Verdict};
+use crate::problem::Problem;
 use crate::roles::Expected;
 
 /// A solution that times out on an input this short is taken to hang. On a longer one it may just
 /// be slow, and the search keeps below that length.
 const HANG_BYTES: u64 = 48;
 
-/// The draws between two looks at the clock. It is fixed, so that threads change no result.
-const BATCH: u64 = 16;
+/// Most mistakes show within so many inputs, and need no build of the reference with counters.
+const BLIND_INPUTS: u64 = 200;
 
 /// The rest of the budget is kept for shrinking a late find, and then for showing it.
 const SEARCH_SHARE: f64 = 0.9;
 
-pub(super) fn failing(target: &Target<'_>) -> Result<Stress> {
-    let Target { search, solution, draws, .. } = target;
-    let SearchContext { problem, options, .. } = search;
+#[derive(Default)]
+pub(crate) struct Stress {
+    /// How many different inputs were tried.
+    pub(crate) tried: u64,
+    /// The length that the search kept within, after a timeout on a longer input.
+    pub(crate) longest: Option<u64>,
+    pub(crate) reference_failure: Option<ReferenceFailure>,
+    pub(crate) find: Option<Find>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// The input that a search has settled on.
+pub(crate) struct Find {
+    pub(crate) run: Run,
+    pub(crate) origin: String,
+    /// Its length before it was shrunk.
+    pub(crate) first_length: u64,
+    pub(crate) input: Vec<u8>,
+    pub(crate) answer: Vec<u8>,
+    /// What the solution printed, unless the problem is interactive.
+    pub(crate) output: Option<Vec<u8>>,
+    pub(crate) saved: Option<PathBuf>,
+}
+
+impl Stress {
+    pub(crate) fn has_failure(&self) -> bool {
+        self.reference_failure.is_some() || self.solution_failure().is_some()
+    }
+
+    pub(crate) fn solution_failure(&self) -> Option<&Find> {
+        self.find.as_ref().filter(|find| find.run.verdict != Verdict::Ac)
+    }
+}
+
+/// Compiles the solution, and searches against it. A find is saved in `output`, if there is one.
+pub(crate) fn stress(
+    problem: &Problem,
+    solution: &Path,
+    options: &SearchOptions,
+    is_slow: bool,
+    output: Option<&Path>,
+) -> Result<Stress> {
+    let context = &SearchContext::new(problem, options, &[])?;
+    let deadline = &context.context.deadline;
+    let budget = options.budget.enforce(deadline);
+    let subject = budget.explain(deadline, "while compiling", context.subject(solution))?;
+    let suspect =
+        [Suspect { name: shown(solution), kind: SuspectKind::Submission, subject, copies: 1 }];
+    let mut draws = Draws::new(context, problem.data_folder())?;
     let is_brute_force =
         solution.parent().is_some_and(|folder| folder.ends_with(Expected::BruteForce.folder()));
-    let hang_bytes = if is_brute_force { 0 } else { HANG_BYTES };
-    let budget = search.allot(options.budget, SEARCH_SHARE);
-    let (clock, quietly) =
-        (problem.workers().clock("searching", budget.length), problem.workers().quietly());
-    let (mut stress, mut last_new) = (Stress::default(), 0);
-
-    for first in (0..).step_by(BATCH as usize) {
-        let is_done = first > last_new + FRUITLESS_DRAWS || search.reference_verdict().is_some();
-        if is_done || budget.is_over() {
-            break;
-        }
-        let longest = stress.longest.unwrap_or(u64::MAX);
-        let numbers: Vec<_> = (first..first + BATCH).collect();
-        let drawn = quietly.map("", &numbers, |&number| {
-            draws.draw(number, draws.size(number).min(longest / 2).max(1))
-        })?;
-        let fresh: Vec<_> = drawn
-            .into_iter()
-            .flatten()
-            .filter(|draw| draw.0.len() as u64 <= longest && draws.is_new(draw))
-            .collect();
-        let attempt = |(bytes, origin): &Draw| -> Result<_> {
-            let Some(candidate) = search.sifted(bytes, origin)? else {
-                let has_failed = search.reference_verdict().is_some();
-                return Ok(if has_failed { Tried::ReferenceFailed } else { Tried::Skipped });
-            };
-            let start = Instant::now();
-            Ok(match target.run(&candidate.test)? {
-                Some(run) if run.verdict == Verdict::Ac => Tried::Passed,
-                Some(run) => Tried::Failed(Box::new((candidate, run))),
-                // It may hang, and "no difference" would hide that.
-                None if candidate.test.input.length <= hang_bytes
-                    && start.elapsed() > options.budget.length / 2 =>
-                {
-                    let (path, origin) = (shown(solution), &candidate.origin);
-                    let activity = format!("while {path} was running on the input from {origin}");
-                    bail!(options.budget.ran_out(&activity));
-                }
-                None => Tried::Skipped,
-            })
-        };
-        let (tried, failure) = quietly
-            .until(&fresh, attempt, |tried| !matches!(tried, Ok(Tried::Passed | Tried::Skipped)))?;
-        let passed = tried.iter().filter(|tried| matches!(tried, Ok(Tried::Passed))).count() as u64;
-        stress.tried += passed;
-        last_new = if passed > 0 { first } else { last_new };
-        clock.tick(format!("{} inputs", stress.tried));
-
-        let Some(Tried::Failed(failure)) = failure.transpose()? else { continue };
-        let (candidate, run) = *failure;
-        let first_length = candidate.test.input.length;
-        if run.verdict == Verdict::Tle && first_length > hang_bytes {
-            stress.longest = Some((first_length / 2).max(hang_bytes));
-            stress.notes = vec![format!(
-                "it timed out on {first_length} bytes from {}, so the search kept to shorter inputs; --slow looks for such cases",
-                candidate.origin
-            )];
-            continue;
-        }
-        stress.tried += 1;
-        clock.tick("shrinking".into());
-        let shrinking = search.allot(options.budget, SEARCH_SHARE);
-        let smaller = search.shrunk(&candidate, run.verdict, shrinking, |test| target.run(test))?;
-        let (candidate, run) = smaller.unwrap_or((candidate, run));
-        stress.find = Some(Find { first_length, ..target.settle_on(&candidate, run)? });
-        break;
+    let mut goal = Goal::Failure { hang_bytes: if is_brute_force { 0 } else { HANG_BYTES } };
+    if is_slow {
+        ensure!(
+            context.spec().is_some() || !draws.outside.is_empty(),
+            "--slow needs an input.spec, or a generator in the plan"
+        );
+        goal = Goal::Slowest;
+        context.allot(budget, 0.3);
+        draws.start_from_the_plan();
     }
+
+    let (mut search, searching) =
+        (Search::new(&draws, &suspect, goal), context.allot(budget, SEARCH_SHARE));
+    let is_caught = |search: &Search<'_>| search.at_large().next().is_none();
+    search
+        .run(searching, |search| is_caught(search) || !is_slow && search.tried >= BLIND_INPUTS)?;
+    if !is_caught(&search) && !search.ran_out && !search.schedule.is_exhausted() {
+        if let Some(reference) = problem.reference_path() {
+            search.observer.follow(reference, shown(reference))?;
+        }
+        search.run(searching, is_caught)?;
+    }
+
+    let mut stress = Stress { tried: search.tried, longest: search.longest(), ..Stress::default() };
+    let is_late = context.is_out_of_time();
+    if let Some((candidate, run, first_length)) = settle(&search, &mut stress.notes)? {
+        budget.enforce(deadline);
+        let printed = match run.verdict {
+            Verdict::Tle => None,
+            _ => context.output(&suspect[0].subject, &candidate.test)?,
+        };
+        stress.find = Some(Find {
+            origin: candidate.origin.clone(),
+            first_length,
+            input: candidate.test.input.read()?,
+            answer: candidate.test.answer.read()?,
+            output: printed,
+            saved: output.map(|folder| candidate.save(folder, "stress")).transpose()?,
+            run,
+        });
+    }
+    stress.reference_failure = context.reference_failure(budget, output);
+    let mut broken = draws.broken_generators();
+    if !stress.has_failure() {
+        broken.extend(context.mostly_refused(stress.tried));
+        context.ensure_reference_kept_up(budget)?;
+        if stress.tried == 0 {
+            bail!(budget.nothing_tried(is_late, &[stress.notes, broken].concat()));
+        }
+    }
+    stress.notes = [context.limitations(), broken, stress.notes].concat();
     Ok(stress)
 }
 
-enum Tried {
-    Skipped,
-    Passed,
-    ReferenceFailed,
-    Failed(Box<(Candidate, Run)>),
+/// The input to show, the solution's run on it, and its length before it was shrunk.
+fn settle(
+    search: &Search<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Option<(Arc<Candidate>, Run, u64)>> {
+    let (context, suspect, budget) =
+        (search.search, &search.suspects[0], search.search.options.budget);
+    notes.extend(search.too_long.as_ref().map(|(length, origin)| {
+        format!(
+            "it timed out on {length} bytes from {origin}, so the search kept to shorter inputs; --slow looks for such cases"
+        )
+    }));
+    // What was cut short may hang or be the slowest, and "no difference" would hide that.
+    let slowest = search.slowest.as_ref().map_or(0, |(_, run)| run.time_ms.into());
+    if let Some((took, origin)) = &search.longest_cut
+        && *took > Duration::from_millis(slowest).max(budget.length / 2)
+        && !search.tallies[0].is_caught
+    {
+        let activity = format!("while {} was running on the input from {origin}", suspect.name);
+        bail!(budget.ran_out(&activity));
+    }
+    let wrong =
+        search.finds.first().map(|find| (find.candidate.clone(), find.catches[0].1.clone()));
+    let (candidate, run) = match (search.slowest.clone(), wrong) {
+        (Some((at, slow)), Some(wrong)) if slow.verdict == Verdict::Ac => {
+            notes.push(format!("its slowest run took {} ms, on {}", slow.time_ms, at.origin));
+            wrong
+        }
+        (Some(slowest), _) => slowest,
+        (None, Some((candidate, run))) => {
+            let (shrinking, judge) =
+                (context.allot(budget, SEARCH_SHARE), |it: &_| suspect.run(context, it));
+            let shrink = || context.shrunk(&candidate, run.verdict, shrinking, judge);
+            if let Some((smaller, run)) =
+                context.context.workers.waiting("shrinking".into(), shrink)?
+            {
+                return Ok(Some((smaller.into(), run, candidate.test.input.length)));
+            }
+            (candidate, run)
+        }
+        (None, None) => return Ok(None),
+    };
+    let length = candidate.test.input.length;
+    Ok(Some((candidate, run, length)))
 }

@@ -13,15 +13,19 @@ use super::Pick;
 use crate::diagnostic::counted;
 use crate::files::Digest;
 use crate::judge::suite::Suite;
+use crate::problem::stored_recipe::StoredRecipe;
 use crate::search::Budget;
 use crate::search::context::SearchContext;
-use crate::search::draws::{Draws, INSTANCES_PER_PACK};
+use crate::search::draws::{Draw, Draws, INSTANCES_PER_PACK};
 use crate::search::recipes::{self, any_magnitude, seeded_rng};
 
 const PACKS: usize = 6;
 
 /// How many instances are drawn for each one that is kept.
 const SURPLUS: usize = 8;
+
+/// Where an input may have more rounds than usual, it gets up to so many.
+const MAX_INSTANCES: usize = 3000;
 
 /// Cases that reach the spec's bounds which the tests do not.
 pub(super) fn for_bounds(
@@ -50,8 +54,8 @@ pub(super) fn for_bounds(
         let recipe = combined(spec, &missing);
         let mut made = None;
         for recipe in [recipe, missing[0].recipe.clone()] {
-            let Some(draw) = draws.make(recipe.clone(), 0) else { continue };
-            made = search.redrawn(recipe, 0, &draw)?;
+            let Some(draw) = draws.make(StoredRecipe { recipe, seed: 0 }) else { continue };
+            made = search.redrawn(&draw)?;
             if made.is_some() {
                 break;
             }
@@ -73,7 +77,7 @@ pub(super) fn for_bounds(
         if reasons.is_empty() {
             missing.remove(0);
         } else {
-            cases.push(Pick { candidate, reasons, reference_is_suspect: false });
+            cases.push(Pick { candidate: candidate.into(), reasons, reference_is_suspect: false });
         }
     }
     if !missing.is_empty() {
@@ -99,7 +103,6 @@ fn combined(spec: &Arc<Spec>, missing: &[Unreached]) -> Recipe {
 pub(super) fn packs(
     search: &SearchContext<'_>,
     draws: &Draws<'_>,
-
     budget: Budget,
 ) -> Result<Vec<Pick>> {
     let Some(spec) = search.spec().filter(|_| draws.has_rounds) else { return Ok(Vec::new()) };
@@ -124,20 +127,20 @@ pub(super) fn packs(
     let rng = &mut seeded_rng(search.options.seed, "packs", 0);
     ranked.shuffle(rng);
     ranked.sort_by_key(|&(rank, _)| rank);
-    let mut instances: Vec<_> =
-        ranked.into_iter().take(PACKS * INSTANCES_PER_PACK).map(|(_, instance)| instance).collect();
-    instances.shuffle(rng);
+    let instances: Vec<_> =
+        ranked.into_iter().take(MAX_INSTANCES).map(|(_, instance)| instance).collect();
 
     let (mut packs, mut rest) = (Vec::new(), &instances[..]);
     while packs.len() < PACKS
         && let Some((bytes, count @ 2..)) = pack(spec, rest)
     {
-        rest = &rest[count..];
+        // What a large pack leaves over is dull.
+        rest = if count > PACKS * INSTANCES_PER_PACK { &[] } else { &rest[count..] };
         let reasons = vec![format!(
             "{count} small and varied instances, for mistakes that no suspect stands for"
         )];
         if let Some(candidate) = search.candidate(&bytes, "a pack of small instances")? {
-            packs.push(Pick { candidate, reasons, reference_is_suspect: false });
+            packs.push(Pick { candidate: candidate.into(), reasons, reference_is_suspect: false });
         }
     }
     Ok(packs)
@@ -147,7 +150,6 @@ pub(super) fn packs(
 fn answered_instances(
     search: &SearchContext<'_>,
     draws: &Draws<'_>,
-
     batch: u64,
 ) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
     let rng = &mut seeded_rng(search.options.seed, "instances", batch);
@@ -158,9 +160,9 @@ fn answered_instances(
         instances.extend(draws.instances(size, rng).into_iter().take(1));
     }
     let mut packed = search.spec().and_then(|spec| pack(spec, &instances));
-    let candidate = packed
-        .as_ref()
-        .map_or(Ok(None), |(bytes, _)| search.sifted(bytes, "a pack of small instances"))?;
+    let candidate = packed.as_ref().map_or(Ok(None), |(bytes, _)| {
+        search.sifted(&Draw::of(bytes.clone(), "a pack of small instances".into()))
+    })?;
     if let (Some(spec), Some(candidate), Some((bytes, count))) =
         (search.spec(), &candidate, &mut packed)
         && candidate.test.input.length != bytes.len() as u64

@@ -1,25 +1,30 @@
 //! Finds the cases that a dataset lacks.
 //!
 //! Suspects are programs that the dataset accepts: submissions, wrong solutions, and mutants of
-//! right ones. All are tried on one stream of inputs, and the few inputs that together catch them
-//! are kept. Cases for unreached bounds follow, and packs of tiny instances for the mistakes that
-//! no suspect stands for.
+//! right ones. The few inputs that together catch them are kept. The rest of the room is for the
+//! mistakes that no suspect stands for: it goes to the inputs that beat the dataset at an
+//! objective, to unreached bounds, and to packs of tiny instances.
 
 mod cover;
 mod extra_cases;
 mod grading;
+mod mutants;
+mod records;
 mod save;
-mod search;
 mod suspects;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, SMALL_BYTES};
 use super::context::SearchContext;
 use super::draws::Draws;
+use super::engine::{Goal, Search};
+use super::observer::Observer;
+use super::suspect::Mutation;
 use super::{ReferenceFailure, SearchOptions};
 use crate::diagnostic::shown;
 use crate::files::{self, text::normalized};
@@ -28,6 +33,14 @@ use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::plan::CaseSource;
 use suspects::Suspects;
+
+/// All that comes before the search gets at most this share of the budget.
+const PREPARING_SHARE: f64 = 0.35;
+
+/// The search ends after so many small and full-size draws without a gain, and after more while a
+/// suspect is at large.
+const ENOUGH_DRAWS: [u64; 2] = [300, 200];
+const ENOUGH_FOR_SUSPECTS: u64 = 5000;
 
 pub(crate) struct HardenOptions<'a> {
     pub(crate) submissions: &'a [PathBuf],
@@ -47,6 +60,8 @@ pub(crate) struct Hardening {
     /// The submissions, and the problem's solutions other than the reference.
     pub(crate) programs: Counts,
     pub(crate) mutants: Counts,
+    /// The mutants with no difference found.
+    pub(crate) survivors: Vec<Mutation>,
     pub(crate) cases: Vec<NewCase>,
     pub(crate) warnings: Vec<String>,
 }
@@ -71,7 +86,7 @@ pub(crate) struct NewCase {
 
 /// An input that is worth keeping.
 struct Pick {
-    candidate: Candidate,
+    candidate: Arc<Candidate>,
     reasons: Vec<String>,
     reference_is_suspect: bool,
 }
@@ -116,31 +131,55 @@ pub(crate) fn harden(
     }
 
     // Each step takes at most its share of what is left, so that none starves the search.
-    let allot = |share| search.allot(budget, share);
+    let preparing = budget.share(PREPARING_SHARE);
     let note_failure = |report: &mut Hardening, share| {
         let find = || search.reference_failure(budget.share(share), options.output);
         report.reference_failure = report.reference_failure.take().or_else(find);
     };
-    let mut for_bounds =
-        extra_cases::for_bounds(&search, &draws, &suite, allot(0.15), &mut report.warnings)?;
-    let packs = extra_cases::packs(&search, &draws, allot(0.12))?;
+    let allot = |share| search.allot(preparing, share);
+    let for_bounds =
+        extra_cases::for_bounds(&search, &draws, &suite, allot(0.2), &mut report.warnings)?;
+    let packs = extra_cases::packs(&search, &draws, allot(0.2))?;
     note_failure(&mut report, 0.3);
-    let mut suspects = Suspects::default();
+    let mut tests: Vec<_> = suite.tests.iter().collect();
+    tests.sort_by_key(|test| test.input.length);
+    let (small, large) = tests.split_at(tests.partition_point(|it| it.input.length <= SMALL_BYTES));
+    let (mut suspects, mut observer) =
+        (Suspects::default(), Observer::new(&search, draws.has_rounds));
     if !is_stopped(&report) {
-        suspects.add_programs(&search, &suite, options.submissions, allot(0.5), &mut report)?;
-        suspects.add_mutants(&search, &suite, options.max_mutants, allot(0.45), &mut report)?;
+        suspects.add_programs(&search, &suite, options.submissions, allot(0.6), &mut report)?;
     }
+    allot(0.5);
+    for (path, name) in &suspects.originals {
+        let reason = observer.follow(path, name.clone())?;
+        let warning = |reason| format!("the search does not see the branches of {name}: {reason}");
+        report.warnings.extend(reason.map(warning));
+    }
+    allot(0.5);
+    let (corpus, baseline) = records::of_dataset(&search, &observer, &suite)?;
+    allot(0.7);
+    let built = suspects.mutants(&search, options.max_mutants, &mut report.warnings)?;
+    allot(1.0);
+    suspects.add_mutants(&search, built, small, &mut report)?;
 
-    let mut main_search = search::Search::new(&search, &suspects);
-    main_search.offer(for_bounds.iter().chain(&packs).map(|pick| &pick.candidate), allot(0.4))?;
+    let mut main_search =
+        Search { observer, corpus, ..Search::new(&draws, &suspects.all, Goal::Cases) };
+    let (searching, has_failed) = (budget.share(0.88), report.reference_failure.is_some());
+    let offering = search.allot(searching, 0.3);
+    for pick in packs.iter().chain(&for_bounds) {
+        main_search.offer(&pick.candidate, offering)?;
+    }
     if !is_stopped(&report) {
-        main_search.search(&draws, report.reference_failure.is_none(), allot(0.8))?;
+        main_search.run(search.allot(searching, 1.0), |it| is_done(it, has_failed))?;
     }
     let (is_late, mut broken) = (main_search.ran_out, draws.broken_generators());
     broken.extend(search.mostly_refused(main_search.tried));
     report.tried = main_search.tried;
     note_failure(&mut report, 0.6);
-    let mut kept = cover::cover(main_search, options.max_cases, budget.share(0.8), &mut report)?;
+    search.allot(budget, 0.5);
+    let passes = mutants::pass_the_rest(&main_search, large)?;
+    let most = options.max_cases;
+    let mut kept = cover::cover(&mut main_search, &passes, most, budget.share(0.7), &mut report)?;
     note_failure(&mut report, 0.5);
     if report.reference_failure.is_none() {
         search.ensure_reference_kept_up(budget)?;
@@ -150,12 +189,25 @@ pub(crate) fn harden(
     }
     report.warnings.extend(broken);
 
-    // Bounds and packs share the room that is left.
-    let room = options.max_cases - kept.len();
-    for_bounds.truncate(room - packs.len().min(room / 2));
-    kept.extend(for_bounds.into_iter().chain(packs).take(room));
-    report.cases = save::save_all(&search, &suite, kept, options.output, budget)?;
+    // The other kinds of evidence take turns at the room that is left.
+    let records = records::picks(&main_search, baseline, &kept, most - kept.len());
+    let lists = [for_bounds, packs, records].into_iter();
+    let mut others: Vec<_> = lists.flat_map(|list| list.into_iter().enumerate()).collect();
+    others.sort_by_key(|&(turn, _)| turn);
+    kept.extend(others.into_iter().map(|(_, pick)| pick));
+    report.cases = save::save_all(&search, &suite, kept, most, options.output, budget)?;
     Ok(report)
+}
+
+/// Once the reference `has_failed`, only suspects are worth more time.
+fn is_done(search: &Search<'_>, has_failed: bool) -> bool {
+    let [small, full] = ENOUGH_DRAWS;
+    if search.at_large().next().is_some() {
+        return search.schedule.has_stalled(ENOUGH_FOR_SUSPECTS, full);
+    }
+    has_failed
+        || search.search.reference_verdict().is_some()
+        || search.schedule.has_stalled(small, full)
 }
 
 /// Whether the reference has timed out, as it might then on every other input.

@@ -13,18 +13,20 @@ use crate::files::{self, Digest};
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::plan::HARDENED_FOLDER;
+use crate::problem::stored_recipe::{self, StoredRecipe};
 use crate::search::Budget;
-use crate::search::candidate::Candidate;
+use crate::search::candidate::{Candidate, save_new};
 use crate::search::context::SearchContext;
 
 /// What the validators get at least, to find the groups of the new cases.
 const LEAST_SAVING: Duration = Duration::from_secs(1);
 
-/// Leaves out the inputs that the dataset or the folder has already.
+/// Saves the first `most` different inputs, without those that the dataset or the folder has already.
 pub(super) fn save_all(
     search: &SearchContext<'_>,
     suite: &Suite,
-    picks: Vec<Pick>,
+    mut picks: Vec<Pick>,
+    most: usize,
     output: Option<&Path>,
     budget: Budget,
 ) -> Result<Vec<NewCase>> {
@@ -37,16 +39,29 @@ pub(super) fn save_all(
 
     let deadline = &search.context.deadline;
     Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
+    let mut seen = HashSet::new();
+    picks.retain(|pick| seen.insert(pick.candidate.test.input.sha256));
+    picks.truncate(most);
+    picks.retain(|pick| !known.contains(&pick.candidate.test.input.sha256));
+    // In a problem's folder only the input or its recipe is kept, and `gen` answers it.
+    let is_own = output.is_none() && hardened.is_some();
+    let group_of = |pick: &Pick| {
+        search.group().map_or_else(|| scored_group(search.problem, &pick.candidate), Ok)
+    };
+    let groups = picks.iter().map(|pick| is_own.then(|| group_of(pick)).transpose());
+    let groups: Result<Vec<_>> = groups.collect();
+    let groups = budget.explain(deadline, "while the new cases were being saved", groups)?;
     let mut cases = Vec::new();
-    for Pick { candidate, reasons, reference_is_suspect } in picks {
-        if !known.insert(candidate.test.input.sha256) {
-            continue;
-        }
-        // In a problem's folder only the input is kept, and `gen` answers it.
-        let path = if output.is_none() && hardened.is_some() {
-            let group = search.group().map_or_else(|| scored_group(search.problem, &candidate), Ok);
-            let group = budget.explain(deadline, "while the new cases were being saved", group)?;
-            candidate.save_input(&folder.join(group), "case")?
+    for (Pick { candidate, reasons, reference_is_suspect }, group) in picks.into_iter().zip(groups)
+    {
+        let path = if let Some(group) = group {
+            let folder = folder.join(group);
+            match recipe_in(search.problem, group, &candidate) {
+                Some(it) => {
+                    save_new(&folder, "case", stored_recipe::EXTENSION, it.text().as_bytes())?
+                }
+                None => candidate.save_input(&folder, "case")?,
+            }
         } else {
             candidate.save(&folder, "harden")?
         };
@@ -58,6 +73,19 @@ pub(super) fn save_all(
         cases.push(NewCase { path: shown(&path), bytes, reasons, reference_is_suspect });
     }
     Ok(cases)
+}
+
+/// The recipe of a large input, if `gen` will make the same bytes of it in that group.
+fn recipe_in<'a>(
+    problem: &Problem,
+    group: &str,
+    candidate: &'a Candidate,
+) -> Option<&'a StoredRecipe> {
+    let stored = candidate.recipe.as_ref().filter(|_| candidate.is_large())?;
+    // `gen` refuses a program that gives two inputs for one seed, which `generate` finds out.
+    let generator = problem.generator(Some(group), stored.recipe.clone()).ok()?;
+    let bytes = generator.generate(stored.case_seed()).ok()?;
+    (Digest::of(&bytes) == candidate.test.input.sha256).then_some(stored)
 }
 
 /// The last group with points that the input belongs in, if any. Elsewhere it would cost no points.

@@ -17,7 +17,7 @@ mod widths;
 
 use anyhow::Result;
 
-use crate::run::{Build, Builder, Language, Program, Source, SourceFile, Syntax, tokens};
+use crate::run::{Build, Builder, Deadline, Language, Program, Source, SourceFile, Syntax};
 use code::Code;
 use edit::Edit;
 
@@ -32,16 +32,15 @@ pub(super) struct Mutant {
 }
 
 /// Up to `most` mutants of a C, C++ or Python source, in an order of which any prefix is varied.
-/// Those that do not compile are left out. An error is the fault of the toolchain or the machine.
+/// Those that do not compile, or not before the `deadline`, are left out. An error is the fault of
+/// the toolchain or the machine.
 pub(super) fn build(
     builder: &Builder,
     source: &Source<&Language>,
     most: usize,
+    deadline: &Deadline,
 ) -> Result<Vec<Mutant>> {
     let syntax = source.language.syntax();
-    if !tokens::knows(syntax) {
-        return Ok(Vec::new());
-    }
     let text = String::from_utf8_lossy(&source.main.text);
     let mut source = source.clone();
     if syntax == Syntax::Python {
@@ -50,10 +49,12 @@ pub(super) fn build(
     let compile = |text: &str| {
         let mut source = source.clone();
         source.main.text = text.into();
-        Ok(match builder.build(&source)? {
-            Build::Ready(program) => Ok(program),
-            Build::Failed(message) => Err(message),
-        })
+        match builder.build(&source) {
+            Ok(Build::Ready(program)) => Ok(Ok(program)),
+            Ok(Build::Failed(message)) => Ok(Err(message)),
+            Err(_) if deadline.is_over() => Ok(Err(String::new())),
+            Err(error) => Err(error),
+        }
     };
     let mutants =
         mutate(&text, syntax, most, &compile)?.into_iter().map(|(edit, program)| Mutant {

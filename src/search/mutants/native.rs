@@ -8,12 +8,10 @@ use anyhow::Result;
 use super::edit::{Edit, Switch};
 use super::{CompileFn, SELECTOR};
 use crate::run::Syntax;
+use crate::run::prelude::{has_common_header, prepend};
 
 /// How often the shared program is tried, each time without the guards that were refused.
 const ATTEMPTS: usize = 4;
-
-/// A precompiled header serves only if it comes before any code.
-const COMMON_HEADER: &str = "<bits/stdc++.h>";
 
 pub(super) fn build<P: Clone>(
     text: &str,
@@ -29,9 +27,9 @@ pub(super) fn build<P: Clone>(
         _ => 3,
     };
     let mut guarded: Vec<Edit> = Vec::new();
-    let mut mutants = Vec::new();
+    let (mut alone, mut mutants) = (Vec::new(), Vec::new());
     for edit in edits {
-        if guarded.len() + mutants.len() == most {
+        if guarded.len() + alone.len() == most {
             break;
         }
         if edit.switch != Switch::OwnBuild {
@@ -40,7 +38,7 @@ pub(super) fn build<P: Clone>(
             }
         } else if own_builds > 0 {
             own_builds -= 1;
-            mutants.extend(compile(&edit.applied_to(text))?.ok().map(|program| (edit, program)));
+            alone.push(edit);
         }
     }
     for _ in 0..ATTEMPTS {
@@ -52,12 +50,12 @@ pub(super) fn build<P: Clone>(
             Err(message) => drop_refused(text, &mut guarded, &message),
         }
     }
+    // These come last, as they give the least for their time.
+    for edit in alone {
+        mutants.extend(compile(&edit.applied_to(text))?.ok().map(|program| (edit, program)));
+    }
     mutants.sort_by_key(|(edit, _)| edit.number);
     Ok(mutants)
-}
-
-fn has_common_header(text: &str) -> bool {
-    text.lines().any(|line| line.trim_start().starts_with('#') && line.contains(COMMON_HEADER))
 }
 
 /// Guards can nest, but not overlap.
@@ -94,20 +92,13 @@ pub(super) fn with_guards(text: &str, edits: &[Edit]) -> String {
     }
     insertions.sort_by_key(|&(at, order, _)| (at, order));
 
-    let mut program = String::new();
-    if has_common_header(text) {
-        program +=
-            &format!("#if __has_include({COMMON_HEADER})\n#include {COMMON_HEADER}\n#endif\n");
-    }
-    program += &format!("#define CASEFORGE_SELECTOR \"{SELECTOR}\"\n");
-    // An error in the prelude must not name a line of the source.
-    program += concat!("#line 1000000\n", include_str!("prelude.h"), "#line 1\n");
-    let mut copied = 0;
+    let (mut program, mut copied) = (String::new(), 0);
     for (at, _, insertion) in insertions {
         program.extend([&text[copied..at], &insertion]);
         copied = at;
     }
-    program + &text[copied..]
+    let code = format!("#define CASEFORGE_SELECTOR \"{SELECTOR}\"\n{}", include_str!("prelude.h"));
+    prepend(&code, &(program + &text[copied..]))
 }
 
 fn on_one_line(code: &str) -> String {

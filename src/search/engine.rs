@@ -1,0 +1,187 @@
+//! The one search behind `stress`, `stress --slow` and `harden`.
+//!
+//! It draws a batch of inputs, fresh or mutated from the corpus. The reference answers each, the
+//! objectives score it, and the suspects run on it. What is best at an objective joins the corpus.
+//! Batches have a fixed size and are merged in order, so threads change nothing that is found.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::Budget;
+use super::candidate::Candidate;
+use super::context::SearchContext;
+use super::corpus::{Corpus, Entry};
+use super::draws::{Draw, Draws};
+use super::objectives::Score;
+use super::observer::Observer;
+use super::schedule::Schedule;
+use super::suspect::{Suspect, Tally};
+use super::trials::{Catch, Trial};
+use crate::judge::results::{Run, Verdict};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    /// A small input on which the suspect fails. A timeout beyond `hang_bytes` is mere slowness.
+    Failure { hang_bytes: u64 },
+    /// The input on which it runs longest.
+    Slowest,
+    /// Inputs that catch the suspects, and those that are best at the objectives.
+    Cases,
+}
+
+pub(super) struct Search<'a> {
+    pub(super) search: &'a SearchContext<'a>,
+    pub(super) goal: Goal,
+    pub(super) draws: &'a Draws<'a>,
+    pub(super) observer: Observer<'a>,
+    pub(super) corpus: Corpus,
+    pub(super) schedule: Schedule,
+    pub(super) suspects: &'a [Suspect],
+    /// One for each suspect.
+    pub(super) tallies: Vec<Tally>,
+    /// The time that small and large inputs have taken, the suspects' aside.
+    pub(super) own_time: [Duration; 2],
+    pub(super) finds: Vec<Catch>,
+    pub(super) slowest: Option<(Arc<Candidate>, Run)>,
+    /// The last input on which a timeout was taken for mere slowness: its length and origin.
+    pub(super) too_long: Option<(u64, String)>,
+    /// The longest run that the budget has cut short and that may be a hang, and its input's origin.
+    pub(super) longest_cut: Option<(Duration, String)>,
+    pub(super) tried: u64,
+    /// Whether the search ended for want of time.
+    pub(super) ran_out: bool,
+}
+
+/// What came of one input.
+struct Outcome {
+    entry: Entry,
+    own_time: Duration,
+    trials: Vec<Trial>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(draws: &'a Draws<'a>, suspects: &'a [Suspect], goal: Goal) -> Self {
+        Self {
+            search: draws.search,
+            goal,
+            draws,
+            observer: Observer::new(draws.search, draws.has_rounds),
+            corpus: Corpus::default(),
+            schedule: Schedule::new(goal, draws.search.options.seed),
+            suspects,
+            tallies: vec![Tally::default(); suspects.len()],
+            own_time: Default::default(),
+            finds: Vec::new(),
+            slowest: None,
+            too_long: None,
+            longest_cut: None,
+            tried: 0,
+            ran_out: false,
+        }
+    }
+
+    /// Searches until it `is_done`, there are no new inputs, or time is up.
+    pub(super) fn run(&mut self, budget: Budget, is_done: impl Fn(&Self) -> bool) -> Result<()> {
+        let clock = self.search.context.workers.clock("searching", budget.length);
+        let workers = self.search.context.workers.quietly();
+        while !is_done(self) && !self.schedule.is_exhausted() {
+            self.ran_out = budget.is_over() || self.is_reference_down();
+            if self.ran_out {
+                break;
+            }
+            let longest = self.longest().unwrap_or(u64::MAX);
+            let batch = self.schedule.next_batch(longest);
+            let drawn = workers.map("", &batch, |&slot| self.draws.draw(slot, &self.corpus))?;
+            let is_wanted = |it: &Draw| it.bytes.len() as u64 <= longest && self.draws.is_new(it);
+            let fresh: Vec<_> = drawn.into_iter().flatten().filter(is_wanted).enumerate().collect();
+            self.schedule.charge(fresh.iter().map(|(_, draw)| draw));
+
+            // For each suspect, the first input on which it has failed. It skips the later ones.
+            let failed: Vec<_> = self.tallies.iter().map(|_| usize::MAX.into()).collect();
+            let outcomes =
+                workers.map("", &fresh, |(at, draw)| self.attempt(*at, draw, &failed))?;
+            let has_caught = self.finds.len();
+            for outcome in outcomes {
+                if let Some(outcome) = outcome? {
+                    self.merge(outcome, budget)?;
+                }
+                if self.goal != Goal::Cases && self.finds.len() > has_caught {
+                    break;
+                }
+            }
+            clock.tick(self.state());
+        }
+        Ok(())
+    }
+
+    /// The length that the search keeps within, after a timeout on a longer input.
+    pub(super) fn longest(&self) -> Option<u64> {
+        let Goal::Failure { hang_bytes } = self.goal else { return None };
+        self.too_long.as_ref().map(|(length, _)| (length / 2).max(hang_bytes))
+    }
+
+    /// `harden` goes on after a crash of the reference, but a timeout may come on every input.
+    fn is_reference_down(&self) -> bool {
+        let verdict = self.search.reference_verdict();
+        verdict.is_some_and(|verdict| self.goal != Goal::Cases || verdict == Verdict::Tle)
+    }
+
+    /// `None` if the input is not valid, is no longer needed, or has no answer.
+    fn attempt(&self, at: usize, draw: &Draw, failed: &[AtomicUsize]) -> Result<Option<Outcome>> {
+        let is_open = |&number: &usize| at < failed[number].load(Relaxed);
+        if self.is_reference_down() || self.goal != Goal::Cases && !is_open(&0) {
+            return Ok(None);
+        }
+        let start = Instant::now();
+        let candidate = match self.goal {
+            Goal::Slowest => self.search.redrawn(draw)?,
+            _ => self.search.sifted(draw)?,
+        };
+        let Some(candidate) = candidate.map(Arc::new) else { return Ok(None) };
+        let entry = Entry { scores: self.observer.scores(&candidate.test)?, candidate };
+        let (own_time, mut trials) = (start.elapsed(), Vec::new());
+        let is_gain = self.corpus.gain(&entry.scores) > 0.0;
+        for number in self.next_up(&entry.candidate, is_gain).into_iter().filter(is_open) {
+            let trial = self.trial(number, &entry.candidate)?;
+            if trial.failure().is_some() {
+                failed[number].fetch_min(at, Relaxed);
+            }
+            trials.push(trial);
+        }
+        Ok(Some(Outcome { entry, own_time, trials }))
+    }
+
+    fn merge(&mut self, outcome: Outcome, budget: Budget) -> Result<()> {
+        let Outcome { mut entry, own_time, trials } = outcome;
+        let (candidate, finds) = (entry.candidate.clone(), self.finds.len());
+        self.own_time[usize::from(candidate.is_large())] += own_time;
+        let run = trials.iter().find_map(|trial| trial.run.as_ref());
+        if let Some(run) = run.filter(|_| self.goal == Goal::Slowest) {
+            entry.scores.push(Score::of_time(run.time_ms));
+            let rank = |run: &Run| (has_passed_a_limit(run), run.time_ms);
+            if self.slowest.as_ref().is_none_or(|(_, slowest)| rank(slowest) < rank(run)) {
+                self.slowest = Some((candidate.clone(), run.clone()));
+            }
+        }
+        self.tried += u64::from(self.record(&candidate, trials, budget)?);
+        let is_gain = self.corpus.add(entry);
+        self.schedule.note_input(is_gain || self.finds.len() > finds);
+        Ok(())
+    }
+
+    fn state(&self) -> String {
+        let rest = match (&self.slowest, self.goal) {
+            (Some((_, run)), _) => format!(", slowest {} ms", run.time_ms),
+            (_, Goal::Cases) => format!(", {} suspects left", self.at_large().count()),
+            _ => String::new(),
+        };
+        format!("{} inputs{rest}", self.tried)
+    }
+}
+
+pub(super) fn has_passed_a_limit(run: &Run) -> bool {
+    matches!(run.verdict, Verdict::Tle | Verdict::Mle)
+}

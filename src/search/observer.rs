@@ -1,0 +1,62 @@
+//! Scores an input by its answer, and by the branches that the accepted solutions take on it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use caseforge_generators::{Answer, rounds};
+
+use super::context::SearchContext;
+use super::objectives::{Observation, Score};
+use crate::judge::case_judge::Allowed;
+use crate::judge::suite::Test;
+use crate::run::Counted;
+
+pub(super) struct Observer<'a> {
+    search: &'a SearchContext<'a>,
+    has_rounds: bool,
+    solutions: Vec<(String, Counted, Allowed)>,
+}
+
+impl<'a> Observer<'a> {
+    pub(super) fn new(search: &'a SearchContext<'a>, has_rounds: bool) -> Self {
+        Self { search, has_rounds, solutions: Vec::new() }
+    }
+
+    /// Follows the branches of one more solution, or tells why it cannot.
+    pub(super) fn follow(&mut self, path: &Path, name: String) -> Result<Option<&'static str>> {
+        let (search, source) = (self.search, self.search.source(path)?);
+        let built = search.in_time(Counted::build(&search.builder, &source))?;
+        match built.unwrap_or(Err("the budget had no room to build it with counters")) {
+            Ok(counted) => {
+                self.solutions.push((name, counted, search.judge()?.allowed(source.language)));
+                Ok(None)
+            }
+            Err(reason) => Ok(Some(reason)),
+        }
+    }
+
+    pub(super) fn scores(&self, test: &Test) -> Result<Vec<Score>> {
+        let answer = Answer::of(&test.answer.read()?);
+        let rounds = match self.search.spec().filter(|_| self.has_rounds && answer.tokens > 1) {
+            Some(spec) => rounds(spec, &test.input.read()?).len(),
+            None => 1,
+        };
+        let judge = self.search.judge()?;
+        // A run that fails costs only its counts: the judged runs tell of any fault.
+        let counts = self.solutions.iter().map_while(|(_, counted, allowed)| {
+            judge.counts(counted, test, *allowed).ok().flatten()
+        });
+        let counts = counts.flatten().collect();
+        Ok(Observation { bytes: test.input.length, rounds, answer, counts }.scores())
+    }
+
+    /// The branch that a counter stands for.
+    pub(super) fn place(&self, counter: usize) -> String {
+        let mut all = self.solutions.iter().flat_map(|(name, counted, _)| {
+            counted.places().map(move |(line, is_false)| (name, line, is_false))
+        });
+        all.nth(counter).map_or_else(String::new, |(name, line, is_false)| {
+            format!("{}{name}:{line}", if is_false { "the false side of " } else { "" })
+        })
+    }
+}
