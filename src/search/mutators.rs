@@ -53,11 +53,7 @@ impl Draws<'_> {
             }
             let resized = recipes.resized(parent, size);
             let is_varied = rng.random_bool(0.5);
-            return Some(if is_varied {
-                recipes.varied(&resized.recipe, rng)
-            } else {
-                resized
-            });
+            return Some(if is_varied { recipes.varied(&resized.recipe, rng) } else { resized });
         }
         let recipe = match families.iter().find(|family| family.name == parent.generator()) {
             Some(family) if size == own_size => {

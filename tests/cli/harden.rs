@@ -3,6 +3,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::c;
 use crate::grade::verdicts;
 use crate::scratch::{Run, Scratch, testdata};
 use crate::stress::{array_problem, best_sum, best_sum_with};
@@ -244,4 +245,87 @@ fn a_problem_with_its_own_pairs_gets_its_cases_in_hardened() {
     assert_eq!(scratch.read("p/hardened/case-01.in"), "1\n6\n");
     assert_eq!(scratch.read("p/data/1.in"), "1\n5\n");
     assert!(all_fail(&scratch.run("grade p lucky.c --json").exits(0)));
+}
+
+/// Prints YES if all the values are equal. `more` comes before that.
+fn all_equal(more: &str) -> String {
+    c::reading(&format!(
+        "int first, a, same = 1; scanf(\"%d\", &first);\n\
+         for (int i = 1; i < n; i++) {{ scanf(\"%d\", &a); same &= a == first; }}\n\
+         {more}\nputs(same ? \"YES\" : \"NO\")"
+    ))
+}
+
+#[test]
+fn a_large_input_with_the_rare_answer_is_kept_as_a_recipe_that_follows_its_bound() {
+    let scratch =
+        array_problem("[[group]]\nname = 'g'\ncases = ['spec n=max', 'spec n=2 a={min,max}']");
+    let spec = |most: u32| format!("line n: 2..{most}\nline a[n]: 1_000_000..9_000_000");
+    scratch.write("p/input.spec", spec(3000));
+    scratch.write("p/solutions/accepted/a.c", all_equal(""));
+    scratch.write("unseen.c", all_equal("if (n > 2500) same = 0;"));
+    assert!(!all_fail(&scratch.run("grade p unseen.c --json")));
+    let json =
+        scratch.run("harden p --max-mutants 0 --max-cases 3 --budget 20s --json").exits(0).json();
+    assert!(reasons(&json).contains("the largest input, with answers of the kind `YES`"), "{json}");
+    assert!(json["cases"].as_array().unwrap().len() <= 3);
+    assert!(scratch.names("p/hardened").iter().any(|name| name.ends_with(".recipe")));
+    assert!(scratch.tree("p/hardened").values().all(|text| text.len() < 20_000));
+    assert!(all_fail(&scratch.run("grade p unseen.c --json").exits(0)), "{json}");
+
+    scratch.write("p/input.spec", spec(4000));
+    scratch.run("gen p").exits(0);
+    let data = scratch.tree("p/data");
+    assert!(
+        data.iter().any(|(name, text)| name.starts_with("hardened") && text.starts_with(b"4000\n"))
+    );
+}
+
+#[test]
+fn a_branch_that_no_case_takes_gets_a_case() {
+    let scratch = array_problem(WEAK_PLAN);
+    scratch.write("p/solutions/accepted/a.c", best_sum_with("if (n == 3)\n run = 0;"));
+    let json = scratch.run("harden p --max-mutants 0 --budget 20s --json").exits(0).json();
+    assert!(reasons(&json).contains("no case reached p/solutions/accepted/a.c:9"), "{json}");
+}
+
+#[test]
+fn a_stored_recipe_has_its_own_seed_and_a_faulty_one_is_named() {
+    let scratch = array_problem(WEAK_PLAN);
+    let store = |text: &str| scratch.write("p/hardened/case-01.recipe", text);
+    store("format = 1\nrecipe = 'spec n=9'\nseed = 7\n");
+    scratch.run("gen p --seed 3").exits(0);
+    let printed = scratch.run("gen p spec n=9 --seed 7 -o -").exits(0).stdout;
+    assert_eq!(scratch.read("p/data/hardened-01.in"), printed);
+    for (text, message) in [
+        ("format = 2", "expected format 1"),
+        ("format = 1\nrecipe = 'spec n={1,2}'", "expected one recipe"),
+        ("format = 1\nrecipe = 'spec n=2001'", "edit the recipe"),
+    ] {
+        store(text);
+        scratch.run("gen p").exits(2).complains("case-01.recipe").complains(message);
+    }
+}
+
+#[test]
+fn surviving_mutants_are_listed_and_a_language_without_any_is_named() {
+    let scratch = array_problem("");
+    scratch.write("p/input.spec", "line n: 1..9");
+    scratch.write(
+        "p/solutions/accepted/a.c",
+        c::reading("\nif (n > 50) n = 0;\nprintf(\"%d\\n\", n)"),
+    );
+    scratch
+        .run("harden p")
+        .exits(0)
+        .prints("mutants survive")
+        .prints("p/solutions/accepted/a.c:9: ");
+    let json = scratch.run("harden p --json").exits(0).json();
+    assert_eq!(json["survivors"].as_array().unwrap().len(), json["mutants"]["no_difference_found"]);
+
+    let table = "format = 1\n[languages.shell]\nextensions = ['sh']\ntools = ['sh']\nsource = 'main.sh'\nrun = ['{tool}', '{program}/main.sh']\n";
+    scratch.write("shell.toml", table);
+    scratch.remove("p/solutions/accepted/a.c");
+    scratch.write("p/solutions/accepted/a.sh", "read n; echo $n");
+    scratch.run("harden p --languages-file shell.toml").exits(0).complains("a.sh has no mutants");
 }
