@@ -83,6 +83,8 @@ impl Observation {
         };
         let rounds = self.rounds.max(1) as f64;
         let (size, lines) = (self.bytes as f64 / rounds, answer.kinds.values().sum::<usize>());
+        // What is new at a middling size is seldom a new mistake.
+        let scale = ((size / SMALL_ROUND).log(1000.0)).clamp(0.2, 1.0);
         let kinds = || answer.kinds.iter().filter(|_| answer.kinds.len() <= MAX_KINDS);
         for (kind, &count) in kinds() {
             // One NO among the lines of many queries does not make a large NO.
@@ -95,7 +97,7 @@ impl Observation {
             add("", Measure::Least, -least, 5.0);
             add("", Measure::Sum, answer.sum.abs(), 1.0);
             let digits = (greatest.max(-least) + 1.0).log(16.0).min(32.0) as u32;
-            add("", Measure::Magnitude(digits), size, 0.5);
+            add("", Measure::Magnitude(digits), size, 0.7 * scale);
         }
         add("", Measure::Length, answer.tokens as f64 / rounds, 1.0);
         add("", Measure::Variety, answer.different as f64, 1.5);
@@ -108,7 +110,7 @@ impl Observation {
             if size > SMALL_ROUND {
                 let share =
                     most.checked_div(count).map_or(0, |ratio| 1 + bucket(ratio.ilog2().into()));
-                add(kind, Measure::Share(counter, share), size, 5.0 * each);
+                add(kind, Measure::Share(counter, share), size, 5.0 * each * scale);
             } else if self.rounds <= 1 {
                 add(kind, Measure::Hits(counter, bucket(count)), 1.0, 2.0 * each);
             }

@@ -56,7 +56,9 @@ impl Schedule {
             _ => 16,
         };
         let numbers = self.drawn..self.drawn + count;
-        self.cost[usize::from(self.is_full)] += count * COST_OF_A_DRAW;
+        // Where even the largest inputs are short, they get no more draws than the small ones.
+        self.cost[usize::from(self.is_full)] +=
+            count * COST_OF_A_DRAW * if self.is_full { 3 } else { 1 };
         self.since_gain[usize::from(self.is_full)] += count;
         (self.drawn, self.since_input) = (numbers.end, self.since_input + count);
         let slot = |number| Slot { number, size: self.size(number).min(longest / 2).max(1) };

@@ -17,9 +17,11 @@ const SLOW_FACTOR: u32 = 30;
 const SLOW_MARGIN: Duration = Duration::from_millis(500);
 
 /// For each second of the search's own work on small and on large inputs, the mutants together get
-/// so much. Each gets a little more, so that all are tried from the start.
+/// so much.
 const MUTANT_SHARES: [f64; 2] = [1.5, 0.15];
-const MUTANT_MARGIN: Duration = Duration::from_millis(30);
+
+/// A suspect that has passed fewer inputs than this was hardly searched, unless there are no more.
+pub(super) const FEW_INPUTS: u64 = 20;
 
 /// How long one of many finds may be shrunk.
 const MOST_SHRINKING: Duration = Duration::from_secs(3);
@@ -65,7 +67,7 @@ impl Search<'_> {
         let least = self.at_large().filter(is_steady).map(time).min();
         let has_turn = |&number: &usize| match self.suspects[number].is_mutant() {
             true if candidate.is_large() => is_gain && time(number) < share,
-            true => time(number) < share + MUTANT_MARGIN,
+            true => time(number) < share || self.tallies[number].passed < FEW_INPUTS,
             false => least.is_none_or(|least| time(number) <= SLOW_FACTOR * least + SLOW_MARGIN),
         };
         let mut numbers: Vec<_> = self.at_large().filter(has_turn).collect();

@@ -295,7 +295,7 @@ fn a_stored_recipe_has_its_own_seed_and_a_faulty_one_is_named() {
     let store = |text: &str| scratch.write("p/hardened/case-01.recipe", text);
     store("format = 1\nrecipe = 'spec n=9'\nseed = 7\n");
     scratch.run("gen p --seed 3").exits(0);
-    let printed = scratch.run("gen p spec n=9 --seed 7 -o -").exits(0).stdout;
+    let printed = scratch.run("gen p spec n=9 --seed 7").exits(0).stdout;
     assert_eq!(scratch.read("p/data/hardened-01.in"), printed);
     for (text, message) in [
         ("format = 2", "expected format 1"),

@@ -12,10 +12,7 @@ use crate::search::Budget;
 use crate::search::context::SearchContext;
 use crate::search::engine::Search;
 use crate::search::suspect::{Suspect, SuspectKind};
-use crate::search::trials::Catch;
-
-/// A suspect that has passed fewer inputs than this was hardly searched, unless there are no more.
-const FEW_INPUTS: u64 = 20;
+use crate::search::trials::{Catch, FEW_INPUTS};
 
 /// Fewer submissions than this make no majority.
 const QUORUM: usize = 3;
