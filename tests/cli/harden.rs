@@ -323,7 +323,7 @@ fn surviving_mutants_are_listed_and_a_language_without_any_is_named() {
     let json = scratch.run("harden p --json").exits(0).json();
     assert_eq!(json["survivors"].as_array().unwrap().len(), json["mutants"]["no_difference_found"]);
 
-    let table = "format = 1\n[languages.shell]\nextensions = ['sh']\ntools = ['sh']\nsource = 'main.sh'\nrun = ['{tool}', '{program}/main.sh']\n";
+    let table = "format = 1\n[languages.shell]\nextensions = ['sh']\ntools = ['bash']\nsource = 'main.sh'\nrun = ['{tool}', '{program}/main.sh']\n";
     scratch.write("shell.toml", table);
     scratch.remove("p/solutions/accepted/a.c");
     scratch.write("p/solutions/accepted/a.sh", "read n; echo $n");
