@@ -6,8 +6,8 @@ use anyhow::Result;
 use caseforge_generators::{BoundEnd, Coverage, Observed, Recipe, Unreached};
 use caseforge_validators::Spec;
 
+use super::about_manifest;
 use super::results::{Check, FieldRange, Measured, MissedBound, Rating};
-use super::{about_manifest, listed};
 use crate::data::draw;
 use crate::diagnostic::counted;
 use crate::files;
@@ -84,14 +84,12 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
                 FieldRange { group: group.clone(), field, least, greatest }
             },
         ));
-        if !undecided.is_empty() {
-            let place =
-                group.as_ref().map(|name| format!(" of the group {name}")).unwrap_or_default();
+        let place = group.as_ref().map(|name| format!(" of the group {name}")).unwrap_or_default();
+        for bound in undecided {
             let message = format!(
-                "not verified: no case{place} has {}, and the `spec` generator cannot make one",
-                listed(&undecided)
+                "not verified: no case{place} has {bound}, and the `spec` generator cannot make one"
             );
-            let help = "if a valid input can have that, add one from a generator of your own";
+            let help = "add such a case, typed or from a generator of your own; waive this if none is valid";
             check.add(Rating::Warning, about_manifest(problem, message).help(help));
         }
         for unreached in missed {

@@ -17,7 +17,7 @@ use crate::problem::Problem;
 use crate::problem::dataset::{Dataset, Entry};
 use crate::problem::plan::CaseSource;
 
-const NAME: &str = "data";
+pub(super) const NAME: &str = "data";
 
 const FIX_HELP: &str = "fix it, and audit again";
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod bounds;
+mod cases;
 mod checker;
 mod data;
 mod duplicates;
@@ -12,6 +13,7 @@ pub(crate) mod results;
 mod solutions;
 mod time_limit;
 mod validators;
+mod waivers;
 
 use std::path::Path;
 
@@ -20,37 +22,47 @@ use anyhow::Result;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
-use results::{Audit, Check, Measured};
+use crate::problem::waivers::CHECKS;
+use results::{Audit, Check, Measured, Rating};
+use solutions::Solutions;
 
+/// Runs the checks in `only`, or all if it is empty.
+///
 /// An error means that the audit could not be done. What is wrong with the problem is a finding.
-pub(crate) fn audit(problem: &Problem) -> Result<Audit> {
-    let mut measured = Measured::default();
+pub(crate) fn audit(problem: &Problem, only: &[String]) -> Result<Audit> {
+    let is_wanted = |name: &str| only.is_empty() || only.iter().any(|wanted| wanted == name);
+    let (mut measured, mut checks, mut judged) = (Measured::default(), Vec::new(), None);
+    // Every check needs the dataset, so a fault in it is always reported.
     let (data, suite) = data::check(problem)?;
-    let mut checks = vec![data, validators::check(problem, suite.as_ref())?];
+    if is_wanted(data::NAME) || data.status() >= Rating::Error {
+        checks.push(data);
+    }
+    for &name in CHECKS.iter().filter(|&&name| name != data::NAME && is_wanted(name)) {
+        checks.push(match (name, &suite) {
+            (validators::NAME, suite) => validators::check(problem, suite.as_ref())?,
+            (_, None) => Check::skipped(name, "it needs a sound dataset"),
+            (reproducible::NAME, Some(suite)) => reproducible::check(problem, suite)?,
+            (duplicates::NAME, Some(suite)) => duplicates::check(problem, suite),
+            (answers::NAME, Some(suite)) => answers::check(problem, suite, &mut measured)?,
+            (bounds::NAME, Some(suite)) => bounds::check(problem, suite, &mut measured)?,
+            (checker::NAME, Some(suite)) => checker::check(problem, suite)?,
+            (_, Some(suite)) => {
+                let solutions = match &judged {
+                    Some(solutions) => solutions,
+                    None => judged.insert(Solutions::judge(problem, suite)?),
+                };
+                match name {
+                    solutions::NAME => solutions.check(problem, &mut measured),
+                    floats::NAME => floats::check(problem, suite, solutions, &mut measured)?,
+                    time_limit::NAME => time_limit::check(problem, solutions, &mut measured)?,
+                    _ => unreachable!("the check {name} has no code"),
+                }
+            }
+        });
+    }
+    checks.iter_mut().for_each(|check| waivers::apply(problem, check, suite.is_some()));
     if let Some(suite) = &suite {
-        let solutions = solutions::Solutions::judge(problem, suite)?;
-        checks.extend([
-            reproducible::check(problem, suite)?,
-            duplicates::check(problem, suite),
-            answers::check(problem, suite)?,
-            bounds::check(problem, suite, &mut measured)?,
-            checker::check(problem, suite)?,
-            solutions.check(problem, &mut measured),
-            floats::check(problem, suite, &solutions, &mut measured)?,
-            time_limit::check(problem, &solutions, &mut measured)?,
-        ]);
-    } else {
-        let waiting = [
-            reproducible::NAME,
-            duplicates::NAME,
-            answers::NAME,
-            bounds::NAME,
-            checker::NAME,
-            solutions::NAME,
-            floats::NAME,
-            time_limit::NAME,
-        ];
-        checks.extend(waiting.map(|name| Check::skipped(name, "it needs a sound dataset")));
+        measured.cases = cases::list(problem, suite)?;
     }
     Ok(Audit { problem: shown(problem.id()), title: problem.title().into(), checks, measured })
 }

@@ -1,5 +1,7 @@
 //! What an audit yields: the values that every report renders.
 
+use std::collections::BTreeMap;
+
 use caseforge_validators::Fault;
 use serde::Serialize;
 
@@ -22,9 +24,11 @@ pub(crate) struct Check {
 }
 
 pub(crate) struct Finding {
-    /// One of the last three.
+    /// One of the last four.
     pub(crate) severity: Rating,
     pub(crate) detail: Diagnostic,
+    /// Why it is waived.
+    pub(crate) reason: Option<String>,
 }
 
 /// From the best to the worst.
@@ -33,6 +37,7 @@ pub(crate) struct Finding {
 pub(crate) enum Rating {
     Skipped,
     Passed,
+    Waived,
     Warning,
     Error,
     /// The job could not be done, as without a compiler.
@@ -42,11 +47,46 @@ pub(crate) enum Rating {
 /// The figures that the checks have found.
 #[derive(Default, Serialize)]
 pub(crate) struct Measured {
+    pub(crate) cases: Vec<CaseRow>,
+    pub(crate) answers: Vec<AnswerRow>,
     pub(crate) bounds: Vec<FieldRange>,
     pub(crate) unreached: Vec<MissedBound>,
     pub(crate) solutions: Vec<SolutionRow>,
     pub(super) float_error: Option<FloatError>,
     pub(super) time_limit: Option<TimeLimit>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct CaseRow {
+    pub(crate) name: String,
+    pub(crate) group: Option<String>,
+    /// Or the typed file. `None` for a pair that no plan made.
+    pub(crate) recipe: Option<String>,
+    pub(crate) input_bytes: u64,
+    pub(crate) answer_bytes: u64,
+    /// Only its start.
+    pub(crate) answer: String,
+}
+
+/// The answers of the rounds of one size.
+#[derive(Serialize)]
+pub(crate) struct AnswerRow {
+    /// `None` for the whole dataset.
+    pub(crate) group: Option<String>,
+    pub(crate) size: SizeClass,
+    /// Of the smallest and of the largest round.
+    pub(crate) bytes: [u64; 2],
+    pub(crate) cases: usize,
+    /// How many lines are of each kind.
+    pub(crate) kinds: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SizeClass {
+    Small,
+    Medium,
+    Large,
 }
 
 #[derive(Serialize)]
@@ -77,7 +117,7 @@ pub(crate) struct SolutionRow {
     pub(crate) verdict: Verdict,
     pub(crate) score: f64,
     /// How many cases got each verdict.
-    pub(crate) cases: std::collections::BTreeMap<Verdict, usize>,
+    pub(crate) cases: BTreeMap<Verdict, usize>,
     pub(crate) time_ms: u32,
     pub(crate) time_limit_ms: u64,
     pub(crate) memory_kib: u32,
@@ -114,12 +154,15 @@ impl Audit {
     }
 
     pub(crate) fn status(&self) -> Rating {
-        self.checks.iter().map(Check::status).fold(Rating::Passed, Rating::max)
+        let statuses = self.checks.iter().map(Check::status);
+        statuses.filter(|&status| status != Rating::Waived).fold(Rating::Passed, Rating::max)
     }
 
     pub(crate) fn make_warnings_errors(&mut self) {
         for finding in self.checks.iter_mut().flat_map(|check| &mut check.findings) {
-            finding.severity = finding.severity.max(Rating::Error);
+            if finding.severity == Rating::Warning {
+                finding.severity = Rating::Error;
+            }
         }
     }
 }
@@ -134,7 +177,7 @@ impl Check {
     }
 
     pub(super) fn add(&mut self, severity: Rating, detail: Diagnostic) {
-        self.findings.push(Finding { severity, detail });
+        self.findings.push(Finding { severity, detail, reason: None });
     }
 
     /// Adds a program's or a file's fault, unless it is only that an input was not decided.

@@ -18,7 +18,7 @@ use crate::problem::Problem;
 use crate::problem::groups::group_of;
 use crate::roles::{OutsideValidator, Validator};
 
-const NAME: &str = "validators";
+pub(super) const NAME: &str = "validators";
 
 /// A larger case is no good to derive from: each input would be slow to try and hard to read.
 const MAX_BASE_BYTES: u64 = 4096;

@@ -9,7 +9,9 @@ use toml::Spanned;
 
 use super::folder::Folder;
 use super::manifest::{self, Manifest, ProgramSetting};
-use super::{BUILT_IN, Problem, SPEC_NAME, answer_promise, default_reference, groups, no_spec};
+use super::{
+    BUILT_IN, Problem, SPEC_NAME, answer_promise, default_reference, groups, no_spec, waivers,
+};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
 use crate::roles::{
@@ -51,6 +53,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         .map(|name| loader.native(name, caseforge_generators::families));
     let families = families.transpose()?.unwrap_or_default();
     let groups = groups::load(&source, &manifest.groups, &validator, &task)?;
+    let waivers = waivers::load(&source, &manifest.waivers)?;
     let generator_tools = Default::default();
     Ok(Problem {
         folder,
@@ -64,6 +67,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         task,
         families,
         groups,
+        waivers,
     })
 }
 

@@ -43,6 +43,8 @@ pub(super) struct Manifest {
     pub(super) about: About,
     #[serde(default, rename = "group")]
     pub(super) groups: Vec<GroupSetting>,
+    #[serde(default, rename = "waive")]
+    pub(super) waivers: Vec<WaiverSetting>,
 }
 
 fn default_tool_time_limit() -> Time {
@@ -61,6 +63,15 @@ pub(super) struct GroupSetting {
     #[serde(default)]
     pub(super) depends_on: Vec<Spanned<String>>,
     pub(super) cases: Option<Vec<Spanned<PlanLine>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WaiverSetting {
+    pub(super) check: Spanned<String>,
+    pub(super) matching: Option<Spanned<String>>,
+    /// Required, but checked later so that the error can say what to write.
+    pub(super) reason: Option<Spanned<String>>,
 }
 
 /// What is promised of the reference's output.
@@ -175,6 +186,7 @@ mod tests {
             ("", "x = 1"),
             ("/definitions/group", "group = [{ x = 1 }]"),
             ("/definitions/group/properties/scoring", "group = [{ scoring = 'x' }]"),
+            ("/definitions/waiver", "waive = [{ x = 1 }]"),
             ("/definitions/answer", "answer.x = 1"),
             ("/definitions/case", "group = [{ cases = [{ x = 1 }] }]"),
             ("/definitions/program", "checker.x = 1"),
@@ -197,5 +209,7 @@ mod tests {
             };
             assert_eq!(described, known_to_the_parser(text), "{pointer}");
         }
+        let checks = &schema["definitions"]["waiver"]["properties"]["check"]["enum"];
+        assert_eq!(*checks, Value::from(crate::problem::waivers::CHECKS));
     }
 }

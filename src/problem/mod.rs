@@ -15,6 +15,7 @@ mod planner;
 mod recipes;
 pub(crate) mod scaffold;
 pub(crate) mod stored_recipe;
+pub(crate) mod waivers;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -54,6 +55,7 @@ pub(crate) struct Problem {
     pub(crate) task: Task,
     pub(crate) families: &'static [Family],
     pub(crate) groups: Vec<Group>,
+    pub(crate) waivers: Vec<waivers::Waiver>,
 }
 
 impl Problem {

@@ -6,7 +6,7 @@ use crate::c;
 use crate::scratch::{PRISON, Run, Scratch, testdata};
 
 const SPEC: &str = "line a: 1..100, b: 1..100\nrequire a <= b\n";
-const PLAN: &str =
+pub(crate) const PLAN: &str =
     "[[group]]\nname = \"main\"\ncases = ['spec a=1 b=1', 'spec a=100', 'spec a=3 b=9']";
 const SUM: &str = r#"printf("%d\n", a + b)"#;
 const CRASHES: &str = r#"assert(a < 100); printf("%d\n", a + b)"#;
@@ -26,7 +26,7 @@ pub(crate) fn sum() -> Scratch {
     scratch
 }
 
-fn manifest(scratch: &Scratch, keys: &str, plan: &str) {
+pub(crate) fn manifest(scratch: &Scratch, keys: &str, plan: &str) {
     let head = "format = 1\nname = '<b>Sum'\nreference = 'solutions/accepted/sum.c'";
     scratch.write("p/problem.toml", format!("{head}\n{keys}\n{plan}\n"));
 }
@@ -48,7 +48,7 @@ fn validator(scratch: &Scratch, name: &str, body: &str) {
 
 /// Holds the findings against `expected`: each is `check severity`, and a part of its message.
 #[track_caller]
-fn audit(scratch: &Scratch, status: i32, expected: &[(&str, &str)]) -> Value {
+pub(crate) fn audit(scratch: &Scratch, status: i32, expected: &[(&str, &str)]) -> Value {
     let report = scratch.run("audit p --json").exits(status).json();
     let findings = report["findings"].as_array().unwrap();
     assert_eq!(findings.len(), expected.len(), "{findings:#?}");
@@ -360,7 +360,7 @@ fn a_solution_that_another_imports_is_judged() {
     audit(&scratch, 2, &[("solutions incomplete", "other.nim: it was not judged")]);
 }
 
-fn status_of<'a>(report: &'a Value, name: &str) -> &'a Value {
+pub(crate) fn status_of<'a>(report: &'a Value, name: &str) -> &'a Value {
     let mut checks = report["checks"].as_array().unwrap().iter();
     &checks.find(|check| check["name"] == name).unwrap()["status"]
 }

@@ -1,6 +1,8 @@
 //! Runs the binary as its users do. One module per command or theme.
 
 mod audit;
+mod audit_answers;
+mod audit_waivers;
 mod built_in;
 mod c;
 mod check;

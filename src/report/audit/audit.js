@@ -1,21 +1,22 @@
-// The page of an audit: a section per check, with its findings and its table.
+// The page of an audit: a section per check, with its findings and its table, and then the cases.
 /* global byId, make, badge, gauge, milliseconds, mebibytes */
 
 /**
- * @typedef {"skipped" | "passed" | "warning" | "error" | "incomplete"} AuditStatus
- * @typedef {{severity: AuditStatus, text: string, help: string}} AuditFinding
+ * @typedef {"skipped" | "passed" | "waived" | "warning" | "error" | "incomplete"} AuditStatus
+ * @typedef {{severity: AuditStatus, text: string, help: string, reason: string | null}} AuditFinding
  * @typedef {{name: string, status: AuditStatus, summary: string, findings: AuditFinding[]}} AuditCheck
  * @typedef {{path: string, ok: boolean, verdict: string, score: number, cases: Record<string, number>,
  *   time_ms: number, time_limit_ms: number, memory_kib: number}} AuditSolution
  * @typedef {{title: string, problem: string, status: AuditStatus, conclusion: string, checks: AuditCheck[],
- *   groups: string[], fields: [string, [string, boolean][]][], solutions: AuditSolution[]}} AuditData
+ *   groups: string[], fields: [string, [string, boolean][]][], solutions: AuditSolution[],
+ *   answers_heading: string[], answers: [string, ...string[]][], cases: [string, ...string[]][]}} AuditData
  */
 
 /** @type {AuditData} */
 const audit = JSON.parse(byId("data", HTMLScriptElement).text);
 
 /** The verdict whose colours each status borrows. */
-const STATUS_COLOURS = { skipped: "CE", passed: "AC", warning: "TLE", error: "WA", incomplete: "JE" };
+const STATUS_COLOURS = { skipped: "CE", passed: "AC", waived: "CE", warning: "TLE", error: "WA", incomplete: "JE" };
 
 /**
  * @param {AuditStatus} status
@@ -72,18 +73,32 @@ function solutionsTable() {
   );
 }
 
+function answersTable() {
+  return plainTable("The kinds of answer at each size", audit.answers_heading, audit.answers);
+}
+
+function casesSection() {
+  const heading = ["case", "recipe", "input bytes", "answer bytes", "answer"];
+  return plainTable("Each case", heading, audit.cases).map((table) =>
+    make("section", { id: "cases" }, make("h2", {}, "cases"), table),
+  );
+}
+
+/** @type {Record<string, (() => HTMLElement[]) | undefined>} */
+const TABLES = { answers: answersTable, bounds: boundsTable, solutions: solutionsTable };
+
 /** @param {AuditCheck} check */
 function checkSection({ name, status, summary, findings }) {
-  const cards = findings.map(({ severity, text, help }) =>
+  const cards = findings.map(({ severity, text, help, reason }) =>
     make(
       "div",
       { class: `finding ${STATUS_COLOURS[severity]}` },
       make("pre", {}, `${severity}: ${text}`),
-      make("p", {}, make("strong", {}, "What to do: "), help),
+      make("p", {}, make("strong", {}, reason === null ? "What to do: " : "Reason: "), reason ?? help),
     ),
   );
   const heading = [make("h2", {}, name), statusBadge(status), make("p", { class: "faint" }, summary)];
-  const tables = name === "bounds" ? boundsTable() : name === "solutions" ? solutionsTable() : [];
+  const tables = TABLES[name]?.() ?? [];
   return make("section", { id: name }, make("div", { class: "strip" }, ...heading), ...cards, ...tables);
 }
 
@@ -93,4 +108,4 @@ byId("conclusion", HTMLElement).append(
   statusBadge(audit.status, audit.conclusion),
   make("span", { class: "faint" }, audit.problem),
 );
-byId("checks", HTMLElement).append(...audit.checks.map(checkSection));
+byId("checks", HTMLElement).append(...audit.checks.map(checkSection), ...casesSection());

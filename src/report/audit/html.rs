@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{BoundsTable, conclusion};
-use crate::audit::results::{Audit, Check, Finding};
+use super::{ANSWERS_HEADING, BoundsTable, answer_cells, conclusion};
+use crate::audit::results::{Audit, CaseRow, Check, Finding};
 use crate::cache::stamps;
 use crate::report::page::Page;
 use crate::report::terminal::{safe, safe_lines};
@@ -18,13 +18,19 @@ const PAGE: Page = Page {
 };
 
 pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
-    let finding = |Finding { severity, detail }: &Finding| {
+    let finding = |Finding { severity, detail, reason }: &Finding| {
         let excerpt = detail.location.as_ref().map(|at| format!("\n{}", at.excerpt));
         json!({
             "severity": severity,
             "text": safe_lines(&format!("{detail}{}", excerpt.unwrap_or_default())),
             "help": safe(detail.help.as_deref().unwrap_or_default()),
+            "reason": reason.as_deref().map(safe_lines),
         })
+    };
+    let case = |case: &CaseRow| {
+        let [input, answer] = [case.input_bytes, case.answer_bytes].map(|it| it.to_string());
+        let recipe = safe(case.recipe.as_deref().unwrap_or_default());
+        [safe(&case.name), recipe, input, answer, case.answer.clone()]
     };
     let check = |check: &Check| {
         json!({
@@ -41,6 +47,9 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
         "status": audit.status(),
         "conclusion": conclusion(audit),
         "checks": audit.checks.iter().map(check).collect::<Vec<_>>(),
+        "answers_heading": ANSWERS_HEADING,
+        "answers": audit.measured.answers.iter().map(answer_cells).collect::<Vec<_>>(),
+        "cases": audit.measured.cases.iter().map(case).collect::<Vec<_>>(),
         "groups": bounds.groups,
         "fields": bounds.rows,
         "solutions": audit.measured.solutions,

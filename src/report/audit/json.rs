@@ -31,6 +31,7 @@ struct CheckJson<'a> {
 struct FindingJson<'a> {
     check: &'a str,
     severity: Rating,
+    reason: Option<&'a str>,
     path: Cow<'a, str>,
     #[serde(flatten)]
     detail: Detail<'a>,
@@ -46,6 +47,7 @@ pub(crate) fn print(audit: &Audit) -> Result<()> {
         check.findings.iter().map(|finding| FindingJson {
             check: check.name,
             severity: finding.severity,
+            reason: finding.reason.as_deref(),
             path: stored_path(&finding.detail.path).into(),
             detail: (&finding.detail).into(),
         })

@@ -15,17 +15,24 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
 
 fn test_case(check: &Check) -> TestCase {
     let mut status = match check.status() {
-        Rating::Skipped => TestCaseStatus::skipped(),
+        Rating::Skipped | Rating::Waived => TestCaseStatus::skipped(),
         Rating::Passed | Rating::Warning => TestCaseStatus::success(),
         Rating::Error => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Rating::Incomplete => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    let text = |Finding { detail, .. }: &Finding| {
-        safe_lines(&format!("{detail}\nhelp: {}", detail.help.as_deref().unwrap_or_default()))
+    let text = |Finding { detail, reason, .. }: &Finding| {
+        safe_lines(&match reason {
+            Some(reason) => format!("waived: {detail}\nreason: {reason}"),
+            None => format!("{detail}\nhelp: {}", detail.help.as_deref().unwrap_or_default()),
+        })
     };
     let (warnings, errors): (Vec<_>, Vec<_>) =
-        check.findings.iter().partition(|finding| finding.severity == Rating::Warning);
-    let headline = errors.first().map_or(check.summary.clone(), |first| first.detail.to_string());
+        check.findings.iter().partition(|finding| finding.severity <= Rating::Warning);
+    let headline = match (errors.first(), check.status()) {
+        (Some(first), _) => first.detail.to_string(),
+        (None, Rating::Waived) => text(warnings[0]),
+        _ => check.summary.clone(),
+    };
     status.set_message(safe(headline.lines().next().unwrap_or_default()));
     if !errors.is_empty() {
         status.set_description(errors.into_iter().map(text).collect::<Vec<_>>().join("\n\n"));

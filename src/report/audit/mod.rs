@@ -5,8 +5,12 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod terminal;
 
-use crate::audit::results::{Audit, FieldRange, Measured, Rating};
+use std::cmp::Reverse;
+
+use crate::audit::results::{AnswerRow, Audit, FieldRange, Measured, Rating};
 use crate::diagnostic::counted;
+use crate::problem::waivers::CHECKS;
+use crate::report::terminal::safe;
 
 /// As in `failed with 1 error and 2 warnings`.
 fn conclusion(audit: &Audit) -> String {
@@ -15,15 +19,41 @@ fn conclusion(audit: &Audit) -> String {
         Rating::Error => "failed",
         _ => "passed",
     };
-    let counts = [(Rating::Error, "error"), (Rating::Warning, "warning")]
-        .map(|(severity, noun)| (audit.count(severity), noun));
+    let counts = [
+        (Rating::Error, "error"),
+        (Rating::Warning, "warning"),
+        (Rating::Waived, "waived finding"),
+    ]
+    .map(|(severity, noun)| (audit.count(severity), noun));
     let counts: Vec<_> =
         counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();
-    if counts.is_empty() {
-        outcome.into()
-    } else {
-        format!("{outcome} with {}", counts.join(" and "))
+    let mut text = outcome.to_owned();
+    if !counts.is_empty() {
+        text += &format!(" with {}", counts.join(" and "));
     }
+    if audit.checks.len() < CHECKS.len() {
+        text += &format!(", in {} of {} checks", audit.checks.len(), CHECKS.len());
+    }
+    text
+}
+
+const ANSWERS_HEADING: [&str; 5] = ["group", "size", "bytes", "cases", "answers by line"];
+
+fn answer_cells(row: &AnswerRow) -> [String; 5] {
+    const KINDS_SHOWN: usize = 5;
+    let mut kinds: Vec<_> = row.kinds.iter().collect();
+    kinds.sort_by_key(|&(_, count)| Reverse(count));
+    let rest: usize = kinds.iter().skip(KINDS_SHOWN).map(|kind| kind.1).sum();
+    let shown = kinds.iter().take(KINDS_SHOWN).map(|(kind, n)| format!("{} ×{n}", safe(kind)));
+    let shown: Vec<_> = shown.chain((rest > 0).then(|| format!("others ×{rest}"))).collect();
+    let [least, greatest] = row.bytes;
+    [
+        safe(row.group.as_deref().unwrap_or("all cases")),
+        format!("{:?}", row.size).to_lowercase(),
+        if least == greatest { least.to_string() } else { format!("{least}..{greatest}") },
+        row.cases.to_string(),
+        shown.join(", "),
+    ]
 }
 
 /// Each field with its range in the whole dataset, and then in each group.

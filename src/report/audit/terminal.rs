@@ -5,20 +5,35 @@ use std::io::{self, Write};
 use annotate_snippets::Level;
 use anstyle::Style;
 
-use super::{BoundsTable, conclusion};
+use super::{ANSWERS_HEADING, BoundsTable, answer_cells, conclusion};
 use crate::audit::results::{Audit, Check, Rating, SolutionRow};
+use crate::diagnostic::Diagnostic;
 use crate::judge::results::Verdict;
 use crate::report::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, diagnostic, safe, table};
 
 /// With `quiet`, only the errors.
 pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Result<()> {
     if !quiet {
+        if !audit.measured.answers.is_empty() {
+            table(out, "", ANSWERS_HEADING, audit.measured.answers.iter().map(answer_cells))?;
+            writeln!(out)?;
+        }
         bounds(out, &BoundsTable::of(&audit.measured))?;
         solutions(out, &audit.measured.solutions)?;
     }
     for finding in audit.findings() {
         match finding.severity {
-            Rating::Warning if quiet => {}
+            Rating::Waived | Rating::Warning if quiet => {}
+            Rating::Waived => {
+                let detail = Diagnostic { help: None, ..finding.detail.clone() };
+                let reason = finding.reason.as_deref().unwrap_or_default();
+                let message = format!("{}\nwaived because: {reason}", detail.message.trim_end());
+                diagnostic(
+                    out,
+                    Level::NOTE.with_name("waived"),
+                    &Diagnostic { message, ..detail },
+                )?;
+            }
             Rating::Warning => diagnostic(out, Level::WARNING, &finding.detail)?,
             _ => diagnostic(out, Level::ERROR, &finding.detail)?,
         }
@@ -40,6 +55,7 @@ fn marked(status: Rating) -> (Style, &'static str) {
     match status {
         Rating::Skipped => (DIM, "skipped"),
         Rating::Passed => (GOOD, "passed"),
+        Rating::Waived => (DIM, "waived"),
         Rating::Warning => (CAUTION, "warning"),
         Rating::Error => (BAD, "error"),
         Rating::Incomplete => (BAD, "incomplete"),

@@ -1,4 +1,4 @@
-//! Finds the bounds that are not reached. Each is reported only with an input that reaches it.
+//! Finds the bounds that are not reached. Each has an input that reaches it, or is undecided.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -8,9 +8,9 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{Expr, FieldId, Kind};
 
 use super::seen::{HIGH, LOW, Limit, Number, Observations, Seen, declared};
-use super::{BoundEnd, Unreached, quantity};
+use super::{BoundEnd, Unreached, attainable, quantity};
 use crate::from_spec::catalogue::ids;
-use crate::from_spec::intervals::Term;
+use crate::from_spec::intervals::{Fact, Term};
 use crate::from_spec::model::{Model, ROOT};
 use crate::{Recipe, Request};
 
@@ -63,6 +63,13 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    /// Notes a bound that has no recipe, unless the intervals rule out that `fact` holds.
+    fn leave_undecided(&self, id: FieldId, fact: Fact, bound: String) {
+        if !self.undecided.borrow().contains(&bound) && attainable::allows(&self.model, id, fact) {
+            self.undecided.borrow_mut().push(bound);
+        }
+    }
+
     /// What one case of a recipe shows, if it can be made.
     fn witness(&self, recipe: &Recipe, repeat: u32) -> Option<Observations> {
         let request = Request::from_spec(self.spec, recipe).ok()?;
@@ -92,13 +99,13 @@ impl Finder<'_> {
         let [small, free] = self.recipes(id, end);
         let tiny = Recipe::of_spec(least.take(1).chain(small.arguments().iter().cloned()));
         let touches = |it: &Recipe| self.seen_in(it, 0, id).is_some_and(|seen| seen.touched[end]);
-        Some(Unreached {
-            recipe: [small, free, tiny].into_iter().find(touches)?,
-            field: quantity(self.spec.field(id))?,
-            end: ENDS[end].0,
-            bound: self.spec.text(&bound.span),
-            nearest: None,
-        })
+        let (field, bound) = (quantity(self.spec.field(id))?, self.spec.text(&bound.span));
+        let Some(recipe) = [small, free, tiny].into_iter().find(touches) else {
+            let fact = attainable::at_bound(&self.model, id, end);
+            self.leave_undecided(id, fact, format!("{field} = {bound}"));
+            return None;
+        };
+        Some(Unreached { recipe, field, end: ENDS[end].0, bound, nearest: None })
     }
 
     /// The furthest value that the bounds and the requirements leave.
@@ -116,19 +123,20 @@ impl Finder<'_> {
             return None;
         }
         let [small, free] = self.recipes(id, end);
-        let (recipe, seen) = match self.seen_in(&small, 0, id).filter(is_there) {
-            Some(seen) => (small, seen),
-            None => match self.seen_in(&free, 0, id) {
-                Some(seen) => (free, seen),
-                None => {
-                    let (field, nearest) = (quantity(self.spec.field(id))?, own.end(end)?);
-                    let side = ["below", "above"][end];
-                    self.undecided.borrow_mut().push(format!("{field} {side} {nearest}"));
-                    return None;
-                }
-            },
+        let field = quantity(self.spec.field(id))?;
+        let undecided = || {
+            let fact = match own.end(end) {
+                Some(&Number::Int(nearest)) => attainable::beyond(id, end, nearest),
+                _ => Fact::UNKNOWN,
+            };
+            let side = own.end(end).map(|it| format!("{} {it}", ["below", "above"][end]));
+            self.leave_undecided(id, fact, format!("{field} {}", side.unwrap_or("at all".into())));
+            None
         };
-        let value = seen.end(end)?;
+        let made = (self.seen_in(&small, 0, id).filter(is_there).map(|seen| (small, seen)))
+            .or_else(|| self.seen_in(&free, 0, id).map(|seen| (free, seen)));
+        let Some((recipe, seen)) = made else { return undecided() };
+        let Some(value) = seen.end(end) else { return undecided() };
         // Below the proven bound, as under `prime(p)`, a value is the extreme only if it is not by chance.
         let is_end = || {
             let again = || self.seen_in(&recipe, 1, id);
@@ -136,15 +144,11 @@ impl Finder<'_> {
                 || again().is_some_and(|it| it.end(end).is_some_and(|it| it.compare(value).is_eq()))
         };
         if own.end(end).is_some_and(|nearest| !value.is_beyond(nearest, end)) || !is_end() {
-            return None;
+            // The intervals have no reals, and the generator knows the end that `x < 1` leaves.
+            return if self.model.fields[id.0].limits.is_empty() { undecided() } else { None };
         }
-        Some(Unreached {
-            field: quantity(self.spec.field(id))?,
-            end: ENDS[end].0,
-            bound: value.to_string(),
-            nearest: own.end(end).map(Number::to_string),
-            recipe,
-        })
+        let (bound, nearest) = (value.to_string(), own.end(end).map(Number::to_string));
+        Some(Unreached { field, end: ENDS[end].0, bound, nearest, recipe })
     }
 
     /// No valid input goes beyond this integer or length.
@@ -197,7 +201,8 @@ impl Finder<'_> {
         found
     }
 
-    fn limit(&self, &Limit { subject, end, bound }: &Limit<'_>) -> Option<Unreached> {
+    fn limit(&self, limit: &Limit<'_>) -> Option<Unreached> {
+        let &Limit { subject, end, bound } = limit;
         let reaches = |observations: &Observations| {
             let value = observations.measure(&subject.span).and_then(|seen| seen.end(end));
             value.is_some_and(|value| !Number::Int(bound).is_beyond(value, end))
@@ -218,9 +223,16 @@ impl Finder<'_> {
         let mut recipes = [BTreeSet::new(), counts]
             .into_iter()
             .map(|counts| Recipe::of_spec(counts.iter().chain(&parts).copied().map(steer)));
+        let field = self.spec.text(&subject.span);
+        let Some(recipe) = recipes.find(|it| self.witness(it, 0).is_some_and(|it| reaches(&it)))
+        else {
+            let fact = attainable::at_limit(&self.model, limit);
+            self.leave_undecided(subject.last_field()?, fact, format!("{field} = {bound}"));
+            return None;
+        };
         Some(Unreached {
-            recipe: recipes.find(|it| self.witness(it, 0).is_some_and(|seen| reaches(&seen)))?,
-            field: self.spec.text(&subject.span),
+            recipe,
+            field,
             end: ENDS[end].0,
             bound: bound.to_string(),
             nearest: own.end(end).map(Number::to_string),

@@ -1,5 +1,6 @@
 //! Which of a spec's bounds some inputs reach, and recipes for the rest.
 
+mod attainable;
 mod missing;
 mod observer;
 mod seen;
@@ -95,8 +96,8 @@ impl Coverage {
         self.unreached_and_undecided().0
     }
 
-    /// The same, and the values beyond those observed for which the generator can make no input,
-    /// as in "n above 50". Nothing proves that a valid input has them, or that none does.
+    /// The same, and the bounds that the generator cannot reach and the intervals do not rule out,
+    /// as in "n above 50" or "k = n". Nothing proves that a valid input has them, or that none does.
     pub fn unreached_and_undecided(&self) -> (Vec<Unreached>, Vec<String>) {
         missing::find(&self.spec, &self.observations)
     }

@@ -79,3 +79,34 @@ fn the_observed_ends_are_those_of_the_data() {
     let observed: Vec<_> = coverage.observed().into_iter().map(shown).collect();
     assert_eq!(observed, ["t 1..2", "n -4..7", "total(n) -2..3"]);
 }
+
+fn undecided(spec: &str, inputs: &[&str]) -> Vec<String> {
+    let spec = Arc::new(Spec::parse(spec).unwrap());
+    let mut coverage = Coverage::new(&spec);
+    inputs.iter().for_each(|input| coverage.observe(&spec.read(input.as_bytes()).unwrap()));
+    coverage.unreached_and_undecided().1
+}
+
+#[test]
+fn a_bound_without_a_recipe_is_undecided() {
+    let spec = "line n: 2..9, k: 1..n\nrequire all(i in 1..k: i < n)";
+    assert_eq!(undecided(spec, &["2 1\n", "9 8\n"]), ["k = n"]);
+    let spec = "line n: 1..9\nrequire all(i in 1..n: i < 8)";
+    assert_eq!(undecided(spec, &["1\n", "7\n"]), ["n above 7"]);
+    let spec = "line a: 1..9, b: 1..9\nrequire a + b <= 17\nrequire all(i in a..b: i < 0)";
+    assert!(undecided(spec, &["2 1\n", "9 7\n"]).iter().all(|it| it != "a + b = 17"));
+    let spec = spec.replace("i in a..b: i < 0", "i in 1..a+b: i < 17");
+    assert_eq!(undecided(&spec, &["1 9\n", "9 1\n"]), ["a + b = 17"]);
+}
+
+#[test]
+fn a_bound_that_the_intervals_rule_out_is_not() {
+    let none = |spec: &str, inputs: &[&str]| assert_eq!(undecided(spec, inputs), [""; 0], "{spec}");
+    none("line p: 1..100\nrequire prime(p)", &["2\n", "97\n"]);
+    let ranges = "line n: 2..100000, q: 0..1\nlines q { l: 1..n, r: 1..n }\nrequire l < r";
+    none(ranges, &["2 1\n1 2\n", "100000 0\n"]);
+    let rounds = "line t: 1..3\nrepeat t {\nline n: 1..5\n}\nrequire total(n) <= 99";
+    none(rounds, &["1\n5\n", "3\n1\n1\n1\n"]);
+    let branch = "line op: 1..2\nrequire op == 1\nif op == 2 {\nline x: 1..5\n}";
+    none(branch, &["1\n"]);
+}
