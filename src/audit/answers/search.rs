@@ -1,7 +1,7 @@
 //! Looks for a valid input with another answer. Counts bound it, so that an audit is repeatable.
 
 use anyhow::Result;
-use caseforge_generators::{Recipe, explore};
+use caseforge_generators::{Explorer, Recipe};
 
 use super::profile::{Outcome, Profile, Scale};
 use crate::data::draw::admit;
@@ -52,16 +52,17 @@ pub(super) fn other_answer(
         profile.differs_from(usual)
     };
 
+    let explorer = Explorer::new(spec);
     let small = SMALL_SIZES.iter().cycle().take(SMALL_TRIES).zip(0..);
-    let small: Vec<_> = small.map(|(&size, seed)| explore(spec, size, seed)).collect();
+    let small: Vec<_> = small.map(|(&size, seed)| explorer.recipe(Some(size), seed)).collect();
     let profiles = problem.workers().map("seeking other answers", &small, profile)?;
     let mut large = Vec::new();
     for (recipe, profile) in small.iter().zip(profiles) {
         if note(recipe, profile) && large.len() < GROWN_TRIES {
-            large.push(recipe.clone());
+            large.push(explorer.resize(recipe, None));
         }
     }
-    large.extend((0..LARGE_TRIES).map(|seed| explore(spec, 1 << 20, seed)));
+    large.extend((0..LARGE_TRIES).map(|seed| explorer.recipe(None, seed)));
     let is_last = |it: &Option<Profile>| it.as_ref().is_some_and(is_large_find);
     let (before, last) = problem.workers().until(&large, profile, is_last)?;
     for (recipe, profile) in large.iter().zip(before.into_iter().chain(last)) {
