@@ -1,13 +1,14 @@
 //! Asks the intervals whether any valid input could attain a bound that no recipe reaches.
 
-use caseforge_validators::ir::{Comparison, FieldId};
+use caseforge_validators::Spec;
+use caseforge_validators::ir::{Comparison, FieldId, Node, Predicate, requirements};
 
 use super::seen::Limit;
-use crate::from_spec::intervals::{End, Fact, Range, Rule, Term, opposite};
+use crate::from_spec::intervals::{Call, End, Fact, Range, Rule, Term, opposite};
 use crate::from_spec::model::{Model, ROOT};
 
 /// Whether the intervals leave values for which the field occurs and `fact` holds.
-pub(super) fn allows(model: &Model, id: FieldId, fact: Fact) -> bool {
+pub(super) fn allows(spec: &Spec, model: &Model, id: FieldId, fact: Fact) -> bool {
     let (field, mut model) = (&model.fields[id.0], model.clone());
     // A rule says nothing where its loop is empty or its branch is not taken.
     let entered = model.regions[field.region].skips.iter().filter_map(|skip| match skip.clone() {
@@ -15,12 +16,24 @@ pub(super) fn allows(model: &Model, id: FieldId, fact: Fact) -> bool {
         _ => None,
     });
     let taken = field.branches.iter().map(|branch| branch.0.clone());
-    let fact = Fact::All(entered.chain(taken).chain([fact]).collect());
+    let fact = Fact::All(entered.chain(taken).chain(primality(spec, id)).chain([fact]).collect());
     model.add_rule(ROOT, Rule { fact, source: None });
     // Propagation alone only creeps toward the contradiction of `l == n` and `l < r`.
     let solver = model.solver(ROOT);
     let has_value = |end| solver.extreme(&model.ranges, id.0, Range::ANY, end).is_some();
     has_value(End::Min) || has_value(End::Max)
+}
+
+/// The model leaves `prime(p)` to the sampler, but here it rules out the values past the last prime.
+fn primality(spec: &Spec, id: FieldId) -> Option<Fact> {
+    let mut parts = requirements(spec).into_iter().flat_map(|rule| rule.condition.conjuncts());
+    let is_prime = parts.any(|part| {
+        let Node::Predicate(predicate) = &part.node else { return false };
+        let predicate: &Predicate = predicate;
+        matches!(predicate, Predicate::Prime(it) if it.whole_field() == Some(id))
+    });
+    let test = Term::Call(Box::new(Call::Prime(Term::Variable(id.0))));
+    is_prime.then(|| test.equals(Term::constant(1)))
 }
 
 /// That the field equals its own bound, such as the `n` of `k: 1..n`.

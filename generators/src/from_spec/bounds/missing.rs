@@ -65,7 +65,9 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// Notes a bound that has no recipe, unless the intervals rule out that `fact` holds.
     fn leave_undecided(&self, id: FieldId, fact: Fact, bound: String) {
-        if !self.undecided.borrow().contains(&bound) && attainable::allows(&self.model, id, fact) {
+        if !self.undecided.borrow().contains(&bound)
+            && attainable::allows(self.spec, &self.model, id, fact)
+        {
             self.undecided.borrow_mut().push(bound);
         }
     }
