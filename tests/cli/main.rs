@@ -25,6 +25,7 @@ mod languages;
 mod manual;
 mod new;
 mod output;
+mod plans;
 mod problem_folder;
 mod promises;
 mod reference;

@@ -18,6 +18,9 @@ pub(crate) enum Role {
     /// The number of edges of the graph with these ends.
     Edges([FieldId; 2]),
     Scalar,
+    /// The first single vertex in a spec with a graph, and any further one.
+    Start,
+    Goal,
     Values,
     /// Values that a size bounds: indices or vertices.
     Labels,
@@ -87,10 +90,18 @@ pub(super) fn role(spec: &Spec, model: &Model, id: FieldId) -> Role {
             .zip(['x', 'y'])
             .all(|(&axis, name)| spec.field(axis).name.to_lowercase().contains(name))
     };
+    let limits = |id| spec.field(id).kind.bounds().first().map(|bounds| spec.text(&bounds.span()));
+    let is_vertex = |id: FieldId| {
+        let mut structures = model.regions.iter().flat_map(|region| &region.structures);
+        model.regions[model.fields[id.0].region].is_block
+            && structures.any(|it| matches!(it, Structure::Graph { ends, .. } if limits(ends[0]) == limits(id) && model.range_of(ends[0]).is_none()))
+    };
     match (model.structure_of(id), model.range_of(id), counts_edges(model, id)) {
         _ if counts_tests(spec, model, id) => Role::Rounds,
         (.., Some(ends)) if region.is_block => Role::Edges(ends),
         _ if is_size(spec, model, id) => Role::Size,
+        _ if is_vertex(id) && (0..id.0).map(FieldId).any(is_vertex) => Role::Goal,
+        _ if is_vertex(id) => Role::Start,
         _ if region.is_block => Role::Scalar,
         _ if is_code => Role::Operation,
         _ if uses.members.contains(&id) && !uses.added.contains(&id) => Role::Follower,

@@ -123,6 +123,7 @@ pub(crate) fn worth(role: Role, word: &str) -> u32 {
 fn tables(role: Role) -> &'static [Table] {
     match role {
         Role::Scalar | Role::Size | Role::Rounds | Role::Edges(_) => &[SCALARS],
+        Role::Start | Role::Goal => &[],
         Role::Values | Role::Other => &[VALUES],
         Role::Labels | Role::Follower => &[LABELS],
         Role::Operation => &[OPERATIONS],
@@ -304,6 +305,12 @@ impl Chooser<'_> {
             }
             // The shape of a graph chooses its own number of edges.
             Role::Edges(_) => _ = self.one_of(&["=max", "=max", "", "", ""]),
+            // A shape has its ends at the first vertex and the last.
+            Role::Start | Role::Goal if is_tiny => {}
+            Role::Start => {
+                _ = self.one_of(&["=min", "=min", "=min", "=min", "=middle", "=max", ""])
+            }
+            Role::Goal => _ = self.one_of(&["=max", "=max", "=max", "=max", "=middle", "=min", ""]),
             Role::Scalar => {
                 let times = self.random.pick(&[1, 1, 1, 2, 4, 20]);
                 self.narrow(times);

@@ -1,12 +1,13 @@
 //! The recipes that every plan has, whatever their answers: those that reach the bounds.
 
-use caseforge_validators::ir::Kind;
+use caseforge_validators::ir::{FieldId, Kind};
 
 use super::trial::Trial;
-use crate::from_spec::catalogue::ids;
+use crate::from_spec::catalogue::{ids, joint_shapes};
 use crate::from_spec::explore::{Explorer, Role};
 use crate::from_spec::intervals::Range;
 use crate::from_spec::model::ROOT;
+use crate::shapes::Shape;
 
 type Words = Vec<String>;
 
@@ -23,7 +24,7 @@ impl Explorer {
         let is_value = |id: usize| match self.roles[id] {
             Role::Rounds | Role::Size | Role::Edges(_) | Role::Text | Role::Operation => false,
             _ => {
-                let pair = self.model.structure_of(caseforge_validators::ir::FieldId(id));
+                let pair = self.model.structure_of(FieldId(id));
                 !pair.is_some_and(|pair| is_built(pair.fields()[0].0))
             }
         };
@@ -49,11 +50,32 @@ impl Explorer {
                 .map(|more| [most.clone(), more].concat()),
         );
         all.extend(self.even_cap().map(|cap| [most.clone(), vec![format!(".cap={cap}")]].concat()));
+        all.extend(self.slow_path_recipes());
         // One size at its least, since a product or a sum may keep the others from their greatest.
         for at in (0..most.len()).filter(|_| most.len() > 1).take(3) {
             all.push([&most[..at], &self.sizes_at("min")[at..=at], &most[at + 1..]].concat());
         }
         all
+    }
+
+    /// For a graph with weights, the shapes on which a careless search for shortest paths is slow.
+    fn slow_path_recipes(&self) -> Vec<Words> {
+        let has_weights = |&id: &FieldId| {
+            let fields = &self.model.regions[self.model.fields[id.0].region].fields;
+            matches!(self.roles[id.0], Role::Graph { .. })
+                && joint_shapes(&self.model, id).contains(&Shape::Relaxation)
+                && fields.iter().any(|other| self.roles[other.0] == Role::Values)
+        };
+        let Some(graph) = ids(&self.spec).find(has_weights) else { return Vec::new() };
+        let name = &self.spec.field(graph).name;
+        let ends = [
+            self.all_at("max", |role| matches!(role, Role::Size | Role::Goal)),
+            self.all_at("min", |role| matches!(role, Role::Start | Role::Rounds)),
+        ];
+        let shaped = |shape| vec![format!("{name}={shape}"), format!("{name}.shuffle=inner")];
+        ["relaxation", "anti-spfa", "lattice"]
+            .map(|shape| [ends.concat(), shaped(shape)].concat())
+            .into()
     }
 
     /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.

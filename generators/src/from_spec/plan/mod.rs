@@ -89,7 +89,7 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     let [mut small, mut medium, mut large] = [(); 3].map(|()| Selection::default());
 
     let least = planner.wanted(explorer.least_recipes(), FULL_WORK);
-    let (greatest, full) = planner.greatest();
+    let (mut greatest, full) = planner.greatest();
     let caps = [2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12].into_iter().cycle();
     let mut tiny = planner.random_trials(caps.take(TINY_TRIALS).collect());
     let (mut pool, near_misses) = planner.search(&tiny);
@@ -101,6 +101,7 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
 
     let mut census = Census::new(explorer, &pool);
     census.near_misses = near_misses;
+    greatest.extend(planner.lopsided(&pool, full));
     let mut grown = planner.grow(&mut census, pool.clone(), &greatest, full);
     medium.fill(&census, &mut pool, MEDIUM_CASES);
     let mut at_full_size = Census::new(explorer, &[&grown[..], &greatest].concat());
@@ -349,6 +350,23 @@ impl<O: Oracle> Planner<'_, O> {
         self.run(recipes, FULL_WORK / 5, false)
     }
 
+    /// Where sizes compete, the pattern of the greatest answer with each of them at its least.
+    fn lopsided(&mut self, pool: &[Trial], cap: Option<u32>) -> Vec<Trial> {
+        let greatest = |trial: &&Trial| trial.answer().map_or(0.0, |answer| measures(answer)[0]);
+        let best = pool.iter().max_by(|one, other| greatest(one).total_cmp(&greatest(other)));
+        let Some(best) = best.filter(|_| self.explorer.even_cap().is_some()) else {
+            return Vec::new();
+        };
+        let [least, most] =
+            ["min", "max"].map(|end| self.explorer.all_at(end, |role| role == Role::Size));
+        let mut words = self.explorer.resize(&best.recipe, cap).arguments().to_vec();
+        let recipes = least.into_iter().take(3).map(|least| {
+            most.iter().cloned().chain([least]).for_each(|word| set(&mut words, word));
+            self.explorer.checked(words.clone(), 0)
+        });
+        self.run(recipes.collect(), FULL_WORK, false)
+    }
+
     /// Grows the best of `pool` to full size, or to `cap`, and notes which near misses those are.
     fn grow(
         &mut self,
@@ -358,22 +376,6 @@ impl<O: Oracle> Planner<'_, O> {
         cap: Option<u32>,
     ) -> Vec<Trial> {
         let (mut grown, even) = (Vec::<Trial>::new(), self.explorer.even_cap());
-        // Where sizes compete, the greatest answer's pattern also takes each lopsided form.
-        let greatest = |trial: &&Trial| trial.answer().map_or(0.0, |answer| measures(answer)[0]);
-        if let Some(best) = pool
-            .iter()
-            .max_by(|one, other| greatest(one).total_cmp(&greatest(other)))
-            .filter(|_| even.is_some())
-        {
-            let [least, most] =
-                ["min", "max"].map(|end| self.explorer.all_at(end, |role| role == Role::Size));
-            let mut words = self.explorer.resize(&best.recipe, cap).arguments().to_vec();
-            let lopsided = least.into_iter().take(3).map(|least| {
-                most.iter().cloned().chain([least]).for_each(|word| set(&mut words, word));
-                self.explorer.checked(words.clone(), 0)
-            });
-            grown = self.run(lopsided.collect(), FULL_WORK, false);
-        }
         for _ in 0..WAVES {
             if self.work > TOTAL_WORK
                 || grown.iter().map(|trial| trial.bytes).sum::<usize>() > ENOUGH_BYTES

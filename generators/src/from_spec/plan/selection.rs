@@ -15,6 +15,9 @@ const USUAL_KIND: u32 = 16;
 const EXTREME_ANSWER: u32 = 60;
 const NEAR_MISS: u32 = 30;
 
+/// The shapes that have few different values.
+const POOR: [&str; 6] = ["=constant", "=few", "=extremes", "=periodic", "=blocks", "=skewed"];
+
 /// What the candidates of one size have in common.
 pub(super) struct Census<'e> {
     explorer: &'e Explorer,
@@ -123,6 +126,18 @@ impl<'e> Census<'e> {
             format!("first {kind}"),
             if self.is_rare(answer) { RARE_KIND } else { USUAL_KIND * credit / 10 },
         ));
+        // A rare answer that equal or tiny values give tells less than one among many values.
+        let is_wide = |ends: &[i64; 2]| ends[1].abs_diff(ends[0]) >= 50;
+        let is_rich = trial.ends.iter().flatten().any(is_wide)
+            && !trial
+                .recipe
+                .arguments()
+                .iter()
+                .any(|word| POOR.iter().any(|poor| word.ends_with(poor)));
+        features.extend(
+            (is_rich && self.is_rare(answer))
+                .then(|| (format!("first rich {kind}"), RARE_KIND / 2)),
+        );
         let lines: usize = answer.kinds.values().sum();
         let common = answer.kinds.iter().filter(|it| lines > 1 && 20 * it.1 >= lines).take(6);
         features
@@ -140,7 +155,7 @@ impl<'e> Census<'e> {
         let magnitude = (measures(answer)[0].clamp(1.0, 1e30) as u128).ilog2();
         features.push((format!("magnitude {}", magnitude.min(4) + magnitude / 4), USUAL_KIND / 2));
         if self.near_misses.contains(&trial.recipe.to_string()) {
-            features.push((format!("near {kind}"), NEAR_MISS));
+            features.push((format!("first near {kind} {is_rich}"), NEAR_MISS));
         }
         features
     }

@@ -62,6 +62,7 @@ impl Sampler<'_> {
         is_implied
             && steer.range.is_none()
             && steer.end.is_none()
+            && steer.change.is_none()
             && self.model.fields[field.0].order.is_free()
     }
 
@@ -189,7 +190,7 @@ impl Sampler<'_> {
             }
             let target = now.clamp(wanted.low, wanted.high);
             match measure {
-                Measure::Sum if order.distinct => {
+                Measure::Sum if order.distinct && steer.relation.is_none() => {
                     // Subtracting ranks turns a strictly increasing array into a non-decreasing one.
                     values.sort_unstable();
                     values.iter_mut().zip(0..).for_each(|(value, rank)| *value -= rank);

@@ -3,6 +3,7 @@
 mod domains;
 mod plans;
 pub(crate) mod random_specs;
+mod relations;
 mod repairs;
 mod steering;
 

@@ -1,0 +1,91 @@
+//! Relations, changes, ranges, caps and exhaustive rounds.
+
+use std::collections::HashSet;
+
+use caseforge_validators::ir::is_prime;
+
+use super::{generate, parse, run};
+use crate::Recipe;
+
+const ARRAYS: &str = "line n: 1..50, k: 1..1e12\nline a[n]: 1..1e9\nline b[n]: 1..1e9";
+
+fn lines(spec: &str, words: &str) -> Vec<Vec<i64>> {
+    let recipe = &Recipe::expand(&format!("spec {words}")).unwrap()[0];
+    let text = generate(&parse(spec), recipe, recipe.seed(0, 0)).unwrap().1;
+    text.lines().map(|line| line.split(' ').map(|it| it.parse().unwrap()).collect()).collect()
+}
+
+fn sorted(values: &[i64]) -> Vec<i64> {
+    let mut values = values.to_vec();
+    values.sort_unstable();
+    values
+}
+
+#[test]
+fn a_field_is_made_from_another_and_then_changed_in_one_place() {
+    let made = lines(ARRAYS, "n=max b=shuffled:a k=total:a");
+    assert!(made[1] != made[2] && sorted(&made[1]) == sorted(&made[2]));
+    assert_eq!(made[0][1], made[1].iter().sum());
+    let made = lines(ARRAYS, "n=max b=copy:a b.change=last k=pair-sum:a");
+    assert!(made[1][..49] == made[2][..49] && made[1][49].abs_diff(made[2][49]) == 1);
+    assert!(made[1].iter().any(|one| made[1].contains(&(made[0][1] - one))));
+
+    let strings = "line s: string \"a-z\" length 1..99\nline t: string \"a-z\" length 1..99";
+    for (words, occurs) in
+        [("s=max t=20 t=part:s", true), ("s=max t=20 t=part:s t.change=middle", false)]
+    {
+        let text = run(strings, words, 0).unwrap().1;
+        let (s, t) = text.trim().split_once('\n').unwrap();
+        assert_eq!(s.contains(t), occurs);
+    }
+    let refusal = run(ARRAYS, "b=copy:c", 0).unwrap_err().to_string();
+    assert!(refusal.contains("after the colon, expected one of a, k"), "{refusal}");
+}
+
+#[test]
+fn a_seed_keeps_a_pattern_at_every_size() {
+    let tiny = lines(ARRAYS, "n=max .cap=3 .seed=5");
+    assert_eq!(lines(ARRAYS, "n=48 a.period=3 .seed=5")[1], tiny[1].repeat(16));
+    assert_ne!(lines(ARRAYS, "n=max .cap=3 .seed=6"), tiny);
+    assert_eq!(lines(ARRAYS, "n=9 .repair=no"), lines(ARRAYS, "n=9"));
+}
+
+#[test]
+fn ranges_numbers_and_graphs_have_their_shapes() {
+    let ranges = "line n: 1..1000, q: 1..99\nlines q { l: 1..n, r: l+1..n }";
+    let shaped = |shape| lines(ranges, &format!("n=max q=max l={shape} l.shuffle=no")).split_off(1);
+    assert!(shaped("whole").iter().all(|it| it == &[1, 1000]));
+    assert!(shaped("nested").windows(2).all(|it| it[0][0] < it[1][0] && it[1][1] < it[0][1]));
+    assert!(shaped("touching").windows(2).all(|it| it[0][1] == it[1][0]));
+    assert!(shaped("disjoint").windows(2).all(|it| it[0][1] < it[1][0]));
+    assert!(lines(ARRAYS, "n=max a=primes")[1].iter().all(|&it| is_prime(it as u64)));
+    assert!(lines(ARRAYS, "n=max a=smooth")[1].iter().all(|&it| it % 5040 == 0));
+
+    let graph =
+        "line n: 2..999, m: 1..999\nlines m { u: 1..n, v: 1..n }\nrequire simple_graph(n, u, v)";
+    assert_eq!(lines(graph, "n=max u=complete")[0], [45, 990]);
+    let degrees = |words| {
+        let (edges, mut degrees) = (lines(graph, words).split_off(1), vec![0; 1000]);
+        edges.concat().into_iter().for_each(|end| degrees[end as usize] += 1);
+        degrees
+    };
+    assert!(degrees("n=100 m=300 u=eulerian").iter().all(|degree| degree % 2 == 0));
+    let path = degrees("n=100 u=path u.shuffle=inner");
+    assert_eq!([path[1], path[2], path[100]], [1, 2, 1]);
+}
+
+#[test]
+fn a_cap_also_holds_for_a_number_that_only_bounds_labels() {
+    let clauses = "line n: 1..5e5, m: 1..5e5\nlines m { a: -n..n, b: -n..n }";
+    assert_eq!(lines(clauses, "n=max m=max .cap=7")[0], [7, 7]);
+}
+
+#[test]
+fn the_smallest_instances_are_all_there_once() {
+    let spec = "line t: 1..100\nrepeat t {\nline n: 1..9\nline a[n]: 1..1e9\n}";
+    let rounds = lines(spec, ".exhaust=yes").split_off(1);
+    let arrays: HashSet<_> = rounds.chunks(2).map(|round| round[1].clone()).collect();
+    assert_eq!(2 * arrays.len(), rounds.len());
+    let triples = (0..27).map(|at| vec![at / 9 + 1, at / 3 % 3 + 1, at % 3 + 1]);
+    assert!(triples.into_iter().all(|triple| arrays.contains(&triple)));
+}
