@@ -19,7 +19,7 @@ pub(super) struct Candidate {
     pub(super) test: Test,
     /// Where the input came from, such as its recipe.
     pub(super) origin: String,
-    /// What made it, unless it was changed since.
+    /// What made it, or the input that it is an edit of.
     pub(super) recipe: Option<StoredRecipe>,
     /// The size at which it was drawn.
     pub(super) size: u64,

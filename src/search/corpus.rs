@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::seq::IndexedRandom;
 
 use super::candidate::Candidate;
-use super::objectives::{Objective, Score};
+use super::objectives::{Measure, Objective, Score};
 use super::recipes::SearchRng;
 
 /// Beyond this many kinds of answer, the first words of the answers are data.
@@ -62,11 +62,21 @@ impl Corpus {
     }
 
     /// An input to mutate. A rare kind of answer gets as many turns as a common one.
-    pub(super) fn parent(&self, rng: &mut SearchRng) -> Option<&Candidate> {
+    pub(super) fn parent(&self, is_for_full_size: bool, rng: &mut SearchRng) -> Option<&Candidate> {
         let kinds: Vec<_> = self.best.values().collect();
         let entries: Vec<_> = kinds.choose(rng)?.values().collect();
-        let chosen = entries.choose_weighted(rng, |(entry, at)| entry.scores[*at].weight).ok()?;
-        Some(&chosen.0.candidate)
+        let weight = |(entry, at): &&(Arc<Entry>, usize)| {
+            let Score { objective, weight, .. } = &entry.scores[*at];
+            match objective.measure {
+                _ if !is_for_full_size => *weight,
+                _ if entry.candidate.recipe.is_none() => 0.0,
+                Measure::Reached(_) | Measure::Hits(..) => weight / 10.0,
+                // A small input that beats all the large ones is the best to grow.
+                _ if !entry.candidate.is_large() => weight * 3.0,
+                _ => *weight,
+            }
+        };
+        Some(&entries.choose_weighted(rng, weight).ok()?.0.candidate)
     }
 
     pub(super) fn entries(&self) -> Vec<&Entry> {

@@ -123,9 +123,9 @@ impl<'a> Draws<'a> {
         let first = self.first.get((number - number / 4) as usize).filter(|_| number % 4 != 3);
         let draw = match first {
             Some(recipe) => self.make(StoredRecipe { recipe: recipe.clone(), seed: 0 }),
-            None if number >= 16 && rng.random_bool(0.5) => {
-                corpus.parent(rng).and_then(|parent| self.mutated(parent, size, rng))
-            }
+            None if number >= 16 && rng.random_bool(0.6) => corpus
+                .parent(size == FULL_SIZE, rng)
+                .and_then(|parent| self.mutated(parent, size, rng)),
             None => None,
         };
         let is_packed = self.has_rounds && size <= PACKED_SIZE && number >= 16;

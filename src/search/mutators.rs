@@ -25,7 +25,9 @@ impl Draws<'_> {
             }
             _ if can_edit => {
                 let origin = parent.origin.trim_start_matches("an edit of ");
-                self.edited(parent.test.input.read().ok()?, origin, rng)
+                let mut draw = self.edited(parent.test.input.read().ok()?, origin, rng)?;
+                draw.recipe.clone_from(&parent.recipe);
+                Some(draw)
             }
             _ => None,
         }

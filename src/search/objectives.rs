@@ -36,6 +36,9 @@ pub(super) enum Measure {
     Variety,
     /// The hits in a round.
     Work(usize),
+    /// The hits as a share of the greatest count. It can be raised cheaply on a small input, and
+    /// leads to more work once that is grown, but it is no gain by itself.
+    Rate(usize),
     /// The size of a round whose greatest number has so many hex digits.
     Magnitude(u32),
     /// The size of a round in which the counter has this bucket of the hits.
@@ -68,7 +71,8 @@ impl Score {
     /// What it adds to the `best` value so far: nothing for a tenth more, all for eight times.
     pub(super) fn gain(&self, best: Option<f64>) -> f64 {
         let ratio = best.map_or(f64::INFINITY, |best| (self.value + 1.0) / (best + 1.0));
-        if ratio > 1.1 { self.weight * ratio.log(8.0).min(1.0).sqrt() } else { 0.0 }
+        let counts = ratio > 1.1 && !matches!(self.objective.measure, Measure::Rate(_));
+        if counts { self.weight * ratio.log(8.0).min(1.0).sqrt() } else { 0.0 }
     }
 }
 
@@ -107,12 +111,15 @@ impl Observation {
         for (counter, &count) in counts.iter().enumerate() {
             add("", Measure::Reached(counter), count.min(1) as f64, 4.0);
             add(kind, Measure::Work(counter), count as f64 / rounds, 10.0 * each);
+            if size > SMALL_ROUND && count as f64 > 8.0 * rounds {
+                add("", Measure::Rate(counter), count as f64 / *most as f64, 10.0 * each);
+            }
             if size > SMALL_ROUND {
                 let share =
                     most.checked_div(count).map_or(0, |ratio| 1 + bucket(ratio.ilog2().into()));
                 add(kind, Measure::Share(counter, share), size, 5.0 * each * scale);
             } else if self.rounds <= 1 {
-                add(kind, Measure::Hits(counter, bucket(count)), 1.0, 2.0 * each);
+                add(kind, Measure::Hits(counter, bucket(count)), 1.0, 1.2 * each);
             }
         }
         scores
@@ -141,7 +148,9 @@ impl Objective {
             Measure::Sum => "the greatest sum of answers".into(),
             Measure::Length => "the longest answer".into(),
             Measure::Variety => "the most different answers".into(),
-            Measure::Work(counter) => format!("the most work at {}", place(counter)),
+            Measure::Work(counter) | Measure::Rate(counter) => {
+                format!("the most work at {}", place(counter))
+            }
             Measure::Magnitude(_) => "the largest input with an answer of its magnitude".into(),
             Measure::Share(counter, _) | Measure::Hits(counter, _) => {
                 format!("a new number of hits at {}", place(counter))
