@@ -4,6 +4,7 @@ mod answers;
 mod bounds;
 mod cases;
 mod checker;
+mod coverage;
 mod data;
 mod duplicates;
 mod floats;
@@ -46,6 +47,7 @@ pub(crate) fn audit(problem: &Problem, only: &[String]) -> Result<Audit> {
             (answers::NAME, Some(suite)) => answers::check(problem, suite, &mut measured)?,
             (bounds::NAME, Some(suite)) => bounds::check(problem, suite, &mut measured)?,
             (checker::NAME, Some(suite)) => checker::check(problem, suite)?,
+            (coverage::NAME, Some(suite)) => coverage::check(problem, suite)?,
             (_, Some(suite)) => {
                 let solutions = match &judged {
                     Some(solutions) => solutions,

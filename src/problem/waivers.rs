@@ -16,6 +16,7 @@ pub(crate) const CHECKS: &[&str] = &[
     "bounds",
     "checker",
     "solutions",
+    "coverage",
     "floats",
     "time-limit",
 ];

@@ -43,6 +43,9 @@ pub(super) enum Measure {
     Magnitude(u32),
     /// The size of a round in which the counter has this bucket of the hits.
     Share(usize, u32),
+    /// The greatest magnitude in an answer, among the inputs with that bucket: an unusual shape and
+    /// an extreme answer often break a program only together.
+    Peak(usize, u32),
     /// Whether a small round has this bucket of hits.
     Hits(usize, u32),
 }
@@ -96,11 +99,12 @@ impl Observation {
             add(kind, Measure::Lines, count as f64 - 1.0, 1.0);
         }
         let kind = kinds().max_by_key(|it| it.1).map_or("", |it| it.0);
+        let peak = answer.range.map_or(0.0, |[least, greatest]| greatest.max(-least));
         if let Some([least, greatest]) = answer.range {
             add("", Measure::Greatest, greatest, 5.0);
             add("", Measure::Least, -least, 5.0);
             add("", Measure::Sum, answer.sum.abs(), 1.0);
-            let digits = (greatest.max(-least) + 1.0).log(16.0).min(32.0) as u32;
+            let digits = (peak + 1.0).log(16.0).min(32.0) as u32;
             add("", Measure::Magnitude(digits), size, 0.7 * scale);
         }
         add("", Measure::Length, answer.tokens as f64 / rounds, 1.0);
@@ -118,6 +122,7 @@ impl Observation {
                 let share =
                     most.checked_div(count).map_or(0, |ratio| 1 + bucket(ratio.ilog2().into()));
                 add(kind, Measure::Share(counter, share), size, 5.0 * each * scale);
+                add("", Measure::Peak(counter, share), peak, 8.0 * each * scale);
             } else if self.rounds <= 1 {
                 add(kind, Measure::Hits(counter, bucket(count)), 1.0, 1.2 * each);
             }
@@ -152,6 +157,9 @@ impl Objective {
                 format!("the most work at {}", place(counter))
             }
             Measure::Magnitude(_) => "the largest input with an answer of its magnitude".into(),
+            Measure::Peak(counter, _) => {
+                format!("the greatest answer for its hits at {}", place(counter))
+            }
             Measure::Share(counter, _) | Measure::Hits(counter, _) => {
                 format!("a new number of hits at {}", place(counter))
             }

@@ -5,6 +5,8 @@
 
 mod sites;
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{Build, Builder, Language, Program, Source, Syntax, prelude};
@@ -19,6 +21,8 @@ pub(crate) struct Counted {
     lines: Vec<usize>,
     /// For each `if`: the counters of its test and of its body.
     conditions: Vec<[usize; 2]>,
+    /// The function of each counter.
+    functions: Vec<usize>,
 }
 
 impl Counted {
@@ -32,7 +36,7 @@ impl Counted {
             return Ok(Err("only C and C++ can be built with counters"));
         }
         let text = String::from_utf8_lossy(&source.main.text);
-        let Sites { places, conditions } = Sites::of(&text, syntax);
+        let Sites { places, conditions, functions } = Sites::of(&text, syntax);
         let (mut counted, mut lines, mut copied) = (String::new(), Vec::new(), 0);
         for (number, &(at, form)) in places.iter().enumerate() {
             lines.push(lines.last().unwrap_or(&1) + text[copied..at].matches('\n').count());
@@ -51,7 +55,7 @@ impl Counted {
         let mut source = source.clone();
         source.main.text = prelude::prepend(&code, &(counted + &text[copied..])).into();
         Ok(match builder.build(&source)? {
-            Build::Ready(program) => Ok(Self { program, lines, conditions }),
+            Build::Ready(program) => Ok(Self { program, lines, conditions, functions }),
             Build::Failed(_) => Err("it does not compile with counters"),
         })
     }
@@ -71,6 +75,16 @@ impl Counted {
             counts.push(counts[test].saturating_sub(counts[body]));
         }
         Some(counts)
+    }
+
+    /// The lines of the branches that none of these runs takes. A function that is never called
+    /// does not count: it is part of a template, or its call is in such a branch.
+    pub(crate) fn lines_not_run(&self, runs: &[Vec<u64>]) -> BTreeSet<usize> {
+        let (hit, missed): (Vec<_>, Vec<_>) =
+            (0..self.lines.len()).partition(|&at| runs.iter().any(|counts| counts[at] > 0));
+        let called: BTreeSet<_> = hit.into_iter().map(|at| self.functions[at]).collect();
+        let missed = missed.into_iter().filter(|&at| called.contains(&self.functions[at]));
+        missed.map(|at| self.lines[at]).collect()
     }
 
     /// For each of the [`Self::counts`]: its line, and whether it counts a false condition.

@@ -21,6 +21,8 @@ pub(super) struct Sites {
     pub(super) places: Vec<(usize, Form)>,
     /// For each `if`: the counters of its test and of its body.
     pub(super) conditions: Vec<[usize; 2]>,
+    /// For each counter: the number of the function that it is in.
+    pub(super) functions: Vec<usize>,
 }
 
 impl Sites {
@@ -76,11 +78,29 @@ impl Sites {
         sites.sort();
         let sites: BTreeMap<_, _> = sites.into_iter().collect();
         let numbers: HashMap<_, _> = sites.keys().zip(0..).collect();
+        let functions = functions((0..tokens.len()).map(word));
         Self {
+            functions: sites.keys().map(|&at| functions[at]).collect(),
             conditions: conditions.iter().map(|both| both.map(|at| numbers[&at])).collect(),
             places: sites.iter().map(|(&at, &form)| (tokens[at].span.start, form)).collect(),
         }
     }
+}
+
+/// For each word, how many functions have begun up to it. A body is the first block after a `)`.
+fn functions<'a>(words: impl Iterator<Item = &'a str>) -> Vec<usize> {
+    let (mut count, mut depth, mut has_parameters) = (0, 0usize, false);
+    let number = |word| {
+        match word {
+            "{" if depth > 0 => depth += 1,
+            "{" if has_parameters => (count, depth) = (count + 1, 1),
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        has_parameters = word == ")" || has_parameters && ![";", "{", "}"].contains(&word);
+        count
+    };
+    words.map(number).collect()
 }
 
 /// Without directives, and without the code under an `#if`, which may not be compiled at all.
