@@ -58,6 +58,10 @@ fn lines_not_run(
     builder: &Builder,
     source: &Source<&Language>,
 ) -> Result<Result<BTreeSet<usize>, &'static str>> {
+    // The check of the solutions makes this an unfinished audit.
+    if source.language.toolchain().is_err() {
+        return Ok(Err("its language is not installed"));
+    }
     let counted = match Counted::build(builder, source)? {
         Ok(counted) => counted,
         Err(reason) => return Ok(Err(reason)),

@@ -1,12 +1,15 @@
 //! Finds the statements of a C or C++ source before which a counter goes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::run::Syntax;
 use crate::run::tokens::{self, Class, Token};
 
 /// After these words, `(…) {` opens no block of statements.
 const NOT_FUNCTIONS: &[&str] = &["switch", "return", "decltype", "alignas", "__attribute__"];
+
+/// An `if` with one of these asks whether a read has failed, and no valid input makes one fail.
+const READS: &[&str] = &["scanf", "cin", "getline", "fgets", "fread"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
@@ -43,7 +46,8 @@ impl Sites {
             ("{", _) => Some((at + 1, Form::Statement)),
             _ => Some((at, Form::Prefix)),
         };
-        let (mut sites, mut conditions) = (Vec::new(), Vec::new());
+        let (mut sites, mut conditions, mut failed_reads) =
+            (Vec::new(), Vec::new(), HashSet::new());
         for (at, token) in tokens.iter().enumerate() {
             match word(at) {
                 "if" | "for" | "while" => {
@@ -51,7 +55,13 @@ impl Sites {
                     let head = at + 1 + usize::from(word(at + 1) == "constexpr");
                     let Some(body) = after_brackets(head).and_then(body) else { continue };
                     sites.extend([(at, Form::Prefix), body]);
-                    conditions.extend((word(at) == "if").then_some([at, body.0]));
+                    match word(at) {
+                        "if" if (at..body.0).any(|it| READS.contains(&word(it))) => {
+                            failed_reads.insert(body.0);
+                        }
+                        "if" => conditions.push([at, body.0]),
+                        _ => {}
+                    }
                 }
                 "else" | "do" => sites.extend(body(at + 1)),
                 "return" | "break" | "continue" => sites.push((at, Form::Prefix)),
@@ -74,6 +84,8 @@ impl Sites {
                 _ => {}
             }
         }
+        sites.retain(|(at, _)| !failed_reads.contains(at));
+        conditions.retain(|both| !both.iter().any(|at| failed_reads.contains(at)));
         // Where both forms are asked for, the prefix serves for both.
         sites.sort();
         let sites: BTreeMap<_, _> = sites.into_iter().collect();
@@ -130,6 +142,7 @@ mod tests {
             "void f() const { @for (auto x : v) @if constexpr (x) @g(); else @while (x) { @break; } }",
             "void f() { $switch (x) { case A::b: default: $g(); } P p = (P){1}; }",
             "int main() {\n#ifdef LOCAL\nif (a) b();\n#endif\n$g([&](int) { $h(); }); }",
+            "int main() { @if (!(cin >> n)) if (n) @return 1; }",
             "@if ( ) @) while ( case { default",
         ] {
             let mut text = marked.replace(['@', '$'], "");
