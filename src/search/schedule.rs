@@ -71,7 +71,7 @@ impl Schedule {
             _ if self.is_full => FULL_SIZE,
             _ if number < TINY_DRAWS => 1 + number / 8,
             ..75 => rng.random_range(3..=12),
-            ..94 => 12 + any_magnitude(rng, 60),
+            75..94 => 12 + any_magnitude(rng, 60),
             _ => 60 + any_magnitude(rng, 3000),
         }
     }
