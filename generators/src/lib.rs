@@ -45,7 +45,8 @@ pub use family::{Family, Request, RequestError};
 #[doc(hidden)]
 pub use from_spec::{
     BoundEnd, Coverage, Derived, Explorer, FieldInfo, Flaw, InvalidInput, Observed, Oracle, Plan,
-    Reply, Unreached, damaged, default_plan, explore, invalid_inputs, spec_fields,
+    Reply, Unreached, damaged, default_plan, invalid_inputs, spec_fields,
 };
+
 pub use parameter::Parameter;
 pub use recipe::{Recipe, RecipeError};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use caseforge_generators::{Request, explore};
+use caseforge_generators::{Explorer, Request};
 use caseforge_validators::Spec;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -181,7 +181,9 @@ fn judge(program: &Path, arguments: &[&str], input: &[u8]) -> Run {
 
 fn generated(spec: &Arc<Spec>, count: u64) -> Vec<Vec<u8>> {
     let input = |seed| {
-        let request = Request::from_spec(spec, &explore(spec, 2 + seed as u32 % 9, seed)).ok()?;
+        let request =
+            Request::from_spec(spec, &Explorer::new(spec).recipe(Some(2 + seed as u32 % 9), seed))
+                .ok()?;
         let mut bytes = Vec::new();
         spec.write(&request.generate(seed).ok()?, &mut bytes).unwrap();
         Some(bytes)

@@ -7,9 +7,10 @@ use caseforge_validators::{Record, Spec, Value};
 use super::hints::Hints;
 use super::parsed::Parsed;
 use super::{edit, pack, rounds, shrink};
+use crate::from_spec::explore::explore;
 use crate::from_spec::tests::random_specs::random_spec;
 use crate::random::Random;
-use crate::{Recipe, Request, explore};
+use crate::{Recipe, Request};
 
 const ARRAY: &str = "line n: 1..1e5\nline a[n]: -1e9..1e9";
 const MANY: &str = "line t: 1..4\nrepeat t {\nline n: 1..9\n}\nrequire total(n) <= 20";

@@ -22,7 +22,7 @@ use words::Theme;
 pub(super) use words::worth;
 
 /// A random `spec` recipe whose sizes are at most `size`, or as small as the spec allows.
-pub fn explore(spec: &Arc<Spec>, size: u32, seed: u64) -> Recipe {
+pub(crate) fn explore(spec: &Arc<Spec>, size: u32, seed: u64) -> Recipe {
     Explorer::new(spec).recipe(Some(size), seed)
 }
 

@@ -6,7 +6,7 @@ use caseforge_validators::ir::{Bounds, Field, Kind, Span, requirements};
 use caseforge_validators::{Cause, Spec};
 
 use super::{Derived, Flaw, InvalidInput, beyond, input, sized};
-use crate::explore;
+use crate::from_spec::explore::explore;
 
 /// How many small inputs are sampled in search of one that breaks a condition.
 const TRIES: u64 = 200;

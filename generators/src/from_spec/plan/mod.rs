@@ -104,8 +104,7 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     greatest.extend(planner.lopsided(&pool, full));
     let mut grown = planner.grow(&mut census, pool.clone(), &greatest, full);
     medium.fill(&census, &mut pool, MEDIUM_CASES);
-    let mut at_full_size = Census::new(explorer, &[&grown[..], &greatest].concat());
-    at_full_size.near_misses = census.near_misses;
+    let at_full_size = census.grown(&[&grown[..], &greatest].concat());
     greatest.into_iter().for_each(|trial| large.add(&at_full_size, trial));
 
     // The ends that are missing then take the places of the last few.

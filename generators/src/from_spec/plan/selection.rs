@@ -13,7 +13,9 @@ type Feature = (String, u32);
 const RARE_KIND: u32 = 60;
 const USUAL_KIND: u32 = 16;
 const EXTREME_ANSWER: u32 = 60;
-const NEAR_MISS: u32 = 30;
+const NEAR_MISS: u32 = 50;
+
+const UNBIASED: usize = 100;
 
 /// The shapes that have few different values.
 const POOR: [&str; 6] = ["=constant", "=few", "=extremes", "=periodic", "=blocks", "=skewed"];
@@ -21,7 +23,7 @@ const POOR: [&str; 6] = ["=constant", "=few", "=extremes", "=periodic", "=blocks
 /// What the candidates of one size have in common.
 pub(super) struct Census<'e> {
     explorer: &'e Explorer,
-    /// How many begin with each kind of answer.
+    /// How many of the first, which no search has chosen, begin with each kind of answer.
     kinds: BTreeMap<String, usize>,
     count: usize,
     usual_bytes: usize,
@@ -60,18 +62,25 @@ impl<'e> Census<'e> {
             near_misses: Vec::new(),
         };
         for answer in trials.iter().filter_map(Trial::answer) {
-            *census.kinds.entry(answer.first.clone()).or_default() += 1;
-            census.count += 1;
+            let is_counted = usize::from(census.count < UNBIASED);
+            *census.kinds.entry(answer.first.clone()).or_default() += is_counted;
+            census.count += is_counted;
             let measures = measures(answer);
             census.records = std::array::from_fn(|at| census.records[at].max(measures[at]));
         }
         census
     }
 
+    /// What is rare at full size is what was rare before the best were grown.
+    pub(super) fn grown(self, trials: &[Trial]) -> Self {
+        let Self { kinds, count, near_misses, .. } = self;
+        Self { kinds, count, near_misses, ..Self::new(self.explorer, trials) }
+    }
+
     pub(super) fn is_rare(&self, answer: &Answer) -> bool {
         !is_plain(answer)
             && !self.is_trivial(answer)
-            && 3 * self.kinds.get(&answer.first).unwrap_or(&0) <= self.count
+            && 2 * self.kinds.get(&answer.first).unwrap_or(&0) < self.count
     }
 
     /// Whether it is blank in a problem whose answers are any numbers.

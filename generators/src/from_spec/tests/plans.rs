@@ -4,7 +4,8 @@ use std::sync::Arc;
 use caseforge_validators::Spec;
 
 use super::{PRISON, RECTANGLE, ROUNDS, generate, parse};
-use crate::{Answer, BoundEnd, Coverage, Oracle, Recipe, Reply, explore};
+use crate::from_spec::explore::explore;
+use crate::{Answer, BoundEnd, Coverage, Oracle, Recipe, Reply};
 
 /// A reference, as a function of the input's lines of numbers.
 type Solve = fn(&[Vec<i64>]) -> String;

@@ -1,8 +1,9 @@
 //! Specs put together at random from parts that cover the language.
 
 use super::{generate, parse};
+use crate::from_spec::explore::explore;
 use crate::random::Random;
-use crate::{Recipe, Request, explore, spec_fields};
+use crate::{Recipe, Request, spec_fields};
 
 /// Each may use `n`. `@` makes its names its own, and `~` becomes a small number unless it joins.
 const PARTS: &[&str] = &[
