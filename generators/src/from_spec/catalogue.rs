@@ -196,7 +196,9 @@ pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
     };
     let is_built =
         !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
-    let may_wait = is_single(id) && !is_bound(spec, id);
+    let may_wait = is_single(id)
+        && !is_bound(spec, id)
+        && ir::requirements(spec).iter().all(|it| it.condition.fields().all(|named| named != id));
     let suits = |&other: &FieldId| {
         let source = spec.field(other);
         let is_earlier = other < id && field.path.starts_with(&source.path);

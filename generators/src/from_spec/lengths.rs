@@ -67,15 +67,18 @@ impl Lengths {
     /// Changes each letter of a text of an allowed length after which no match could follow.
     pub(super) fn conform(&self, automaton: &Automaton, text: &mut [u8], random: &mut Random) {
         let (mut state, length) = (START, text.len());
-        let mut choices = Vec::new();
+        let (mut choices, mut chosen_for) = (Vec::new(), None);
         for (at, letter) in text.iter_mut().enumerate() {
             let next = |letter: u8| automaton.step(state, letter);
-            let ends = self.set_for(length - 1 - at).map(|set| &self.sets[set]);
+            let set = self.set_for(length - 1 - at);
+            let ends = set.map(|set| &self.sets[set]);
             let fits =
                 |&letter: &u8| next(letter) != 0 && ends.is_some_and(|set| set[next(letter)]);
             if !fits(letter) {
-                choices.clear();
-                choices.extend(automaton.codes().filter(fits));
+                if chosen_for.replace((state, set)) != Some((state, set)) {
+                    choices.clear();
+                    choices.extend(automaton.codes().filter(fits));
+                }
                 *letter = random.pick(&choices);
             }
             state = next(*letter);

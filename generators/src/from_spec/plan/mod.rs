@@ -40,8 +40,10 @@ const WAVE: usize = 6;
 const WAVES: usize = 8;
 
 /// In the sampler's units of work: for all candidates, and for one of each size.
-const TOTAL_WORK: u64 = 2_000_000_000;
-const FULL_WORK: u64 = 500_000_000;
+const TOTAL_WORK: u64 = 1_550_000_000;
+const FULL_WORK: u64 = 400_000_000;
+/// Where a full-size input takes more, most of the grown ones are made smaller.
+const GROWN_WORK: u64 = 55_000_000;
 const SMALL_WORK: u64 = 5_000_000;
 
 /// Once the full-size candidates have so many bytes, no more are grown.
@@ -67,6 +69,8 @@ struct Planner<'p, O> {
     tried: HashSet<Recipe>,
     inputs: HashSet<[u8; 32]>,
     work: u64,
+    /// The cap at which an input takes [`GROWN_WORK`], if that is less than full size.
+    affordable: Option<u32>,
     dropped: Vec<(String, String)>,
     /// The first candidate on which a program has failed. Nothing is tried after it.
     failed: Option<Trial>,
@@ -83,6 +87,7 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
         tried,
         inputs,
         work: 0,
+        affordable: None,
         dropped,
         failed: None,
     };
@@ -172,7 +177,7 @@ impl<O: Oracle> Planner<'_, O> {
             let left = TOTAL_WORK.saturating_sub(self.work) / 2;
             trials.extend(self.run(
                 some.iter().map(recipe).collect(),
-                allowance.min(left.max(FULL_WORK / 4)),
+                allowance.min(left.max(FULL_WORK / 8)),
                 true,
             ));
         }
@@ -188,9 +193,29 @@ impl<O: Oracle> Planner<'_, O> {
             };
             let (dropped, allowance) =
                 (self.dropped.len(), if cap.is_none() { FULL_WORK } else { FULL_WORK / 10 });
+            let before = self.work;
             let mut trials = self.wanted(all[..1].iter().map(capped).collect(), allowance);
             if self.dropped.len() == dropped {
-                trials.extend(self.wanted(all[1..].iter().map(capped).collect(), allowance));
+                let (work, roles) = (self.work - before, &self.explorer.roles);
+                let ends = trials.iter().flat_map(|trial| trial.ends.iter().zip(roles));
+                let sizes =
+                    ends.filter(|it| matches!(it.1, Role::Size | Role::Edges(_) | Role::Text));
+                let size = sizes.filter_map(|(ends, _)| Some(ends.as_ref()?[1] as u128)).max();
+                self.affordable = (size.filter(|_| work > GROWN_WORK)).and_then(|size| {
+                    u32::try_from(size * u128::from(GROWN_WORK) / u128::from(work)).ok()
+                });
+                // The first few take full size whatever that costs.
+                let whole = (TOTAL_WORK / 4 / work.max(1)).clamp(2, all.len() as u64) as usize;
+                let smaller = |words: &Vec<String>| {
+                    let mut words: Vec<_> = capped(words);
+                    let is_capped = words.iter().any(|word| word.starts_with(".cap="));
+                    words.extend(
+                        self.affordable.filter(|_| !is_capped).map(|cap| format!(".cap={cap}")),
+                    );
+                    words
+                };
+                let rest = all[1..whole].iter().map(capped).chain(all[whole..].iter().map(smaller));
+                trials.extend(self.wanted(rest.collect(), allowance));
                 return (trials, cap);
             }
         }
@@ -205,9 +230,9 @@ impl<O: Oracle> Planner<'_, O> {
         self.cheap(recipes)
     }
 
-    /// They may take half of what is left.
+    /// They may take a small share of what is left.
     fn cheap(&mut self, recipes: Vec<Recipe>) -> Vec<Trial> {
-        let limit = self.work + (TOTAL_WORK.saturating_sub(self.work) / 6).max(TOTAL_WORK / 40);
+        let limit = self.work + (TOTAL_WORK.saturating_sub(self.work) / 12).max(TOTAL_WORK / 60);
         let mut trials = Vec::new();
         for some in recipes.chunks(CHILDREN / 2) {
             trials.extend(if self.work < limit {
@@ -387,8 +412,8 @@ impl<O: Oracle> Planner<'_, O> {
             next.fill(census, &mut pool, had + WAVE);
             let mut recipes = Vec::new();
             for (at, model) in next.chosen[had..].iter().enumerate() {
-                let recipe =
-                    self.explorer.resize(&model.recipe, cap.or(even.filter(|_| at % 3 < 2)));
+                let caps = [cap, even.filter(|_| at % 3 < 2), self.affordable.filter(|_| at > 0)];
+                let recipe = self.explorer.resize(&model.recipe, caps.into_iter().flatten().min());
                 if census.near_misses.contains(&model.recipe.to_string()) {
                     census.near_misses.push(recipe.to_string());
                 }
@@ -396,7 +421,7 @@ impl<O: Oracle> Planner<'_, O> {
             }
             for some in recipes.chunks(2) {
                 let allowance =
-                    TOTAL_WORK.saturating_sub(self.work).clamp(FULL_WORK / 2, FULL_WORK);
+                    TOTAL_WORK.saturating_sub(self.work).clamp(FULL_WORK / 4, FULL_WORK);
                 grown.extend(if self.work <= TOTAL_WORK {
                     self.run(some.to_vec(), allowance, true)
                 } else {

@@ -50,8 +50,8 @@ struct Tactics {
 
 /// In the sampler's units of work: any attempt, grounding one cell, and applying one fact.
 const ATTEMPT_WORK: u64 = 600;
-const CELL_WORK: u64 = 30;
-const FACT_WORK: u64 = 8;
+const CELL_WORK: u64 = 45;
+const FACT_WORK: u64 = 12;
 
 /// What was drawn up to the requirement that has failed.
 #[derive(Clone, Copy)]

@@ -121,7 +121,7 @@ struct Sampler<'a> {
     draws: Vec<u64>,
     /// The effort after which it stops, without changing what it does until then.
     allowance: Option<u64>,
-    /// The effort of the attempts that `work` and `waste` no longer count.
+    /// The effort that `work` and `waste` do not count, or no longer.
     spent: u64,
     /// For each field, whether its `ensures` hold by construction and need no evaluation.
     is_ensured: Vec<bool>,
@@ -245,14 +245,14 @@ impl<'a> Sampler<'a> {
                 continue;
             }
             // Rejection sampling is unbiased, so paths are planted only once it has failed.
-            let is_allowed = self.allowance.is_none_or(|allowance| self.effort() <= allowance);
-            if self.lacked_path && !self.plants_paths && is_allowed {
+            if !self.is_allowed() {
+                return Err(RequestError(
+                    "it takes more work than a default plan gives one case".into(),
+                ));
+            }
+            if self.lacked_path && !self.plants_paths {
                 self.plants_paths = true;
-            } else if self.prepared.repairs.is_none()
-                && !self.repairs
-                && self.held <= SIZE_LIMIT
-                && is_allowed
-            {
+            } else if self.prepared.repairs.is_none() && !self.repairs && self.held <= SIZE_LIMIT {
                 (self.repairs, self.plants_paths, self.restarts) = (true, true, 0);
             } else {
                 return Err(failure.what.gave_up(self.spec));
@@ -303,7 +303,11 @@ impl<'a> Sampler<'a> {
             && self.waste < self.budget()
             && (self.prepared.repairs.is_some() || self.repairs || !self.streak.is_over())
             && self.impossible.is_none()
-            && self.allowance.is_none_or(|allowance| self.effort() <= allowance)
+            && self.is_allowed()
+    }
+
+    fn is_allowed(&self) -> bool {
+        self.allowance.is_none_or(|allowance| self.effort() <= allowance)
     }
 
     fn read_back(&self, record: Record) -> Sampled<Record> {
@@ -320,6 +324,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn block(&mut self, block: &Block) -> Sampled<Record> {
+        self.spent += 4 * CHOICE_WORK;
         self.scope.enter(block);
         let outcome = self.steps(&block.steps).and_then(|()| self.relate_back());
         let record = self.scope.leave();
@@ -442,7 +447,8 @@ impl<'a> Sampler<'a> {
     fn afford(&self, values: i128) -> Sampled {
         let is_within = values <= self.prepared.ranges[self.model.size].high
             && self.held <= SIZE_LIMIT
-            && self.work < 20 * MAX_WASTE;
+            && self.work < 20 * MAX_WASTE
+            && self.is_allowed();
         if is_within { Ok(()) } else { Err(Failure::new(Unmet::Rule(None))) }
     }
 

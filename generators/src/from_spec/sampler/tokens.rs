@@ -336,6 +336,7 @@ impl Sampler<'_> {
         }
         own.within.arrange(&mut text, Ord::cmp);
         if let (Pattern::Regex(automaton), Some(lengths)) = (pattern, lengths) {
+            self.spent += 3 * CHOICE_WORK + 6 * length as u64;
             lengths.conform(automaton, &mut text, self.random);
         }
         if !own.measures.is_empty() {

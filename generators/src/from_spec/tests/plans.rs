@@ -85,7 +85,7 @@ fn a_dropped_recipe_is_reported() {
     assert!(
         plan.dropped
             .iter()
-            .any(|(recipe, why)| recipe.contains("n=max") && why.contains("gave up"))
+            .any(|(recipe, why)| recipe.contains("n=max") && why.contains("gave up on `all("))
     );
 }
 

@@ -108,7 +108,8 @@ impl Grounder<'_, '_> {
     }
 
     /// 1 or 0.
-    pub(super) fn truth(&self, holds: Fact, fails: Fact) -> Term {
+    pub(super) fn truth(&mut self, holds: Fact, fails: Fact) -> Term {
+        self.size += 4;
         match holds {
             _ if holds == Fact::TRUE => Term::constant(1),
             _ if fails == Fact::TRUE => Term::constant(0),

@@ -24,7 +24,7 @@ use crate::from_spec::intervals::{Range, Term, Variable};
 use crate::random::Random;
 
 /// The most variables and mentions of cells in one network, which bounds its memory.
-const MAX_SIZE: usize = 6_000_000;
+const MAX_SIZE: usize = 4_500_000;
 
 /// An array or a fold no longer than this is written out wherever it occurs.
 const SHORT: usize = 32;
