@@ -79,6 +79,11 @@ impl Answer {
         Self { different: seen.len(), ..answer }
     }
 
+    /// Whether a line is that text, with or without its label, or is of that kind.
+    pub fn is(line: &str, text: &str) -> bool {
+        [line.trim(), unlabelled(line), Self::kind(line)].contains(&text)
+    }
+
     /// A verdict such as `YES` is its own kind, and so are `-1`, `0` and `1`. The others are
     /// `negative`, `positive`, `huge` (beyond 32 bits), `list`, `text` and `empty`.
     pub fn kind(line: &str) -> &str {

@@ -59,3 +59,17 @@ fn a_recipe_asks_for_an_answer_in_each_round() {
     scratch.run("gen p spec t=30 .size=4 .answer=not:NO -o rounds").exits(0);
     assert_eq!(pairs(&scratch, "rounds")[0].1, "YES\n".repeat(30));
 }
+
+#[test]
+fn an_asked_answer_is_that_of_each_round_whatever_else_it_prints() {
+    let scratch = same_sum("");
+    scratch.write("p/input.spec", "line t: 1..9\nrepeat t { line x: 1..4 }");
+    let round = r#"if (x % 2) puts("NONE"); else printf("Case #1: %d\n0 0\n", x)"#;
+    let rounds = format!(r#"for (int x; n-- && scanf("%d", &x);) {{ {round}; }}"#);
+    scratch.write("p/solutions/accepted/a.c", c::reading(&rounds));
+    for (wanted, answer) in [("NONE", "NONE\n"), ("4", "Case #1: 4\n0 0\n")] {
+        scratch.run(&format!("gen p spec t=3 .answer={wanted} --count 4 -o {wanted}")).exits(0);
+        let answers = Vec::from_iter(pairs(&scratch, wanted).into_iter().map(|pair| pair.1));
+        assert_eq!(answers, vec![answer.repeat(3); 4]);
+    }
+}

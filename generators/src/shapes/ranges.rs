@@ -22,7 +22,7 @@ pub(crate) fn sample(
     let mut upto = |most: i128| random.between_wide(0, most.max(0));
     let (reach, overlap) = (1 << upto(4), 2 << upto(all.max(1).ilog2().into()));
     // Each of a row of ranges gets a slot this wide.
-    let slot = ((span + 1) / all.max(1)).max(gap + 1).max(2);
+    let slot = ((span + 1) / all.max(1)).max(gap + 1);
     let slots = ((span + 1) / slot).max(1);
     let one = |at: i128| {
         let start = at % slots * slot;

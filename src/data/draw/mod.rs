@@ -61,15 +61,12 @@ pub(crate) fn of_problem(
         generator.recipe.wanted_answer(),
     ) {
         (Ok((record, known)), Some(wanted)) => {
-            let solve = || {
-                problem.reference()?.answer(
-                    &Input::unread(bytes),
-                    &problem.task.for_group(group),
-                    b"",
-                )
-            };
-            let answer = known.map_or_else(solve, Ok)?;
-            Ok(wanted::check(problem, wanted, path, &answer).map(|()| (record, Some(answer))))
+            let task = problem.task.for_group(group);
+            let solve =
+                |input: &[u8]| problem.reference()?.answer(&Input::unread(input), &task, b"");
+            let answer = known.map_or_else(|| solve(bytes), Ok)?;
+            let verdict = wanted::check(problem.spec()?, wanted, (path, bytes, &answer), solve)?;
+            Ok(verdict.map(|()| (record, Some(answer))))
         }
         (admitted, _) => Ok(admitted),
     };

@@ -2,40 +2,46 @@
 
 use std::path::Path;
 
-use caseforge_generators::Answer;
-use caseforge_validators::printable;
+use anyhow::{Result, ensure};
+use caseforge_generators::{Answer, rounds};
+use caseforge_validators::{Spec, printable};
 
-use super::RoundPool;
+use super::{MAX_ROUND_TRIALS, RoundPool};
 use crate::diagnostic::Diagnostic;
-use crate::problem::Problem;
-use crate::roles::Refusal;
+use crate::roles::{Refusal, Validity};
 
-/// `wanted` is a line or a kind of line, or after `not:` any but that. Where there are rounds it
-/// holds of every line that can be a round's verdict, and else of the first.
+/// `wanted` is a line or a kind of line, or after `not:` any but that. It holds of the first line
+/// of each round's answer, or of the whole answer where there are no rounds.
 pub(super) fn check(
-    problem: &Problem,
+    spec: &Spec,
     wanted: &str,
-    path: &Path,
-    answer: &[u8],
-) -> Result<(), Refusal> {
+    (path, input, answer): (&Path, &[u8], &[u8]),
+    solve: impl Fn(&[u8]) -> Result<Vec<u8>>,
+) -> Validity<()> {
+    let lines = |answer: &[u8]| -> Vec<String> {
+        String::from_utf8_lossy(answer).trim_end().split('\n').map(Into::into).collect()
+    };
+    let rounds = RoundPool::new(spec, 0).map_or(Vec::new(), |_| rounds(spec, input));
+    let mut firsts = lines(answer);
+    if rounds.len() < 2 {
+        firsts.truncate(1);
+    } else if firsts.len() != rounds.len() {
+        // Only a run of its own tells where a round's lines begin.
+        ensure!(
+            rounds.len() <= MAX_ROUND_TRIALS,
+            "expected at most {MAX_ROUND_TRIALS} rounds for `.answer`, as they print several lines each, but found {}; ask for fewer",
+            rounds.len()
+        );
+        let first = |round: &Vec<u8>| Ok(lines(&solve(round)?).swap_remove(0));
+        firsts = rounds.iter().map(first).collect::<Result<_>>()?;
+    }
     let (text, truth) = wanted.strip_prefix("not:").map_or((wanted, true), |text| (text, false));
-    let is_wanted = |line: &str| (line.trim() == text || Answer::kind(line) == text) == truth;
-    let answer = String::from_utf8_lossy(answer);
-    let lines: Vec<_> = answer.trim_end().split('\n').collect();
-    let has_rounds = problem.spec().is_ok_and(|spec| RoundPool::new(spec, 0).is_some());
-    // After a word such as YES, the lines of numbers are its certificate.
-    let is_word = |line: &str| line.trim_start().starts_with(char::is_alphabetic);
-    let is_verdict = |line: &&&str| is_word(line) || !is_word(lines[0]);
-    let verdicts: Vec<_> =
-        lines.iter().filter(is_verdict).take(if has_rounds { usize::MAX } else { 1 }).collect();
-    let Some(other) = verdicts.iter().find(|line| !is_wanted(line)) else { return Ok(()) };
-    let (name, found) =
-        (format!("`.answer={}`", printable(wanted.as_bytes())), printable(other.trim().as_bytes()));
-    let detail =
-        Diagnostic::new(path, format!("{name} refuses it: the answer has `{found}`")).into();
-    Err(Refusal {
-        detail,
-        promise: Some(name),
-        kept_lines: verdicts.iter().map(|line| is_wanted(line)).collect(),
-    })
+    let is_wanted = |line: &String| Answer::is(line, text) == truth;
+    let Some(other) = firsts.iter().find(|line| !is_wanted(line)) else { return Ok(Ok(())) };
+    let name = format!("`.answer={}`", printable(wanted.as_bytes()));
+    let message =
+        format!("{name} refuses it: the answer has `{}`", printable(other.trim().as_bytes()));
+    let (detail, kept_lines) =
+        (Diagnostic::new(path, message).into(), firsts.iter().map(is_wanted).collect());
+    Ok(Err(Refusal { detail, promise: Some(name), kept_lines }))
 }

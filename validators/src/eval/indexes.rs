@@ -18,6 +18,7 @@ struct Places {
     all: Vec<(i64, u32)>,
     /// Where each value's run lies. A search for it would miss the cache at every step.
     runs: foldhash::HashMap<i64, Range<u32>>,
+    last: usize,
 }
 
 /// How often each character occurs in some strings or in a grid.
@@ -79,13 +80,17 @@ impl Places {
             end += run.len() as u32;
             (run[0].0, end - run.len() as u32..end)
         });
-        Self { runs: runs.collect(), all }
+        let last = all.iter().map(|it| it.1 as usize).max().unwrap_or(0);
+        Self { runs: runs.collect(), last, all }
     }
 
     fn count(&self, value: i128, range: &Range<usize>) -> usize {
         let Some(run) = i64::try_from(value).ok().and_then(|it| self.runs.get(&it)) else {
             return 0;
         };
+        if range.start == 0 && range.end > self.last {
+            return run.len();
+        }
         let run = &self.all[run.start as usize..run.end as usize];
         let before = |end: usize| run.partition_point(|it| it.1 < end as u32);
         before(range.end) - before(range.start)

@@ -58,7 +58,7 @@ impl Explorer {
         all
     }
 
-    /// For a graph with weights, the shapes on which a careless search for shortest paths is slow.
+    /// For a graph with weights, the shapes on which a careless search for shortest paths fails.
     fn slow_path_recipes(&self) -> Vec<Words> {
         let has_weights = |&id: &FieldId| {
             let fields = &self.model.regions[self.model.fields[id.0].region].fields;
@@ -73,9 +73,14 @@ impl Explorer {
             self.all_at("min", |role| matches!(role, Role::Start | Role::Rounds)),
         ];
         let shaped = |shape| vec![format!("{name}={shape}"), format!("{name}.shuffle=inner")];
-        ["relaxation", "anti-spfa", "lattice"]
-            .map(|shape| [ends.concat(), shaped(shape)].concat())
-            .into()
+        let slow =
+            ["relaxation", "anti-spfa", "lattice"].map(|it| [ends.concat(), shaped(it)].concat());
+        // Among cycles of the least weights, nearly all paths tie.
+        let edges = self.all_at("max", |role| matches!(role, Role::Edges(_)));
+        let light = self.all_at("zero", |role| role == Role::Values);
+        let ties =
+            [ends.concat(), edges, shaped("cycle"), light, vec![".cap=1000".into()]].concat();
+        slow.into_iter().chain([ties]).collect()
     }
 
     /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.

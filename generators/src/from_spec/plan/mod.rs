@@ -369,9 +369,10 @@ impl<O: Oracle> Planner<'_, O> {
                     explorer.checked(words, 0)
                 },
             );
-        let recipes =
-            [Recipe::of_spec([".exhaust=yes".into()])].into_iter().chain(recipes).collect();
-        self.run(recipes, FULL_WORK / 5, false)
+        let recipes = recipes.collect();
+        // Not every spec has instances that can be listed.
+        let all = self.run(vec![Recipe::of_spec([".exhaust=yes".into()])], FULL_WORK, false);
+        [all, self.run(recipes, FULL_WORK / 5, true)].concat()
     }
 
     /// Where sizes compete, the pattern of the greatest answer with each of them at its least.
@@ -388,7 +389,7 @@ impl<O: Oracle> Planner<'_, O> {
             most.iter().cloned().chain([least]).for_each(|word| set(&mut words, word));
             self.explorer.checked(words.clone(), 0)
         });
-        self.run(recipes.collect(), FULL_WORK, false)
+        self.run(recipes.collect(), FULL_WORK, true)
     }
 
     /// Grows the best of `pool` to full size, or to `cap`, and notes which near misses those are.

@@ -63,7 +63,10 @@ impl Sampler<'_> {
             (place.index(values.len(), self.random), self.model.structure_of(field));
         let (own, old) = (&self.model.fields[field.0], i128::from(values[at]));
         let step = match structure {
-            Some(_) => self.random.between_wide(range.low, range.high) - old,
+            Some(_) => match self.random.between_wide(range.low, range.high) - old {
+                0 => 1,
+                step => step,
+            },
             None => self.random.pick(&[-1, 1]),
         };
         if own.order.distinct || own.within.distinct {
@@ -137,7 +140,7 @@ impl Sampler<'_> {
             Node::Arithmetic(Arithmetic::Add, pair) => pair[1].constant()?.clamp(0, 1 << 62),
             _ => (ends.low - starts.low).clamp(0, 1),
         };
-        let all = Range::new(starts.low, ends.high.min(starts.high + gap));
+        let all = Range::new(starts.low, ends.high);
         self.own_source(left);
         let mut pairs = (all.width() > gap)
             .then(|| ranges::sample(shape, count, all.ends(), gap as i64, self.random))?;
@@ -146,6 +149,7 @@ impl Sampler<'_> {
         {
             self.random.shuffle(&mut pairs);
         }
+        pairs.iter_mut().for_each(|pair| pair[0] = pair[0].min(starts.high as i64));
         for (side, end) in [left, right].into_iter().enumerate() {
             self.columns[end.0] = Some(pairs.iter().map(|pair| pair[side]).collect());
             self.is_ensured[end.0] = false;

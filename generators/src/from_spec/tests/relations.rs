@@ -55,6 +55,8 @@ fn ranges_numbers_and_graphs_have_their_shapes() {
     let ranges = "line n: 1..1000, q: 1..99\nlines q { l: 1..n, r: l+1..n }";
     let shaped = |shape| lines(ranges, &format!("n=max q=max l={shape} l.shuffle=no")).split_off(1);
     assert!(shaped("whole").iter().all(|it| it == &[1, 1000]));
+    let uneven = "line q: 1..9\nlines q { l: 1..10, r: l..50 }";
+    assert_eq!(lines(uneven, "q=1 l=whole")[1], [1, 50]);
     assert!(shaped("nested").windows(2).all(|it| it[0][0] < it[1][0] && it[1][1] < it[0][1]));
     assert!(shaped("touching").windows(2).all(|it| it[0][1] == it[1][0]));
     assert!(shaped("disjoint").windows(2).all(|it| it[0][1] < it[1][0]));
