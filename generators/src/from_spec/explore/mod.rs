@@ -38,6 +38,11 @@ pub(super) fn subject(word: &str) -> &str {
     word.split(['.', '=']).next().unwrap_or_default()
 }
 
+/// Whether a word narrows a field's values or letters, and says nothing of their pattern.
+pub(super) fn narrows(word: &str) -> bool {
+    word.contains("..") || word.contains(".letters=")
+}
+
 fn cap_of(words: &[String]) -> Option<u32> {
     let cap =
         |word: &String| word.strip_prefix(".cap=").or(word.strip_prefix(".size="))?.parse().ok();
@@ -81,8 +86,8 @@ impl Explorer {
             }
             turn => {
                 // Either the field's range or its other words stay, unless all are drawn again.
-                let is_range = |word: &String| word.contains("..") || word.contains(".letters=");
-                let is_drawn = |word: &String| turn < 5 || is_range(word) == (turn == 5);
+
+                let is_drawn = |word: &String| turn < 5 || narrows(word) == (turn == 5);
                 words.retain(|word| subject(word) != name || !is_drawn(word));
                 let new = self.words(id, Theme::new(cap_of(&words), random), &words, random);
                 words.extend(new.into_iter().filter(is_drawn));

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use caseforge_validators::Spec;
 
 use super::catalogue::repair_word;
-use super::explore::{Explorer, Role, set, subject};
+use super::explore::{Explorer, Role, narrows, set, subject};
 use crate::Recipe;
 use crate::random::Random;
 use selection::{Census, Selection, measures};
@@ -144,6 +144,13 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     }
 }
 
+/// The greatest value of one of the [`measures`], and the trial that has it.
+fn record_holder(pool: &[Trial], at: usize) -> Option<(f64, &Trial)> {
+    let measured =
+        pool.iter().map(|it| (it.answer().map_or(0.0, |answer| measures(answer)[at]), it));
+    measured.max_by(|one, other| one.0.total_cmp(&other.0))
+}
+
 impl<O: Oracle> Planner<'_, O> {
     /// The recipes that give new inputs. Those that `are_wanted` are reported if they give none.
     fn run(&mut self, mut recipes: Vec<Recipe>, allowance: u64, are_wanted: bool) -> Vec<Trial> {
@@ -265,10 +272,9 @@ impl<O: Oracle> Planner<'_, O> {
         for _ in 0..GENERATIONS {
             let (census, mut parents) = (Census::new(explorer, &pool), Vec::new());
             for at in 0..3 {
-                let measure =
-                    |trial: &&Trial| trial.answer().map_or(0.0, |answer| measures(answer)[at]);
-                let best = pool.iter().max_by(|one, other| measure(one).total_cmp(&measure(other)));
-                parents.extend(best.filter(|best| measure(best) > 1.0));
+                parents.extend(
+                    record_holder(&pool, at).filter(|best| best.0 > 1.0).map(|best| best.1),
+                );
             }
             let rare: Vec<_> =
                 pool.iter().filter(|it| it.answer().is_some_and(|it| census.is_rare(it))).collect();
@@ -299,10 +305,7 @@ impl<O: Oracle> Planner<'_, O> {
                     let name = &explorer.spec.field(id).name;
                     // A field that has a shape or a relation keeps it.
                     let is_plain = |word: &String| {
-                        subject(word) != name
-                            || word.contains("..")
-                            || word.contains(".letters")
-                            || word.ends_with("=max")
+                        subject(word) != name || narrows(word) || word.ends_with("=max")
                     };
                     if words.iter().all(is_plain) {
                         words
@@ -357,12 +360,8 @@ impl<O: Oracle> Planner<'_, O> {
                 |(at, recipe)| {
                     let mut words = recipe.arguments().to_vec();
                     // The rounds vary more without a shape, and without sizes at their ends.
-                    let is_kept = |word: &String| {
-                        at < PACKS / 2
-                            || subject(word).is_empty()
-                            || word.contains("..")
-                            || word.contains(".letters")
-                    };
+                    let is_kept =
+                        |word: &String| at < PACKS / 2 || subject(word).is_empty() || narrows(word);
                     words.retain(|word| is_kept(word) && !word.ends_with("=max"));
                     set(&mut words, format!("{}=min..{PACK_ROUNDS}", subject(&many)));
                     words.push(many.clone());
@@ -377,9 +376,8 @@ impl<O: Oracle> Planner<'_, O> {
 
     /// Where sizes compete, the pattern of the greatest answer with each of them at its least.
     fn lopsided(&mut self, pool: &[Trial], cap: Option<u32>) -> Vec<Trial> {
-        let greatest = |trial: &&Trial| trial.answer().map_or(0.0, |answer| measures(answer)[0]);
-        let best = pool.iter().max_by(|one, other| greatest(one).total_cmp(&greatest(other)));
-        let Some(best) = best.filter(|_| self.explorer.even_cap().is_some()) else {
+        let Some((_, best)) = record_holder(pool, 0).filter(|_| self.explorer.even_cap().is_some())
+        else {
             return Vec::new();
         };
         let [least, most] =
