@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "5m")]
     budget: Time,
     /// Write at most N cases
-    #[arg(long, value_name = "N", default_value_t = 15)]
+    #[arg(long, value_name = "N", default_value_t = 30)]
     max_cases: usize,
     /// Try at most N mutants of the accepted solutions
     #[arg(long, value_name = "N", default_value_t = 120)]

@@ -25,8 +25,8 @@ impl SpecRecipes {
         seeded(self.0.vary(parent, rng.random()))
     }
 
-    pub(super) fn resized(&self, parent: &Recipe, size: u64) -> StoredRecipe {
-        seeded(self.0.resize(parent, cap(size)))
+    pub(super) fn resized(&self, parent: &Recipe, size: u64, rng: &mut SearchRng) -> StoredRecipe {
+        seeded(self.0.grow(parent, cap(size), rng.random()))
     }
 }
 

@@ -53,7 +53,7 @@ impl Draws<'_> {
             if (own_size == FULL_SIZE) == (size == FULL_SIZE) {
                 return Some(recipes.varied(parent, rng));
             }
-            let resized = recipes.resized(parent, size);
+            let resized = recipes.resized(parent, size, rng);
             let is_varied = rng.random_bool(0.5);
             return Some(if is_varied { recipes.varied(&resized.recipe, rng) } else { resized });
         }

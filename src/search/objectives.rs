@@ -41,6 +41,9 @@ pub(super) enum Measure {
     Rate(usize),
     /// The size of a round whose greatest number has so many hex digits.
     Magnitude(u32),
+    /// The size of a round whose input has numbers of so many bytes, and this class of variety. A
+    /// rare answer comes first with small or equal values, which test little.
+    Values(u32, u32),
     /// The size of a round in which the counter has this bucket of the hits.
     Share(usize, u32),
     /// The greatest magnitude in an answer, among the inputs with that bucket: an unusual shape and
@@ -54,6 +57,8 @@ pub(super) enum Measure {
 pub(super) struct Observation {
     pub(super) bytes: u64,
     pub(super) rounds: usize,
+    /// Some of the input, summed up as an answer is.
+    pub(super) input: Answer,
     pub(super) answer: Answer,
     pub(super) counts: Vec<u64>,
 }
@@ -107,6 +112,11 @@ impl Observation {
             let digits = (peak + 1.0).log(16.0).min(32.0) as u32;
             add("", Measure::Magnitude(digits), size, 0.7 * scale);
         }
+        let [least, greatest] = self.input.range.unwrap_or_default();
+        let bytes = (greatest.max(-least) + 1.0).log(256.0).min(8.0) as u32;
+        let variety =
+            [4, self.input.tokens / 2].iter().filter(|&&it| self.input.different > it).count();
+        add(kind, Measure::Values(bytes, variety as u32), size, 2.0 * scale);
         add("", Measure::Length, answer.tokens as f64 / rounds, 1.0);
         add("", Measure::Variety, answer.different as f64, 1.5);
 
@@ -157,6 +167,7 @@ impl Objective {
                 format!("the most work at {}", place(counter))
             }
             Measure::Magnitude(_) => "the largest input with an answer of its magnitude".into(),
+            Measure::Values(..) => "the largest input with such values".into(),
             Measure::Peak(counter, _) => {
                 format!("the greatest answer for its hits at {}", place(counter))
             }

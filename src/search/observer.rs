@@ -11,6 +11,9 @@ use crate::judge::case_judge::Allowed;
 use crate::judge::suite::Test;
 use crate::run::Counted;
 
+/// How much of an input, from after its sizes, tells what its values are like.
+const SAMPLE_BYTES: usize = 8 << 10;
+
 pub(super) struct Observer<'a> {
     search: &'a SearchContext<'a>,
     has_rounds: bool,
@@ -37,8 +40,10 @@ impl<'a> Observer<'a> {
 
     pub(super) fn scores(&self, test: &Test) -> Result<Vec<Score>> {
         let answer = Answer::of(&test.answer.read()?);
+        let text = test.input.read()?;
+        let input = Answer::of(&text[text.len() / 8..][..(text.len() * 7 / 8).min(SAMPLE_BYTES)]);
         let rounds = match self.search.spec().filter(|_| self.has_rounds && answer.tokens > 1) {
-            Some(spec) => rounds(spec, &test.input.read()?).len(),
+            Some(spec) => rounds(spec, &text).len(),
             None => 1,
         };
         let judge = self.search.judge()?;
@@ -47,7 +52,7 @@ impl<'a> Observer<'a> {
             judge.counts(counted, test, *allowed).ok().flatten()
         });
         let counts = counts.flatten().collect();
-        Ok(Observation { bytes: test.input.length, rounds, answer, counts }.scores())
+        Ok(Observation { bytes: test.input.length, rounds, input, answer, counts }.scores())
     }
 
     /// The branch that a counter stands for.

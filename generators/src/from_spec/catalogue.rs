@@ -93,7 +93,10 @@ pub(super) fn joint_shapes(model: &Model, id: FieldId) -> Vec<Shape> {
         }
         Some(Structure::Points { geometry, .. }) if geometry.convex => vec![Shape::Convex],
         Some(Structure::Points { geometry, .. }) => (points::SHAPES.iter().copied())
-            .filter(|&shape| shape != Shape::Collinear || !(geometry.general || geometry.polygon))
+            .filter(|&shape| {
+                !matches!(shape, Shape::Collinear | Shape::TwoLines)
+                    || !(geometry.general || geometry.polygon)
+            })
             .collect(),
         Some(Structure::Tuples(_)) | None if model.plane_of(id).is_some() => {
             points::SHAPES[1..].to_vec()
@@ -180,7 +183,15 @@ pub(super) fn options(spec: &Spec, model: &Model, id: FieldId) -> Vec<&'static s
     options.extend(is_joint.then_some("shuffle"));
     options
         .extend((!matches!(field.kind, Kind::Real { .. } | Kind::Big { .. })).then_some("change"));
+    options.extend(["scale", "shift"].into_iter().filter(|_| is_quantity(spec, model, id)));
     options
+}
+
+/// Whether a field is an integer that neither counts nor labels anything.
+pub(super) fn is_quantity(spec: &Spec, model: &Model, id: FieldId) -> bool {
+    let kind = &spec.field(id).kind;
+    let bounds = kind.bounds().into_iter().flat_map(|it| it.low.fields().chain(it.high.fields()));
+    matches!(kind, Kind::Int(_)) && !bounds.chain([id]).any(|it| is_size(spec, model, it))
 }
 
 pub(super) fn relations(spec: &Spec, id: FieldId) -> &'static [(&'static str, Relation)] {

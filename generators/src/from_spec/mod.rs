@@ -25,6 +25,7 @@ mod model;
 mod plan;
 mod prepared;
 mod repair;
+mod rescale;
 mod sampler;
 mod steering;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use caseforge_validators::{Decimal, Spec, compare_big, nearest, printable};
 use super::catalogue;
 use super::intervals::{End, Range};
 use super::model::Model;
+use super::rescale::Rescale;
 use crate::RequestError;
 use crate::parameter::scaled;
 use crate::random::Density;
@@ -40,6 +41,7 @@ pub(super) struct Steer {
     pub(super) mostly: Option<i64>,
     /// The shape of a string's length.
     pub(super) scale: Option<Shape>,
+    pub(super) rescale: Option<Rescale>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -202,6 +204,12 @@ impl Steer {
                 once(&mut self.scale, named(text, &scales)?, "a length")
             }
             ("change", _) => once(&mut self.change, named(text, PLACES)?, "a change"),
+            ("scale" | "shift", _) => {
+                let shifts = [("min", Rescale::Shift(End::Min)), ("max", Rescale::Shift(End::Max))];
+                let known =
+                    if option == "scale" { &[("max", Rescale::Scale)] } else { &shifts[..] };
+                once(&mut self.rescale, named(text, known)?, "a scale or a shift")
+            }
             ("mostly", kind) => {
                 let value = match kind {
                     Kind::Word(words) => {

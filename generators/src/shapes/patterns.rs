@@ -41,9 +41,28 @@ impl Builder {
 }
 
 impl Graph {
-    /// Of a relaxation graph: how many ways lead from the first vertex to the hub after them.
-    fn ways(self) -> u64 {
-        (self.vertices.saturating_sub(2) / 2).min(self.edges as u64 / 3)
+    /// Of a relaxation graph: how many steps each of its three chains has.
+    fn steps(self) -> u64 {
+        let (n, m) = (self.vertices, self.edges as u64);
+        let spare = if self.rules.connected { (m + 1).saturating_sub(n) / 4 } else { m };
+        (n.saturating_sub(2) / 10).min(m / 18).min(spare)
+    }
+
+    /// Every step of two chains finds a shorter way to a hub, whose leaves are then scanned again.
+    /// The first has dead ends that hold the front of a queue which puts small labels first. The
+    /// second is queued at once, by long edges from its start, and so under keys that go stale. After
+    /// the hub comes a chain with shortcuts that nearly tie, where a depth-first order is exponential.
+    fn relaxation(self, builder: &mut Builder, random: &mut Random) {
+        let steps = self.steps();
+        let (fork, hub) = (3 * steps, 4 * steps + 1);
+        let last = (hub + steps).min(self.vertices - 1);
+        for at in (0..fork).step_by(3) {
+            builder.extend([[at, at + 1], [at, at + 2], [at + 1, at + 3], [at, hub]].into_iter());
+        }
+        builder.extend((fork..last).map(|at| [at, at + 1]));
+        builder.extend((fork + 2..hub).flat_map(|at| [[fork, at], [at - 1, hub]]));
+        builder.extend((hub + 4..=last).map(|at| [at - 2 - random.below(2), at]));
+        builder.extend((last + 1..self.vertices).rev().map(|leaf| [hub, leaf]));
     }
 
     /// `None` for a shape that is no pattern. A graph that must be connected begins with a path.
@@ -98,14 +117,7 @@ impl Graph {
                 }
                 builder.add(here, 0);
             }
-            Shape::Relaxation => {
-                let hub = self.ways() + 1;
-                let leaves = (hub + 1..n).rev().map(|leaf| [hub, leaf]);
-                builder.extend(
-                    (1..hub).map(|way| [0, way]).chain([[hub - 1, hub.min(n - 1)]]).chain(leaves),
-                );
-                builder.extend((1..hub - 1).map(|way| [way, hub]));
-            }
+            Shape::Relaxation => self.relaxation(&mut builder, random),
             _ => return None,
         }
         Some(builder.edges)
@@ -119,15 +131,18 @@ impl Graph {
         (light, high): (i64, i64),
         random: &mut Random,
     ) -> i64 {
-        let (hub, [near, far]) =
-            (self.ways() as i64 + 1, [from.min(to), from.max(to)].map(i64::from));
-        match shape {
-            Shape::AntiSpfa if far - near == 1 => light,
+        let [near, far] = [from.min(to), from.max(to)].map(i64::from);
+        let (steps, gap) = (self.steps() as i64, far - near);
+        let (fork, hub) = (3 * steps, 4 * steps + 1);
+        let weight = match shape {
+            Shape::AntiSpfa if gap == 1 => light,
             Shape::AntiSpfa => random.between(light, high),
-            // Each way is found later than the one before it, and is shorter.
-            _ if near == 0 && far < hub => far.clamp(light, high),
-            _ if far == hub => (2 * (hub - near)).clamp(light, high),
-            _ => random.between(light.max(high / 2), high),
-        }
+            _ if far == hub => 2 * gap,
+            _ if near == fork && far < hub && gap > 1 => 2 * hub + far,
+            _ if far > hub + steps || gap > 3 => random.between(light.max(high / 2), high),
+            _ if near > hub && gap > 1 => gap + random.between(-1, 1),
+            _ => gap,
+        };
+        weight.clamp(light, high)
     }
 }

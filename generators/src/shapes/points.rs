@@ -4,7 +4,7 @@ use super::Shape;
 use crate::random::{Random, Scramble};
 
 pub(crate) const SHAPES: &[Shape] =
-    &[Shape::Uniform, Shape::Convex, Shape::Collinear, Shape::General];
+    &[Shape::Uniform, Shape::Convex, Shape::Collinear, Shape::General, Shape::TwoLines];
 
 pub(crate) type Point = [i64; 2];
 
@@ -18,6 +18,7 @@ pub(crate) fn sample(
     match shape {
         Shape::Convex if count >= 3 => convex(count, room, random),
         Shape::Collinear => collinear(count, room, random),
+        Shape::TwoLines if count >= 2 => (0..20).find_map(|_| two_lines(count, room, random)),
         Shape::General if count >= 3 => {
             general(count, room, random).or_else(|| convex(count, room, random))
         }
@@ -100,6 +101,14 @@ fn collinear(count: usize, room: Point, random: &mut Random) -> Option<Vec<Point
     }
     step[1] *= random.pick(&[1, -1]);
     stretch((0..count as i64).map(|at| step.map(|side| side * at)).collect(), room, random)
+}
+
+/// `None` also if they happen to share a point.
+fn two_lines(count: usize, room: Point, random: &mut Random) -> Option<Vec<Point>> {
+    let few =
+        [count / 2, 1 + random.magnitude(count as u64 / 2 - 1) as usize][random.within(0..=1)];
+    let points = [collinear(count - few, room, random)?, collinear(few, room, random)?].concat();
+    (foldhash::HashSet::from_iter(&points).len() == count).then_some(points)
 }
 
 /// Counterclockwise. Its sides are short vectors of different directions, and their opposites.

@@ -11,6 +11,7 @@ pub(crate) enum Relation {
     Rotated,
     Part,
     Subsequence,
+    Complement,
     Element,
     Near,
     Multiple,
@@ -26,12 +27,12 @@ pub(crate) enum Relation {
 pub(crate) const RELATIONS: &[(&str, Relation)] = &[
     ("copy", Relation::Copy), ("shuffled", Relation::Shuffled), ("reversed", Relation::Reversed),
     ("sorted", Relation::Sorted), ("rotated", Relation::Rotated), ("part", Relation::Part),
-    ("subsequence", Relation::Subsequence), ("element", Relation::Element),
-    ("near", Relation::Near), ("multiple", Relation::Multiple), ("pair-sum", Relation::PairSum),
+    ("subsequence", Relation::Subsequence), ("complement", Relation::Complement),
+    ("element", Relation::Element), ("near", Relation::Near), ("multiple", Relation::Multiple), ("pair-sum", Relation::PairSum),
     ("difference", Relation::Difference), ("part-sum", Relation::PartSum),
     ("total", Relation::Total), ("half", Relation::Half),
 ];
-pub(crate) const OF_STRINGS: usize = 7;
+pub(crate) const OF_STRINGS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -63,7 +64,15 @@ impl Place {
 impl Relation {
     /// Whether it rearranges all of its source, and so wants as many values.
     pub(crate) fn keeps_length(self) -> bool {
-        matches!(self, Self::Copy | Self::Shuffled | Self::Reversed | Self::Sorted | Self::Rotated)
+        matches!(
+            self,
+            Self::Copy
+                | Self::Shuffled
+                | Self::Reversed
+                | Self::Sorted
+                | Self::Rotated
+                | Self::Complement
+        )
     }
 
     /// `length` values from a source that is not empty. One that is too short is repeated.
@@ -83,6 +92,9 @@ impl Relation {
                 .min(count.saturating_sub(length)),
             _ => 0,
         };
+        let mut symbols = if self == Self::Complement { source.to_vec() } else { Vec::new() };
+        symbols.sort_unstable();
+        symbols.dedup();
         let mut next = 0;
         let one = |place: usize| {
             let mut two = || {
@@ -102,6 +114,10 @@ impl Relation {
                     }
                     next += 1;
                     at(next - 1)
+                }
+                Self::Complement => {
+                    let rank = symbols.partition_point(|&it| it < source[place % count]);
+                    symbols[symbols.len() - 1 - rank].into()
                 }
                 Self::Element => at(two().0),
                 Self::Near => at(two().0) + i128::from(random.between(-1, 1)),

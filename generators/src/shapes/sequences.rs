@@ -16,7 +16,8 @@ pub(crate) const ORDERS: &[Shape] = &[
 #[rustfmt::skip]
 pub(crate) const REPEATS: &[Shape] = &[
     Shape::Periodic, Shape::Blocks, Shape::Walk, Shape::Pairs, Shape::Skewed, Shape::Pool,
-    Shape::Compact, Shape::Opposites, Shape::Multiples,
+    Shape::Compact, Shape::Opposites, Shape::Multiples, Shape::LongHead, Shape::LongMiddle,
+    Shape::LongTail,
 ];
 
 impl Array {
@@ -32,12 +33,23 @@ impl Array {
         let fit = |value: i128| value.clamp(low.into(), high.into()) as i64;
         let zero = 0.clamp(low, high);
         match shape {
-            Shape::Periodic | Shape::Blocks => {
+            Shape::Periodic
+            | Shape::Blocks
+            | Shape::LongHead
+            | Shape::LongMiddle
+            | Shape::LongTail => {
                 let count =
                     parameter.unwrap_or_else(|| 2 + random.magnitude(6) as usize).min(length);
                 let pattern = some(count, random);
-                let place = |at: usize| {
-                    if shape == Shape::Periodic { at % count } else { at * count / length }
+                // All the room goes to one element.
+                let padded =
+                    |at: usize, long: usize| at.min(long).max(at.saturating_sub(length - count));
+                let place = |at: usize| match shape {
+                    Shape::Periodic => at % count,
+                    Shape::Blocks => at * count / length,
+                    Shape::LongHead => padded(at, 0),
+                    Shape::LongMiddle => padded(at, count / 2),
+                    _ => padded(at, count - 1),
                 };
                 (0..length).map(|at| pattern[place(at)]).collect()
             }

@@ -20,6 +20,7 @@ shapes! {
     Blocks "blocks", Walk "walk", Mountain "mountain", Valley "valley",
     NearlySorted "nearly-sorted", Progression "progression", Pairs "pairs", Skewed "skewed",
     Pool "pool", Compact "compact", Opposites "opposites", OneCycle "one-cycle",
+    LongHead "long-head", LongMiddle "long-middle", LongTail "long-tail",
     // Numbers, alone or in arrays.
     Small "small", Middle "middle", Large "large", Zero "zero", Powers "powers", Primes "primes",
     Semiprimes "semiprimes", Smooth "smooth", Multiples "multiples", Carries "carries",
@@ -43,5 +44,5 @@ shapes! {
     // Grids.
     Density "density", Maze "maze", Snake "snake", Spiral "spiral", Rooms "rooms", Ring "ring",
     // Points.
-    Convex "convex", Collinear "collinear", General "general",
+    Convex "convex", Collinear "collinear", General "general", TwoLines "two-lines",
 }

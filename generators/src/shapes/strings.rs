@@ -14,6 +14,7 @@ pub(crate) const SHAPES: &[Shape] = &[
 #[rustfmt::skip]
 pub(crate) const ARRAY_SHAPES: &[Shape] = &[
     Shape::Reversed, Shape::Blocks, Shape::Pairs, Shape::Skewed, Shape::Mountain, Shape::Permutation,
+    Shape::LongHead, Shape::LongMiddle, Shape::LongTail,
 ];
 
 pub(crate) const BRACKET_SHAPES: &[Shape] = &[Shape::Brackets, Shape::Nested, Shape::Flat];

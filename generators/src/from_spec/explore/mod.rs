@@ -3,6 +3,7 @@
 //! A recipe's words describe an input of any size: `.cap` alone says how large it is, and `.seed`
 //! keeps its patterns the same at every size. So what is found cheaply on a small input can be grown.
 
+mod growth;
 mod roles;
 mod words;
 
@@ -17,9 +18,13 @@ use super::prepared::Prepared;
 use crate::random::Random;
 use crate::shapes::relations::PLACES;
 use crate::{Recipe, RequestError};
+pub(super) use growth::{RESCALES, TILINGS};
 pub(super) use roles::Role;
 use words::Theme;
 pub(super) use words::worth;
+
+/// Up to this cap, an input is one that a person could write by hand.
+const TINY: u32 = 20;
 
 /// A random `spec` recipe whose sizes are at most `size`, or as small as the spec allows.
 pub(crate) fn explore(spec: &Arc<Spec>, size: u32, seed: u64) -> Recipe {
@@ -66,9 +71,11 @@ impl Explorer {
 
     /// A random recipe whose sizes are at most `cap`, or else at their limits.
     pub fn recipe(&self, cap: Option<u32>, seed: u64) -> Recipe {
-        let mut words = Vec::from_iter(cap.map(|cap| format!(".cap={}", cap.max(1))));
-        words = self.completed(words, &mut Random::new(seed));
-        self.checked(words, 0)
+        let (words, random) =
+            (cap.map(|cap| format!(".cap={}", cap.max(1))), &mut Random::new(seed));
+        let recipe = self.checked(self.completed(Vec::from_iter(words), random), 0);
+        let rescaled = random.one_in(6).then(|| self.rescaled(&recipe, random.pick(&RESCALES)));
+        rescaled.flatten().unwrap_or(recipe)
     }
 
     /// A recipe with the words of one field drawn again, one value changed, or another seed.
@@ -78,6 +85,10 @@ impl Explorer {
         let Some(id) = (!named.is_empty()).then(|| random.pick(&named)) else {
             return recipe.clone();
         };
+        let rescaled = random.one_in(7).then(|| self.rescaled(recipe, random.pick(&RESCALES)));
+        if let Some(rescaled) = rescaled.flatten().filter(|it| it != recipe) {
+            return rescaled;
+        }
         let name = &self.spec.field(id).name;
         match random.below(10) {
             0..=1 => set(&mut words, format!(".seed={}", random.below(1_000_000))),
@@ -86,41 +97,12 @@ impl Explorer {
             }
             turn => {
                 // Either the field's range or its other words stay, unless all are drawn again.
-
                 let is_drawn = |word: &String| turn < 5 || narrows(word) == (turn == 5);
                 words.retain(|word| subject(word) != name || !is_drawn(word));
                 let new = self.words(id, Theme::new(cap_of(&words), random), &words, random);
                 words.extend(new.into_iter().filter(is_drawn));
             }
         }
-        self.checked(words, 0)
-    }
-
-    /// The same pattern at another size.
-    pub fn resize(&self, recipe: &Recipe, cap: Option<u32>) -> Recipe {
-        let mut words = recipe.arguments().to_vec();
-        words.retain(|word| !word.starts_with(".cap=") && !word.starts_with(".size="));
-        // A size that was left to chance would hardly ever be large.
-        for id in self
-            .named()
-            .into_iter()
-            .filter(|_| cap_of(recipe.arguments()).is_some_and(|old| old <= 20))
-        {
-            let name = &self.spec.field(id).name;
-            let is_steered = |word: &String| {
-                ["=max", "=min", ".length="]
-                    .iter()
-                    .any(|rest| word.starts_with(&format!("{name}{rest}")))
-            };
-            let is_size = match self.roles[id.0] {
-                Role::Edges(ends) => !self.is_shaped(ends[0], &words),
-                role => matches!(role, Role::Size | Role::Text),
-            };
-            if is_size && !words.iter().any(is_steered) {
-                words.push(format!("{name}=max"));
-            }
-        }
-        words.extend(cap.map(|cap| format!(".cap={}", cap.max(1))));
         self.checked(words, 0)
     }
 
@@ -149,7 +131,7 @@ impl Explorer {
         for id in self
             .named()
             .into_iter()
-            .filter(|_| cap_of(&words).is_none_or(|cap| cap > 20))
+            .filter(|_| cap_of(&words).is_none_or(|cap| cap > TINY))
             .collect::<Vec<_>>()
         {
             let name = &self.spec.field(id).name;

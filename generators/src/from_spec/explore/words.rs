@@ -2,7 +2,7 @@
 
 use caseforge_validators::ir::{FieldId, Kind};
 
-use super::{Explorer, Role};
+use super::{Explorer, Role, TINY};
 use crate::from_spec::catalogue::{is_dependent, joint_shapes, shapes, sources};
 use crate::from_spec::intervals::Range;
 use crate::random::Random;
@@ -20,14 +20,15 @@ const VALUES: Table = &[
     ("compact", 4), ("mountain", 3), ("valley", 3), ("zigzag", 3), ("nearly-sorted", 3),
     ("skewed", 3), ("pairs", 3), ("pool", 3), ("small", 3), ("primes", 3), ("smooth", 3),
     ("powers", 3), ("min", 3), ("max", 4), ("walk", 2), ("opposites", 2), ("multiples", 2),
-    ("semiprimes", 2), ("carries", 2), ("squares", 2), ("zero", 2),
+    ("semiprimes", 2), ("carries", 2), ("squares", 2), ("zero", 2), ("long-head", 2),
+    ("long-middle", 3), ("long-tail", 2),
 ];
 #[rustfmt::skip]
 const LABELS: Table = &[
     ("sorted", 6), ("reversed", 6), ("permutation", 6), ("progression", 5), ("extremes", 5),
     ("min", 5), ("max", 5), ("constant", 4), ("few", 4), ("large", 4), ("one-cycle", 4),
     ("small", 3), ("pool", 2), ("pairs", 2), ("skewed", 2), ("nearly-sorted", 2), ("periodic", 2),
-    ("zigzag", 2), ("mountain", 2), ("blocks", 2),
+    ("zigzag", 2), ("mountain", 2), ("blocks", 2), ("long-head", 1), ("long-middle", 1), ("long-tail", 1),
 ];
 #[rustfmt::skip]
 const SCALARS: Table = &[
@@ -50,19 +51,21 @@ const GRAPHS: Table = &[
 const TEXTS: Table = &[
     ("constant", 12), ("periodic", 8), ("few", 6), ("palindrome", 5), ("sorted", 5), ("nested", 8),
     ("brackets", 8), ("flat", 6), ("thue-morse", 5), ("fibonacci", 4), ("blocks", 5), ("skewed", 4),
-    ("reversed", 4), ("pairs", 3), ("permutation", 2), ("mountain", 1),
+    ("reversed", 4), ("pairs", 3), ("permutation", 2), ("mountain", 1), ("long-head", 3),
+    ("long-middle", 4), ("long-tail", 3),
 ];
 #[rustfmt::skip]
 const GRIDS: Table = &[
     ("density", 12), ("snake", 8), ("maze", 6), ("spiral", 5), ("min", 6), ("max", 4), ("rooms", 3),
     ("ring", 2), ("uniform", 3),
 ];
-const POINTS: Table = &[("convex", 7), ("collinear", 7), ("general", 2)];
+const POINTS: Table = &[("convex", 7), ("collinear", 7), ("two-lines", 5), ("general", 2)];
 const OPERATIONS: Table = &[("sorted", 3), ("reversed", 3), ("blocks", 3), ("periodic", 2)];
 #[rustfmt::skip]
 const OF_ARRAYS: Table = &[
     ("copy", 5), ("shuffled", 6), ("element", 7), ("near", 4), ("reversed", 3), ("sorted", 3),
     ("part", 4), ("subsequence", 3), ("rotated", 3), ("pair-sum", 2), ("part-sum", 2), ("multiple", 1),
+    ("complement", 1),
 ];
 #[rustfmt::skip]
 const OF_SCALARS: Table = &[
@@ -72,6 +75,7 @@ const OF_SCALARS: Table = &[
 #[rustfmt::skip]
 const OF_TEXTS: Table = &[
     ("part", 8), ("copy", 5), ("subsequence", 6), ("shuffled", 5), ("rotated", 4), ("reversed", 4), ("sorted", 1),
+    ("complement", 1),
 ];
 
 /// What all fields of one recipe share, so that their values meet.
@@ -85,13 +89,14 @@ pub(super) struct Theme {
 
 impl Theme {
     pub(super) fn new(cap: Option<u32>, random: &mut Random) -> Self {
-        let is_tiny = cap.is_some_and(|cap| cap <= 20);
+        let is_tiny = cap.is_some_and(|cap| cap <= TINY);
         let reach =
             random.pick(&[1, 2, 2, 3, 3, 4, 5, 8, 10, 20, 100, 1000][usize::from(!is_tiny)..]);
         let values = match random.below(if is_tiny { 12 } else { 32 }) {
             0..=6 => Some(Range::new(-reach, reach)),
             7..=8 => Some(Range::new(0, reach)),
             9 => Some(Range::new(-reach, -1)),
+            10 => Some(Range::new(1, reach.min(3))),
             _ => None,
         };
         let letters = random.pick(&[1, 2, 2, 2, 3, 3, 4, 0, 0, 0][..if is_tiny { 8 } else { 10 }]);
@@ -108,6 +113,7 @@ pub(crate) fn worth(role: Role, word: &str) -> u32 {
     match (option, value.split_once(':'), role) {
         (".change", ..) => 4,
         (".mostly", ..) => 7,
+        (".scale" | ".shift", ..) => 0,
         (".shuffle" | ".density" | ".length", ..) => 4,
         ("", Some((relation, _)), _) => {
             find(&[if role == Role::Scalar { OF_SCALARS } else { OF_TEXTS }, OF_ARRAYS], relation)
@@ -238,10 +244,12 @@ impl Chooser<'_> {
         // Too few values for a distinct array would make it short.
         let is_distinct =
             own.order.distinct || own.within.distinct || model.structure_of(self.id).is_some();
+        // A small plane has room enough, and many points on a line.
+        let is_widened = is_distinct && model.plane_of(self.id).is_none();
         let Some(part) = self.theme.values.filter(|_| self.theme.is_tiny || !is_distinct) else {
             return;
         };
-        let times = Range::point(if is_distinct { 4 * times + 8 } else { times });
+        let times = Range::point(if is_widened { 4 * times + 8 } else { times });
         let part = match part
             .times(times)
             .plus(Range::point(0.clamp(whole.low, whole.high)))
@@ -252,8 +260,10 @@ impl Chooser<'_> {
             }
             part => part,
         };
+        // What a size bounds may be a length or a count as well as a label.
+        let is_label = self.explorer.roles[self.id.0] == Role::Labels && !is_distinct;
         if part != whole
-            && own.bounds.is_empty()
+            && (own.bounds.is_empty() || is_label && self.percent(60))
             && !is_dependent(spec, model, self.id)
             && self.percent(88)
         {
@@ -326,6 +336,13 @@ impl Chooser<'_> {
                     .iter()
                     .any(|it| it.ends_with("=anti-spfa") || it.ends_with("=relaxation"))
                     && !model.regions[model.fields[self.id.0].region].structures.is_empty() => {}
+            Role::Values
+                if model
+                    .plane_of(self.id)
+                    .is_some_and(|it| self.explorer.is_shaped(it[0], earlier)) =>
+            {
+                self.narrow(2)
+            }
             Role::Values => self.values(VALUES),
             Role::Labels
                 if model
@@ -373,8 +390,11 @@ impl Chooser<'_> {
                     self.one_of(&[".shuffle=no", "", ""]);
                 }
             }
-            Role::Points if self.shape(POINTS, 45) => self.narrow(2),
-            Role::Points if model.structure_of(self.id).is_some() => self.narrow(2),
+            Role::Points if self.shape(POINTS, 45) => {
+                self.narrow(2);
+                self.change(25);
+            }
+            Role::Points if model.structure_of(self.id).is_some() => self.narrow(1),
             Role::Points => self.values(VALUES),
             // The end of a narrowed range is narrowed with it.
             Role::Follower => {

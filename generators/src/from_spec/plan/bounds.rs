@@ -51,6 +51,7 @@ impl Explorer {
         );
         all.extend(self.even_cap().map(|cap| [most.clone(), vec![format!(".cap={cap}")]].concat()));
         all.extend(self.slow_path_recipes());
+        all.extend(self.colliding_strings());
         // One size at its least, since a product or a sum may keep the others from their greatest.
         for at in (0..most.len()).filter(|_| most.len() > 1).take(3) {
             all.push([&most[..at], &self.sizes_at("min")[at..=at], &most[at + 1..]].concat());
@@ -80,7 +81,26 @@ impl Explorer {
         let light = self.all_at("zero", |role| role == Role::Values);
         let ties =
             [ends.concat(), edges, shaped("cycle"), light, vec![".cap=1000".into()]].concat();
-        slow.into_iter().chain([ties]).collect()
+        // The longest distances, of either sign.
+        let weights = ids(&self.spec).filter(|id| self.roles[id.0] == Role::Values);
+        let is_signed = weights.map(|id| self.model.ranges[id.0].low).any(|low| low < 0);
+        let long = ["max", "min"].into_iter().take(1 + usize::from(is_signed)).map(|end| {
+            [ends.concat(), shaped("path"), self.all_at(end, |role| role == Role::Values)].concat()
+        });
+        slow.into_iter().chain([ties]).chain(long).collect()
+    }
+
+    /// Two strings that differ everywhere, and yet have one polynomial hash modulo 2^64.
+    fn colliding_strings(&self) -> Option<Words> {
+        let mut texts = self.named().into_iter().filter(|id| self.roles[id.0] == Role::Text);
+        let [one, other] = [texts.next()?, texts.next()?].map(|id| &self.spec.field(id).name);
+        let cap = self.power_of_two().filter(|&cap| cap >= 2048)?;
+        let words = [
+            format!("{one}=thue-morse"),
+            format!("{other}=complement:{one}"),
+            format!(".cap={cap}"),
+        ];
+        Some([self.sizes_at("max"), words.into()].concat())
     }
 
     /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.

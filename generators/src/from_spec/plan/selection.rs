@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::trial::{Reply, Trial};
 use crate::Answer;
-use crate::from_spec::explore::{Explorer, Role, subject, worth};
+use crate::from_spec::explore::{Explorer, RESCALES, Role, subject, worth};
 
 /// Something that a case has, and what it is worth the first time.
 type Feature = (String, u32);
@@ -14,6 +14,8 @@ const RARE_KIND: u32 = 60;
 const USUAL_KIND: u32 = 16;
 const EXTREME_ANSWER: u32 = 60;
 const NEAR_MISS: u32 = 50;
+
+const RESCALED: u32 = 18;
 
 const UNBIASED: usize = 100;
 
@@ -100,6 +102,14 @@ impl<'e> Census<'e> {
         }
     }
 
+    /// An input that has come out far too small shows little of its recipe, and tests no speed.
+    fn is_stunted(&self, trial: &Trial) -> bool {
+        let ends = trial.ends.iter().zip(&self.explorer.roles);
+        let sizes = ends.filter(|it| matches!(it.1, Role::Size | Role::Text));
+        12 * trial.bytes < self.usual_bytes
+            || sizes.filter_map(|it| Some(it.0.as_ref()?[1])).max().is_some_and(|size| size < 3)
+    }
+
     fn features(&self, trial: &Trial) -> Vec<Feature> {
         let Explorer { spec, roles, .. } = self.explorer;
         let credit = trial.answer().map_or(10, |answer| self.credit(answer));
@@ -122,6 +132,10 @@ impl<'e> Census<'e> {
                 .map(|other| (format!("{word} {}", other.0), worth * other.1 * credit / 150));
             features.extend(pairs);
         }
+        // These come on all fields together, and count once.
+        let is_used =
+            |how: &&&str| trial.recipe.arguments().iter().any(|word| word.ends_with(**how));
+        strong.extend(RESCALES.iter().filter(is_used).map(|how| (*how, RESCALED)));
         let Some(answer) = trial.answer() else { return features };
         let kind = &answer.first;
         if self.is_trivial(answer) {
@@ -197,9 +211,22 @@ impl Selection {
                 // A kind of answer is worth having several times, and a word hardly twice.
                 100 * worth / (1 + if feature.starts_with("first ") { had } else { 4 * had })
             };
-            // An input that has come out far too small tests no speed.
-            let size = |at: usize| if 12 * pool[at].bytes < census.usual_bytes { 1 } else { 4 };
-            let score = |&at: &usize| size(at) * features[at].iter().map(gain).sum::<u32>();
+            // A program that always prints one verdict must not pass most of the cases.
+            let is_crowded = |answer: &Answer| {
+                let alike = self
+                    .chosen
+                    .iter()
+                    .filter_map(Trial::answer)
+                    .filter(|it| it.first == answer.first);
+                (answer.range.is_none() || is_blank(answer))
+                    && answer.different == 1
+                    && 2 * alike.count() > self.chosen.len()
+            };
+            let share = |trial: &Trial| {
+                16 >> (2 * u32::from(census.is_stunted(trial))
+                    + 2 * u32::from(trial.answer().is_some_and(is_crowded)))
+            };
+            let score = |&at: &usize| share(&pool[at]) * features[at].iter().map(gain).sum::<u32>();
             let Some(best) = (0..pool.len()).rev().max_by_key(score) else { return };
             features.remove(best);
             self.add(census, pool.remove(best));

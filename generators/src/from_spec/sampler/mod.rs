@@ -213,7 +213,8 @@ pub(super) fn input_within(
         peak_work: 0,
         waste: 0,
     };
-    (sampler.input(), sampler.effort())
+    let record = sampler.input().and_then(|it| super::rescale::apply(spec, &prepared.steering, it));
+    (record, sampler.effort())
 }
 
 fn has_repeat(step: &Step) -> bool {

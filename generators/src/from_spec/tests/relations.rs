@@ -91,3 +91,74 @@ fn the_smallest_instances_are_all_there_once() {
     let triples = (0..27).map(|at| vec![at / 9 + 1, at / 3 % 3 + 1, at % 3 + 1]);
     assert!(triples.into_iter().all(|triple| arrays.contains(&triple)));
 }
+
+#[test]
+fn fields_share_one_factor_or_offset() {
+    let words = "n=max k=7 a=1..4 b=2..10 .seed=1";
+    let plain = lines(ARRAYS, words);
+    let mapped = |map: fn(i64) -> i64| -> Vec<Vec<_>> {
+        plain[1..].iter().map(|line| line.iter().copied().map(map).collect()).collect()
+    };
+    let scaled = lines(ARRAYS, &format!("{words} a.scale=max b.scale=max k.scale=max"));
+    assert_eq!(scaled[0], [50, 700_000_000]);
+    assert_eq!(scaled[1..], mapped(|it| it * 100_000_000));
+    let shifted = lines(ARRAYS, &format!("{words} a.shift=max b.shift=max"));
+    assert_eq!(shifted[1..], mapped(|it| it + 999_999_990));
+    assert_eq!(lines(ARRAYS, "n=max a.shift=max .seed=1"), lines(ARRAYS, "n=max .seed=1"));
+
+    let ranges = "lines 5 { l: -99..99, r: l..99 }";
+    let refusal = run(ranges, "l=1..3 r=4..5 l.scale=max", 0).unwrap_err().to_string();
+    assert!(refusal.contains("all the fields that are compared"), "{refusal}");
+    assert!(run(ARRAYS, "n.scale=max", 0).unwrap_err().to_string().contains("no such option"));
+}
+
+#[test]
+fn a_tiny_instance_is_padded_and_a_string_is_complemented() {
+    let tiny = lines(ARRAYS, "n=max .cap=3 .seed=5").swap_remove(1);
+    for (shape, places) in
+        [("head", [0, 0, 0, 1, 2]), ("middle", [0, 1, 1, 1, 2]), ("tail", [0, 1, 2, 2, 2])]
+    {
+        let made = lines(ARRAYS, &format!("n=5 a=long-{shape} a.period=3 .seed=5"));
+        assert_eq!(made[1], places.map(|at| tiny[at]));
+    }
+    let strings = "line s: string \"a-z\" length 1..9\nline t: string \"a-z\" length 1..9";
+    assert_eq!(run(strings, "s.text=axbxa t=complement:s", 0).unwrap().1, "axbxa\nxabax\n");
+}
+
+#[test]
+fn a_relaxation_graph_is_slow_for_each_order_of_the_queue() {
+    let spec = "line n: 2..4000, m: 1..4000\nlines m { u: 1..n, v: 1..n, w: 0..1e9 }\n\
+                require simple_digraph(n, u, v)";
+    let mut arcs = vec![Vec::new(); 4001];
+    for edge in &lines(spec, "n=max m=max u=relaxation u.shuffle=inner")[1..] {
+        arcs[edge[0] as usize].push((edge[1] as usize, edge[2]));
+    }
+    for order in ["first in", "small label first", "stale keys"] {
+        let (mut distances, mut scans) = (vec![i64::MAX; 4001], 0);
+        let mut queue = std::collections::VecDeque::from([(0, 1)]);
+        distances[1] = 0;
+        while let Some((_, from)) = queue.pop_front().filter(|_| scans < 100_000) {
+            for &(to, weight) in &arcs[from] {
+                let distance = distances[from] + weight;
+                scans += 1;
+                if distance >= distances[to] {
+                    continue;
+                }
+                distances[to] = distance;
+                let place = match order {
+                    "stale keys" => queue.partition_point(|it| it.0 < distance),
+                    "small label first"
+                        if queue.front().is_some_and(|it| distance <= distances[it.1]) =>
+                    {
+                        0
+                    }
+                    _ => queue.len(),
+                };
+                if queue.iter().all(|it| it.1 != to) {
+                    queue.insert(place, (distance, to));
+                }
+            }
+        }
+        assert!(scans >= 100_000, "{order}: {scans} scans of 4000 edges");
+    }
+}
