@@ -207,9 +207,7 @@ pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
     };
     let is_built =
         !matches!(model.structure_of(id), None | Some(Structure::Graph { is_required: false, .. }));
-    let may_wait = is_single(id)
-        && !is_bound(spec, id)
-        && ir::requirements(spec).iter().all(|it| it.condition.fields().all(|named| named != id));
+    let may_wait = is_single(id) && !is_bound(spec, id) && !is_constrained(spec, id);
     let suits = |&other: &FieldId| {
         let source = spec.field(other);
         let is_earlier = other < id && field.path.starts_with(&source.path);
@@ -227,6 +225,23 @@ pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
         }
     };
     ids(spec).filter(suits).filter(|_| !is_built).collect()
+}
+
+/// Whether a field occurs in a requirement.
+pub(super) fn is_constrained(spec: &Spec, id: FieldId) -> bool {
+    ir::requirements(spec).iter().any(|it| it.condition.fields().any(|named| named == id))
+}
+
+/// Whether the requirements on a field only compare it, and so still hold once it is rescaled.
+pub(super) fn is_only_compared(spec: &Spec, id: FieldId) -> bool {
+    let all = ir::requirements(spec).into_iter().flat_map(|it| it.condition.conjuncts());
+    all.filter(|it| it.fields().any(|named| named == id)).all(|it| {
+        match (it.predicate(), &it.node) {
+            (Some(Predicate::Permutation { .. } | Predicate::Prime(_)), _) => false,
+            (None, Node::Compare(_, pair)) => pair.iter().all(|side| side.whole_field().is_some()),
+            (predicate, _) => predicate.is_some(),
+        }
+    })
 }
 
 /// Whether a field occurs in the bounds of another.

@@ -2,7 +2,7 @@
 
 use super::{Explorer, Role, TINY, cap_of, narrows, set, subject};
 use crate::Recipe;
-use crate::from_spec::catalogue::is_quantity;
+use crate::from_spec::catalogue::{is_only_compared, is_quantity};
 use crate::random::Random;
 
 /// The shapes that make a long array of a short one.
@@ -97,7 +97,11 @@ impl Explorer {
                     .filter(own)
                     .any(|word| word.contains("=element:") || word.contains("=near:"));
             let is_wide = self.model.ranges[id.0].width() > 1000;
-            if is_wide && !is_kept && is_quantity(&self.spec, &self.model, id) {
+            if is_wide
+                && !is_kept
+                && is_quantity(&self.spec, &self.model, id)
+                && is_only_compared(&self.spec, id)
+            {
                 let is_small = |word: &String| {
                     narrows(word)
                         || ["=permutation", "=compact", "=zero"].iter().any(|it| word.ends_with(it))

@@ -3,8 +3,9 @@
 use caseforge_validators::ir::{FieldId, Kind};
 
 use super::{Explorer, Role, TINY};
-use crate::from_spec::catalogue::{is_dependent, joint_shapes, shapes, sources};
+use crate::from_spec::catalogue::{is_constrained, is_dependent, joint_shapes, shapes, sources};
 use crate::from_spec::intervals::Range;
+use crate::from_spec::model::Structure;
 use crate::random::Random;
 use crate::shapes::Shape;
 use crate::shapes::relations::PLACES;
@@ -245,7 +246,8 @@ impl Chooser<'_> {
         let is_distinct =
             own.order.distinct || own.within.distinct || model.structure_of(self.id).is_some();
         // A small plane has room enough, and many points on a line.
-        let is_widened = is_distinct && model.plane_of(self.id).is_none();
+        let is_plane = matches!(model.structure_of(self.id), Some(Structure::Tuples(_)));
+        let is_widened = is_distinct && !is_plane;
         let Some(part) = self.theme.values.filter(|_| self.theme.is_tiny || !is_distinct) else {
             return;
         };
@@ -263,6 +265,7 @@ impl Chooser<'_> {
         // What a size bounds may be a length or a count as well as a label.
         let is_label = self.explorer.roles[self.id.0] == Role::Labels && !is_distinct;
         if part != whole
+            && (part.width() > 1 || !is_constrained(spec, self.id))
             && (own.bounds.is_empty() || is_label && self.percent(60))
             && !is_dependent(spec, model, self.id)
             && self.percent(88)
