@@ -135,7 +135,10 @@ impl Lister<'_> {
     fn value(&mut self, field: FieldId) -> Option<Value> {
         let (own, width) = (self.prepared.ranges[field.0], self.widths[field.0]);
         let mut range = own;
-        for bounds in self.spec.field(field).kind.bounds().into_iter().take(1) {
+        if let Kind::Int(bounds)
+        | Kind::Text { length: Some(bounds), .. }
+        | Kind::Text { number: Some(bounds), .. } = &self.spec.field(field).kind
+        {
             let (low, high) = self.scope.bounds(bounds).ok()?;
             range = own.meet(Range::new(low, high));
         }
@@ -147,7 +150,7 @@ impl Lister<'_> {
             Kind::Char(alphabet) => Value::Int(self.symbol(&alphabet.symbols())?.into()),
             Kind::Text { pattern, .. } => {
                 let (length, letters) =
-                    (self.choose(range, width)?, &self.prepared.strings[field.0].0);
+                    (self.choose(range, width)?, &self.prepared.strings[field.0].letters);
                 let text: Vec<_> =
                     (0..length).map(|_| self.symbol(letters)).collect::<Option<_>>()?;
                 let text = pattern.spell(&text).into_bytes();

@@ -3,15 +3,21 @@
 //! Each variable has a [`Range`]. A fact narrows the ranges of its variables, but never drops a
 //! feasible value. So a contradiction is certain, while its absence proves nothing.
 
+mod domains;
 mod functions;
+mod prefetching;
 mod range;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 use std::ops;
 
 use caseforge_validators::ir::{Arithmetic, Comparison};
 
 use crate::shapes::{Shape, points};
+use domains::RuleSet;
+pub(super) use domains::{Domains, Watchers};
 pub(super) use functions::Call;
 pub(super) use range::Range;
 pub(super) use solver::{End, Rule, Solver};
@@ -19,9 +25,12 @@ pub(super) use solver::{End, Rule, Solver};
 /// An index into the ranges. A field's variable is its id.
 pub(super) type Variable = usize;
 
+/// It takes two words, as a repair holds millions.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Term {
-    Within(Range),
+    Constant(i64),
+    /// Any fixed range that is no `Constant`. See [`Term::within`].
+    Within(Box<Range>),
     Variable(Variable),
     Arithmetic(Arithmetic, Box<[Term; 2]>),
     Absolute(Box<Term>),
@@ -44,22 +53,43 @@ pub(super) enum Fact {
 /// What each variable was before it was narrowed, in order.
 pub(super) type Trail = Vec<(Variable, Range)>;
 
-/// The ranges, and whether any has shrunk.
+/// The ranges, and how often one has shrunk.
 pub(super) struct Narrowing<'a> {
     ranges: &'a mut [Range],
-    changed: bool,
+    changes: u64,
     trail: Option<&'a mut Trail>,
+    /// The rules that have run since their variables last changed.
+    settled: RuleSet,
+    watchers: &'a Watchers,
+}
+
+impl<'a> Narrowing<'a> {
+    fn new(ranges: &'a mut [Range], trail: Option<&'a mut Trail>) -> Self {
+        Self { ranges, changes: 0, trail, settled: 0, watchers: Watchers::UNKNOWN }
+    }
 }
 
 impl Term {
+    #[inline]
     pub(super) fn constant(value: i128) -> Self {
-        Self::Within(Range::point(value))
+        value.try_into().map_or_else(|_| Self::Within(Range::point(value).into()), Self::Constant)
+    }
+
+    pub(super) fn within(range: Range) -> Self {
+        if range.low == range.high { Self::constant(range.low) } else { Self::Within(range.into()) }
+    }
+
+    /// Its range, if that depends on no variable.
+    #[inline]
+    pub(super) fn fixed(&self) -> Option<Range> {
+        matches!(self, Self::Constant(_) | Self::Within(_)).then(|| self.range(&[]))
     }
 
     pub(super) fn apply(self, operator: Arithmetic, right: Self) -> Self {
-        let constant = matches!((&self, &right), (Self::Within(_), Self::Within(_)));
-        let term = Self::Arithmetic(operator, Box::new([self, right]));
-        if constant { Self::Within(term.range(&[])) } else { term }
+        match self.fixed().zip(right.fixed()) {
+            Some((left, right)) => Self::within(left.apply(operator, right)),
+            None => Self::Arithmetic(operator, Box::new([self, right])),
+        }
     }
 
     pub(super) fn at_most(self, right: Self) -> Fact {
@@ -70,10 +100,20 @@ impl Term {
         Fact::Compare(Comparison::Equal, self, right)
     }
 
+    /// Most terms are leaves, which are worth no call.
+    #[inline(always)]
     pub(super) fn range(&self, ranges: &[Range]) -> Range {
         match self {
-            Self::Within(range) => *range,
             Self::Variable(variable) => ranges[*variable],
+            &Self::Constant(value) => Range { low: value.into(), high: value.into() },
+            _ => self.evaluate(ranges),
+        }
+    }
+
+    fn evaluate(&self, ranges: &[Range]) -> Range {
+        match self {
+            Self::Constant(_) | Self::Variable(_) => self.range(ranges),
+            Self::Within(range) => **range,
             Self::Absolute(term) => term.range(ranges).absolute(),
             Self::Call(call) => call.range(ranges),
             Self::Sum(pair) => pair[0].range(ranges).absolute().times(pair[1].range(ranges)),
@@ -83,35 +123,36 @@ impl Term {
                 Range::new(0, points::capacity(*shape, side).into())
             }
             Self::Arithmetic(operator, pair) => {
-                let (left, right) = (pair[0].range(ranges), pair[1].range(ranges));
-                match operator {
-                    Arithmetic::Add => left.plus(right),
-                    Arithmetic::Subtract => left.minus(right),
-                    Arithmetic::Multiply => left.times(right),
-                    Arithmetic::Divide => left.divided(right),
-                    Arithmetic::Remainder => left.remainder(right),
-                    Arithmetic::Power => left.power(right),
-                    Arithmetic::ShiftLeft => left.times(Range::point(2).power(right)),
-                    bitwise => left.bitwise(*bitwise, right),
-                }
+                pair[0].range(ranges).apply(*operator, pair[1].range(ranges))
             }
         }
     }
 
     /// Keeps the term within `allowed`, or tells that it cannot be.
     fn narrow(&self, allowed: Range, state: &mut Narrowing) -> bool {
-        let before = self.range(state.ranges);
+        self.narrow_from(self.range(state.ranges), allowed, state)
+    }
+
+    /// The same where its range is known to be `before`.
+    #[inline(always)]
+    fn narrow_from(&self, before: Range, allowed: Range, state: &mut Narrowing) -> bool {
         let after = before.meet(allowed);
         if after.is_empty() || after == before {
             return !after.is_empty();
         }
+        let &Self::Variable(variable) = self else { return self.narrow_operands(after, state) };
+        state.ranges[variable] = after;
+        state.changes += 1;
+        state.settled &= !state.watchers.of(variable);
+        if let Some(trail) = &mut state.trail {
+            trail.push((variable, before));
+        }
+        true
+    }
+
+    /// `after` is a proper part of its range.
+    fn narrow_operands(&self, after: Range, state: &mut Narrowing) -> bool {
         match self {
-            Self::Variable(variable) => {
-                state.ranges[*variable] = after;
-                state.changed = true;
-                state.trail.iter_mut().for_each(|trail| trail.push((*variable, before)));
-                true
-            }
             Self::Call(call) => call.narrow(after, state),
             Self::Absolute(term) => term.narrow(Range::new(-after.high, after.high), state),
             Self::Sum(pair) => {
@@ -130,7 +171,7 @@ impl Term {
             Self::Arithmetic(operator, pair) => {
                 let [left, right] = &**pair;
                 let (a, b) = (left.range(state.ranges), right.range(state.ranges));
-                let (a, b) = match operator {
+                let (new_a, new_b) = match operator {
                     Arithmetic::Add => (after.minus(b), after.minus(a)),
                     Arithmetic::Subtract => (after.plus(b), a.minus(after)),
                     Arithmetic::Multiply => (after.over(b), after.over(a)),
@@ -149,15 +190,35 @@ impl Term {
                     Arithmetic::Xor => (after.bitwise(*operator, b), after.bitwise(*operator, a)),
                     _ => return true,
                 };
-                left.narrow(a, state) && right.narrow(b, state)
+                let changes = state.changes;
+                left.narrow_from(a, new_a, state)
+                    && right.narrow_from(right.since(b, changes, state), new_b, state)
             }
-            Self::Within(_) | Self::Choices(_) | Self::Points(..) => true,
+            Self::Constant(_) | Self::Within(_) | Self::Variable(_) => true,
+            Self::Choices(_) | Self::Points(..) => true,
+        }
+    }
+
+    /// Its range, which was `old` after so many `changes`.
+    #[inline(always)]
+    fn since(&self, old: Range, changes: u64, state: &Narrowing) -> Range {
+        if state.changes == changes { old } else { self.range(state.ranges) }
+    }
+
+    /// Whether its range may depend on that of `variable`.
+    fn reads(&self, variable: Variable) -> bool {
+        match self {
+            Self::Constant(_) | Self::Within(_) => false,
+            Self::Variable(own) | Self::Choices(own) | Self::Points(_, own) => *own == variable,
+            Self::Absolute(term) => term.reads(variable),
+            Self::Arithmetic(_, pair) | Self::Sum(pair) => pair.iter().any(|it| it.reads(variable)),
+            Self::Call(_) => true,
         }
     }
 
     pub(super) fn each_variable(&self, ranges: &[Range], visit: &mut dyn FnMut(Variable)) {
         match self {
-            Self::Within(_) | Self::Choices(_) | Self::Points(..) => {}
+            Self::Constant(_) | Self::Within(_) | Self::Choices(_) | Self::Points(..) => {}
             Self::Variable(variable) => visit(*variable),
             Self::Absolute(term) => term.each_variable(ranges, visit),
             Self::Call(call) => call.each_variable(ranges, visit),
@@ -175,7 +236,7 @@ impl Term {
     }
 
     pub(super) fn value(&self) -> Option<i128> {
-        if let Self::Within(range) = self { range.value() } else { None }
+        self.fixed()?.value()
     }
 }
 
@@ -203,6 +264,14 @@ impl Fact {
     pub(super) const TRUE: Self = Self::UNKNOWN;
     pub(super) const FALSE: Self = Self::Any(Vec::new());
 
+    pub(super) fn is_true(&self) -> bool {
+        matches!(self, Self::All(facts) if facts.is_empty())
+    }
+
+    pub(super) fn is_false(&self) -> bool {
+        matches!(self, Self::Any(facts) if facts.is_empty())
+    }
+
     pub(super) fn each_variable(&self, ranges: &[Range], visit: &mut dyn FnMut(Variable)) {
         match self {
             Self::All(facts) | Self::Any(facts) => {
@@ -212,6 +281,13 @@ impl Fact {
                 left.each_variable(ranges, visit);
                 right.each_variable(ranges, visit);
             }
+        }
+    }
+
+    fn reads(&self, variable: Variable) -> bool {
+        match self {
+            Self::All(facts) | Self::Any(facts) => facts.iter().any(|fact| fact.reads(variable)),
+            Self::Compare(_, left, right) => left.reads(variable) || right.reads(variable),
         }
     }
 
@@ -225,7 +301,7 @@ impl Fact {
 
     /// Narrows `ranges` once, or tells that it cannot hold.
     pub(super) fn enforce(&self, ranges: &mut [Range], trail: &mut Trail) -> bool {
-        self.narrow(&mut Narrowing { ranges, changed: false, trail: Some(trail) })
+        self.narrow(&mut Narrowing::new(ranges, Some(trail)))
     }
 
     /// The same, unless one of `exceptions` holds.
@@ -233,15 +309,20 @@ impl Fact {
         if exceptions.is_empty() { self } else { Self::Any([exceptions, &[self]].concat()) }
     }
 
+    #[inline(always)]
     pub(super) fn is_possible(&self, ranges: &[Range]) -> bool {
         match self {
-            Self::All(facts) => facts.iter().all(|fact| fact.is_possible(ranges)),
-            Self::Any(facts) => facts.iter().any(|fact| fact.is_possible(ranges)),
             Self::Compare(comparison, left, right) => {
-                let left = left.range(ranges);
-                !partners(*comparison, left, right.range(ranges)).is_empty()
+                has_partners(*comparison, left.range(ranges), right.range(ranges))
             }
+            Self::All(facts) => !Self::any_is(facts, false, ranges),
+            Self::Any(facts) => Self::any_is(facts, true, ranges),
         }
+    }
+
+    #[inline(never)]
+    fn any_is(facts: &[Self], possible: bool, ranges: &[Range]) -> bool {
+        facts.iter().any(|fact| fact.is_possible(ranges) == possible)
     }
 
     fn narrow(&self, state: &mut Narrowing) -> bool {
@@ -249,25 +330,57 @@ impl Fact {
             Self::All(facts) => facts.iter().all(|fact| fact.narrow(state)),
             Self::Any(facts) => {
                 let Some((last, others)) = facts.split_last() else { return false };
-                let mut open = others.iter().filter(|fact| fact.is_possible(state.ranges));
-                match (open.next(), open.next()) {
-                    (None, _) => last.narrow(state),
-                    (Some(only), None) if !last.is_possible(state.ranges) => only.narrow(state),
-                    _ => true,
+                let mut open = None;
+                for fact in others {
+                    if fact.is_possible(state.ranges) && open.replace(fact).is_some() {
+                        return true;
+                    }
+                }
+                match open {
+                    None => last.narrow(state),
+                    Some(only) => last.is_possible(state.ranges) || only.narrow(state),
                 }
             }
             Self::Compare(comparison, left, right) => {
                 let (a, b) = (left.range(state.ranges), right.range(state.ranges));
+                if is_supported(*comparison, a, b) {
+                    return true;
+                }
                 let (new_a, new_b) =
                     (partners(*comparison, a, b), partners(mirrored(*comparison), b, a));
-                (new_a == a || left.narrow(new_a, state))
-                    && (new_b == b || right.narrow(new_b, state))
+                let changes = state.changes;
+                (new_a == a || left.narrow_from(a, new_a, state))
+                    && (new_b == b
+                        || right.narrow_from(right.since(b, changes, state), new_b, state))
             }
         }
     }
 }
 
+/// A quick test for the usual comparisons that [`partners`] would leave both sides whole.
+#[inline(always)]
+fn is_supported(comparison: Comparison, left: Range, right: Range) -> bool {
+    match comparison {
+        Comparison::AtMost => left.high <= right.high && left.low <= right.low,
+        Comparison::AtLeast => left.high >= right.high && left.low >= right.low,
+        Comparison::Equal => left == right,
+        _ => false,
+    }
+}
+
+/// Whether there are any [`partners`].
+#[inline(always)]
+pub(super) fn has_partners(comparison: Comparison, left: Range, right: Range) -> bool {
+    match comparison {
+        Comparison::AtMost => left.low <= left.high.min(right.high),
+        Comparison::AtLeast => left.high >= left.low.max(right.low),
+        Comparison::Unequal if left.low != left.high => left.low < left.high,
+        _ => !partners(comparison, left, right).is_empty(),
+    }
+}
+
 /// The values of `left` for which the comparison holds with some value of `right`.
+#[inline(always)]
 pub(super) fn partners(comparison: Comparison, left: Range, right: Range) -> Range {
     left.meet(match comparison {
         Comparison::Less => Range::at_most(right.high - 1),

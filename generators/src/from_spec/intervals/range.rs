@@ -18,7 +18,12 @@ impl Range {
     pub(crate) const WORD: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
 
     pub(crate) fn new(low: i128, high: i128) -> Self {
-        Self { low: low.clamp(-HUGE, HUGE), high: high.clamp(-HUGE, HUGE) }
+        #[cold]
+        fn clamped(low: i128, high: i128) -> Range {
+            Range { low: low.clamp(-HUGE, HUGE), high: high.clamp(-HUGE, HUGE) }
+        }
+        let is_within = |end: i128| end.wrapping_add(HUGE) as u128 <= 2 * HUGE as u128;
+        if is_within(low) && is_within(high) { Self { low, high } } else { clamped(low, high) }
     }
 
     pub(crate) fn point(value: i128) -> Self {
@@ -66,6 +71,20 @@ impl Range {
         Self { low: -self.high, high: -self.low }
     }
 
+    #[inline(always)]
+    pub(crate) fn apply(self, operator: Arithmetic, right: Self) -> Self {
+        match operator {
+            Arithmetic::Add => self.plus(right),
+            Arithmetic::Subtract => self.minus(right),
+            Arithmetic::Multiply => self.times(right),
+            Arithmetic::Divide => self.divided(right),
+            Arithmetic::Remainder => self.remainder(right),
+            Arithmetic::Power => self.power(right),
+            Arithmetic::ShiftLeft => self.times(Self::point(2).power(right)),
+            bitwise => self.bitwise(bitwise, right),
+        }
+    }
+
     pub(crate) fn plus(self, other: Self) -> Self {
         Self::new(self.low + other.low, self.high + other.high)
     }
@@ -75,7 +94,20 @@ impl Range {
     }
 
     pub(crate) fn times(self, other: Self) -> Self {
-        self.corners(other, i128::saturating_mul)
+        match (self.words(), other.words()) {
+            (Some([low, high]), Some([least, most])) if low | least >= 0 => {
+                let product = |left, right| (i128::from(left) * i128::from(right)).min(HUGE);
+                Self { low: product(low, least), high: product(high, most) }
+            }
+            _ => self.corners(other, i128::saturating_mul),
+        }
+    }
+
+    /// The ends, if they are in order and fit 64 bits, where arithmetic is much quicker.
+    #[inline]
+    fn words(self) -> Option<[i64; 2]> {
+        let (low, high) = (self.low.try_into().ok()?, self.high.try_into().ok()?);
+        (low <= high).then_some([low, high])
     }
 
     pub(crate) fn divided(self, other: Self) -> Self {
@@ -129,13 +161,23 @@ impl Range {
 
     /// The numbers that, times one of `factor`, may lie in this range.
     pub(crate) fn over(self, factor: Self) -> Self {
+        match (self.words(), factor.words()) {
+            (Some([low, high]), Some([least, most])) if low >= 0 && least > 0 => Self {
+                low: (low as u64).div_ceil(most as u64).into(),
+                high: (high as u64 / least as u64).into(),
+            },
+            _ => self.over_wide(factor),
+        }
+    }
+
+    pub(super) fn over_wide(self, factor: Self) -> Self {
         let factor =
             if !self.contains(0) && factor.low == 0 { Self { low: 1, ..factor } } else { factor };
         if factor.is_empty() || factor.contains(0) {
             return Self::ANY;
         }
         if factor.low < 0 {
-            return self.negated().over(factor.negated());
+            return self.negated().over_wide(factor.negated());
         }
         let floor = |by: i128| if self.high >= HUGE { HUGE } else { self.high.div_euclid(by) };
         let ceiling =
@@ -146,7 +188,7 @@ impl Range {
         )
     }
 
-    fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
+    pub(super) fn corners(self, other: Self, apply: impl Fn(i128, i128) -> i128) -> Self {
         let [a, b] = [other.low, other.high].map(|right| apply(self.low, right));
         let [c, d] = [other.low, other.high].map(|right| apply(self.high, right));
         Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))

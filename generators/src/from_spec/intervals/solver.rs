@@ -2,10 +2,11 @@
 
 use caseforge_validators::ir::Span;
 
-use super::{Fact, Narrowing, Range, Variable};
+use super::domains::only;
+use super::{Domains, Fact, Narrowing, Range, Variable, Watchers};
 
 /// Rules such as `x < y` and `y < x` would otherwise creep toward each other one step a pass.
-const MAX_PASSES: usize = 12;
+pub(super) const MAX_PASSES: usize = 12;
 
 /// Enough to halve a 64-bit range down to one value several times over.
 const MAX_PROBES: usize = 600;
@@ -45,24 +46,96 @@ pub(crate) struct Solver<'a> {
     pub(crate) rules: &'a [Rule],
     /// The indices of the rules that apply.
     pub(crate) active: &'a [usize],
+    pub(crate) watchers: &'a Watchers,
 }
 
 impl<'a> Solver<'a> {
     /// Narrows `ranges`. On a contradiction it returns the failing rule, and `ranges` are garbage.
     pub(crate) fn propagate(self, ranges: &mut [Range]) -> Result<(), &'a Rule> {
-        let mut state = Narrowing { ranges, changed: false, trail: None };
-        // It is done once every rule has run since the last change.
-        let mut quiet = 0;
-        for &place in self.active.iter().cycle().take(MAX_PASSES * self.active.len()) {
-            if !self.rules[place].fact.narrow(&mut state) {
-                return Err(&self.rules[place]);
+        self.passes(&mut Narrowing::new(ranges, None))
+    }
+
+    /// The same, but it runs only the rules whose variables have changed.
+    pub(crate) fn settle(self, domains: &mut Domains) -> Result<(), &'a Rule> {
+        self.narrow(domains, false)
+    }
+
+    #[inline]
+    fn narrow(self, domains: &mut Domains, is_trailed: bool) -> Result<(), &'a Rule> {
+        let Domains { ranges, settled, trail } = domains;
+        let (trail, watchers) = (is_trailed.then_some(trail), self.watchers);
+        let mut state = Narrowing { ranges, changes: 0, trail, settled: *settled, watchers };
+        let outcome = self.passes(&mut state);
+        *settled = state.settled;
+        outcome
+    }
+
+    #[inline]
+    fn passes(self, state: &mut Narrowing) -> Result<(), &'a Rule> {
+        for _ in 0..MAX_PASSES {
+            let changes = state.changes;
+            for &place in self.active {
+                if state.settled & only(place) != 0 {
+                    continue;
+                }
+                // A rule that narrows a variable is among its watchers, and so runs again.
+                state.settled |= only(place);
+                if !self.rules[place].fact.narrow(state) {
+                    state.settled = 0;
+                    return Err(&self.rules[place]);
+                }
             }
-            quiet = if std::mem::take(&mut state.changed) { 0 } else { quiet + 1 };
-            if quiet == self.active.len() {
+            if state.changes == changes {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Keeps `variable` within `allowed`. If that is a contradiction, `domains` stay as they were.
+    #[inline]
+    pub(crate) fn assume(self, domains: &mut Domains, variable: Variable, allowed: Range) -> bool {
+        let (old, settled) = (domains[variable], domains.settled);
+        let new = old.meet(allowed);
+        if new.is_empty() {
+            return false;
+        }
+        domains.trail.clear();
+        domains.set(variable, new, self.watchers);
+        domains.trail.push((variable, old));
+        let holds = self.narrow(domains, true).is_ok();
+        if !holds {
+            domains.undo(settled);
+        }
+        holds
+    }
+
+    /// The same for the value nearest to one end of `allowed`.
+    pub(crate) fn assume_end(
+        self,
+        domains: &mut Domains,
+        variable: Variable,
+        allowed: Range,
+        end: End,
+    ) -> bool {
+        let (whole, settled) = (domains[variable].meet(allowed), domains.settled);
+        let tip = Range::point(if end == End::Min { whole.low } else { whole.high });
+        let (mut first, mut pending) = ([tip.meet(whole), whole].into_iter(), Vec::new());
+        for _ in 0..MAX_PROBES {
+            let Some(probe) = first.next().or_else(|| pending.pop()) else { break };
+            if !self.assume(domains, variable, probe) {
+                continue;
+            }
+            let Range { low, high } = domains[variable];
+            if low == high {
+                return true;
+            }
+            domains.undo(settled);
+            let middle = low + (high - low) / 2;
+            let halves = [Range::new(low, middle), Range::new(middle + 1, high)];
+            pending.extend(if end == End::Max { halves } else { [halves[1], halves[0]] });
+        }
+        false
     }
 
     /// What is left once `variable` lies in `allowed`, unless that is a contradiction.
@@ -72,9 +145,8 @@ impl<'a> Solver<'a> {
         variable: Variable,
         allowed: Range,
     ) -> Option<Vec<Range>> {
-        let mut ranges = ranges.to_vec();
-        ranges[variable] = ranges[variable].meet(allowed);
-        (!ranges[variable].is_empty() && self.propagate(&mut ranges).is_ok()).then_some(ranges)
+        let mut domains = Domains::from(ranges);
+        self.assume(&mut domains, variable, allowed).then_some(domains.ranges)
     }
 
     /// What is left once `variable` has the value nearest to one end of `allowed`.
@@ -85,20 +157,8 @@ impl<'a> Solver<'a> {
         allowed: Range,
         end: End,
     ) -> Option<Vec<Range>> {
-        let whole = ranges[variable].meet(allowed);
-        let tip = Range::point(if end == End::Min { whole.low } else { whole.high });
-        let mut pending = vec![whole, tip.meet(whole)];
-        for _ in 0..MAX_PROBES {
-            let Some(left) = self.assuming(ranges, variable, pending.pop()?) else { continue };
-            let Range { low, high } = left[variable];
-            if low == high {
-                return Some(left);
-            }
-            let middle = low + (high - low) / 2;
-            let halves = [Range::new(low, middle), Range::new(middle + 1, high)];
-            pending.extend(if end == End::Max { halves } else { [halves[1], halves[0]] });
-        }
-        None
+        let mut domains = Domains::from(ranges);
+        self.assume_end(&mut domains, variable, allowed, end).then_some(domains.ranges)
     }
 
     /// The least and the greatest value of `variable` that contradict nothing.

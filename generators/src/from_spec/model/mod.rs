@@ -10,12 +10,11 @@ mod structures;
 mod translate;
 mod walk;
 
-use std::collections::HashMap;
-
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{Comparison, Count, Expr, FieldId, Span};
+use foldhash::HashMap;
 
-use super::intervals::{Fact, Range, Rule, Solver, Term, Variable};
+use super::intervals::{Fact, Range, Rule, Solver, Term, Variable, Watchers};
 pub(super) use structures::{Geometry, Order, Structure};
 pub(super) use translate::listed;
 
@@ -26,6 +25,8 @@ pub(super) struct Model {
     /// What each variable may be before any rule is applied.
     pub(super) ranges: Vec<Range>,
     pub(super) rules: Vec<Rule>,
+    /// Unknown until the rules are complete.
+    pub(super) watchers: Watchers,
     pub(super) regions: Vec<Region>,
     pub(super) fields: Vec<FieldModel>,
     /// The size of the whole input, in values.
@@ -129,7 +130,11 @@ impl Model {
     }
 
     pub(super) fn solver(&self, region: usize) -> Solver<'_> {
-        Solver { rules: &self.rules, active: &self.regions[region].active }
+        Solver {
+            rules: &self.rules,
+            active: &self.regions[region].active,
+            watchers: &self.watchers,
+        }
     }
 
     /// A region and those around it, from the inside.
@@ -142,6 +147,7 @@ impl Model {
             self.regions[region].active.push(self.rules.len());
         }
         self.rules.push(rule);
+        self.watchers = Watchers::default();
     }
 
     /// The loops whose count is just this field.

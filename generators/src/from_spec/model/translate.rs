@@ -176,7 +176,7 @@ impl Builder<'_> {
             }
             Node::Counter(depth) => match self.open.get(depth + 1).copied().or(self.folding) {
                 Some(region) => Term::Variable(self.model.regions[region].index),
-                None => Term::Within(Range::ANY),
+                None => Term::within(Range::ANY),
             },
             // Searching an interval for the right bits would take long, so that is left to repairs.
             Node::Arithmetic(
@@ -184,7 +184,7 @@ impl Builder<'_> {
                 pair,
             ) => {
                 let term = self.term(&pair[0]).apply(*operator, self.term(&pair[1]));
-                Term::Within(term.range(&self.model.ranges))
+                Term::within(term.range(&self.model.ranges))
             }
             Node::Arithmetic(operator, pair) => {
                 self.term(&pair[0]).apply(*operator, self.term(&pair[1]))
@@ -210,7 +210,7 @@ impl Builder<'_> {
     fn opaque(&mut self, expr: &Expr) -> Term {
         // A state may change between the subject and this point.
         if expr.has_state() {
-            return Term::Within(Range::ANY);
+            return Term::within(Range::ANY);
         }
         let range = match &expr.node {
             Node::Element(_) | Node::Cell(..) | Node::Call(Function::Min | Function::Max, _) => {
@@ -248,7 +248,7 @@ impl Builder<'_> {
                 self.model.fields[subject.0].inputs.push((variable, expr.clone()));
                 Term::Variable(variable)
             }
-            None => Term::Within(range),
+            None => Term::within(range),
         }
     }
 
@@ -324,7 +324,7 @@ impl Builder<'_> {
         let cells = own.cells.clone().unwrap_or(Term::Variable(field.0));
         let each = match (&measure, &self.spec.field(field).kind) {
             (Measure::Sum, Kind::Int(_)) => Term::Variable(field.0),
-            _ => Term::Within(Range::new(0, 1)),
+            _ => Term::within(Range::new(0, 1)),
         };
         let total =
             self.define(own.region, Term::Sum(Box::new([cells, each])), Some(expr.span.clone()));

@@ -164,11 +164,9 @@ impl Builder<'_> {
             self.skips.pop();
             size
         });
-        match (then, otherwise) {
-            (Term::Within(then), Term::Within(otherwise)) => {
-                Term::constant(then.high.max(otherwise.high))
-            }
-            (then, otherwise) => {
+        match then.fixed().zip(otherwise.fixed()) {
+            Some((then, otherwise)) => Term::constant(then.high.max(otherwise.high)),
+            None => {
                 let either =
                     then.range(&self.model.ranges).join(otherwise.range(&self.model.ranges));
                 let size = Term::Variable(self.model.add_variable(either));
@@ -231,9 +229,9 @@ impl Builder<'_> {
         self.open.pop();
         self.skips.truncate(outer.0);
         self.branches = outer.1;
-        match size {
-            Term::Within(_) => rounds * size,
-            _ => {
+        match size.fixed() {
+            Some(_) => rounds * size,
+            None => {
                 let each = self.define(region, size, None);
                 Term::Variable(self.tally(region, each, None, None))
             }
@@ -311,7 +309,7 @@ impl Builder<'_> {
         for (side, fact) in
             [(low.clone(), low.at_most(value.clone())), (high.clone(), value.at_most(high))]
         {
-            if hull.is_empty() || !matches!(side, Term::Within(_)) {
+            if hull.is_empty() || side.fixed().is_none() {
                 self.note_links(self.here(), &fact);
                 self.model.fields[id.0].bounds.push(fact.clone().at(&bounds.span()));
                 self.state(fact, &bounds.span());

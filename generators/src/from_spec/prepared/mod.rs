@@ -7,7 +7,7 @@ use caseforge_validators::Spec;
 use caseforge_validators::ir::{self, FieldId, Function, Kind, Node, Pattern, Span};
 
 use super::catalogue::ids;
-use super::intervals::{End, Fact, Range, Rule};
+use super::intervals::{Domains, End, Fact, Range, Rule, Watchers};
 use super::lengths::Lengths;
 use super::model::{Model, ROOT};
 use super::steering::{Steer, Steering};
@@ -26,12 +26,22 @@ pub(super) struct Prepared {
     pub(super) steering: Steering,
     /// What every input of the recipe lies within.
     pub(super) ranges: Vec<Range>,
-    /// Of each string: the letters to use, and what its regular expression allows.
-    pub(super) strings: Vec<(Vec<u8>, Option<Lengths>)>,
+    /// For each field. Those that are no strings have empty ones.
+    pub(super) strings: Vec<Spelling>,
     /// The fields steered to `min` or `max`, for which earlier fields reserve room.
     pub(super) extremes: Vec<(FieldId, End)>,
     /// Whether draws are repaired from the start, or never. Else they are once rejection has failed.
     pub(super) repairs: Option<bool>,
+}
+
+/// What a string is made of.
+#[derive(Default)]
+pub(super) struct Spelling {
+    /// All that its pattern has, in order, and those that the recipe uses.
+    pub(super) symbols: Vec<u8>,
+    pub(super) letters: Vec<u8>,
+    /// What its regular expression allows.
+    pub(super) lengths: Option<Lengths>,
 }
 
 /// How a message names a rule.
@@ -67,15 +77,16 @@ impl Prepared {
         let steering = Steering::parse(spec, &model, words)?;
         check_joint_shapes(spec, &model, &steering)?;
         let string = |id: FieldId| match &spec.field(id).kind {
-            Kind::Text { pattern, .. } => (
-                steering.fields[id.0].letters.clone().unwrap_or_else(|| pattern.symbols()),
-                if let Pattern::Regex(automaton) = pattern {
-                    Some(Lengths::new(automaton))
-                } else {
-                    None
-                },
-            ),
-            _ => (Vec::new(), None),
+            Kind::Text { pattern, .. } => {
+                let symbols = pattern.symbols();
+                let letters = steering.fields[id.0].letters.as_ref().unwrap_or(&symbols).clone();
+                let lengths = match pattern {
+                    Pattern::Regex(automaton) => Some(Lengths::new(automaton)),
+                    Pattern::Alphabet(_) => None,
+                };
+                Spelling { symbols, letters, lengths }
+            }
+            _ => Spelling::default(),
         };
         let strings = ids(spec).map(string).collect();
         model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
@@ -114,6 +125,7 @@ impl Prepared {
         for region in &mut this.model.regions {
             region.cases.iter_mut().for_each(|case| case.extend(&region.active));
         }
+        this.model.watchers = Watchers::new(&this.model.rules, this.ranges.len());
         Ok(this)
     }
 
@@ -126,26 +138,27 @@ impl Prepared {
         fields.iter().find_map(|&field| self.steering.joint_shape(&self.model, field))
     }
 
-    /// `ranges` with each later field that is steered to an end at that end, in the spec's order.
-    pub(super) fn pinned(
+    /// The fields after one that are steered to an end, for which a choice in `region` leaves room.
+    pub(super) fn pins(
         &self,
-        ranges: &[Range],
         region: usize,
         after: Option<FieldId>,
-    ) -> Option<Vec<Range>> {
-        let mut pinned: Option<Vec<Range>> = None;
-        for &(field, end) in self.extremes.iter().filter(|(field, _)| Some(*field) > after) {
+    ) -> impl Iterator<Item = (FieldId, End)> {
+        self.extremes.iter().copied().filter(move |&(field, _)| {
             let home = self.model.fields[field.0].region;
-            if home == region
-                || self.model.regions[home].is_block
-                    && self.model.outward(home).any(|outer| outer == region)
-            {
-                let now = pinned.as_deref().unwrap_or(ranges);
-                pinned =
-                    self.model.solver(region).extreme(now, field.0, Range::ANY, end).or(pinned);
-            }
-        }
-        pinned
+            Some(field) > after
+                && (home == region
+                    || self.model.regions[home].is_block
+                        && self.model.outward(home).any(|outer| outer == region))
+        })
+    }
+
+    /// Takes each of the [`Self::pins`] to its end, in the spec's order. Tells whether any went.
+    pub(super) fn pin(&self, domains: &mut Domains, region: usize, after: Option<FieldId>) -> bool {
+        let solver = self.model.solver(region);
+        self.pins(region, after).fold(false, |any, (field, end)| {
+            solver.assume_end(domains, field.0, Range::ANY, end) | any
+        })
     }
 
     /// Adds rules and a range, unless they contradict what is there.
@@ -192,7 +205,9 @@ impl Prepared {
             *range = steer.range.as_ref().map_or(*range, |steered| range.meet(steered.0));
         }
         let needs = |ranges: &[Range]| {
-            self.pinned(ranges, ROOT, None).map_or(ranges[size].low, |pinned| pinned[size].low)
+            let mut pinned = Domains::from(ranges);
+            self.pin(&mut pinned, ROOT, None);
+            pinned[size].low
         };
         let is_endless = solver.propagate(&mut relaxed).is_err() || needs(&relaxed) > SIZE_LIMIT;
         let needed = if is_endless { self.ranges[size].low } else { needs(&self.ranges) };

@@ -115,7 +115,7 @@ impl Style {
             Kind::Text { pattern: pattern @ Pattern::Alphabet(_), number: None, .. }
                 if !pattern.is_wide() =>
             {
-                Some(prepared.strings[id.0].0.clone())
+                Some(prepared.strings[id.0].letters.clone())
             }
             Kind::Text { .. } => Some(Vec::new()),
             Kind::Real { .. } | Kind::Big { .. } => return None,

@@ -4,7 +4,9 @@ use caseforge_validators::ir::{Comparison, Span};
 use foldhash::HashMap;
 
 use super::cells::Cell;
-use crate::from_spec::intervals::{Fact, Range, Rule, Term, Variable, mirrored, partners};
+use crate::from_spec::intervals::{
+    Fact, Range, Rule, Term, Variable, has_partners, mirrored, opposite, partners,
+};
 
 #[derive(Default)]
 pub(super) struct Network {
@@ -53,7 +55,7 @@ impl Network {
 
     /// A variable or a constant that equals `term`.
     pub(super) fn define(&mut self, term: Term, source: &Span) -> Term {
-        if matches!(term, Term::Within(_) | Term::Variable(_)) {
+        if matches!(term, Term::Constant(_) | Term::Within(_) | Term::Variable(_)) {
             return term;
         }
         let variable = self.variable(term.range(&self.ranges), term.range(&self.hints), None);
@@ -74,10 +76,14 @@ impl Network {
             Fact::Any(facts) if facts.is_empty() => {
                 _ = self.contradiction.get_or_insert(source.clone())
             }
-            Fact::Compare(comparison, left @ Term::Within(_), right @ Term::Variable(_)) => {
+            Fact::Compare(comparison, left, right @ Term::Variable(_))
+                if left.fixed().is_some() =>
+            {
                 self.add(Fact::Compare(mirrored(comparison), right, left), source);
             }
-            Fact::Compare(comparison, Term::Variable(variable), Term::Within(limit)) => {
+            Fact::Compare(comparison, Term::Variable(variable), ref right)
+                if let Some(limit) = right.fixed() =>
+            {
                 let left = partners(comparison, self.ranges[variable], limit);
                 self.restrict(variable, left, source);
                 if comparison == Comparison::Unequal && left.contains(limit.low) {
@@ -91,10 +97,10 @@ impl Network {
     /// A comparison, or else true or false if the ranges decide it.
     pub(super) fn compare(&self, comparison: Comparison, left: Term, right: Term) -> Fact {
         let (a, b) = (left.range(&self.ranges), right.range(&self.ranges));
-        let is_impossible = |comparison| partners(comparison, a, b).is_empty();
+        let is_impossible = |comparison| !has_partners(comparison, a, b);
         match comparison {
             _ if is_impossible(comparison) => Fact::FALSE,
-            _ if is_impossible(crate::from_spec::intervals::opposite(comparison)) => Fact::TRUE,
+            _ if is_impossible(opposite(comparison)) => Fact::TRUE,
             Comparison::Equal | Comparison::AtMost | Comparison::AtLeast if left == right => {
                 Fact::TRUE
             }

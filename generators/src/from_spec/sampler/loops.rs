@@ -1,13 +1,11 @@
 //! Rounds, lines and elements, and the sums that they share.
 
-use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind, Step};
-use caseforge_validators::{Value, compare_big};
-use foldhash::HashSet;
-
 use super::{CHOICE_WORK, Failure, Sampled, Sampler, Unmet};
-use crate::from_spec::intervals::{End, Range};
-use crate::from_spec::model::{Order, Structure};
+use crate::from_spec::intervals::{Domains, End, Range, Variable};
+use crate::from_spec::model::Order;
 use crate::shapes::Shape;
+use caseforge_validators::ir::{Block, Count, FieldId, Item, Kind, Layout, Step};
+use caseforge_validators::{Value, compare_big};
 
 /// Retries for one line or element. A round backtracks by itself.
 const LINE_TRIES: usize = 200;
@@ -17,12 +15,14 @@ const ROUND_TRIES: usize = 10;
 struct Running {
     rounds: usize,
     /// The ranges outside it.
-    outer: Vec<Range>,
+    outer: Domains,
     /// How much of each tally is used.
     used: Vec<Range>,
+    /// Room for each tally's fair share of one round.
+    shares: Vec<(Variable, Range)>,
+    /// Whether some size inside is steered to `max`, so that the rounds share each sum evenly.
+    is_even: bool,
     presets: Vec<(FieldId, Vec<i64>)>,
-    /// The rows so far of each set of fields that must be distinct.
-    seen: Vec<(Vec<FieldId>, HashSet<Vec<u8>>)>,
 }
 
 fn truncate(array: &mut Value, length: usize) {
@@ -85,13 +85,28 @@ impl Sampler<'_> {
     }
 
     /// The array to which the loop `region` adds one element of `field` a round.
+    pub(super) fn column(&self, field: FieldId, region: usize) -> &Value {
+        match self.scope.slot(field) {
+            Value::List(lines)
+                if self.spec.field(field).in_lines && self.is_element(field, region) =>
+            {
+                &lines[self.scope.line(field)]
+            }
+            whole => whole,
+        }
+    }
+
     pub(super) fn column_mut(&mut self, field: FieldId, region: usize) -> &mut Value {
-        let is_element = self.spec.field(field).layout == caseforge_validators::ir::Layout::Array;
-        if is_element && self.model.fields[field.0].region == region {
+        if self.is_element(field, region) {
             self.scope.current_mut(field)
         } else {
             self.scope.slot_mut(field)
         }
+    }
+
+    fn is_element(&self, field: FieldId, region: usize) -> bool {
+        self.spec.field(field).layout == Layout::Array
+            && self.model.fields[field.0].region == region
     }
 
     /// Runs `body` for each round, and again where it fails. It adds to the arrays of `fields`, and
@@ -106,21 +121,16 @@ impl Sampler<'_> {
         let (outside, region) = (self.region, self.model.region_of(count));
         let own = &self.model.regions[region];
         let presets = if own.is_block { Vec::new() } else { self.presets(region, rounds, false)? };
-        let singles = own
-            .fields
-            .iter()
-            .filter(|field| self.model.fields[field.0].order.distinct)
-            .map(|&field| vec![field]);
-        let tuples = own.structures.iter().filter_map(|structure| match structure {
-            Structure::Tuples(fields) => Some(fields.clone()),
-            _ => None,
-        });
-        let seen = singles
-            .chain(tuples)
-            .filter(|fields| fields.iter().all(|field| own.fields.contains(field)));
-        let seen = seen.map(|fields| (fields, HashSet::default())).collect();
+        let mut seen = self.distinct_rows(region);
         let used = vec![Range::point(0); own.tallies.len()];
-        let mut running = Running { rounds, outer: self.ranges.clone(), used, presets, seen };
+        let is_even = self.prepared.extremes.iter().any(|&(field, end)| {
+            let facts = &self.model.fields[field.0];
+            end == End::Max
+                && facts.is_size
+                && self.model.outward(facts.region).any(|outer| outer == region)
+        });
+        let (outer, shares) = (self.copy_ranges(), Vec::new());
+        let mut running = Running { rounds, outer, used, shares, is_even, presets };
         own.fields.iter().for_each(|field| self.is_ensured[field.0] = false);
 
         self.region = region;
@@ -130,7 +140,7 @@ impl Sampler<'_> {
             self.scope.set_round(round);
             lengths.clear();
             lengths.extend(
-                fields.iter().map(|&field| self.column_mut(field, region).length().unwrap_or(0)),
+                fields.iter().map(|&field| self.column(field, region).length().unwrap_or(0)),
             );
             let (start, held, mark) = (self.work, self.held, self.scope.mark());
             own.fields.iter().for_each(|field| self.clashes[field.0] = 0);
@@ -138,10 +148,10 @@ impl Sampler<'_> {
                 self.work += CHOICE_WORK;
                 self.held = held;
                 let outcome = self
-                    .begin_round(&running, round, attempt)
+                    .begin_round(&mut running, round, attempt)
                     .and_then(|()| body(self, rounds - round, attempt));
                 let Err(failure) =
-                    outcome.and_then(|()| self.note_rows(&mut running, fields, &lengths))
+                    outcome.and_then(|()| self.note_rows(&mut seen, fields, &lengths))
                 else {
                     break;
                 };
@@ -164,22 +174,23 @@ impl Sampler<'_> {
             self.afford(0)
         });
         self.scope.leave_loop();
-        (self.region, self.ranges) = (outside, running.outer);
+        self.region = outside;
+        self.spare_ranges.push(std::mem::replace(&mut self.ranges, running.outer));
         outcome?;
 
         if !own.is_block {
             own.fields.iter().for_each(|&field| self.sort_list(field, region));
         }
         for (tally, used) in own.tallies.iter().zip(running.used) {
-            self.ranges[tally.total] = used;
+            self.set_range(tally.total, used);
         }
         self.propagate()
     }
 
     /// Sets the ranges for one round. The first tries keep to the preset columns and to fair shares.
-    fn begin_round(&mut self, running: &Running, round: usize, attempt: usize) -> Sampled {
+    fn begin_round(&mut self, running: &mut Running, round: usize, attempt: usize) -> Sampled {
         let own = &self.model.regions[self.region];
-        self.ranges.copy_from_slice(&running.outer);
+        self.ranges.clone_from(&running.outer);
         self.learn(own.index, round as i128 + 1);
         // Else the last field of a disjunction would decide it, and always in the same way.
         if self.repairs && !own.cases.is_empty() {
@@ -199,7 +210,7 @@ impl Sampler<'_> {
             }
         }
         let left = (running.rounds - round) as i128;
-        let mut shares = Vec::new();
+        running.shares.clear();
         for (tally, used) in own.tallies.iter().zip(&running.used) {
             let (total, each) = (running.outer[tally.total], running.outer[tally.each]);
             let owed = Range::new(total.low - used.high, total.high - used.low);
@@ -207,33 +218,28 @@ impl Sampler<'_> {
             if now.is_empty() {
                 return Err(Failure::other("a sum or a count that a loop must keep".into()));
             }
-            self.ranges[tally.each] = now;
+            self.set_range(tally.each, now);
             if left > 1 && attempt < 2 {
-                shares.push((tally.each, self.fair_share(owed, each, left)));
+                let share = self.fair_share(owed, each, left, running.is_even);
+                running.shares.push((tally.each, share));
             }
         }
         self.propagate()?;
-        for (each, share) in shares {
-            if self.ranges[each].meet(share) != self.ranges[each]
-                && let Some(left) = self.solver().assuming(&self.ranges, each, share)
-            {
-                self.ranges = left;
+        for &(each, share) in &running.shares {
+            if self.ranges[each].meet(share) != self.ranges[each] {
+                self.solver().assume(&mut self.ranges, each, share);
             }
         }
         Ok(())
     }
 
     /// One round's share of a sum, so that the last of `left` rounds are neither starved nor forced.
-    fn fair_share(&mut self, owed: Range, each: Range, left: i128) -> Range {
-        let (model, region) = (self.model, self.region);
-        let is_inside = |field: FieldId| {
-            model.outward(model.fields[field.0].region).any(|outer| outer == region)
-        };
-        let is_even = self.prepared.extremes.iter().any(|&(field, end)| {
-            end == End::Max && model.fields[field.0].is_size && is_inside(field)
-        });
+    fn fair_share(&mut self, owed: Range, each: Range, left: i128, is_even: bool) -> Range {
         let rounding = self.random.between_wide(0, left - 1);
-        let [low, high] = [owed.low, owed.high].map(|sum| (sum + rounding).div_euclid(left));
+        let [low, high] = [owed.low, owed.high].map(|sum| match i64::try_from(sum + rounding) {
+            Ok(narrow) => narrow.div_euclid(left as i64).into(),
+            Err(_) => (sum + rounding).div_euclid(left),
+        });
         if is_even {
             return Range::at_most(high);
         }
@@ -243,44 +249,6 @@ impl Sampler<'_> {
             low.min(each.high - 2 * (each.high - low)).max(least),
             high.max(each.low + 2 * (high - each.low)),
         )
-    }
-
-    /// Fails if the latest round repeats a row that must be distinct.
-    fn note_rows(
-        &mut self,
-        running: &mut Running,
-        fields: &[FieldId],
-        lengths: &[usize],
-    ) -> Sampled {
-        let mut rows = Vec::new();
-        for (columns, seen) in &running.seen {
-            let mut row = Vec::new();
-            for (&field, &length) in
-                fields.iter().zip(lengths).filter(|(field, _)| columns.contains(field))
-            {
-                match self.column_mut(field, self.region) {
-                    Value::Ints(array) => {
-                        row.extend(array.get(length).iter().flat_map(|value| value.to_le_bytes()))
-                    }
-                    Value::List(array) => match array.get(length) {
-                        Some(Value::Text(text)) => row.extend(text.iter().chain(b"\n")),
-                        Some(Value::Real(real)) => row
-                            .extend(real.floor_and_ceiling(18).unwrap_or_default().0.to_le_bytes()),
-                        _ => {}
-                    },
-                    _ => {}
-                }
-            }
-            if !row.is_empty() && seen.contains(&row) {
-                columns.iter().for_each(|field| self.clashes[field.0] += 1);
-                let names: Vec<_> =
-                    columns.iter().map(|&field| self.spec.field(field).name.as_str()).collect();
-                return Err(Failure::other(format!("`distinct({})`", names.join(", "))));
-            }
-            rows.push(row);
-        }
-        running.seen.iter_mut().zip(rows).for_each(|((_, seen), row)| _ = seen.insert(row));
-        Ok(())
     }
 
     /// Puts an array of reals, strings or big integers, or of a branch, in the order asked for.

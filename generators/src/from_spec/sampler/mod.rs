@@ -2,6 +2,7 @@
 
 mod cells;
 mod columns;
+mod distinct;
 mod loops;
 mod outlook;
 mod planting;
@@ -20,7 +21,7 @@ use caseforge_validators::ir::{
 };
 use caseforge_validators::{Record, Spec, Value};
 
-use super::intervals::{Range, Rule, Solver, Variable};
+use super::intervals::{Domains, Range, Rule, Solver, Variable};
 use super::model::{Model, ROOT};
 use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
 use super::repair::{Frame, Freedom, Part};
@@ -111,7 +112,10 @@ struct Sampler<'a> {
     region: usize,
     /// A region, and its rules with the case of a disjunction that this line takes.
     case: Option<(usize, &'a [usize])>,
-    ranges: Vec<Range>,
+    ranges: Domains,
+    /// Buffers that are not in use, so that a line or a round allocates only its values.
+    spare_ranges: Vec<Domains>,
+    spare_marks: Vec<Vec<Checkpoint>>,
     /// Columns that were sampled ahead of their loop.
     columns: Vec<Option<Vec<i64>>>,
     /// The columns of a loop while they are sampled, from which later ones may be made.
@@ -154,7 +158,7 @@ struct Sampler<'a> {
 
 /// The state to restore when backtracking.
 struct Checkpoint {
-    ranges: Vec<Range>,
+    ranges: Domains,
     next_field: usize,
     filled: usize,
     states: usize,
@@ -189,7 +193,9 @@ pub(super) fn input_within(
         scope: Scope::new(spec),
         region: ROOT,
         case: None,
-        ranges: Vec::new(),
+        ranges: Domains::default(),
+        spare_ranges: Vec::new(),
+        spare_marks: Vec::new(),
         columns: vec![None; fields],
         ahead: Vec::new(),
         seed,
@@ -229,7 +235,7 @@ impl<'a> Sampler<'a> {
         loop {
             self.scope = Scope::new(self.spec);
             self.scope.steps().set(self.steps_withheld());
-            self.ranges.clone_from(&self.prepared.ranges);
+            self.ranges = Domains::from(&self.prepared.ranges[..]);
             (self.next_field, self.held) = (0, 0);
             let failure = match self.block(self.spec.root()).and_then(|it| self.read_back(it)) {
                 Ok(record) => return Ok(record),
@@ -271,6 +277,7 @@ impl<'a> Sampler<'a> {
         let steps = self.scope.steps().get().min(MAX_STEPS).saturating_sub(self.steps_withheld());
         self.spent + self.work + self.waste + STEP_WORK * steps
     }
+
     fn solver(&self) -> Solver<'a> {
         let own = self.model.solver(self.region);
         let case = self.case.filter(|case| case.0 == self.region);
@@ -278,12 +285,23 @@ impl<'a> Sampler<'a> {
     }
 
     fn propagate(&mut self) -> Sampled {
-        self.solver().propagate(&mut self.ranges).map_err(Failure::rule)
+        self.solver().settle(&mut self.ranges).map_err(Failure::rule)
+    }
+
+    /// A copy of the ranges, to be given to `spare_ranges` after use.
+    fn copy_ranges(&mut self) -> Domains {
+        let mut copy = self.spare_ranges.pop().unwrap_or_default();
+        copy.clone_from(&self.ranges);
+        copy
+    }
+
+    fn set_range(&mut self, variable: Variable, range: Range) {
+        self.ranges.set(variable, range, &self.model.watchers);
     }
 
     /// Fixes a variable to its actual value, even outside its interval.
     fn learn(&mut self, variable: Variable, value: i128) {
-        self.ranges[variable] = Range::point(value);
+        self.set_range(variable, Range::point(value));
     }
 
     fn budget(&self) -> u64 {
@@ -332,16 +350,23 @@ impl<'a> Sampler<'a> {
         outcome.map(|()| record.into_owned())
     }
 
-    /// After a failure it backtracks to the field at fault, and every third time to the start.
     fn steps(&mut self, steps: &[Step]) -> Sampled {
-        let mut marks: Vec<Checkpoint> = Vec::with_capacity(steps.len());
+        let mut marks = self.spare_marks.pop().unwrap_or_default();
+        let outcome = self.backtrack(steps, &mut marks);
+        self.spare_ranges.extend(marks.drain(..).map(|mark| mark.ranges));
+        self.spare_marks.push(marks);
+        outcome
+    }
+
+    /// After a failure it goes back to the field at fault, and every third time to the start.
+    fn backtrack(&mut self, steps: &[Step], marks: &mut Vec<Checkpoint>) -> Sampled {
         let (mut failures, mut first, mut settled) = (0, 0, 0);
         while let Some(step) = steps.get(marks.len()) {
             let filled =
                 self.scope.record_mut().iter().rposition(|value| !matches!(value, Value::Absent));
             let filled = filled.map_or(0, |last| last + 1);
             marks.push(Checkpoint {
-                ranges: self.ranges.clone(),
+                ranges: self.copy_ranges(),
                 next_field: self.next_field,
                 filled,
                 states: self.scope.mark(),

@@ -148,9 +148,7 @@ impl<'s, 'a: 's> Sampler<'a> {
                 End::Max => Range::new(last, last + step(own.high - last)),
                 End::Min => Range::new(last - step(last - own.low), last),
             };
-            if let Some(ranges) = self.solver().assuming(&self.ranges, variable, near) {
-                self.ranges = ranges;
-            }
+            self.solver().assume(&mut self.ranges, variable, near);
         }
         Ok(())
     }

@@ -90,9 +90,13 @@ impl Sampler<'_> {
             return;
         };
         let cell = &mut cells[place.index(cells.len(), self.random)];
-        let others = symbols.map(|all| Vec::from_iter(all.iter().copied().filter(|it| it != cell)));
-        if let Some(others) = others.iter().find(|others| !others.is_empty()) {
-            *cell = self.random.pick(others);
+        let old = *cell;
+        for all in symbols {
+            let mut others = all.iter().copied().filter(|&it| it != old);
+            if let Some(last) = others.clone().count().checked_sub(1) {
+                *cell = others.nth(self.random.within(0..=last)).unwrap_or(old);
+                return;
+            }
         }
     }
 

@@ -31,7 +31,7 @@ impl Sampler<'_> {
     /// Makes the ranges agree with the repaired values.
     pub(super) fn relearn(&mut self, frame: Frame, freedom: &Freedom) -> Sampled {
         let (model, region) = (self.model, self.region);
-        let old = std::mem::replace(&mut self.ranges, frame.ranges.to_vec());
+        let old = std::mem::replace(&mut self.ranges, frame.ranges.into());
         let mut known = Vec::new();
         for &field in model.regions[region].fields.iter().filter(|it| it.0 < self.next_field) {
             let is_free = freedom.is_free(field);

@@ -75,7 +75,7 @@ impl Sampler<'_> {
         if !self.repairs || items.iter().all(is_plain) {
             return self.items(items, None);
         }
-        let mut ranges = self.ranges.clone();
+        let mut ranges = self.copy_ranges();
         // A column that has only its shape to keep gives way.
         for &field in &self.model.regions[self.region].fields {
             let steer = self.prepared.steer(field);
@@ -83,7 +83,7 @@ impl Sampler<'_> {
                 && self.model.fields[field.0].order.is_free()
                 && self.model.structure_of(field).is_none()
             {
-                ranges[field.0] = self.prepared.ranges[field.0];
+                ranges.set(field.0, self.prepared.ranges[field.0], &self.model.watchers);
             }
         }
         let frame = Frame {
@@ -95,7 +95,9 @@ impl Sampler<'_> {
                 .iter()
                 .any(|it| self.clashes[it.0] > 0),
         };
-        self.items(items, Some(frame))
+        let outcome = self.items(items, Some(frame));
+        self.spare_ranges.push(ranges);
+        outcome
     }
 
     pub(super) fn repair(

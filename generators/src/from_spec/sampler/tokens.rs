@@ -5,8 +5,9 @@ use caseforge_validators::{Decimal, Value};
 
 use super::{CHOICE_WORK, Failure, Sampled, Sampler};
 use crate::from_spec::big;
-use crate::from_spec::intervals::{End, Range};
+use crate::from_spec::intervals::{Domains, End, Range};
 use crate::from_spec::model::Measure;
+use crate::from_spec::prepared::Spelling;
 use crate::random::Random;
 use crate::shapes::arrays::fit_count;
 use crate::shapes::{Shape, numbers, strings};
@@ -78,54 +79,85 @@ impl Sampler<'_> {
         if let Some(end) = end.take_if(|_| self.must_leave_end(field)) {
             range = range.near(end, 1 << self.clashes[variable].min(64));
         }
-        let mut found = None;
-        if let Some(end) = end {
-            found = solver.extreme(&self.ranges, variable, allowed, end);
-        } else if !range.is_empty() {
-            let makes_room = self.prepared.steer(field).range.is_none() && self.restarts < 2;
-            let pinned = if makes_room {
-                self.prepared.pinned(&self.ranges, self.region, Some(field))
-            } else {
-                None
-            };
-            let pinned = pinned.filter(|pinned| !pinned[variable].meet(allowed).is_empty());
-            range = pinned.as_ref().map_or(range, |pinned| pinned[variable].meet(allowed));
-            for attempt in 0..4 {
-                let value = self.suggest(field, range);
-                let base = pinned.as_deref().unwrap_or(&self.ranges);
-                found = solver.assuming(base, variable, Range::point(value));
-                if found.is_none() && attempt > 0 {
-                    // The interval has holes: search for the nearest feasible value on each side.
-                    let above =
-                        solver.extreme(base, variable, Range::new(value, range.high), End::Min);
-                    let below =
-                        solver.extreme(base, variable, Range::new(range.low, value), End::Max);
-                    match (&above, &below) {
-                        (Some(above), None) if attempt < 3 => range.low = above[variable].low,
-                        (None, Some(below)) if attempt < 3 => range.high = below[variable].high,
-                        _ => found = above.or(below),
-                    }
+        let is_found = match end {
+            Some(end) => solver.assume_end(&mut self.ranges, variable, allowed, end),
+            None if range.is_empty() => false,
+            None => match self.pinned(field, allowed) {
+                None => self.draw(field, &mut range, None),
+                Some(mut pinned) => {
+                    range = pinned[variable].meet(allowed);
+                    let value = match self.draw(field, &mut range, Some(&mut pinned)) {
+                        true => pinned[variable].low,
+                        false => self.suggest(field, range),
+                    };
+                    self.spare_ranges.push(pinned);
+                    solver.assume(&mut self.ranges, variable, Range::point(value))
                 }
-                if found.is_some() {
-                    break;
-                }
-            }
-            if pinned.is_some() {
-                let value =
-                    found.map_or_else(|| self.suggest(field, range), |found| found[variable].low);
-                found = solver.assuming(&self.ranges, variable, Range::point(value));
-            }
-        }
-        let Some(found) = found else {
+            },
+        };
+        if !is_found {
             self.work += 20 * CHOICE_WORK;
             if !range.is_empty() {
                 self.learn(variable, range.low);
                 self.propagate()?;
             }
             return Err(self.no_value(field));
-        };
-        self.ranges = found;
+        }
         Ok(self.ranges[variable].low)
+    }
+
+    /// The ranges with each later `min` or `max` at its end, if `field` is to leave room for those.
+    fn pinned(&mut self, field: FieldId, allowed: Range) -> Option<Domains> {
+        self.prepared.pins(self.region, Some(field)).next()?;
+        if self.prepared.steer(field).range.is_some() || self.restarts >= 2 {
+            return None;
+        }
+        let mut pinned = self.copy_ranges();
+        if self.prepared.pin(&mut pinned, self.region, Some(field))
+            && !pinned[field.0].meet(allowed).is_empty()
+        {
+            return Some(pinned);
+        }
+        self.spare_ranges.push(pinned);
+        None
+    }
+
+    /// Fixes a field to a value from `range`, in `pinned` or else in the sampler's own ranges.
+    fn draw(
+        &mut self,
+        field: FieldId,
+        range: &mut Range,
+        mut pinned: Option<&mut Domains>,
+    ) -> bool {
+        let (solver, variable) = (self.solver(), field.0);
+        for attempt in 0..4 {
+            let value = self.suggest(field, *range);
+            let base = pinned.as_deref_mut().unwrap_or(&mut self.ranges);
+            if solver.assume(base, variable, Range::point(value)) {
+                return true;
+            } else if attempt == 0 {
+                continue;
+            }
+            // The interval has holes: search for the nearest feasible value on each side.
+            let sides = [
+                (Range::new(value, range.high), End::Min),
+                (Range::new(range.low, value), End::Max),
+            ];
+            let nearest = sides.map(|(side, end)| {
+                let mut left = base.clone();
+                solver.assume_end(&mut left, variable, side, end).then_some(left)
+            });
+            match nearest {
+                [Some(above), None] if attempt < 3 => range.low = above[variable].low,
+                [None, Some(below)] if attempt < 3 => range.high = below[variable].high,
+                [Some(found), _] | [_, Some(found)] => {
+                    *base = found;
+                    return true;
+                }
+                [None, None] => {}
+            }
+        }
+        false
     }
 
     fn no_value(&self, field: FieldId) -> Box<Failure> {
@@ -191,10 +223,11 @@ impl Sampler<'_> {
             .allowed(Some(decimals))?
             .meet(Range::new(0, 18))
             .meet(steer.decimals.unwrap_or(Range::ANY));
-        let mut limits = vec![
+        let own = [
             (Comparison::AtLeast, self.scope.real(&bounds.low)?),
             (Comparison::AtMost, self.scope.real(&bounds.high)?),
         ];
+        let mut limits = Vec::new();
         let steered = [Comparison::AtLeast, Comparison::AtMost]
             .into_iter()
             .zip(steer.reals.unwrap_or_default());
@@ -226,7 +259,7 @@ impl Sampler<'_> {
                     Comparison::Greater => Range::at_least(floor + 1),
                 })
             };
-            let units = limits.iter().fold(Range::ANY, narrow);
+            let units = own.iter().chain(&limits).fold(Range::ANY, narrow);
 
             let chosen = match end.filter(|_| !self.must_leave_end(field)) {
                 _ if units.is_empty() => continue,
@@ -274,9 +307,9 @@ impl Sampler<'_> {
         bounds: Option<&Bounds>,
     ) -> Sampled<Vec<u8>> {
         let (steer, own) = (self.prepared.steer(field), &self.model.fields[field.0]);
-        let (letters, lengths) = &self.prepared.strings[field.0];
+        let Spelling { symbols, letters, lengths } = &self.prepared.strings[field.0];
         let allowed = self.allowed(bounds)?.meet(Range::NATURAL);
-        let before = lengths.as_ref().map(|lengths| (lengths, self.ranges.clone()));
+        let before = lengths.as_ref().map(|lengths| (lengths, self.copy_ranges()));
         let source = self.source(field).zip(steer.relation.map(|it| it.0));
         let wished = source.as_ref().filter(|_| steer.end.is_none()).map(|(source, relation)| {
             Range::new(
@@ -288,15 +321,17 @@ impl Sampler<'_> {
             .map(|it| it.meet(allowed))
             .filter(|it| !it.meet(self.ranges[field.0]).is_empty());
         let mut length = self.choose(field, wished.unwrap_or(allowed), steer.end)?;
-        if let Some((lengths, before)) =
-            before.filter(|(lengths, _)| !lengths.allows(length as usize))
-        {
-            let range = before[field.0].meet(allowed);
-            let mut near = (1..LENGTH_SEARCH).flat_map(|step| [length - step, length + step]);
-            let other = near.find(|&other| range.contains(other) && lengths.allows(other as usize));
-            self.ranges = before;
-            let other = other.ok_or_else(|| Failure::span(pattern.span().clone()))?;
-            length = self.choose(field, Range::point(other), None)?;
+        if let Some((lengths, mut before)) = before {
+            if !lengths.allows(length as usize) {
+                let range = before[field.0].meet(allowed);
+                let mut near = (1..LENGTH_SEARCH).flat_map(|step| [length - step, length + step]);
+                let other =
+                    near.find(|&other| range.contains(other) && lengths.allows(other as usize));
+                std::mem::swap(&mut self.ranges, &mut before);
+                let other = other.ok_or_else(|| Failure::span(pattern.span().clone()))?;
+                length = self.choose(field, Range::point(other), None)?;
+            }
+            self.spare_ranges.push(before);
         }
         self.hold(length)?;
         self.work += length as u64;
@@ -310,9 +345,8 @@ impl Sampler<'_> {
             (Some(text), _) if pattern.is_wide() => return Ok(text.clone()),
             (Some(text), _) => text.clone(),
             (None, Some((source, relation))) => {
-                let (made, known) =
-                    (relation.apply(&source, length, self.random), pattern.symbols());
-                let letter = |letter: i128| match known.binary_search(&(letter as u8)) {
+                let made = relation.apply(&source, length, self.random);
+                let letter = |letter: i128| match symbols.binary_search(&(letter as u8)) {
                     Ok(_) => letter as u8,
                     Err(_) => self.random.pick(letters),
                 };
@@ -327,7 +361,7 @@ impl Sampler<'_> {
             _ => strings::sample(shape, length, letters, steer.parameter, self.random),
         };
         if steer.change.is_some() {
-            self.change_symbol(field, &mut text, [letters, &pattern.symbols()]);
+            self.change_symbol(field, &mut text, [letters, symbols]);
         }
         for (variable, measure) in own.measures.iter().filter(|_| steer.text.is_none()) {
             let target =

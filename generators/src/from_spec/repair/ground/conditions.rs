@@ -18,19 +18,21 @@ const FEW_CASES: usize = 8;
 const WITNESS_TRIES: usize = 200;
 
 pub(super) fn all_of(mut facts: Vec<Fact>) -> Fact {
-    facts.retain(|fact| *fact != Fact::TRUE);
+    facts.retain(|fact| !fact.is_true());
     match facts.len() {
-        _ if facts.contains(&Fact::FALSE) => Fact::FALSE,
+        _ if facts.iter().any(Fact::is_false) => Fact::FALSE,
         1 => facts.remove(0),
         _ => Fact::All(facts),
     }
 }
 
-pub(super) fn any_of(facts: Vec<Fact>) -> Fact {
-    let cases = |fact| if let Fact::Any(cases) = fact { cases } else { vec![fact] };
-    let mut facts: Vec<_> = facts.into_iter().flat_map(cases).collect();
+pub(super) fn any_of(mut facts: Vec<Fact>) -> Fact {
+    if facts.iter().any(|fact| matches!(fact, Fact::Any(_))) {
+        let cases = |fact| if let Fact::Any(cases) = fact { cases } else { vec![fact] };
+        facts = facts.into_iter().flat_map(cases).collect();
+    }
     match facts.len() {
-        _ if facts.contains(&Fact::TRUE) => Fact::TRUE,
+        _ if facts.iter().any(Fact::is_true) => Fact::TRUE,
         1 => facts.remove(0),
         _ => Fact::Any(facts),
     }
@@ -111,8 +113,8 @@ impl Grounder<'_, '_> {
     pub(super) fn truth(&mut self, holds: Fact, fails: Fact) -> Term {
         self.size += 4;
         match holds {
-            _ if holds == Fact::TRUE => Term::constant(1),
-            _ if fails == Fact::TRUE => Term::constant(0),
+            _ if holds.is_true() => Term::constant(1),
+            _ if fails.is_true() => Term::constant(0),
             _ => Call::Truth([holds, fails]).into(),
         }
     }
@@ -123,11 +125,11 @@ impl Grounder<'_, '_> {
         is_sure: bool,
         mut part: impl FnMut(&mut Self, usize) -> Fact,
     ) -> Fact {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(if is_sure { 0 } else { count.min(FEW_CASES) });
         for at in 0..count {
             self.size += usize::from(count > 2);
             match part(self, at) {
-                fact if fact == Fact::FALSE || self.is_over() => return Fact::FALSE,
+                fact if fact.is_false() || self.is_over() => return Fact::FALSE,
                 fact if is_sure => self.network.add(fact, &self.source),
                 fact => all.push(fact),
             }
@@ -172,8 +174,8 @@ impl Grounder<'_, '_> {
             first = Fact::FALSE;
         }
         match first {
-            _ if first == Fact::TRUE => first,
-            _ if first == Fact::FALSE => self.fact(other, truth, is_sure),
+            _ if first.is_true() => first,
+            _ if first.is_false() => self.fact(other, truth, is_sure),
             _ => any_of(vec![first, self.fact(other, truth, false)]),
         }
     }

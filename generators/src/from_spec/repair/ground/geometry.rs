@@ -103,7 +103,7 @@ impl Grounder<'_, '_> {
                     }
                     false => (end.clone(), boxes[turns[0][row] as usize][axis]),
                 };
-                facts.push(term.equals(Term::Within(allowed)));
+                facts.push(term.equals(Term::within(allowed)));
             }
             all_of(facts)
         }))

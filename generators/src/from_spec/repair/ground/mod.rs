@@ -9,10 +9,11 @@ mod geometry;
 mod members;
 mod places;
 mod terms;
+mod variables;
 
 use caseforge_validators::Spec;
 use caseforge_validators::ir::{
-    Action, Comparison, Effect, Expr, FieldId, Kind, Layout, Requirement, Scope, Span,
+    Action, Comparison, Effect, Expr, FieldId, Kind, Layout, Node, Requirement, Scope, Span,
 };
 use foldhash::HashMap;
 
@@ -42,7 +43,6 @@ pub(super) struct Grounder<'r, 'a> {
     has_branches: bool,
     size: usize,
     fields: Vec<Drawn>,
-    variables: HashMap<Cell, Variable>,
     /// For each cell's variable, how many values were read before its own.
     turns: Vec<(usize, u32, u32, Variable)>,
     values_read: usize,
@@ -63,6 +63,7 @@ struct Drawn {
     element: usize,
     /// Its cells get variables as they are mentioned: the turn, the first row and the range.
     open: Option<(usize, u32, Range)>,
+    by_cell: variables::CellMap,
     /// Those that are not pinned.
     variables: Vec<Variable>,
     is_symmetric: bool,
@@ -110,7 +111,6 @@ impl<'r, 'a> Grounder<'r, 'a> {
             has_branches: false,
             size: 0,
             fields: vec![Drawn::default(); spec.fields().len()],
-            variables: HashMap::default(),
             turns: Vec::new(),
             values_read: 0,
             counters: vec![None; spec.states().len()],
@@ -183,6 +183,14 @@ impl<'r, 'a> Grounder<'r, 'a> {
         }
         let Kind::Int(bounds) = &self.spec.field(field).kind else { return };
         self.source = bounds.span();
+        if let (Some(variable), Node::Int(low), Node::Int(high)) =
+            (variable, &bounds.low.node, &bounds.high.node)
+            && let own = self.network.ranges[variable]
+            && *low <= own.low
+            && own.high <= *high
+        {
+            return;
+        }
         let value = variable.map_or_else(|| self.cell(cell), Term::Variable);
         for (comparison, bound) in
             [(Comparison::AtLeast, &bounds.low), (Comparison::AtMost, &bounds.high)]

@@ -12,7 +12,7 @@ impl Grounder<'_, '_> {
         // A drawn value is valid, even where the recipe's wish could not be kept.
         let variable = self.network.variable(range.join(hint), hint, Some(cell));
         self.size += 1;
-        self.variables.insert(cell, variable);
+        self.fields[cell.field.0].by_cell.insert(cell, variable);
         self.turns.push((turn, cell.row, cell.column, variable));
         self.fields[cell.field.0].variables.push(variable);
         variable
@@ -21,8 +21,9 @@ impl Grounder<'_, '_> {
     /// Its variable, unless it can have only one value.
     pub(super) fn cell(&mut self, cell: Cell) -> Term {
         self.size += 1;
-        let variable = match (self.variables.get(&cell), self.fields[cell.field.0].open) {
-            (Some(&variable), _) => variable,
+        let drawn = &self.fields[cell.field.0];
+        let variable = match (drawn.by_cell.get(cell), drawn.open) {
+            (Some(variable), _) => variable,
             (None, Some((turn, row, range))) if cell.row >= row && !self.is_over() => {
                 self.allocate(cell, range, turn)
             }
@@ -125,7 +126,7 @@ impl Grounder<'_, '_> {
             let cell = self.network.cells[at].filter(|it| self.fields[it.field.0].is_symmetric);
             let Some(cell) = cell.filter(|cell| cell.row != cell.column) else { continue };
             let across = Cell { row: cell.column, column: cell.row, ..cell };
-            if self.variables.get(&across).is_none_or(|&other| other > at) {
+            if self.fields[cell.field.0].by_cell.get(across).is_none_or(|other| other > at) {
                 let (own, other) = (self.cell(cell), self.cell(across));
                 let fact = self.network.compare(Comparison::Equal, own, other);
                 self.network.add(fact, &self.source);

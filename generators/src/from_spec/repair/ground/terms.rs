@@ -54,7 +54,9 @@ fn join_all(function: Function, mut terms: Vec<Term>) -> Option<Term> {
 impl Grounder<'_, '_> {
     /// `None` if it has no value.
     pub(super) fn term(&mut self, expr: &Expr) -> Option<Term> {
-        if !self.moves(expr) {
+        if let Node::Int(value) = expr.node {
+            return Some(Term::constant(value));
+        } else if !self.moves(expr) {
             return self.scope.int(expr).ok().map(Term::constant);
         }
         let term = match &expr.node {

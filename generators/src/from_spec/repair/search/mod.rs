@@ -1,5 +1,6 @@
 //! Gives each cell of a network a value: its hint if that will do, and else a fresh one.
 
+mod links;
 mod propagation;
 mod swaps;
 

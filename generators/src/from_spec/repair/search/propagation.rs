@@ -7,12 +7,14 @@ use foldhash::HashSet;
 
 use super::super::freedom::Freedom;
 use super::super::network::{Network, digest};
+use super::links::{Links, NO_LINK};
 use crate::from_spec::intervals::{Fact, Range, Trail, Variable};
 
 /// Forward and backward in turn.
 const SWEEPS: usize = 4;
 
-const NO_LINK: u32 = u32::MAX;
+/// How far ahead in a long list each level of a rule is fetched, from the rule itself inward.
+const LOOKAHEAD: [usize; 4] = [12, 9, 6, 3];
 
 pub(super) struct Propagator<'n> {
     pub(super) network: &'n mut Network,
@@ -20,8 +22,7 @@ pub(super) struct Propagator<'n> {
     /// Of each rule that is a disjunction: the one case to meet, as long as that works.
     pub(super) cases: Vec<Option<u8>>,
     /// For each variable a list of its constraints: the rules, and after them the rows.
-    heads: Vec<u32>,
-    links: Vec<(u32, u32)>,
+    links: Links,
     /// The links that a lookup has added.
     looked_up: HashSet<(Variable, usize)>,
     trail: Trail,
@@ -55,23 +56,22 @@ impl Network {
 
 impl<'n> Propagator<'n> {
     pub(super) fn new(network: &'n mut Network, freedom: &'n Freedom) -> Self {
-        let (mut heads, mut links) = (vec![NO_LINK; network.ranges.len()], Vec::new());
+        let mut mentions = Vec::new();
         let Network { rules, rows, ranges, .. } = &*network;
         for (id, rule) in rules.iter().enumerate() {
-            rule.fact.each_variable(ranges, &mut |it| link(&mut heads[it], &mut links, id));
+            rule.fact.each_variable(ranges, &mut |it| mentions.push((it as u32, id as u32)));
         }
         for ((_, row), id) in rows.iter().zip(rules.len()..) {
             for term in row {
-                term.each_variable(ranges, &mut |it| link(&mut heads[it], &mut links, id));
+                term.each_variable(ranges, &mut |it| mentions.push((it as u32, id as u32)));
             }
         }
         Self {
             cases: vec![None; rules.len()],
             is_counted: vec![false; rows.len()],
+            links: Links::new(ranges.len(), mentions),
             network,
             freedom,
-            heads,
-            links,
             looked_up: HashSet::default(),
             trail: Trail::new(),
             counted: Vec::new(),
@@ -90,9 +90,7 @@ impl<'n> Propagator<'n> {
     }
 
     pub(super) fn constraints(&self, variable: Variable) -> impl Iterator<Item = usize> {
-        let at = |link: u32| self.links.get(link as usize);
-        std::iter::successors(at(self.heads[variable]), move |link| at(link.1))
-            .map(|link| link.0 as usize)
+        self.links.of(variable)
     }
 
     /// Keeps a variable within `allowed`. If that fails, the caller must undo it.
@@ -112,10 +110,17 @@ impl<'n> Propagator<'n> {
                 return Err(None);
             }
             let spreads = value.is_some() || is_forced && next == from;
-            let mut link = if spreads { self.heads[variable] } else { NO_LINK };
-            while let Some(&(id, after)) = self.links.get(link as usize) {
-                if !self.apply(id as usize) {
-                    return Err(Some(id as usize));
+            let mut link = if spreads { self.links.first(variable) } else { NO_LINK };
+            while let Some((id, after)) = self.links.at(link) {
+                if let Some(coming) = self.links.run_from(link, LOOKAHEAD[0]) {
+                    for (depth, ahead) in LOOKAHEAD.into_iter().enumerate() {
+                        if let Some(rule) = self.network.rules.get(coming[ahead].0 as usize) {
+                            rule.fact.prefetch(depth);
+                        }
+                    }
+                }
+                if !self.apply(id) {
+                    return Err(Some(id));
                 }
                 link = after;
             }
@@ -146,7 +151,7 @@ impl<'n> Propagator<'n> {
             *ticks += 4;
             rule.fact.each_variable(ranges, &mut |variable| {
                 if self.looked_up.insert((variable, id)) {
-                    link(&mut self.heads[variable], &mut self.links, id);
+                    self.links.add(variable, id);
                 }
             });
         }
@@ -184,12 +189,5 @@ impl<'n> Propagator<'n> {
             self.is_counted[row] = false;
             groups[rows[row].0].room.entry(key).and_modify(|room| *room += 1);
         }
-    }
-}
-
-fn link(head: &mut u32, links: &mut Vec<(u32, u32)>, id: usize) {
-    if links.get(*head as usize).is_none_or(|first| first.0 as usize != id) {
-        links.push((id as u32, *head));
-        *head = links.len() as u32 - 1;
     }
 }
