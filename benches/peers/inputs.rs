@@ -11,7 +11,7 @@ use crate::race::{Clock, Peer, Race, Table, count_lines};
 use crate::support::{self, Job};
 
 /// How validation.h accepts.
-const ACCEPTED: i32 = 42;
+pub(crate) const ACCEPTED: i32 = 42;
 
 /// The walls and the corners are those of the peer's grid.
 pub(crate) const GRID: &str =

@@ -5,6 +5,7 @@
 
 mod compare;
 mod dataset;
+mod formats;
 mod grade;
 mod inputs;
 mod kit;
@@ -23,10 +24,12 @@ use race::Table;
 
 type Step = fn(&Kit, &mut Table) -> Result<()>;
 
-const STEPS: [(&str, Step); 7] = [
+const STEPS: &[(&str, Step)] = &[
     ("validate", inputs::validate),
+    ("validate", formats::validate),
     ("solve", solve::single_inputs),
     ("generate", inputs::generate),
+    ("generate", formats::generate),
     ("compare", compare::run),
     ("dataset", dataset::run),
     ("grade", grade::run),
@@ -34,7 +37,8 @@ const STEPS: [(&str, Step); 7] = [
 ];
 
 fn main() -> Result<()> {
-    let names = STEPS.map(|(name, _)| name);
+    let mut names = Vec::from_iter(STEPS.iter().map(|(name, _)| *name));
+    names.dedup();
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     for word in &wanted {
         ensure!(names.contains(&word.as_str()), "expected one of {names:?}, found {word:?}");

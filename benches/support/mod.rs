@@ -6,7 +6,7 @@ mod job;
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -58,10 +58,22 @@ pub(crate) fn write_problems(size: u32) -> Result<()> {
         ("array", "line a[n]: -1e9..1e9"),
         ("tree", "lines n-1 { u: 1..n, v: 1..n }\nrequire tree(n, u, v)"),
     ] {
-        write(format!("{name}/problem.toml"), &format!("format = 1\nname = \"{name}\"\n"))?;
-        write(format!("{name}/input.spec"), &format!("line n: 2..{size}\n{body}\n"))?;
+        write_problem(name, &format!("line n: 2..{size}\n{body}\n"))?;
     }
     Ok(())
+}
+
+pub(crate) fn write_problem(name: &str, spec: &str) -> Result<()> {
+    write(format!("{name}/problem.toml"), &format!("format = 1\nname = \"{name}\"\n"))?;
+    write(format!("{name}/input.spec"), spec)
+}
+
+/// What a folder holds, in order.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths =
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
 }
 
 pub(crate) fn write(path: impl AsRef<Path>, text: &str) -> Result<()> {
