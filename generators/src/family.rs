@@ -29,7 +29,12 @@ impl Family {
 }
 
 /// A recipe that its family has accepted.
-pub struct Request(Box<Sample>);
+pub struct Request {
+    sample: Box<Sample>,
+    pub(crate) draft: Option<Box<Draft>>,
+}
+
+type Draft = dyn Fn(&mut Random) -> Option<Vec<u8>> + Send + Sync;
 
 type Sample = dyn Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync;
 
@@ -41,16 +46,23 @@ impl Request {
     pub(crate) fn fallible(
         sample: impl Fn(&mut Random) -> Result<Record, RequestError> + Send + Sync + 'static,
     ) -> Self {
-        Self(Box::new(sample))
+        Self { sample: Box::new(sample), draft: None }
     }
 
     /// The values of one input, in the order of the problem's spec. No built-in family fails here.
     pub fn generate(&self, seed: u64) -> Result<Record, RequestError> {
-        (self.0)(&mut Random::new(seed))
+        (self.sample)(&mut Random::new(seed))
+    }
+
+    /// A quicker way to the bytes of a large input, where there is one. No requirement has been
+    /// checked: if the spec accepts them, they are those of [`Request::generate`].
+    #[doc(hidden)]
+    pub fn draft(&self, seed: u64) -> Option<Vec<u8>> {
+        self.draft.as_ref()?(&mut Random::new(seed))
     }
 
     pub(crate) fn sample(&self, random: &mut Random) -> Record {
-        (self.0)(random).expect("only built-in families call one another, and none fails")
+        (self.sample)(random).expect("only built-in families call one another, and none fails")
     }
 }
 

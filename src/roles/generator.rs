@@ -82,6 +82,14 @@ impl Generator {
         }
     }
 
+    /// What [`Generator::generate`] would give, if it is valid. Only some recipes have such a shortcut.
+    pub(crate) fn draft(&self, seed: u64) -> Option<Vec<u8>> {
+        match &self.maker {
+            Maker::Native { request, made, .. } if locked(made).is_none() => request.draft(seed),
+            _ => None,
+        }
+    }
+
     /// For searches, whose made-up arguments may send a program into an endless loop.
     pub(crate) fn try_once(&self, seed: u64) -> Result<Vec<u8>> {
         match &self.maker {

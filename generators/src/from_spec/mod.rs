@@ -70,7 +70,10 @@ impl Request {
             }));
         }
         // The model knows the spec's loops by their addresses, so this very spec must stay.
-        let spec = Arc::clone(spec);
-        Ok(Self::fallible(move |random| sampler::input(&spec, &prepared, random)))
+        let own = Arc::new((Arc::clone(spec), prepared));
+        let same = Arc::clone(&own);
+        let mut request = Self::fallible(move |random| sampler::input(&own.0, &own.1, random));
+        request.draft = Some(Box::new(move |random| sampler::draft(&same.0, &same.1, random)));
+        Ok(request)
     }
 }

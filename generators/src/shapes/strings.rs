@@ -39,7 +39,9 @@ pub(crate) fn sample(
     random: &mut Random,
 ) -> Vec<u8> {
     let uniform = |length: usize, letters: &[u8], random: &mut Random| -> Vec<u8> {
-        (0..length).map(|_| random.pick(letters)).collect()
+        let mut word = vec![0; length];
+        random.fill(&mut word, |random, _| random.pick(letters));
+        word
     };
     let some = |count: usize, random: &mut Random| -> Vec<u8> {
         let mut letters = letters.to_vec();

@@ -70,7 +70,11 @@ pub(crate) fn of_problem(
         }
         (admitted, _) => Ok(admitted),
     };
-    let drawn = until_admitted(generator, seed, Generator::generate, admit)?;
+    let drafted = generator.draft(seed).and_then(|bytes| Some((admit(&bytes).ok()?.ok()?, bytes)));
+    let drawn = match drafted {
+        Some((admitted, bytes)) => Ok((bytes, admitted)),
+        None => until_admitted(generator, seed, Generator::generate, admit)?,
+    };
     Ok(drawn.map(|(bytes, (record, answer))| (Input { record, ..Input::unread(bytes) }, answer)))
 }
 

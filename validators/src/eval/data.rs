@@ -228,7 +228,9 @@ pub(super) fn count_symbols(text: &[u8], symbols: &[u8]) -> usize {
         let characters = text.chunk_by(|_, &next| !starts_character(next));
         return characters.filter(|it| memchr::memmem::find(symbols, it).is_some()).count();
     }
-    let first_mentions =
-        symbols.iter().enumerate().filter(|(at, symbol)| !symbols[..*at].contains(symbol));
-    first_mentions.map(|(_, &symbol)| memchr::memchr_iter(symbol, text).count()).sum()
+    if let [symbol] = *symbols {
+        return memchr::memchr_iter(symbol, text).count();
+    }
+    let set = symbols.iter().fold(0u128, |set, symbol| set | 1 << symbol);
+    text.iter().filter(|&&byte| byte < 128 && set >> byte & 1 == 1).count()
 }

@@ -39,6 +39,19 @@ impl Spec {
     }
 }
 
+impl Spec {
+    /// The same for the first of the spec's steps, whose values alone need be in `record`.
+    #[doc(hidden)]
+    pub fn write_start(&self, record: &[Value], steps: usize) -> Result<Vec<u8>, ShapeError> {
+        let (next_lines, mut out) = (vec![0; self.fields().len()], Vec::new());
+        let mut scope = Scope::new(self);
+        scope.enter_record(record);
+        Writer { spec: self, scope, next_lines, line_start: 0, out: &mut out }
+            .steps(&self.root().steps[..steps], record)?;
+        Ok(out)
+    }
+}
+
 type Written<T = ()> = Result<T, ShapeError>;
 
 /// Every token is written with a space after it, which the end of the line takes back.

@@ -123,12 +123,7 @@ impl Sampler<'_> {
         let presets = if own.is_block { Vec::new() } else { self.presets(region, rounds, false)? };
         let mut seen = self.distinct_rows(region);
         let used = vec![Range::point(0); own.tallies.len()];
-        let is_even = self.prepared.extremes.iter().any(|&(field, end)| {
-            let facts = &self.model.fields[field.0];
-            end == End::Max
-                && facts.is_size
-                && self.model.outward(facts.region).any(|outer| outer == region)
-        });
+        let is_even = self.is_even(region);
         let (outer, shares) = (self.copy_ranges(), Vec::new());
         let mut running = Running { rounds, outer, used, shares, is_even, presets };
         own.fields.iter().for_each(|field| self.is_ensured[field.0] = false);
@@ -187,6 +182,15 @@ impl Sampler<'_> {
         self.propagate()
     }
 
+    pub(super) fn is_even(&self, region: usize) -> bool {
+        self.prepared.extremes.iter().any(|&(field, end)| {
+            let facts = &self.model.fields[field.0];
+            end == End::Max
+                && facts.is_size
+                && self.model.outward(facts.region).any(|outer| outer == region)
+        })
+    }
+
     /// Sets the ranges for one round. The first tries keep to the preset columns and to fair shares.
     fn begin_round(&mut self, running: &mut Running, round: usize, attempt: usize) -> Sampled {
         let own = &self.model.regions[self.region];
@@ -234,7 +238,13 @@ impl Sampler<'_> {
     }
 
     /// One round's share of a sum, so that the last of `left` rounds are neither starved nor forced.
-    fn fair_share(&mut self, owed: Range, each: Range, left: i128, is_even: bool) -> Range {
+    pub(super) fn fair_share(
+        &mut self,
+        owed: Range,
+        each: Range,
+        left: i128,
+        is_even: bool,
+    ) -> Range {
         let rounding = self.random.between_wide(0, left - 1);
         let [low, high] = [owed.low, owed.high].map(|sum| match i64::try_from(sum + rounding) {
             Ok(narrow) => narrow.div_euclid(left as i64).into(),

@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod distinct;
+mod flat;
 mod loops;
 mod outlook;
 mod planting;
@@ -28,6 +29,7 @@ use super::repair::{Frame, Freedom, Part};
 use crate::RequestError;
 use crate::random::Random;
 pub(super) use cells::pack;
+pub(super) use flat::draft;
 
 /// Work is counted in integers of a plain array. A value chosen by the rules costs this many.
 const CHOICE_WORK: u64 = 60;
@@ -184,41 +186,7 @@ pub(super) fn input_within(
     if prepared.steering.exhaust == Some(true) {
         return super::exhaust::smallest_rounds(spec, prepared);
     }
-    let (fields, seed) = (spec.fields().len(), prepared.steering.seed.map(|()| random.word()));
-    let mut sampler = Sampler {
-        spec,
-        prepared,
-        model: &prepared.model,
-        random,
-        scope: Scope::new(spec),
-        region: ROOT,
-        case: None,
-        ranges: Domains::default(),
-        spare_ranges: Vec::new(),
-        spare_marks: Vec::new(),
-        columns: vec![None; fields],
-        ahead: Vec::new(),
-        seed,
-        draws: vec![0; fields],
-        allowance,
-        spent: 0,
-        is_ensured: vec![false; fields],
-        next_field: 0,
-        needs_check: false,
-        lacked_path: false,
-        plants_paths: prepared.repairs == Some(true),
-        repairs: prepared.repairs == Some(true),
-        freedoms: foldhash::HashMap::default(),
-        revisions: 0,
-        streak: streaks::Streak::default(),
-        impossible: None,
-        restarts: 0,
-        clashes: vec![0; fields],
-        work: 0,
-        held: 0,
-        peak_work: 0,
-        waste: 0,
-    };
+    let mut sampler = Sampler::new(spec, prepared, random, allowance);
     let record = sampler.input().and_then(|it| super::rescale::apply(spec, &prepared.steering, it));
     (record, sampler.effort())
 }
@@ -231,6 +199,49 @@ fn has_repeat(step: &Step) -> bool {
 }
 
 impl<'a> Sampler<'a> {
+    fn new(
+        spec: &'a Spec,
+        prepared: &'a Prepared,
+        random: &'a mut Random,
+        allowance: Option<u64>,
+    ) -> Self {
+        let (fields, seed) = (spec.fields().len(), prepared.steering.seed.map(|()| random.word()));
+        Self {
+            spec,
+            prepared,
+            model: &prepared.model,
+            random,
+            scope: Scope::new(spec),
+            region: ROOT,
+            case: None,
+            ranges: Domains::default(),
+            spare_ranges: Vec::new(),
+            spare_marks: Vec::new(),
+            columns: vec![None; fields],
+            ahead: Vec::new(),
+            seed,
+            draws: vec![0; fields],
+            allowance,
+            spent: 0,
+            is_ensured: vec![false; fields],
+            next_field: 0,
+            needs_check: false,
+            lacked_path: false,
+            plants_paths: prepared.repairs == Some(true),
+            repairs: prepared.repairs == Some(true),
+            freedoms: foldhash::HashMap::default(),
+            revisions: 0,
+            streak: streaks::Streak::default(),
+            impossible: None,
+            restarts: 0,
+            clashes: vec![0; fields],
+            work: 0,
+            held: 0,
+            peak_work: 0,
+            waste: 0,
+        }
+    }
+
     fn input(&mut self) -> Result<Record, RequestError> {
         loop {
             self.scope = Scope::new(self.spec);

@@ -189,7 +189,7 @@ impl Sampler<'_> {
     }
 
     /// Elements and steered ranges are uniform. Other fields also take their ends and small values.
-    fn suggest(&mut self, field: FieldId, mut range: Range) -> i128 {
+    pub(super) fn suggest(&mut self, field: FieldId, mut range: Range) -> i128 {
         if let Some(value) = self.shaped_number(field, range) {
             return value.into();
         }
@@ -218,7 +218,34 @@ impl Sampler<'_> {
     }
 
     fn real(&mut self, field: FieldId, bounds: &Bounds, decimals: &Bounds) -> Sampled<Decimal> {
-        let (steer, end) = (self.prepared.steer(field), self.some_end(field));
+        let end = self.some_end(field);
+        let (places, units) = self.real_ranges(field, bounds, decimals)?;
+        let wanted = if end.is_some() {
+            places.high
+        } else {
+            self.random.between_wide(places.low, places.high)
+        };
+        for places in [wanted as u32, places.high as u32] {
+            let units = units(places);
+            let chosen = match end.filter(|_| !self.must_leave_end(field)) {
+                _ if units.is_empty() => continue,
+                Some(End::Min) => units.low,
+                Some(End::Max) => units.high,
+                None => self.random.between_wide(units.low, units.high),
+            };
+            return Decimal::new(chosen, places).ok_or_else(|| Failure::span(decimals.span()));
+        }
+        Err(self.no_value(field))
+    }
+
+    /// How many decimals a real may have, and for each number of them its range in units of the last.
+    pub(super) fn real_ranges(
+        &self,
+        field: FieldId,
+        bounds: &Bounds,
+        decimals: &Bounds,
+    ) -> Sampled<(Range, impl Fn(u32) -> Range + use<>)> {
+        let steer = self.prepared.steer(field);
         let places = self
             .allowed(Some(decimals))?
             .meet(Range::new(0, 18))
@@ -241,12 +268,7 @@ impl Sampler<'_> {
         if places.is_empty() {
             return Err(Failure::span(decimals.span()));
         }
-        let wanted = if end.is_some() {
-            places.high
-        } else {
-            self.random.between_wide(places.low, places.high)
-        };
-        for places in [wanted as u32, places.high as u32] {
+        let units = move |places| {
             let narrow = |units: Range, &(comparison, limit): &(Comparison, Decimal)| {
                 let huge = limit.units().signum() * Range::ANY.high;
                 let (floor, ceiling) = limit.floor_and_ceiling(places).unwrap_or((huge, huge));
@@ -259,17 +281,9 @@ impl Sampler<'_> {
                     Comparison::Greater => Range::at_least(floor + 1),
                 })
             };
-            let units = own.iter().chain(&limits).fold(Range::ANY, narrow);
-
-            let chosen = match end.filter(|_| !self.must_leave_end(field)) {
-                _ if units.is_empty() => continue,
-                Some(End::Min) => units.low,
-                Some(End::Max) => units.high,
-                None => self.random.between_wide(units.low, units.high),
-            };
-            return Decimal::new(chosen, places).ok_or_else(|| Failure::span(decimals.span()));
-        }
-        Err(self.no_value(field))
+            own.iter().chain(&limits).fold(Range::ANY, narrow)
+        };
+        Ok((places, units))
     }
 
     fn big(&mut self, field: FieldId, low: &[u8], high: &[u8]) -> Sampled<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! The `spec` generator, always judged by writing its values and reading them back.
 
 mod domains;
+mod flat;
 mod plans;
 pub(crate) mod random_specs;
 mod relations;

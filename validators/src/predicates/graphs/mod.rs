@@ -56,25 +56,34 @@ impl Graph<'_> {
         None
     }
 
-    /// The vertices to which `start` has a directed path, in order. None if an edge strays. O(m log m).
+    /// The vertices to which `start` has a directed path, in order. None if an edge strays.
     pub(crate) fn reached(&self, start: i128) -> Vec<i64> {
         let start = i64::try_from(start).ok().filter(|&label| self.has_vertex(label));
-        let mut reached = Vec::from_iter(start.filter(|_| self.stray_edge().is_none()));
-        let mut edges: Vec<_> = self.from.iter().copied().zip(self.to.iter().copied()).collect();
-        edges.sort_unstable();
-        let (mut followed, mut done) = (vec![false; edges.len()], 0);
+        let Some(start) = start.filter(|_| self.stray_edge().is_none()) else { return Vec::new() };
+        // Far more vertices than edges get no table of their own.
+        let is_sparse = self.vertices > 4 * self.from.len() as i128 + 64;
+        let mut labels =
+            if is_sparse { [self.from, self.to, &[start]].concat() } else { Vec::new() };
+        labels.sort_unstable();
+        let place = |label: i64| match is_sparse {
+            true => labels.partition_point(|&other| other < label),
+            false => (i128::from(label) - self.first) as usize,
+        };
+        let count = if is_sparse { labels.len() } else { self.vertices as usize };
+        let (mut latest, mut is_seen) = (vec![usize::MAX; count], vec![false; count]);
+        let link = |(edge, &from): (usize, &i64)| std::mem::replace(&mut latest[place(from)], edge);
+        let earlier: Vec<_> = self.from.iter().enumerate().map(link).collect();
+        let (mut reached, mut done) = (vec![start], 0);
+        is_seen[place(start)] = true;
         while let Some(&here) = reached.get(done) {
-            let first = edges.partition_point(|edge| edge.0 < here);
-            for (edge, followed) in edges[first..].iter().zip(&mut followed[first..]) {
-                if edge.0 != here || std::mem::replace(followed, true) {
-                    break;
-                }
-                reached.push(edge.1);
+            let mut edge = latest[place(here)];
+            while let Some(&to) = self.to.get(edge) {
+                reached.extend((!std::mem::replace(&mut is_seen[place(to)], true)).then_some(to));
+                edge = earlier[edge];
             }
             done += 1;
         }
         reached.sort_unstable();
-        reached.dedup();
         reached
     }
 

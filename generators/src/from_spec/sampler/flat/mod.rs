@@ -1,0 +1,128 @@
+//! Writes the last loop of an input straight to text, with the same draws as the sampler's walk.
+//!
+//! The walk propagates intervals after each value, which costs far more than drawing it. In most
+//! loops the outcome follows a simple law: each field's range is fixed, or is an earlier field plus
+//! a constant. [`compile`] finds that law by running the solver on a few probes, and makes a
+//! [`program`] of it. A sum that the rounds share narrows each round in its own way, so there is a
+//! program for each such narrowing.
+//!
+//! No `require` is evaluated. The walk leaves this course only when one fails, so a draft that the
+//! spec accepts is the walk's own input. On anything that it cannot follow, it gives `None`.
+
+mod compile;
+mod program;
+mod suitable;
+
+use caseforge_validators::Spec;
+use caseforge_validators::ir::{Count, Step};
+use foldhash::HashMap;
+
+use super::Sampler;
+use crate::from_spec::intervals::{Domains, Range, Variable};
+use crate::from_spec::prepared::Prepared;
+use crate::random::Random;
+use compile::{Compiler, Piece};
+use program::Program;
+
+/// A shorter loop does not repay its compilation.
+const LEAST_ROUNDS: usize = if cfg!(test) { 1 } else { 1000 };
+
+/// How many times the solver may run for the programs of one loop, beyond once a round.
+const SPARE_PROBES: usize = 5000;
+
+pub(crate) fn draft(spec: &Spec, prepared: &Prepared, random: &mut Random) -> Option<Vec<u8>> {
+    let steps = &spec.root().steps;
+    let last = steps.iter().rposition(Step::reads)?;
+    let (count, body) = match &steps[last] {
+        Step::Lines { count, items } => (count, Piece::of_line(items)),
+        Step::Repeat { count, body, .. } => (count, body.steps.iter().map(Piece::Step).collect()),
+        _ => return None,
+    };
+    let (Count::Exactly(rounds), region) = (count, prepared.model.region_of(count)) else {
+        return None;
+    };
+    if !suitable::is_suitable(spec, prepared, region) {
+        return None;
+    }
+    let mut sampler = Sampler::new(spec, prepared, random, None);
+    sampler.ranges.clone_from(&prepared.ranges[..].into());
+    sampler.scope.enter(spec.root());
+    sampler.steps(&steps[..last]).ok()?;
+    let rounds = sampler.count(rounds).ok().filter(|&rounds| rounds >= LEAST_ROUNDS)?;
+    let mut out = spec.write_start(sampler.scope.record_mut(), last).ok()?;
+    sampler.region = region;
+    sampler.write_rounds(&body, rounds, &mut out)?;
+    Some(out)
+}
+
+/// The ranges at the start of a round, and its program once it has been needed.
+struct Start {
+    ranges: Domains,
+    program: Option<Program>,
+}
+
+impl Sampler<'_> {
+    fn write_rounds(&mut self, body: &[Piece], rounds: usize, out: &mut Vec<u8>) -> Option<()> {
+        let (own, solver) = (&self.model.regions[self.region], self.solver());
+        let (mut compiler, is_even) = (Compiler::new(self, rounds)?, self.is_even(self.region));
+        let mut starts = vec![Start { ranges: self.ranges.clone(), program: None }];
+        solver.settle(&mut starts[0].ranges).ok()?;
+        let mut narrowed = HashMap::<(usize, Variable, [i128; 2]), usize>::default();
+        // What the rounds left must add to each sum; `None` once they cannot fail to.
+        let mut owed = Vec::from_iter(own.tallies.iter().map(|it| Some(self.ranges[it.total])));
+        let (mut shares, mut registers) = (Vec::new(), vec![0; self.ranges.len() + 1]);
+        let first = out.len();
+        for round in 0..rounds {
+            let left = (rounds - round) as i128;
+            shares.clear();
+            for (tally, owed) in own.tallies.iter().zip(&mut owed) {
+                if let Some(sum) = *owed {
+                    let each = self.ranges[tally.each];
+                    let mut now = each.meet(sum.minus(each.times(Range::point(left - 1))));
+                    if left > 1 {
+                        now = now.meet(self.fair_share(sum, each, left, is_even));
+                    }
+                    let all = each.times(Range::point(left));
+                    owed.take_if(|_| sum.meet(all) == all);
+                    shares.push((tally.each, now));
+                } else if left > 1 {
+                    self.random.below(left as u64);
+                }
+            }
+            // The first sum is the input's size, which seldom narrows more than the others have.
+            let mut at = 0;
+            for &(each, share) in shares.iter().rev() {
+                let (old, count) = (&starts[at].ranges, starts.len());
+                let new = old[each].meet(share);
+                if new != old[each] {
+                    at = *narrowed.entry((at, each, [new.low, new.high])).or_insert(count);
+                    if at == count {
+                        let mut ranges = old.clone();
+                        solver.assume(&mut ranges, each, new).then_some(())?;
+                        starts.push(Start { ranges, program: None });
+                    }
+                }
+            }
+            let Start { ranges, program } = &mut starts[at];
+            if program.is_none() {
+                *program = compiler.compile(self, body, ranges);
+                (compiler.probes <= SPARE_PROBES + rounds).then_some(())?;
+            }
+            registers[own.index] = round as i64 + 1;
+            let added = program.as_ref()?.run(self, &mut registers, out);
+            for (owed, added) in owed.iter_mut().zip(added) {
+                if let Some(sum) = owed {
+                    let added = added.as_ref()?.range(&registers);
+                    *sum = Range::new(sum.low - added.high, sum.high - added.low);
+                }
+            }
+            if round == LEAST_ROUNDS {
+                // Growing by doubling would copy the text over and over.
+                out.reserve(
+                    ((out.len() - first) * 9 / 8).saturating_mul(rounds / round).min(1 << 28),
+                );
+            }
+        }
+        Some(())
+    }
+}

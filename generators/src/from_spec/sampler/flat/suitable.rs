@@ -1,0 +1,69 @@
+//! Which loops and recipes a flat program can follow, as far as that shows before any draw.
+
+use caseforge_validators::Spec;
+use caseforge_validators::ir::{Arithmetic, Expr, FieldId, Kind, Layout, Node, Type};
+
+use crate::from_spec::catalogue::ids;
+use crate::from_spec::model::{Region, Structure};
+use crate::from_spec::prepared::Prepared;
+
+pub(super) fn is_suitable(spec: &Spec, prepared: &Prepared, region: usize) -> bool {
+    let (model, steering) = (&prepared.model, &prepared.steering);
+    let is_inside = |own: usize| model.outward(own).any(|outer| outer == region);
+    let is_plain = |own: &Region| {
+        let is_optional =
+            |it: &Structure| matches!(it, Structure::Graph { is_required: false, .. });
+        own.earlier_arrays.is_empty() && own.structures.iter().all(is_optional)
+    };
+    prepared.repairs != Some(true)
+        && spec.states().is_empty()
+        && (steering.seed, steering.exhaust) == (None, None)
+        && steering.fields.iter().all(|it| it.relation.is_none() && it.rescale.is_none())
+        && model.regions.iter().enumerate().all(|(at, own)| !is_inside(at) || is_plain(own))
+        && ids(spec).all(|id| !is_inside(model.fields[id.0].region) || is_plain_field(spec, prepared, id))
+        // The walk is as quick on these.
+        && !has_whole_columns(spec, &model.regions[region])
+}
+
+/// Whether the walk draws a loop one whole column after the other.
+pub(super) fn has_whole_columns(spec: &Spec, own: &Region) -> bool {
+    let is_plain = |&id: &FieldId| spec.field(id).kind.is_integer() && !spec.field(id).varies;
+    !own.is_block && !own.is_linked && own.fields.iter().all(is_plain)
+}
+
+fn is_plain_field(spec: &Spec, prepared: &Prepared, id: FieldId) -> bool {
+    let (field, own, steer) = (spec.field(id), &prepared.model.fields[id.0], prepared.steer(id));
+    let bounds = || field.kind.bounds().into_iter().flat_map(|it| [&it.low, &it.high]);
+    let is_plain_kind = match &field.kind {
+        Kind::Int(_) | Kind::Word(_) => bounds().all(is_modelled),
+        Kind::Real { .. } => {
+            steer.end.is_none()
+                && own.limits.is_empty()
+                && bounds().all(|it| it.fields().next().is_none() && !it.has_counter())
+        }
+        Kind::Text { pattern, number, .. } => {
+            bounds().all(is_modelled)
+                && number.is_none()
+                && !pattern.is_wide()
+                && prepared.strings[id.0].lengths.is_none()
+                && (own.measures.is_empty() && own.within.is_free() && !own.balanced)
+                && steer.text.is_none()
+        }
+        Kind::Big { .. } | Kind::Char(_) => false,
+    };
+    is_plain_kind
+        && (field.spelling.is_none() && matches!(field.layout, Layout::Single | Layout::Array))
+        && (own.inputs.is_empty() && own.order.is_free())
+        && (steer.shape().is_none() && steer.change.is_none() && steer.scale.is_none())
+}
+
+/// Whether the model says exactly what a bound does, so that evaluating it would add nothing.
+fn is_modelled(bound: &Expr) -> bool {
+    use Arithmetic::{Add, Divide, Multiply, Subtract};
+
+    bound.descendants().all(|part| match part.node {
+        Node::Int(_) | Node::Counter(_) | Node::Field(_) | Node::Current(_) => part.ty == Type::INT,
+        Node::Arithmetic(operator, _) => matches!(operator, Add | Subtract | Multiply | Divide),
+        _ => false,
+    })
+}

@@ -1,0 +1,118 @@
+//! A draft that the spec accepts has the bytes that the sampler's walk gives.
+
+use super::parse;
+use super::random_specs::random_spec;
+use crate::random::Random;
+use crate::{Recipe, Request};
+
+/// `None` if there is no valid draft to compare.
+fn compared(text: &str, words: &str, seed: u64) -> Option<()> {
+    let (spec, recipe) = (parse(text), &Recipe::expand(&format!("spec {words}")).unwrap()[0]);
+    let request = Request::from_spec(&spec, recipe).ok()?;
+    let draft = request.draft(seed).filter(|draft| spec.read(draft).is_ok())?;
+    let mut plain = Vec::new();
+    spec.write(&request.generate(seed).unwrap(), &mut plain).unwrap();
+    let [draft, plain] = [draft, plain].map(|it| String::from_utf8(it).unwrap());
+    assert_eq!(draft, plain, "{text}\n{words}, seed {seed}");
+    Some(())
+}
+
+#[test]
+fn everyday_formats_have_a_draft() {
+    let queries = "line n: 1..500, q: 1..300\nline a[n]: 1..9\nlines q {\nop: \"set\" | \"ask\"\n\
+                   if op == \"set\" { p: 1..n, x: -1e9..1e9 } else { l: 1..n, r: l..n }\n}";
+    let rounds = "line t: 1..300\nrepeat t {\nline n: 1..2000, k: 1..n\nline a[n]: 1..n\n}\n\
+                  require total(n) <= 2000";
+    let asked = format!("{queries}\nrequire count(op, \"ask\") >= 1");
+    for (text, recipes) in [
+        (queries, &["n=max q=max", "q=max op=ask", "n=3"][..]),
+        (&asked, &["n=max q=max"]),
+        (rounds, &["t=max", "t=max n=max", "t=max n=1..4", "t=max .size=5", "t=max a=max"]),
+        ("line n: 1..300\nlines n { s: string \"a-z\" length 0..10 }", &["n=max", "s=max"]),
+        ("lines 300 { x: real -2..2 decimals 0..6, p: 1..index }", &["", "x.decimals=6"]),
+    ] {
+        for (words, seed) in recipes.iter().flat_map(|words| (0..5).map(move |seed| (words, seed)))
+        {
+            assert!(compared(text, words, seed).is_some(), "{text}\n{words}, seed {seed}");
+        }
+    }
+}
+
+/// A loop of a few fields whose bounds name earlier ones, with a branch, an array or a sum.
+fn random_loop(random: &mut Random) -> (String, String) {
+    let is_round = random.one_in(2);
+    let (mut names, mut items, mut words) = (vec!["n".to_owned()], Vec::new(), Vec::new());
+    let term = |names: &[String], random: &mut Random| {
+        let (name, other, number) = (random.pick(names), random.pick(names), random.between(0, 12));
+        let forms = [
+            number.to_string(),
+            name.clone(),
+            name.clone(),
+            format!("{name}+{number}"),
+            format!("{name}-{number}"),
+            format!("2*{name}"),
+            format!("n-{name}"),
+            format!("{name}/2"),
+            format!("{name}+{other}"),
+            "index".into(),
+        ];
+        random.pick(&forms)
+    };
+    for at in 0..random.within(1..=4) {
+        let (name, earlier) = (format!("f{at}"), random.pick(&names));
+        let low =
+            if random.one_in(2) { random.between(0, 1).to_string() } else { term(&names, random) };
+        let high = if random.one_in(2) {
+            random.pick(&["2", "9", "n", "1000"]).into()
+        } else {
+            term(&names, random)
+        };
+        let kind = random.below(10);
+        items.push(match kind {
+            0 => format!("{name}[{earlier}]: {low}..{high}"),
+            1 => format!("({name}: 1..{high}, g{at}: 0..5)[{earlier}]"),
+            2 => format!("{name}: string \"ab\" length {low}..{high}"),
+            3 => format!("if {earlier} <= 1 {{ {name}: {low}..{high} }} else {{ \"no\" }}"),
+            4 => format!(
+                "{name}: {low}..{high}, require {name} {} {}",
+                random.pick(&["<=", ">", "!="]),
+                term(&names, random)
+            ),
+            _ => format!("{name}: {low}..{high}"),
+        });
+        words.extend(
+            random
+                .one_in(5)
+                .then(|| format!("{name}={}", random.pick(&["min", "max", "1..3", "2..50"]))),
+        );
+        names.extend((kind >= 4).then_some(name));
+    }
+    words.extend(random.one_in(6).then(|| ".size=4".into()));
+    let sum = names[1..].first().filter(|_| random.one_in(2)).map(|name| {
+        let (sum, sign) =
+            (if is_round { "total" } else { "sum" }, random.pick(&["<=", "<=", ">=", "=="]));
+        format!("require {sum}({name}) {sign} {}", random.pick(&[60, 150, 900]))
+    });
+    let (start, items) =
+        (if is_round { "repeat t {\nline" } else { "lines t {" }, items.join(", "));
+    let text =
+        format!("line t: 20..40, n: 1..60\n{start} {items}\n}}\n{}", sum.unwrap_or_default());
+    (text, words.join(" "))
+}
+
+#[test]
+fn a_valid_draft_is_what_the_walk_gives() {
+    let random = &mut Random::new(11);
+    let mut drafts = 0;
+    for seed in 0..4000 {
+        let (text, words) = if seed % 8 == 0 {
+            (random_spec(random), ".size=6".into())
+        } else {
+            random_loop(random)
+        };
+        if caseforge_validators::Spec::parse(&text).is_ok() {
+            drafts += compared(&text, &words, seed).iter().count();
+        }
+    }
+    assert!(drafts > 600, "{drafts} drafts");
+}
