@@ -8,6 +8,8 @@
 //!    again, so that early choices leave room for later ones. Whole arrays, graphs and grids come
 //!    from [`crate::shapes`] in one piece.
 //!
+//! Where the last loop is long and plain, the sampler can also compile it and write its text at once.
+//!
 //! Intervals over-approximate, so a `require` is still evaluated unless construction guarantees it.
 //! If it fails, the sampler first draws again, which is unbiased. Where that gets nowhere, it starts
 //! over and has [`repair`] change each draw instead. Both have a budget of work. Any change to the

@@ -35,6 +35,8 @@ pub(super) use flat::draft;
 const CHOICE_WORK: u64 = 60;
 /// And a step of a condition this many.
 const STEP_WORK: u64 = 6;
+/// What it weighs against an allowance: `gen` evaluates each condition once more, to validate.
+const STEP_EFFORT: u64 = 2 * STEP_WORK;
 /// The backtracking budget: a constant, plus a multiple of the largest partial input so far.
 const SPARE_WORK: u64 = 1_000_000;
 const SPARE_TIMES: u64 = 20;
@@ -281,12 +283,12 @@ impl<'a> Sampler<'a> {
 
     /// An allowance takes steps off the spec's own limit.
     fn steps_withheld(&self) -> u64 {
-        self.allowance.map_or(0, |allowance| MAX_STEPS.saturating_sub(allowance / STEP_WORK))
+        self.allowance.map_or(0, |allowance| MAX_STEPS.saturating_sub(allowance / STEP_EFFORT))
     }
 
     fn effort(&self) -> u64 {
         let steps = self.scope.steps().get().min(MAX_STEPS).saturating_sub(self.steps_withheld());
-        self.spent + self.work + self.waste + STEP_WORK * steps
+        self.spent + self.work + self.waste + STEP_EFFORT * steps
     }
 
     fn solver(&self) -> Solver<'a> {

@@ -4,7 +4,9 @@ use std::ptr;
 use std::rc::Rc;
 
 use caseforge_validators::Value;
-use caseforge_validators::ir::{Expr, FieldId, Item, Kind, MAX_STEPS, Requirement, Span, Step};
+use caseforge_validators::ir::{
+    Expr, FieldId, Item, Kind, MAX_STEPS, Node, Requirement, Span, Step,
+};
 
 use super::{Failure, STEP_WORK, Sampled, Sampler, Unmet};
 use crate::from_spec::catalogue::ids;
@@ -120,7 +122,13 @@ impl Sampler<'_> {
             keeps_branches: true,
         };
         let (mut work, budget) = (0, self.budget().saturating_sub(self.waste));
-        match repair.run(&mut self.scope, self.random, &mut work, budget) {
+        let outcome = repair.run(&mut self.scope, self.random, &mut work, budget);
+        // A fact of nested folds has a term for each element, and is charged as one.
+        let is_fold = |part: &&Expr| matches!(part.node, Node::Fold { .. });
+        if target.condition.descendants().filter(is_fold).nth(1).is_some() {
+            self.spent += 2 * work;
+        }
+        match outcome {
             Outcome::Repaired { has_copies } => {
                 self.work += work;
                 self.revisions += usize::from(matches!(frame.part, Part::Steps(_)));
