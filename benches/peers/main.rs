@@ -10,6 +10,7 @@ mod grade;
 mod inputs;
 mod kit;
 mod race;
+mod search;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
@@ -33,6 +34,8 @@ const STEPS: &[(&str, Step)] = &[
     ("compare", compare::run),
     ("dataset", dataset::run),
     ("grade", grade::run),
+    ("search", search::stress),
+    ("search", search::harden),
     ("threads", solve::threads),
 ];
 

@@ -1,5 +1,7 @@
 //! Times caseforge, its peers and a floor on one piece of work, and prints a row per peer.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::support::{self, Job, Targets, Usage};
@@ -77,6 +79,22 @@ impl Table {
             start = " | | |".into();
         }
         Ok(())
+    }
+
+    /// A row for wall times that are not those of whole jobs.
+    pub(crate) fn add_times(
+        &mut self,
+        work: &str,
+        ours: Duration,
+        (peer, theirs): (&str, Duration),
+        target: f64,
+    ) {
+        let ratio = theirs.div_duration_f64(ours);
+        let verdict = self.0.verdict(ratio >= target);
+        let [ours, theirs] = [ours, theirs].map(support::milliseconds);
+        println!(
+            "| {work} | | {ours} | | {peer} | {theirs} | | {ratio:.2}× | {target}×, {verdict} |"
+        );
     }
 
     pub(crate) fn finish(self) -> Result<()> {

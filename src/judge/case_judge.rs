@@ -1,7 +1,7 @@
 //! Runs one program on one case, and gives the verdict.
 
 use std::borrow::Cow;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -27,8 +27,9 @@ const STDERR_BYTES: usize = 256 << 10;
 pub(crate) struct CaseJudge<'a> {
     suite: &'a Suite,
     runner: &'a Runner,
-    /// Covers what every run's verdict depends on.
-    key: Digest,
+    task_key: Digest,
+    /// Covers what every run's verdict depends on. A search, which makes many judges, never asks.
+    key: OnceLock<Digest>,
     /// Shared by all ordinary work, and taken whole for a repeat.
     machine: RwLock<()>,
 }
@@ -42,14 +43,13 @@ pub(crate) struct Allowed {
 
 impl<'a> CaseJudge<'a> {
     pub(crate) fn new(suite: &'a Suite, runner: &'a Runner) -> Result<Self> {
-        let machine = format!(
-            "{} {} {:?}",
-            env!("CARGO_PKG_VERSION"),
-            runner.is_isolated(),
-            inherited::memory_ceilings()
-        );
-        let key = Digest::of_parts([machine.as_bytes(), suite.task.key()?.as_ref()]);
-        Ok(Self { suite, runner, key, machine: RwLock::new(()) })
+        Ok(Self {
+            suite,
+            runner,
+            task_key: suite.task.key()?,
+            key: OnceLock::new(),
+            machine: RwLock::new(()),
+        })
     }
 
     pub(crate) fn allowed(&self, language: &Language) -> Allowed {
@@ -65,8 +65,13 @@ impl<'a> CaseJudge<'a> {
             format!("{:?} {:?}", allowed.time, allowed.limits(self.suite.output_limit(test)));
         let has_own_jury = matches!(self.task(test), Cow::Owned(_));
         let group = test.group.as_deref().filter(|_| has_own_jury).unwrap_or_default();
+        let key = self.key.get_or_init(|| {
+            let (isolated, ceilings) = (self.runner.is_isolated(), inherited::memory_ceilings());
+            let machine = format!("{} {isolated} {ceilings:?}", env!("CARGO_PKG_VERSION"));
+            Digest::of_parts([machine.as_bytes(), self.task_key.as_ref()])
+        });
         Digest::of_parts([
-            self.key.as_ref(),
+            key.as_ref(),
             group.as_bytes(),
             test.input.sha256.as_ref(),
             test.answer.sha256.as_ref(),
@@ -143,12 +148,45 @@ impl<'a> CaseJudge<'a> {
         test: &Test,
         allowed: Allowed,
     ) -> Result<Option<Vec<u64>>> {
-        let (scratch, stderr) = (self.runner.scratch()?, Capture::new()?);
         // Counting takes time of its own.
-        let limits =
-            Allowed { time: 2 * allowed.time, ..allowed }.limits(self.suite.output_limit(test));
-        self.execute(&counted.program.job(scratch.path(), limits), test, &stderr)?;
+        let allowed = Allowed { time: 2 * allowed.time, ..allowed };
+        let mut stderr = Capture::new()?;
+        if self.serve(&counted.program, test, allowed, &stderr)?.is_none() {
+            stderr = Capture::new()?;
+            let (scratch, limits) =
+                (self.runner.scratch()?, allowed.limits(self.suite.output_limit(test)));
+            self.execute(&counted.program.job(scratch.path(), limits), test, &stderr)?;
+        }
         Ok(counted.counts(&stderr.tail(counted.report_length())?))
+    }
+
+    /// The run, if a fork server shows that the program passes. Only [`Self::attempt`] can tell
+    /// that it does not.
+    pub(crate) fn quick_pass(
+        &self,
+        program: &Program,
+        test: &Test,
+        allowed: Allowed,
+    ) -> Result<Option<Run>> {
+        let Some(execution) = self.serve(program, test, allowed, &Capture::new()?)? else {
+            return Ok(None);
+        };
+        let run = measured(&execution.outcome);
+        let judgement =
+            self.task(test).judge(execution, || test.input.read(), &test.answer.read()?)?;
+        Ok(judgement.is_accepted().then_some(run))
+    }
+
+    fn serve(
+        &self,
+        program: &Program,
+        test: &Test,
+        allowed: Allowed,
+        stderr: &Capture,
+    ) -> Result<Option<Execution>> {
+        let limits = Limits { cpu: allowed.time, ..allowed.limits(self.suite.output_limit(test)) };
+        let input = &test.input;
+        self.task(test).serve(self.runner, program, limits, (input.length, || input.open()), stderr)
     }
 
     fn execute(&self, job: &Job, test: &Test, stderr: &Capture) -> Result<Execution> {
@@ -177,12 +215,7 @@ impl<'a> CaseJudge<'a> {
         let judgement = (ended_well || execution.was_refused_first())
             .then(|| self.task(test).judge(execution, || test.input.read(), &test.answer.read()?));
 
-        let mut run = Run {
-            time_ms: outcome.cpu.as_millis().try_into().unwrap_or(u32::MAX),
-            memory_kib: (outcome.memory / 1024).try_into().unwrap_or(u32::MAX),
-            ending: Some(outcome.ending).filter(|&ending| ending != Ending::Exited(0)),
-            ..Run::default()
-        };
+        let mut run = measured(&outcome);
         let judgement = judgement.transpose()?;
         if !judgement.as_ref().is_some_and(Judgement::is_accepted) {
             let text = String::from_utf8_lossy(&stderr.tail(STDERR_BYTES)?).into_owned();
@@ -219,6 +252,16 @@ impl<'a> CaseJudge<'a> {
             (run.verdict, run.message) = (verdict, Some(message.into()));
         }
         Ok((run, outcome))
+    }
+}
+
+/// An accepted run with these figures.
+fn measured(outcome: &Outcome) -> Run {
+    Run {
+        time_ms: outcome.cpu.as_millis().try_into().unwrap_or(u32::MAX),
+        memory_kib: (outcome.memory / 1024).try_into().unwrap_or(u32::MAX),
+        ending: Some(outcome.ending).filter(|&ending| ending != Ending::Exited(0)),
+        ..Run::default()
     }
 }
 

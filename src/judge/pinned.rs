@@ -23,6 +23,9 @@ pub(crate) struct Pinned {
     pub(crate) length: u64,
     /// Seconds and nanoseconds.
     modified: (i64, i64),
+    /// The content, if it is in no file.
+    #[serde(skip)]
+    held: Option<Vec<u8>>,
 }
 
 impl Pinned {
@@ -31,7 +34,16 @@ impl Pinned {
         let (length, modified) =
             stamp(&path.metadata().map_err(|error| io_error("read", path, &error))?);
         let bytes = files::read(path)?;
-        Ok((Self { path: path.into(), sha256: Digest::of(&bytes), length, modified }, bytes))
+        Ok((
+            Self { path: path.into(), sha256: Digest::of(&bytes), length, modified, held: None },
+            bytes,
+        ))
+    }
+
+    /// Stands in for a file, and has no path.
+    pub(crate) fn in_memory(bytes: &[u8]) -> Self {
+        let (sha256, length) = (Digest::of(bytes), bytes.len() as u64);
+        Self { path: PathBuf::new(), sha256, length, modified: (0, 0), held: Some(bytes.into()) }
     }
 
     /// A file in the cache with these bytes. Once it is there, no run rewrites it.
@@ -52,6 +64,9 @@ impl Pinned {
     }
 
     pub(super) fn open(&self) -> Result<File> {
+        if let Some(bytes) = &self.held {
+            return crate::run::input_file(bytes);
+        }
         let file = File::open(&self.path).map_err(|error| io_error("read", &self.path, &error))?;
         let unchanged = stamp(&file.metadata()?) == (self.length, self.modified);
         ensure!(unchanged, "{} changed during grading; grade again", shown(&self.path));
@@ -59,6 +74,9 @@ impl Pinned {
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
+        if let Some(bytes) = &self.held {
+            return Ok(bytes.clone());
+        }
         let mut bytes = Vec::with_capacity(self.length as usize + 1);
         let mut content = self.open()?.take(self.length);
         content.read_to_end(&mut bytes).map_err(|error| io_error("read", &self.path, &error))?;

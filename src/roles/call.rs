@@ -1,7 +1,7 @@
 //! One run of a setter's program, and what it left.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 
@@ -10,13 +10,12 @@ use anyhow::{Context, Result};
 use crate::diagnostic::shown;
 use crate::run::{
     Capture, Ending, Job, Limits, Outcome, Pipes, Program, Runner, Scratch, Streams, inherited,
+    input_file,
 };
 use crate::units::{Size, Time};
 
 /// How much of a program's standard error a message keeps.
 const STDERR_BYTES: usize = 1000;
-
-const STDIN_FILE: &str = "stdin";
 
 /// A run that is being set up: a scratch folder, and the job that will run in it.
 pub(super) struct Call<'a> {
@@ -65,17 +64,11 @@ impl Call<'_> {
     /// The names of the files that the program has written.
     pub(super) fn written(&self) -> Vec<PathBuf> {
         let names = crate::files::walk(self.scratch.path()).files.into_iter();
-        let names =
-            names.filter_map(|path| Some(path.strip_prefix(self.scratch.path()).ok()?.into()));
-        names.filter(|name: &PathBuf| name != STDIN_FILE).collect()
-    }
-
-    pub(super) fn stdin(&self, content: &[u8]) -> Result<File> {
-        Ok(File::open(self.file(STDIN_FILE, content)?)?)
+        names.filter_map(|path| Some(path.strip_prefix(self.scratch.path()).ok()?.into())).collect()
     }
 
     pub(super) fn run(&self, stdin: &[u8]) -> Result<Ran> {
-        let stdin = self.stdin(stdin)?;
+        let stdin = input_file(stdin)?;
         let (stdout, stderr) = (Capture::new()?, Capture::new()?);
         let streams =
             Streams { stdin: stdin.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };

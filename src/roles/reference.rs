@@ -8,7 +8,7 @@ use caseforge_validators::Spec;
 use super::{Input, Task, Tool};
 use crate::diagnostic::shown;
 use crate::files::Digest;
-use crate::run::Capture;
+use crate::run::{Capture, input_file};
 use crate::solvers::Solver;
 
 pub(crate) enum Reference {
@@ -33,7 +33,7 @@ impl Reference {
             (Self::Outside(tool), _) => tool,
         };
         let (call, name, stderr) = (tool.call()?, shown(&tool.path), Capture::new()?);
-        let input = call.stdin(&input.bytes)?;
+        let input = input_file(&input.bytes)?;
         let execution = task.run(call.runner, &call.job, input, || Ok(known), &stderr)?;
         let ran = call.ran(execution.outcome, &stderr)?;
         if ran.status() != Some(0) && !execution.was_refused_first() {

@@ -13,7 +13,10 @@ use super::interaction::Interaction;
 use super::{Checker, Comparison, Judgement, OutputValidator, Tool};
 use crate::diagnostic::shown;
 use crate::files::Digest;
-use crate::run::{Capture, Job, Outcome, Pipes, Runner, Streams};
+use crate::run::{Capture, Job, Limits, Outcome, Pipes, Program, Runner, Streams};
+
+/// On a longer input, starting a program is a small part of its run.
+const MOST_SERVED_BYTES: u64 = 64 << 10;
 
 /// `P` is a program: a tool here, and its sources in a package.
 #[derive(Clone)]
@@ -173,6 +176,35 @@ impl Task {
                 Ok(Execution { outcome, product: Product::Interaction(interaction) })
             }
         }
+    }
+
+    /// Whether a fork server can run this solution. Its copies have their three streams, and no
+    /// files, arguments or partner.
+    pub(crate) fn can_serve(&self, runner: &Runner, program: &Program) -> bool {
+        match self {
+            Self::Batch(_) => runner.can_serve(program),
+            Self::Interactive { .. } => false,
+        }
+    }
+
+    /// A cheap [`Self::run`] on an input of this `length`, if the solution can be served and ends
+    /// well. After `None`, make an ordinary run with a new `stderr`.
+    pub(crate) fn serve(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        limits: Limits,
+        (length, input): (u64, impl FnOnce() -> Result<File>),
+        stderr: &Capture,
+    ) -> Result<Option<Execution>> {
+        if length > MOST_SERVED_BYTES || !self.can_serve(runner, program) {
+            return Ok(None);
+        }
+        let (input, stdout) = (input()?, Capture::new()?);
+        let streams =
+            Streams { stdin: input.as_fd(), stdout: stdout.as_fd(), stderr: stderr.as_fd() };
+        let outcome = runner.serve(program, limits, streams)?;
+        Ok(outcome.map(|outcome| Execution { outcome, product: Product::Output(stdout) }))
     }
 
     /// Whether an execution was right. `input` is asked for only if a checker reads it.

@@ -17,7 +17,7 @@ use crate::files::Digest;
 use crate::files::text::normalized;
 use crate::run::{
     Build, Builder, Context, Job, Language, Languages, Limits, ProblemAllowances, Profile, Program,
-    Source, readable_for,
+    Runner, Source, readable_for,
 };
 use crate::workers::locked;
 
@@ -108,16 +108,22 @@ impl Tool {
         Ok(*known.entry(text).or_insert_with(|| sources.files().any(|file| file.mentions(text))))
     }
 
-    pub(super) fn call(&self) -> Result<Call<'_>> {
+    /// The program, with what runs it and its limits.
+    pub(crate) fn built(&self) -> Result<(&Program, &Runner, Limits)> {
         let builder = &self.toolbox.open()?.1;
         let program =
             self.known.program.get(&self.path, || match builder.build(&self.source()?)? {
                 Build::Ready(program) => Ok(program),
                 Build::Failed(printed) => bail!("it does not compile\n{printed}"),
             })?;
-        let scratch = builder.runner().scratch()?;
-        let job = program.job(scratch.path(), self.toolbox.limits());
-        Ok(Call { runner: builder.runner(), program: Some(program), scratch, job })
+        Ok((program, builder.runner(), self.toolbox.limits()))
+    }
+
+    pub(super) fn call(&self) -> Result<Call<'_>> {
+        let (program, runner, limits) = self.built()?;
+        let scratch = runner.scratch()?;
+        let job = program.job(scratch.path(), limits);
+        Ok(Call { runner, program: Some(program), scratch, job })
     }
 
     /// A call of checktestdata on this file.

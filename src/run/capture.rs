@@ -1,4 +1,4 @@
-//! A nameless file that takes a program's output.
+//! Nameless files: one that takes a program's output, and one that holds its input.
 
 use std::fs::File;
 use std::io;
@@ -52,6 +52,31 @@ impl AsFd for Capture {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
+}
+
+/// A file for one run to read, which costs a fraction of one with a name.
+pub(crate) fn input_file(bytes: &[u8]) -> Result<File> {
+    super::inherited::ensure_room(bytes.len())?;
+    file_of(bytes).context("cannot make a file for a program's input")
+}
+
+#[cfg(target_os = "linux")]
+fn file_of(bytes: &[u8]) -> io::Result<File> {
+    use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+    use std::os::fd::AsRawFd;
+
+    let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    file.write_all_at(bytes, 0)?;
+    // Landlock does not guard it. A seal against writing would keep older kernels from mapping it.
+    fcntl_add_seals(&file, SealFlags::GROW | SealFlags::SHRINK)?;
+    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn file_of(bytes: &[u8]) -> io::Result<File> {
+    let file = tempfile::NamedTempFile::new()?;
+    file.as_file().write_all_at(bytes, 0)?;
+    File::open(file.path())
 }
 
 #[cfg(target_os = "linux")]

@@ -41,9 +41,14 @@ impl Context {
 
     /// No isolated program that it builds or runs can read the cache or the `secrets`.
     pub(crate) fn builder(&self, secrets: &[PathBuf]) -> Result<Builder> {
+        self.builder_until(secrets, self.deadline.clone())
+    }
+
+    /// The same for work in the background, which has a deadline of its own.
+    pub(crate) fn builder_until(&self, secrets: &[PathBuf], deadline: Deadline) -> Result<Builder> {
         let cache = self.cache()?;
         let secrets = [secrets, &[cache.root().into()]].concat();
-        let runner = Runner::new(self.isolate, &secrets, self.deadline.clone())?;
+        let runner = Runner::new(self.isolate, &secrets, deadline)?;
         Ok(Builder::new(runner, cache, self.fresh))
     }
 }

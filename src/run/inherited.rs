@@ -33,6 +33,12 @@ pub(crate) fn memory_ceilings() -> [u64; 3] {
     [Resource::Stack, Resource::As, Resource::Data].map(hard)
 }
 
+/// Whether so many more processes, and a descriptor for each, leave enough for the jobs.
+pub(super) fn has_room_for(processes: u64) -> bool {
+    hard(Resource::Nproc) >= processes + ENOUGH_PROCESSES
+        && hard(Resource::Nofile) >= processes + OPEN_FILES
+}
+
 /// Writing a larger file for a program would end caseforge with a signal.
 pub(crate) fn ensure_room(bytes: usize) -> Result<()> {
     let most = hard(Resource::Fsize);

@@ -18,7 +18,7 @@ pub(crate) mod user_settings;
 mod wire;
 
 pub(crate) use build::{Build, Builder, Program};
-pub(crate) use capture::Capture;
+pub(crate) use capture::{Capture, input_file};
 pub(crate) use context::Context;
 pub(crate) use coverage::Counted;
 pub(crate) use deadline::Deadline;

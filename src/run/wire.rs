@@ -7,6 +7,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -30,6 +31,18 @@ pub(super) struct Request {
     /// Until the command's deadline.
     pub(super) time_left: Option<Duration>,
     pub(super) side: Option<Side>,
+    /// Whether the program is to be a fork server. Then only the rules come with this, it gets no
+    /// reply, and all that follows is an `Option<Order>`, of which `None` ends the supervisor.
+    pub(super) is_server: bool,
+}
+
+/// One run of a fork server's program. Comes with the three streams.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    pub(super) limits: Limits,
+    pub(super) time_left: Option<Duration>,
+    /// `NAME=value`, or nothing.
+    pub(super) variable: Vec<u8>,
 }
 
 pub(super) type Reply = Result<Outcome, Failure>;
@@ -45,6 +58,8 @@ pub(crate) enum Failure {
         Time(*elapsed)
     )]
     Starved { elapsed: Duration, cpu: Duration },
+    #[error("it makes a system call that needs an ordinary run")]
+    NotServed,
     #[error("{0}")]
     Other(String),
 }
@@ -58,18 +73,25 @@ impl From<io::Error> for Failure {
 const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
 pub(super) fn send(
-    mut socket: &UnixStream,
+    socket: &UnixStream,
     message: &impl Serialize,
     descriptors: &[BorrowedFd],
 ) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
-    let bytes = [&body.len().to_ne_bytes(), &body[..]].concat();
+    send_bytes(socket, &[&body.len().to_ne_bytes(), &body[..]].concat(), descriptors)
+}
+
+pub(super) fn send_bytes(
+    mut socket: &UnixStream,
+    bytes: &[u8],
+    descriptors: &[BorrowedFd],
+) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); DESCRIPTOR_SPACE];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() && !control.push(SendAncillaryMessage::ScmRights(descriptors)) {
         return Err(io::Error::other("too many descriptors for one message"));
     }
-    let parts = [IoSlice::new(&bytes)];
+    let parts = [IoSlice::new(bytes)];
     let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut control, SendFlags::empty()))?;
     socket.write_all(&bytes[sent..])
 }
@@ -78,6 +100,8 @@ pub(super) fn send(
 pub(super) fn receive<T: DeserializeOwned>(
     mut socket: &UnixStream,
 ) -> io::Result<(T, Vec<OwnedFd>)> {
+    // A blocked `recvmsg` is also woken, for nothing, whenever the other side reads.
+    retry_on_intr(|| poll(&mut [PollFd::new(socket, PollFlags::IN)], None))?;
     let mut length = 0usize.to_ne_bytes();
     let mut space = [MaybeUninit::uninit(); DESCRIPTOR_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);

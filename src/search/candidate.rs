@@ -14,7 +14,7 @@ use crate::problem::stored_recipe::{self, StoredRecipe};
 /// A longer input is large: it takes a while to run, and is stored as its recipe.
 pub(super) const SMALL_BYTES: u64 = 16 << 10;
 
-/// A valid input with the reference's answer, on disk while this lives.
+/// A valid input with the reference's answer. What is large is on disk while this lives.
 pub(super) struct Candidate {
     pub(super) test: Test,
     /// Where the input came from, such as its recipe.
@@ -23,6 +23,8 @@ pub(super) struct Candidate {
     pub(super) recipe: Option<StoredRecipe>,
     /// The size at which it was drawn.
     pub(super) size: u64,
+    /// Of the reference's branches, if they came with its answer.
+    pub(super) counts: Option<Vec<u64>>,
 }
 
 impl Candidate {
@@ -72,7 +74,10 @@ pub(super) fn save_new(
 
 impl Drop for Candidate {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.test.input.path);
-        let _ = fs::remove_file(&self.test.answer.path);
+        for file in [&self.test.input, &self.test.answer] {
+            if file.length > SMALL_BYTES {
+                let _ = fs::remove_file(&file.path);
+            }
+        }
     }
 }

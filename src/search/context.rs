@@ -11,9 +11,10 @@ use caseforge_generators::shrink;
 use caseforge_validators::Spec;
 use tempfile::TempDir;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, SMALL_BYTES};
 use super::promises::RefusalLog;
 use super::reference::ReferenceLog;
+use super::served::ServedAnswers;
 use super::{Budget, SearchOptions};
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::{self, Digest};
@@ -23,7 +24,7 @@ use crate::judge::results::{Run, Verdict};
 use crate::judge::suite::{Suite, Test};
 use crate::problem::Problem;
 use crate::roles::{Validator, Validity, source_with_companions};
-use crate::run::{Build, Builder, Context, Language, Languages, Program, Source};
+use crate::run::{Build, Builder, Context, Deadline, Language, Languages, Program, Source};
 
 pub(super) struct SearchContext<'a> {
     pub(super) problem: &'a Problem,
@@ -37,6 +38,7 @@ pub(super) struct SearchContext<'a> {
     candidates: AtomicU64,
     pub(super) log: ReferenceLog,
     pub(super) refusals: RefusalLog,
+    pub(super) served: ServedAnswers,
     secrets: Vec<PathBuf>,
 }
 
@@ -45,6 +47,13 @@ pub(super) struct SearchContext<'a> {
 pub(super) struct ProgramUnderTest {
     pub(super) program: Program,
     pub(super) allowed: Allowed,
+}
+
+/// Whether a fork server may make a run. Its times leave out the start of the program.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    Quick,
+    Ordinary,
 }
 
 impl<'a> SearchContext<'a> {
@@ -74,6 +83,7 @@ impl<'a> SearchContext<'a> {
             candidates: AtomicU64::new(0),
             log: ReferenceLog::default(),
             refusals: RefusalLog::default(),
+            served: ServedAnswers::default(),
             secrets,
         })
     }
@@ -101,7 +111,11 @@ impl<'a> SearchContext<'a> {
 
     /// One that has not given up on a compiler because an earlier deadline cut its first run.
     pub(super) fn new_builder(&self) -> Result<Builder> {
-        self.context.builder(&self.secrets)
+        self.builder_until(&self.context.deadline)
+    }
+
+    pub(super) fn builder_until(&self, deadline: &Deadline) -> Result<Builder> {
+        self.context.builder_until(&self.secrets, deadline.clone())
     }
 
     pub(super) fn spec(&self) -> Option<&Arc<Spec>> {
@@ -124,15 +138,16 @@ impl<'a> SearchContext<'a> {
     }
 
     pub(super) fn subject(&self, path: &Path) -> Result<ProgramUnderTest> {
-        self.subject_of(path, &self.source(path)?)
+        self.subject_of(&self.builder, path, &self.source(path)?)
     }
 
     pub(super) fn subject_of(
         &self,
+        builder: &Builder,
         path: &Path,
         source: &Source<&Language>,
     ) -> Result<ProgramUnderTest> {
-        match self.builder.build(source)? {
+        match builder.build(source)? {
             Build::Ready(program) => {
                 Ok(ProgramUnderTest { program, allowed: self.judge()?.allowed(source.language) })
             }
@@ -165,30 +180,55 @@ impl<'a> SearchContext<'a> {
             Err(refusal) => Err(refusal),
         };
         Ok(match answer {
-            Ok(Some(answer)) => Ok(Some(self.stored(bytes, &answer, origin.into())?)),
+            Ok(Some(answer)) => {
+                let mut candidate = self.stored(bytes, &answer.bytes, origin.into())?;
+                candidate.counts = answer.counts;
+                if answer.is_served {
+                    self.served.note(&candidate.test);
+                }
+                Ok(Some(candidate))
+            }
             Ok(None) => Ok(None),
             Err(refusal) => Err(refusal),
         })
     }
 
     pub(super) fn stored(&self, input: &[u8], answer: &[u8], origin: String) -> Result<Candidate> {
-        let stem = self.folder.path().join(self.candidates.fetch_add(1, Relaxed).to_string());
-        let write = |extension, content| -> Result<Pinned> {
-            let path = stem.with_extension(extension);
+        let write = |content: &[u8]| -> Result<Pinned> {
+            if content.len() as u64 <= SMALL_BYTES {
+                return Ok(Pinned::in_memory(content));
+            }
+            let path = self.folder.path().join(self.candidates.fetch_add(1, Relaxed).to_string());
             fs::write(&path, content)
                 .map_err(|error| files::io_error("write to", self.folder.path(), &error))?;
             Ok(Pinned::new(&path)?.0)
         };
-        let (input, answer) = (write("in", input)?, write("out", answer)?);
+        let (input, answer) = (write(input)?, write(answer)?);
         let test = Test { name: String::new(), group: self.group().map(Into::into), input, answer };
-        Ok(Candidate { size: test.input.length, test, origin, recipe: None })
+        Ok(Candidate { size: test.input.length, test, origin, recipe: None, counts: None })
     }
 
-    /// `None` if time is up. A failure of the judge is an error, and no verdict.
-    pub(super) fn run(&self, subject: &ProgramUnderTest, test: &Test) -> Result<Option<Run>> {
-        let attempt = || Ok(self.judge()?.attempt(&subject.program, test, subject.allowed)?.0);
+    /// `None` if time is up, or if the answer does not hold. A failure of the judge is an error, and
+    /// no verdict. Any verdict but AC comes from an ordinary run.
+    pub(super) fn run(
+        &self,
+        program: &Program,
+        allowed: Allowed,
+        test: &Test,
+        pace: Pace,
+    ) -> Result<Option<Run>> {
+        let judge = self.judge()?;
+        if pace == Pace::Quick
+            && let Ok(Some(run)) = judge.quick_pass(program, test, allowed)
+        {
+            return Ok(Some(run));
+        }
+        let attempt = || {
+            let (run, _) = judge.attempt(program, test, allowed)?;
+            Ok((run.verdict == Verdict::Ac || self.confirm(test, "the search")?).then_some(run))
+        };
         // The machine may have starved or killed it, and may not do so again.
-        self.in_time(attempt().or_else(|_: anyhow::Error| attempt()))
+        Ok(self.in_time(attempt().or_else(|_: anyhow::Error| attempt()))?.flatten())
     }
 
     /// What the program prints, unless it talks with an interactor or time is up.

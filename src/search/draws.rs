@@ -23,6 +23,7 @@ use crate::files::text::normalized;
 use crate::files::{self, Digest, pairs};
 use crate::problem::plan::CaseSource;
 use crate::problem::stored_recipe::StoredRecipe;
+use crate::roles::Maker;
 
 /// A size that no constraint reaches.
 pub(super) const FULL_SIZE: u64 = u32::MAX as u64;
@@ -214,7 +215,7 @@ impl<'a> Draws<'a> {
         let generator =
             self.search.problem.generator(self.search.group(), stored.recipe.clone()).ok()?;
         let made = generator.try_once(stored.case_seed());
-        if self.search.problem.is_program(&generator.recipe) && !self.search.is_out_of_time() {
+        if matches!(generator.maker, Maker::Outside(_)) && !self.search.is_out_of_time() {
             let mut failures = locked(&self.failures);
             let failure = made.as_ref().err().map(|error| format!("{origin}: {error:#}"));
             let known = failures.entry(generator.recipe.generator().into()).or_insert(failure);

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Budget;
+use super::backlog::Backlog;
 use super::candidate::Candidate;
 use super::context::SearchContext;
 use super::corpus::{Corpus, Entry};
@@ -39,6 +40,7 @@ pub(super) struct Search<'a> {
     pub(super) observer: Observer<'a>,
     pub(super) corpus: Corpus,
     pub(super) schedule: Schedule,
+    pub(super) backlog: Backlog,
     pub(super) suspects: &'a [Suspect],
     /// One for each suspect.
     pub(super) tallies: Vec<Tally>,
@@ -71,6 +73,7 @@ impl<'a> Search<'a> {
             observer: Observer::new(draws.search, draws.has_rounds),
             corpus: Corpus::default(),
             schedule: Schedule::new(goal, draws.search.options.seed),
+            backlog: Backlog::default(),
             suspects,
             tallies: vec![Tally::default(); suspects.len()],
             own_time: Default::default(),
@@ -87,19 +90,27 @@ impl<'a> Search<'a> {
     pub(super) fn run(&mut self, budget: Budget, is_done: impl Fn(&Self) -> bool) -> Result<()> {
         let clock = self.search.context.workers.clock("searching", budget.length);
         let workers = self.search.context.workers.quietly();
-        while !is_done(self) && !self.schedule.is_exhausted() {
+        let wants_more = |search: &Self| !is_done(search) && !search.schedule.is_exhausted();
+        while wants_more(self) || self.backlog.is_due() {
             self.ran_out = budget.is_over() || self.is_reference_down();
             if self.ran_out {
                 break;
             }
+            if self.backlog.is_due() {
+                self.catch_up(budget)?;
+                if !wants_more(self) {
+                    continue;
+                }
+            }
             let longest = self.longest().unwrap_or(u64::MAX);
-            let batch = self.schedule.next_batch(longest);
+            // The first input builds the reference.
+            let is_served = self.tried > 0 && self.search.can_serve(self.suspects);
+            let batch = self.schedule.next_batch(longest, is_served);
             let drawn = workers.map("", &batch, |&slot| self.draws.draw(slot, &self.corpus))?;
             let is_wanted = |it: &Draw| it.bytes.len() as u64 <= longest && self.draws.is_new(it);
             let fresh: Vec<_> = drawn.into_iter().flatten().filter(is_wanted).enumerate().collect();
             self.schedule.charge(fresh.iter().map(|(_, draw)| draw));
 
-            // For each suspect, the first input on which it has failed. It skips the later ones.
             let failed: Vec<_> = self.tallies.iter().map(|_| usize::MAX.into()).collect();
             let outcomes =
                 workers.map("", &fresh, |(at, draw)| self.attempt(*at, draw, &failed))?;
@@ -131,8 +142,7 @@ impl<'a> Search<'a> {
 
     /// `None` if the input is not valid, is no longer needed, or has no answer.
     fn attempt(&self, at: usize, draw: &Draw, failed: &[AtomicUsize]) -> Result<Option<Outcome>> {
-        let is_open = |&number: &usize| at < failed[number].load(Relaxed);
-        if self.is_reference_down() || self.goal != Goal::Cases && !is_open(&0) {
+        if self.is_reference_down() || self.goal != Goal::Cases && failed[0].load(Relaxed) <= at {
             return Ok(None);
         }
         let start = Instant::now();
@@ -141,17 +151,13 @@ impl<'a> Search<'a> {
             _ => self.search.sifted(draw)?,
         };
         let Some(candidate) = candidate.map(Arc::new) else { return Ok(None) };
-        let entry = Entry { scores: self.observer.scores(&candidate.test)?, candidate };
-        let (own_time, mut trials) = (start.elapsed(), Vec::new());
-        let is_gain = self.corpus.gain(&entry.scores) > 0.0;
-        for number in self.next_up(&entry.candidate, is_gain).into_iter().filter(is_open) {
-            let trial = self.trial(number, &entry.candidate)?;
-            if trial.failure().is_some() {
-                failed[number].fetch_min(at, Relaxed);
-            }
-            trials.push(trial);
-        }
-        Ok(Some(Outcome { entry, own_time, trials }))
+        let scores = self.observer.scores(&candidate.test, candidate.counts.as_deref())?;
+        let own_time = start.elapsed();
+        // Only mutants ask, and only of a large input.
+        let is_gain = candidate.is_large() && self.corpus.gain(&scores) > 0.0;
+        let trials =
+            self.trials_in_batch(at, &candidate, self.next_up(&candidate, is_gain), failed)?;
+        Ok(Some(Outcome { entry: Entry { scores, candidate }, own_time, trials }))
     }
 
     fn merge(&mut self, outcome: Outcome, budget: Budget) -> Result<()> {
@@ -168,6 +174,7 @@ impl<'a> Search<'a> {
         }
         self.tried += u64::from(self.record(&candidate, trials, budget)?);
         let is_gain = self.corpus.add(entry);
+        self.backlog.note(&candidate, is_gain);
         self.schedule.note_input(is_gain || self.finds.len() > finds);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Searches for the inputs on which programs fail. No code here knows a particular problem.
 
+mod backlog;
 mod candidate;
 mod context;
 mod corpus;
@@ -15,6 +16,7 @@ mod promises;
 mod recipes;
 mod reference;
 mod schedule;
+mod served;
 mod stress;
 mod suspect;
 mod trials;

@@ -46,8 +46,16 @@ pub(super) struct ReferenceLog {
     longest_cut: Mutex<Option<(Duration, String)>>,
 }
 
+/// What the reference has made of an input.
+pub(super) struct Answered {
+    pub(super) bytes: Vec<u8>,
+    /// Of its branches, if they were counted on the way.
+    pub(super) counts: Option<Vec<u64>>,
+    pub(super) is_served: bool,
+}
+
 enum Answer {
-    Given(Vec<u8>),
+    Given(Answered),
     /// It breaks a promise, so the input is at fault and not the reference.
     Refused(Refusal),
     Failed(Verdict, String),
@@ -55,8 +63,26 @@ enum Answer {
 
 impl SearchContext<'_> {
     /// `None` if the reference fails, which [`Self::reference_failure`] then tells.
-    pub(super) fn answer(&self, input: &Input<'_>, origin: &str) -> Validity<Option<Vec<u8>>> {
-        let (verdict, message) = match self.try_answer(input, origin)? {
+    pub(super) fn answer(&self, input: &Input<'_>, origin: &str) -> Validity<Option<Answered>> {
+        let (task, start) = (self.problem.task.for_group(self.group()), Instant::now());
+        if let Some(served) = self.served_answer(input, &task)? {
+            match self.checked(input, served, &task, origin)? {
+                Answer::Given(answer) => return Ok(Ok(Some(answer))),
+                Answer::Refused(refusal) => return Ok(Err(refusal)),
+                Answer::Failed(..) => {}
+            }
+        }
+        self.ordinary_answer(input, origin, start)
+    }
+
+    /// `start` is when the reference was first given this input.
+    pub(super) fn ordinary_answer(
+        &self,
+        input: &Input<'_>,
+        origin: &str,
+        start: Instant,
+    ) -> Validity<Option<Answered>> {
+        let (verdict, message) = match self.try_answer(input, origin, start)? {
             Answer::Given(answer) => return Ok(Ok(Some(answer))),
             Answer::Refused(refusal) => return Ok(Err(refusal)),
             Answer::Failed(verdict, message) => (verdict, message),
@@ -76,8 +102,8 @@ impl SearchContext<'_> {
     }
 
     /// The outer error is the machine's, or a program's that cannot be built.
-    fn try_answer(&self, input: &Input<'_>, origin: &str) -> Result<Answer> {
-        let (task, start) = (self.problem.task.for_group(self.group()), Instant::now());
+    fn try_answer(&self, input: &Input<'_>, origin: &str, start: Instant) -> Result<Answer> {
+        let task = self.problem.task.for_group(self.group());
         let answer = match self.problem.reference()?.answer(input, &task, b"") {
             Ok(answer) => answer,
             Err(error) if self.is_out_of_time() => {
@@ -89,14 +115,32 @@ impl SearchContext<'_> {
             }
             Err(error) => return self.blame(input, error, start.elapsed()),
         };
+        self.checked(
+            input,
+            Answered { bytes: answer, counts: None, is_served: false },
+            &task,
+            origin,
+        )
+    }
+
+    fn checked(
+        &self,
+        input: &Input<'_>,
+        answer: Answered,
+        task: &Task,
+        origin: &str,
+    ) -> Result<Answer> {
         // A checker need not know an answer that the statement rules out.
-        if let Err(refusal) = self.validator.check_answer(origin.as_ref(), &input.bytes, &answer)? {
+        if let Err(refusal) =
+            self.validator.check_answer(origin.as_ref(), &input.bytes, &answer.bytes)?
+        {
             return Ok(Answer::Refused(refusal));
         }
-        let Task::Batch(Checker::Program(checker)) = &*task else {
+        let Task::Batch(Checker::Program(checker)) = task else {
             return Ok(Answer::Given(answer));
         };
-        let judged = task.check(|| Ok(&*input.bytes), &decode(&answer), &decode(&answer));
+        let judged =
+            task.check(|| Ok(&*input.bytes), &decode(&answer.bytes), &decode(&answer.bytes));
         Ok(match judged {
             Ok(judgement) if judgement.is_accepted() => Answer::Given(answer),
             Ok(judgement) => Answer::Failed(
@@ -154,7 +198,10 @@ impl SearchContext<'_> {
                     return ControlFlow::Break(());
                 }
                 let valid = self.validator.validate(Path::new(""), candidate, false);
-                let answer = valid.ok().and_then(Result::ok).map(|it| self.try_answer(&it, ""));
+                let answer = valid
+                    .ok()
+                    .and_then(Result::ok)
+                    .map(|it| self.try_answer(&it, "", Instant::now()));
                 ControlFlow::Continue(match answer {
                     Some(Ok(Answer::Failed(verdict, message))) if verdict == failure.verdict => {
                         messages.insert(Digest::of(candidate), message);

@@ -12,6 +12,8 @@ const TINY_DRAWS: u64 = 64;
 
 /// Starting the programs of one input takes about as long as so many bytes of it do.
 const COST_OF_A_DRAW: u64 = 40_000;
+/// The same for a small input, if fork servers run the programs.
+const COST_OF_A_SERVED_DRAW: u64 = 8_000;
 
 /// After this many draws without a new input, there are no more.
 const FRUITLESS_DRAWS: u64 = 2000;
@@ -40,8 +42,13 @@ impl Schedule {
         Self { goal, seed, drawn: 0, is_full: false, cost, since_gain, since_input: 0 }
     }
 
+    /// For new suspects, against which nothing has stalled yet.
+    pub(super) fn renew(&mut self) {
+        self.since_gain = [0; 2];
+    }
+
     /// No input of it needs more than `longest` bytes.
-    pub(super) fn next_batch(&mut self, longest: u64) -> Vec<Slot> {
+    pub(super) fn next_batch(&mut self, longest: u64, is_served: bool) -> Vec<Slot> {
         let [small, full] = self.cost;
         self.is_full = match self.goal {
             Goal::Slowest => true,
@@ -57,8 +64,12 @@ impl Schedule {
         };
         let numbers = self.drawn..self.drawn + count;
         // Where even the largest inputs are short, they get no more draws than the small ones.
-        self.cost[usize::from(self.is_full)] +=
-            count * COST_OF_A_DRAW * if self.is_full { 3 } else { 1 };
+        self.cost[usize::from(self.is_full)] += count
+            * match (self.is_full, is_served) {
+                (true, _) => 3 * COST_OF_A_DRAW,
+                (false, true) => COST_OF_A_SERVED_DRAW,
+                (false, false) => COST_OF_A_DRAW,
+            };
         self.since_gain[usize::from(self.is_full)] += count;
         (self.drawn, self.since_input) = (numbers.end, self.since_input + count);
         let slot = |number| Slot { number, size: self.size(number).min(longest / 2).max(1) };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::context::{ProgramUnderTest, SearchContext};
+use super::context::{Pace, ProgramUnderTest, SearchContext};
 use super::locked;
 use crate::files::Digest;
 use crate::judge::case_judge::Allowed;
@@ -22,6 +22,7 @@ const HANG_MARGIN: Duration = Duration::from_millis(60);
 const BRUTE_FORCE_BYTES: u64 = 200;
 const BRUTE_FORCE_TIME: Duration = Duration::from_millis(200);
 
+#[derive(Clone)]
 pub(super) struct Suspect {
     pub(super) name: String,
     pub(super) kind: SuspectKind,
@@ -30,6 +31,7 @@ pub(super) struct Suspect {
     pub(super) copies: usize,
 }
 
+#[derive(Clone)]
 pub(super) enum SuspectKind {
     /// It has a vote on whether the reference is right.
     Submission,
@@ -65,10 +67,19 @@ pub(super) struct Tally {
 impl Suspect {
     /// `None` if that says nothing: time is up, or a brute force gives no answer.
     pub(super) fn run(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Run>> {
+        self.run_at(Pace::Quick, search, test)
+    }
+
+    pub(super) fn run_at(
+        &self,
+        pace: Pace,
+        search: &SearchContext<'_>,
+        test: &Test,
+    ) -> Result<Option<Run>> {
         let within = |time: Duration| {
             let allowed =
                 Allowed { time: time.min(self.subject.allowed.time), ..self.subject.allowed };
-            search.run(&ProgramUnderTest { allowed, ..self.subject.clone() }, test)
+            search.run(&self.subject.program, allowed, test, pace)
         };
         match &self.kind {
             SuspectKind::Mutant(original, _) => match original.time(search, test)? {
@@ -88,11 +99,11 @@ impl Suspect {
 }
 
 impl Original {
-    fn time(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Duration>> {
+    pub(super) fn time(&self, search: &SearchContext<'_>, test: &Test) -> Result<Option<Duration>> {
         if let Some(&time) = locked(&self.times).get(&test.input.sha256) {
             return Ok(Some(time));
         }
-        let run = search.run(&self.subject, test)?;
+        let run = search.run(&self.subject.program, self.subject.allowed, test, Pace::Quick)?;
         let time = run.map(|run| Duration::from_millis(run.time_ms.into()));
         locked(&self.times).extend(time.map(|time| (test.input.sha256, time)));
         Ok(time)

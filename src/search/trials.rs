@@ -1,12 +1,15 @@
 //! Runs the suspects of a search on an input, and keeps what catches them.
 
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::Budget;
 use super::candidate::Candidate;
+use super::context::Pace;
 use super::engine::{Goal, Search, has_passed_a_limit};
 use super::suspect::SuspectKind;
 use crate::judge::results::{Run, Verdict};
@@ -78,16 +81,37 @@ impl Search<'_> {
 
     pub(super) fn trial(&self, number: usize, candidate: &Candidate) -> Result<Trial> {
         let (suspect, start) = (&self.suspects[number], Instant::now());
-        let run = suspect.run(self.search, &candidate.test)?;
+        let pace = if self.goal == Goal::Slowest { Pace::Ordinary } else { Pace::Quick };
+        let run = suspect.run_at(pace, self.search, &candidate.test)?;
         // A case must catch a program every time, so a failure counts only if it comes again.
         let is_flaky = match &run {
             Some(first) if first.verdict != Verdict::Ac && self.goal == Goal::Cases => {
-                let second = suspect.run(self.search, &candidate.test)?;
+                let second = suspect.run_at(Pace::Ordinary, self.search, &candidate.test)?;
                 second.is_none_or(|second| second.verdict != first.verdict)
             }
             _ => false,
         };
         Ok(Trial { number, run, is_flaky, time: start.elapsed() })
+    }
+
+    /// The trials of the input `at` a place in its batch. `failed` has for each suspect the first
+    /// place at which it has failed, and it skips the later ones.
+    pub(super) fn trials_in_batch(
+        &self,
+        at: usize,
+        candidate: &Candidate,
+        numbers: Vec<usize>,
+        failed: &[AtomicUsize],
+    ) -> Result<Vec<Trial>> {
+        let open = numbers.into_iter().filter(|&number| at < failed[number].load(Relaxed));
+        open.map(|number| {
+            let trial = self.trial(number, candidate)?;
+            if trial.failure().is_some() {
+                failed[number].fetch_min(at, Relaxed);
+            }
+            Ok(trial)
+        })
+        .collect()
     }
 
     fn trials(&self, candidate: &Candidate, numbers: &[usize]) -> Result<Vec<Trial>> {
@@ -104,13 +128,18 @@ impl Search<'_> {
         Ok(self.tally(candidate, self.trials(candidate, numbers)?))
     }
 
-    /// Tries the suspects at large on an input from outside the search.
-    pub(super) fn offer(&mut self, candidate: &Arc<Candidate>, budget: Budget) -> Result<()> {
-        let mut numbers: Vec<_> = self.at_large().collect();
+    /// Tries those `among` the suspects that are at large on an input from outside the search, and
+    /// tells whether it counts as tried.
+    pub(super) fn offer(
+        &mut self,
+        candidate: &Arc<Candidate>,
+        among: Range<usize>,
+        budget: Budget,
+    ) -> Result<bool> {
+        let mut numbers: Vec<_> = self.at_large().filter(|number| among.contains(number)).collect();
         numbers.retain(|&number| !candidate.is_large() || !self.suspects[number].is_mutant());
         let trials = self.trials(candidate, &numbers)?;
-        self.tried += u64::from(self.record(candidate, trials, budget)?);
-        Ok(())
+        self.record(candidate, trials, budget)
     }
 
     fn tally(&mut self, candidate: &Candidate, trials: Vec<Trial>) -> Vec<(usize, Run)> {

@@ -253,7 +253,7 @@ fn only_a_sources_own_failure_is_cached() {
     };
     let first = message("");
     assert!(first.contains("main.x: wrong") && !first.contains('/') && first.len() < 5000);
-    assert_eq!(contest.0.names(".cache/builds-2").len(), 1);
+    assert_eq!(contest.0.names(".cache/builds-3").len(), 1);
     // The process number tells one compilation from another.
     assert_eq!(message("--time-limit 3s"), first);
     assert_ne!(message("--fresh"), first);
@@ -265,7 +265,7 @@ fn a_damaged_cache_or_a_changed_compiler_means_a_new_build() {
     contest.add("AC.x", "echo 3");
     contest.grade("--languages-file x.toml");
     // A new limit makes it run again.
-    for (limit, folder) in [(3, ".cache/programs-1"), (4, ".cache/builds-2")] {
+    for (limit, folder) in [(3, ".cache/programs-1"), (4, ".cache/builds-3")] {
         let names = contest.0.names(folder);
         assert!(!names.is_empty());
         names.iter().for_each(|name| contest.0.write(format!("{folder}/{name}"), "echo 4"));

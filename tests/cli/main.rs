@@ -35,6 +35,7 @@ mod released;
 mod roles;
 mod scoring;
 mod scratch;
+mod served;
 mod shards;
 mod show;
 mod slurm;

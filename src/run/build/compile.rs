@@ -12,7 +12,7 @@ use memchr::memmem;
 
 use super::program::{Program, without_folder};
 use super::store::Record;
-use super::{Builder, Language, Source};
+use super::{Builder, Language, Source, server};
 use crate::files;
 use crate::run::{Ending, Job, Limits, Streams, inherited};
 use crate::units::{Size, Time};
@@ -50,6 +50,8 @@ pub(super) struct Attempt<'a> {
     pub(super) flags: &'a [String],
     /// A folder with a precompiled header.
     pub(super) headers: Option<&'a Path>,
+    /// The object file of the fork server.
+    pub(super) server: Option<&'a [u8]>,
 }
 
 pub(super) enum Compiled {
@@ -73,6 +75,10 @@ impl Builder {
         }
         let mut job = program.compile_job(attempt.dialect, program.source_name(), LIMITS);
         job.command.extend(attempt.flags.iter().map(OsString::from));
+        if let Some(object) = attempt.server {
+            files::write(&scratch.path().join(server::OBJECT), object)?;
+            job.command.push(server::OBJECT.into());
+        }
         if let Some(headers) = attempt.headers {
             job.command.extend(["-I".into(), headers.into()]);
             job.readable.push(headers.into());

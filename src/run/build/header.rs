@@ -58,13 +58,8 @@ fn make(builder: &Builder, source: &Source<&Language>, name: &str, key: Digest) 
     // For where GCC turns the precompiled one down, or the header is included again.
     files::write(&folder.join(name), format!("#include_next <{name}>\n").as_bytes())?;
 
-    let dialect = &source.language.commands.dialects[0];
-    let mut job = Program::new(source, folder.into())?.compile_job(dialect, stub, LIMITS);
-    // The header fits only compilations with the same flags, so nothing but the output changes.
-    if let Some(at) = job.command.iter().position(|word| word == "-o") {
-        job.command.drain(at..job.command.len().min(at + 2));
-    }
-    job.command.extend(["-c".into(), "-o".into(), format!("{name}.gch").into()]);
+    // The header fits only compilations with the same flags.
+    let job = Program::new(source, folder.into())?.object_job(stub, &format!("{name}.gch"), LIMITS);
     let (ending, printed) = builder.run_and_listen(&job)?;
     ensure!(ending == Ending::Exited(0), printed);
     let content = builder.store.install(folder)?;

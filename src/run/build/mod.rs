@@ -4,6 +4,7 @@ mod compile;
 mod crash;
 mod header;
 mod program;
+mod server;
 mod store;
 
 use std::collections::HashMap;
@@ -42,6 +43,8 @@ struct Facts {
     /// Which dialects the compiler knows.
     dialects: Mutex<HashMap<String, bool>>,
     header: Header,
+    /// The fork server's object file, if programs link with it.
+    server: OnceLock<Vec<u8>>,
 }
 
 impl Builder {
@@ -94,10 +97,16 @@ impl Builder {
         let findings = self.findings(language)?;
         let flags = findings.flags.get_or_init(|| {
             let optional = &language.commands.optional_flags;
-            match self.say_hello(language, optional) {
+            if let Some(object) = server::object(self, language)
+                && self.say_hello(language, optional, Some(&object)).is_ok()
+            {
+                findings.server.get_or_init(|| object);
+                return Ok(optional.clone());
+            }
+            match self.say_hello(language, optional, None) {
                 Ok(()) => Ok(optional.clone()),
                 Err(_) if !optional.is_empty() => {
-                    self.say_hello(language, &[]).map(|()| Vec::new())
+                    self.say_hello(language, &[], None).map(|()| Vec::new())
                 }
                 Err(error) => Err(error),
             }
@@ -123,7 +132,8 @@ impl Builder {
         let mut refusals = Vec::new();
         for (at, dialect) in language.commands.dialects.iter().enumerate() {
             let headers = (at == 0).then(|| findings.header.folder(self, source)).flatten();
-            let attempt = Attempt { dialect, flags: &flags, headers: headers.as_deref() };
+            let server = findings.server.get().map(Vec::as_slice);
+            let attempt = Attempt { dialect, flags: &flags, headers: headers.as_deref(), server };
             match self.compile(source, attempt)? {
                 Compiled::Done(record) => return Ok(record),
                 Compiled::Refused(message) => refusals.push((at, dialect, message)),
@@ -133,7 +143,7 @@ impl Builder {
         // one error is that the compiler does not know it.
         refusals.sort_by_key(|(_, _, message)| message.matches("error").count());
         for (at, dialect, message) in refusals {
-            let attempt = Attempt { dialect, flags: &flags, headers: None };
+            let attempt = Attempt { dialect, flags: &flags, headers: None, server: None };
             if at == 0 || self.knows(language, attempt, &findings)? {
                 return Ok(Record::Failed(message));
             }
@@ -151,10 +161,16 @@ impl Builder {
         Ok(dialects[attempt.dialect])
     }
 
-    fn say_hello(&self, language: &Language, flags: &[String]) -> Result<()> {
+    fn say_hello(
+        &self,
+        language: &Language,
+        flags: &[String],
+        server: Option<&[u8]>,
+    ) -> Result<()> {
         let Some(hello) = &language.commands.hello else { return Ok(()) };
         let source = Source::new(language, hello.as_str());
-        let attempt = Attempt { dialect: &language.commands.dialects[0], flags, headers: None };
+        let attempt =
+            Attempt { dialect: &language.commands.dialects[0], flags, headers: None, server };
         let program = match self.compile(&source, attempt)? {
             Compiled::Done(Record::Built(files)) => {
                 Program::new(&source, self.store.folder(files))?

@@ -19,6 +19,7 @@ pub(crate) struct Program {
     extra_memory: u64,
     variables: Vec<(OsString, OsString)>,
     user_library: Option<Library>,
+    has_server: bool,
 }
 
 impl Program {
@@ -31,6 +32,7 @@ impl Program {
             extra_memory: source.language.allowances.extra_memory,
             variables: Vec::new(),
             user_library: source.user_library()?.cloned(),
+            has_server: folder.join(super::server::OBJECT).exists(),
             toolchain,
             folder,
         })
@@ -41,6 +43,11 @@ impl Program {
         self.variables.retain(|(known, _)| known != name);
         self.variables.push((name.into(), value.into()));
         self
+    }
+
+    /// If it has a fork server: what tells it from other binaries, and the variables of its runs.
+    pub(in crate::run) fn server(&self) -> Option<(&Path, &[(OsString, OsString)])> {
+        self.has_server.then_some((&self.folder, &self.variables))
     }
 
     /// One run. `limits` already include the language's allowances.
@@ -62,6 +69,16 @@ impl Program {
     pub(super) fn compile_job(&self, dialect: &str, file: &Path, limits: Limits) -> Job {
         let values = self.values.clone().with("dialect", dialect).with("source", file);
         self.job_of(&values.with("scratch", &self.folder), limits, Profile::Compile)
+    }
+
+    /// The usual compilation in the first dialect, but with no linking.
+    pub(super) fn object_job(&self, file: &Path, output: &str, limits: Limits) -> Job {
+        let mut job = self.compile_job(&self.commands.dialects[0], file, limits);
+        if let Some(at) = job.command.iter().position(|word| word == "-o") {
+            job.command.drain(at..job.command.len().min(at + 2));
+        }
+        job.command.extend(["-c", "-o", output].map(Into::into));
+        job
     }
 
     fn job_of(&self, values: &Values, limits: Limits, profile: Profile) -> Job {

@@ -18,7 +18,7 @@ use crate::diagnostic::shown;
 use crate::files::staging::{self, Staging};
 use crate::files::{self, Digest, io_error};
 
-const RECORDS: &str = "builds-2";
+const RECORDS: &str = "builds-3";
 const FOLDERS: &str = "programs-1";
 
 #[derive(Debug, Serialize, Deserialize)]

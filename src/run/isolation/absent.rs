@@ -1,10 +1,10 @@
 //! Where there is no isolation: no `Policy` can be made.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use super::Layer;
+use super::{Layer, Stopped};
 use crate::run::{Job, Profile, Streams};
 
 const REASON: &str = "it needs Linux on x86-64 or ARM64";
@@ -34,5 +34,31 @@ impl Confinement {
 
     pub(in crate::run) fn entrance(&self, _: OwnedFd, _: Profile) -> fn() -> io::Result<()> {
         || Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(in crate::run) fn gated(_: OwnedFd) -> fn() -> io::Result<OwnedFd> {
+        || Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+pub(in crate::run) struct Gate(OwnedFd);
+
+impl Gate {
+    pub(in crate::run) fn new(listener: OwnedFd) -> Self {
+        Self(listener)
+    }
+
+    pub(in crate::run) fn next(&self) -> io::Result<Stopped> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(in crate::run) fn let_through(&self, _: Stopped) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+impl AsFd for Gate {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
     }
 }

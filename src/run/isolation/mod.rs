@@ -20,7 +20,26 @@ cfg_select! {
 }
 
 pub(crate) use platform::isolation_layers;
-pub(super) use platform::{Confinement, Policy};
+pub(super) use platform::{Confinement, Gate, Policy};
+
+/// A call at which a fork server, or one of its copies, waits for its supervisor.
+#[derive(Clone, Copy)]
+pub(super) struct Stopped {
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    id: u64,
+    pub(super) process: rustix::process::Pid,
+    pub(super) call: Call,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub(super) enum Call {
+    /// The copy becomes the supervisor's child.
+    Fork,
+    DieWithParent,
+    Receive,
+    Other,
+}
 
 /// One means of protection, and whether this machine has it.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -15,6 +15,8 @@ use crate::run::errno::checked;
 /// Known by its first process, which leads a process group.
 pub(super) struct Family {
     pub(super) first: Pid,
+    /// A fork server's copy is alone, and its server lives on.
+    pub(super) is_copy: bool,
 }
 
 impl Family {
@@ -42,7 +44,9 @@ impl Family {
         let mut total = Usage::default();
         let status = reap(self.first.as_raw_pid(), 0, &mut total)?;
         // Orphans become the supervisor's children, even those that left the group.
-        while let Ok(reaped) = reap(-1, libc::WNOHANG, &mut total) {
+        while !self.is_copy
+            && let Ok(reaped) = reap(-1, libc::WNOHANG, &mut total)
+        {
             if reaped.is_none() {
                 let mut orphans = system::Children::now().of(getpid());
                 orphans.retain(|&orphan| kill_process(orphan, Signal::KILL).is_ok());

@@ -46,7 +46,7 @@ pub(super) fn start(
                 retries.next().ok_or(error)?;
                 std::thread::sleep(Duration::from_millis(5));
             }
-            child => return Ok(Family { first: Pid::from_child(&child?) }),
+            child => return Ok(Family { first: Pid::from_child(&child?), is_copy: false }),
         }
     }
 }

@@ -19,6 +19,8 @@
 //! 4. At the end or at a limit it kills the group, and reaps orphans as their subreaper (`family`).
 //!    The reply is sent only when no process of the job is left.
 //!
+//! A supervisor may instead keep one program as a fork server, for many short runs (`server`).
+//!
 //! However caseforge ends, the socket closes. The supervisor then kills the job and removes the
 //! scratch folders.
 
@@ -26,6 +28,7 @@ mod family;
 mod idle;
 mod launch;
 mod partner;
+mod server;
 mod signals;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "system/macos.rs")]
@@ -48,7 +51,7 @@ pub(super) use self::system::own_program;
 use self::watch::Wakers;
 use self::written::Written;
 use super::isolation::{self, Confinement};
-use super::wire::{self, Reply, Request};
+use super::wire::{self, Order, Reply, Request};
 use super::{Profile, Side, scratch};
 
 pub(super) const ARGUMENT: &str = "--internal-supervisor";
@@ -79,6 +82,9 @@ pub(crate) fn supervise_if_asked() -> Option<ExitCode> {
     arguments.next().filter(|first| first == ARGUMENT)?;
     let scratch_root = arguments.next()?;
     let served = serve();
+    if matches!(served, Ok(End::Dismissed)) {
+        return Some(ExitCode::SUCCESS);
+    }
     // A dying caseforge may close the socket just before it lets go of the lock.
     for _ in 0..100 {
         match scratch::remove_if_abandoned(Path::new(&scratch_root)) {
@@ -91,7 +97,13 @@ pub(crate) fn supervise_if_asked() -> Option<ExitCode> {
     Some(if served.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn serve() -> io::Result<()> {
+enum End {
+    /// caseforge lives on, and will remove the scratch folders itself.
+    Dismissed,
+    Abandoned,
+}
+
+fn serve() -> io::Result<End> {
     // Away from the terminal and from signals to caseforge's group, it lives to clean up.
     rustix::process::setsid()?;
     system::become_supervisor()?;
@@ -99,12 +111,22 @@ fn serve() -> io::Result<()> {
     let events = ChildEvents::install()?;
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let confinement = Confinement::new();
-    while let Ok((request, descriptors)) = wire::receive(&socket) {
-        let wakers = Wakers { events: &events, caseforge: &socket };
-        let reply = run(&request, descriptors, &confinement, wakers);
-        wire::send(&socket, &reply, &[])?;
+    while let Ok((request, mut descriptors)) = wire::receive::<Request>(&socket) {
+        let wakers = Wakers { events: &events, caseforge: &socket, gate: None };
+        if !request.is_server {
+            wire::send(&socket, &run(&request, descriptors, &confinement, wakers), &[])?;
+            continue;
+        }
+        let rules = descriptors.pop().ok_or(ErrorKind::InvalidData)?;
+        if let Err(error) = server::serve(request, rules, wakers) {
+            let reply: Reply = Err(error.into());
+            while wire::receive::<Option<Order>>(&socket)?.0.is_some() {
+                wire::send(&socket, &reply, &[])?;
+            }
+        }
+        return Ok(End::Dismissed);
     }
-    Ok(())
+    Ok(End::Abandoned)
 }
 
 fn run(

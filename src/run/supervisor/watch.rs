@@ -1,6 +1,7 @@
 //! Enforces a running job's limits, and says how it ended.
 
 use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -62,6 +63,8 @@ impl Peak {
 pub(super) struct Wakers<'a> {
     pub(super) events: &'a ChildEvents,
     pub(super) caseforge: &'a UnixStream,
+    /// Becomes readable if a fork server's copy is stopped at a call.
+    pub(super) gate: Option<BorrowedFd<'a>>,
 }
 
 pub(super) fn until_gone(
@@ -102,7 +105,7 @@ fn watch(
     request: &Request,
     written: &Written,
     mut partner: Option<&mut Partner>,
-    Wakers { events, caseforge }: Wakers<'_>,
+    Wakers { events, caseforge, gate }: Wakers<'_>,
 ) -> Result<Peak, Failure> {
     let is_one_process = request.isolated && request.profile == Profile::Run;
     let start = Instant::now();
@@ -115,8 +118,8 @@ fn watch(
         if peak.elapsed > request.limits.wall.saturating_mul(STARVED_FACTOR) {
             return Err(Failure::Starved { elapsed: peak.elapsed, cpu: peak.usage.cpu });
         }
-        let mut wakers =
-            [PollFd::new(caseforge, PollFlags::IN), PollFd::new(events, PollFlags::IN)];
+        let wakers = [caseforge.as_fd(), events.as_fd(), gate.unwrap_or(events.as_fd())];
+        let mut wakers = wakers.map(|waker| PollFd::from_borrowed_fd(waker, PollFlags::IN));
         match poll(&mut wakers, Some(&TICK)) {
             Ok(_) | Err(Errno::INTR) => events.clear(),
             Err(error) => return Err(io::Error::from(error).into()),
@@ -124,6 +127,9 @@ fn watch(
         // caseforge says nothing during a run, so this can only be the socket closing.
         if !wakers[0].revents().is_empty() {
             return Err(io::Error::from(io::ErrorKind::ConnectionAborted).into());
+        }
+        if gate.is_some() && !wakers[2].revents().is_empty() {
+            return Err(Failure::NotServed);
         }
         peak.elapsed = start.elapsed();
         if family.has_ended()? {

@@ -24,13 +24,13 @@ pub(super) struct Written {
     /// Standard output and error, where they are files.
     streams: Vec<File>,
     stream_limit: u64,
-    scratch: PathBuf,
+    /// `None` for a job that cannot open files.
+    scratch: Option<PathBuf>,
     scratch_limit: u64,
 }
 
 impl Written {
-    /// What the scratch folder holds already does not count.
-    pub(super) fn before(request: &Request, outputs: [&OwnedFd; 2]) -> io::Result<Self> {
+    pub(super) fn to_streams(request: &Request, outputs: [&OwnedFd; 2]) -> io::Result<Self> {
         let mut streams = Vec::new();
         for output in outputs {
             let file = File::from(output.try_clone()?);
@@ -38,11 +38,16 @@ impl Written {
                 streams.push(file);
             }
         }
+        Ok(Self { streams, stream_limit: request.limits.output, scratch: None, scratch_limit: 0 })
+    }
+
+    /// What the scratch folder holds already does not count.
+    pub(super) fn before(request: &Request, outputs: [&OwnedFd; 2]) -> io::Result<Self> {
         let scratch = PathBuf::from(&request.scratch);
         let factor = if request.profile == Profile::Compile { COMPILER_FACTOR } else { 1 };
         let allowance = request.limits.output.saturating_mul(factor).saturating_add(ENTRY_BYTES);
         let scratch_limit = size(&scratch).unwrap_or(0).saturating_add(allowance);
-        Ok(Self { streams, stream_limit: request.limits.output, scratch, scratch_limit })
+        Ok(Self { scratch: Some(scratch), scratch_limit, ..Self::to_streams(request, outputs)? })
     }
 
     pub(super) fn overflows_a_stream(&self) -> bool {
@@ -53,13 +58,14 @@ impl Written {
     /// Whether some file may have grown to that size.
     pub(super) fn reaches(&self, bytes: u64) -> bool {
         let streams = self.streams.iter().filter_map(|file| Some(file.metadata().ok()?.len()));
-        streams.chain(size(&self.scratch)).any(|size| size >= bytes)
+        streams.chain(self.scratch.as_deref().and_then(size)).any(|size| size >= bytes)
     }
 
     /// Counts too the files that a `running` process has deleted and holds open.
     pub(super) fn overflows_scratch(&self, running: Option<Pid>) -> bool {
-        let hidden = running.map_or(0, |process| system::deleted_bytes(process, &self.scratch));
-        size(&self.scratch).is_none_or(|size| size.saturating_add(hidden) > self.scratch_limit)
+        let Some(scratch) = &self.scratch else { return false };
+        let hidden = running.map_or(0, |process| system::deleted_bytes(process, scratch));
+        size(scratch).is_none_or(|size| size.saturating_add(hidden) > self.scratch_limit)
     }
 }
 

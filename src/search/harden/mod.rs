@@ -5,6 +5,7 @@
 //! mistakes that no suspect stands for: it goes to the inputs that beat the dataset at an
 //! objective, to unreached bounds, and to packs of tiny instances.
 
+mod ahead;
 mod cover;
 mod extra_cases;
 mod grading;
@@ -15,27 +16,44 @@ mod suspects;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread::Scope;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::backlog::Backlog;
 use super::candidate::{Candidate, SMALL_BYTES};
 use super::context::SearchContext;
 use super::draws::Draws;
 use super::engine::{Goal, Search};
 use super::observer::Observer;
 use super::suspect::Mutation;
-use super::{ReferenceFailure, SearchOptions};
+use super::{Budget, ReferenceFailure, SearchOptions};
 use crate::diagnostic::shown;
 use crate::files::{self, text::normalized};
 use crate::judge::results::Verdict;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::plan::CaseSource;
+use crate::run::Counted;
+use ahead::Ahead;
 use suspects::Suspects;
 
 /// All that comes before the search gets at most this share of the budget.
 const PREPARING_SHARE: f64 = 0.35;
+
+/// Of what is left when their builds start, the mutants get at most this share.
+const BUILDING_SHARE: f64 = 0.45;
+
+/// With one thread, the mutants are built after this many inputs, or this share of the search.
+const EARLY_INPUTS: u64 = 64;
+const EARLY_SHARE: f64 = 0.1;
+
+/// What follows the search gets this share, and the mutants at most so much more for the dataset's
+/// large cases: half as much again as their originals suggest.
+const ENDING_SHARE: f64 = 0.12;
+const MOST_FOR_LARGE_CASES: f64 = 0.4;
+const LARGE_CASES_MARGIN: f64 = 1.5;
 
 /// The search ends after so many small and full-size draws without a gain, and after more while a
 /// suspect is at large.
@@ -55,6 +73,8 @@ pub(crate) struct HardenOptions<'a> {
 pub(crate) struct Hardening {
     /// How many different inputs were tried.
     pub(crate) tried: u64,
+    /// How long it took until the search began.
+    pub(crate) preparation_ms: u128,
     #[serde(skip)]
     pub(crate) reference_failure: Option<ReferenceFailure>,
     /// The submissions, and the problem's solutions other than the reference.
@@ -96,13 +116,30 @@ pub(crate) fn harden(
     options: &HardenOptions<'_>,
     search_options: &SearchOptions,
 ) -> Result<Hardening> {
-    let deadline = &problem.context().deadline;
-    let budget = search_options.budget.enforce(deadline);
+    search_options.budget.enforce(&problem.context().deadline);
     let secrets: Vec<_> =
         options.submissions.iter().cloned().chain(options.tests.map(Into::into)).collect();
     let search = SearchContext::new(problem, search_options, &secrets)?;
+    // A built-in problem's solutions are on disk only while this lives, so it outlasts every build.
+    let mut suspects = Suspects::default();
+    std::thread::scope(|scope| harden_within(scope, &search, options, &mut suspects))
+}
+
+fn harden_within<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    search: &'scope SearchContext<'_>,
+    options: &HardenOptions<'_>,
+    suspects: &mut Suspects,
+) -> Result<Hardening> {
+    let (problem, budget, deadline) =
+        (search.problem, search.options.budget, &search.context.deadline);
+    let mut counted_reference = problem.reference_path().map(|path| {
+        Ahead::start(scope, search, PREPARING_SHARE, move |builder, _| {
+            Counted::build(builder, &search.source(path)?)
+        })
+    });
     let dataset = options.tests.map_or_else(|| problem.data_folder(), Into::into);
-    let draws = || Draws::new(&search, dataset.clone());
+    let draws = || Draws::new(search, dataset.clone());
     let mut report = Hardening { warnings: search.limitations(), ..Hardening::default() };
     let mut suite = match Suite::of_problem(problem, options.tests) {
         Ok(suite) => suite,
@@ -112,13 +149,13 @@ pub(crate) fn harden(
             ))
         }
         Err(error) => {
-            report.tried = draws().and_then(|it| answer_cases(&search, &it)).unwrap_or_default();
+            report.tried = draws().and_then(|it| answer_cases(search, &it)).unwrap_or_default();
             report.reference_failure = search.reference_failure(budget, options.output);
             return if report.reference_failure.is_some() { Ok(report) } else { Err(error) };
         }
     };
     if let Some(group) =
-        problem.groups.iter().find(|group| Some(&group.name) == search_options.group.as_ref())
+        problem.groups.iter().find(|group| Some(&group.name) == search.options.group.as_ref())
     {
         // A program that fails another group still earns this one's points.
         suite.tests.retain(|test| test.group.as_deref().is_some_and(|name| group.covers(name)));
@@ -138,36 +175,64 @@ pub(crate) fn harden(
     };
     let allot = |share| search.allot(preparing, share);
     let for_bounds =
-        extra_cases::for_bounds(&search, &draws, &suite, allot(0.2), &mut report.warnings)?;
-    let packs = extra_cases::packs(&search, &draws, allot(0.2))?;
+        extra_cases::for_bounds(search, &draws, &suite, allot(0.2), &mut report.warnings)?;
+    let packs = extra_cases::packs(search, &draws, allot(0.2))?;
     note_failure(&mut report, 0.3);
     let mut tests: Vec<_> = suite.tests.iter().collect();
     tests.sort_by_key(|test| test.input.length);
     let (small, large) = tests.split_at(tests.partition_point(|it| it.input.length <= SMALL_BYTES));
-    let (mut suspects, mut observer) =
-        (Suspects::default(), Observer::new(&search, draws.has_rounds));
     if !is_stopped(&report) {
-        suspects.add_programs(&search, &suite, options.submissions, allot(0.6), &mut report)?;
+        suspects.add_programs(search, &suite, options.submissions, allot(0.6), &mut report)?;
     }
-    allot(0.5);
+    let mut observer = Observer::new(search, draws.has_rounds);
+    allot(0.6);
     for (path, name) in &suspects.originals {
-        let reason = observer.follow(path, name.clone())?;
+        let reason = match counted_reference.take_if(|_| problem.reference_path() == Some(path)) {
+            Some(build) => observer.follow_built(path, name.clone(), build.finish()?)?,
+            None => observer.follow(path, name.clone())?,
+        };
         let warning = |reason| format!("the search does not see the branches of {name}: {reason}");
         report.warnings.extend(reason.map(warning));
     }
-    allot(0.5);
-    let (corpus, baseline) = records::of_dataset(&search, &observer, &suite)?;
-    allot(0.7);
-    let built = suspects.mutants(&search, options.max_mutants, &mut report.warnings)?;
-    allot(1.0);
-    suspects.add_mutants(&search, built, small, &mut report)?;
+    let (originals, most) = (suspects.originals.clone(), options.max_mutants);
+    let building = Ahead::start(scope, search, BUILDING_SHARE, move |builder, deadline| {
+        mutants::build(search, &originals, most, (builder, deadline))
+    });
+    search.allot(budget, PREPARING_SHARE / 2.0);
+    let (corpus, baseline) = records::of_dataset(search, &observer, &suite)?;
 
+    // The search starts without the mutants, which catch up once they are built.
+    let (programs, with_mutants, backlog) = (&suspects.all, &mut Vec::new(), Backlog::open());
     let mut main_search =
-        Search { observer, corpus, ..Search::new(&draws, &suspects.all, Goal::Cases) };
-    let (searching, has_failed) = (budget.share(0.88), report.reference_failure.is_some());
+        Search { observer, corpus, backlog, ..Search::new(&draws, programs, Goal::Cases) };
+    let (searching, has_failed) =
+        (budget.share(1.0 - ENDING_SHARE), report.reference_failure.is_some());
+    report.preparation_ms = budget.start.elapsed().as_millis();
     let offering = search.allot(searching, 0.3);
     for pick in packs.iter().chain(&for_bounds) {
-        main_search.offer(&pick.candidate, offering)?;
+        main_search.tried +=
+            u64::from(main_search.offer(&pick.candidate, 0..programs.len(), offering)?);
+    }
+    if !is_stopped(&report) {
+        let early = searching.share(EARLY_SHARE);
+        main_search.run(search.allot(searching, 1.0), |it| {
+            building.is_finished().unwrap_or_else(|| it.tried >= EARLY_INPUTS || early.is_over())
+        })?;
+    }
+    let built = search.context.workers.waiting("building mutants".into(), || building.finish())?;
+    let (built, warnings) = built.unwrap_or_default();
+    report.warnings.extend(warnings);
+    search.allot(searching, 0.5);
+    let passing = mutants::passing(search, built, small, &mut report)?;
+    search.allot(searching, 0.1);
+    let needed = mutants::time_for(search, &passing, large)?.mul_f64(LARGE_CASES_MARGIN);
+    let reserve = needed.min(searching.left().mul_f64(MOST_FOR_LARGE_CASES));
+    let searching = Budget::from_now(searching.left().saturating_sub(reserve));
+    with_mutants.extend(programs.iter().cloned().chain(passing));
+    main_search.widen(with_mutants);
+    let offering = search.allot(searching, 0.3);
+    for pick in packs.iter().chain(&for_bounds) {
+        main_search.offer(&pick.candidate, programs.len()..with_mutants.len(), offering)?;
     }
     if !is_stopped(&report) {
         main_search.run(search.allot(searching, 1.0), |it| is_done(it, has_failed))?;
@@ -176,7 +241,8 @@ pub(crate) fn harden(
     broken.extend(search.mostly_refused(main_search.tried));
     report.tried = main_search.tried;
     note_failure(&mut report, 0.6);
-    search.allot(budget, 0.5);
+    Budget::from_now((budget.left() + reserve.min(budget.left().mul_f64(0.8))) / 2)
+        .enforce(deadline);
     let passes = mutants::pass_the_rest(&main_search, large)?;
     let most = options.max_cases;
     let mut kept = cover::cover(&mut main_search, &passes, most, budget.share(0.7), &mut report)?;
@@ -195,7 +261,9 @@ pub(crate) fn harden(
     let mut others: Vec<_> = lists.flat_map(|list| list.into_iter().enumerate()).collect();
     others.sort_by_key(|&(turn, _)| turn);
     kept.extend(others.into_iter().map(|(_, pick)| pick));
-    report.cases = save::save_all(&search, &suite, kept, most, options.output, budget)?;
+    report.cases = save::save_all(search, &suite, kept, most, options.output, budget)?;
+    // An ordinary run may have failed where a fork server's did not.
+    note_failure(&mut report, 1.0);
     Ok(report)
 }
 

@@ -1,87 +1,106 @@
 //! The mutants of the accepted solutions, and which of them the dataset catches.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::Hardening;
-use super::suspects::Suspects;
 use crate::judge::results::Verdict;
 use crate::judge::suite::Test;
-use crate::run::tokens;
+use crate::run::{Builder, Deadline, tokens};
 use crate::search::context::{ProgramUnderTest, SearchContext};
 use crate::search::engine::Search;
 use crate::search::mutants;
 use crate::search::suspect::{Mutation, Original, Suspect, SuspectKind};
 
-impl Suspects {
-    /// Builds up to `most` mutants in all, as far as time allows.
-    pub(super) fn mutants(
-        &self,
-        search: &SearchContext<'_>,
-        most: usize,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Suspect>> {
-        let (mut all, mut originals) = (Vec::new(), Vec::new());
-        for (path, name) in self.originals.iter().filter(|_| most > 0) {
-            let source = search.source(path)?;
-            if tokens::knows(source.language.syntax()) {
-                originals.push((path, name, source));
-            } else {
-                let language = &source.language.name;
-                warnings.push(format!(
-                    "{name} has no mutants: they are made of C, C++ and Python, and not of {language}"
-                ));
-            }
+/// Up to `most` mutants of the `originals` in all, as far as time allows, and warnings.
+pub(super) fn build(
+    search: &SearchContext<'_>,
+    originals: &[(PathBuf, String)],
+    most: usize,
+    (builder, deadline): (&Builder, &Deadline),
+) -> Result<(Vec<Suspect>, Vec<String>)> {
+    let (mut all, mut known, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, name) in originals.iter().filter(|_| most > 0) {
+        let source = search.source(path)?;
+        if tokens::knows(source.language.syntax()) {
+            known.push((path, name, source));
+        } else {
+            let language = &source.language.name;
+            warnings.push(format!(
+                "{name} has no mutants: they are made of C, C++ and Python, and not of {language}"
+            ));
         }
-        let builder = search.new_builder()?;
-        for (path, name, source) in &originals {
-            let built = search.context.workers.waiting("building mutants".into(), || {
-                let subject = search.subject(path)?;
-                let deadline = &search.context.deadline;
-                Ok((subject, mutants::build(&builder, source, most / originals.len(), deadline)?))
-            });
-            let built = search.in_time(built)?;
-            let Some((subject, built)) =
-                built.filter(|it| !it.1.is_empty() || !search.is_out_of_time())
-            else {
+    }
+    for (path, name, source) in &known {
+        let build = |path: &Path| -> Result<_> {
+            let subject = search.subject_of(builder, path, source)?;
+            Ok((subject, mutants::build(builder, source, most / known.len(), deadline)?))
+        };
+        let (subject, built) = match build(path) {
+            Ok(built) if !built.1.is_empty() || !deadline.is_over() => built,
+            Err(error) if !deadline.is_over() => return Err(error),
+            _ => {
                 warnings.push(format!("the budget had no room to build mutants of {name}"));
                 continue;
-            };
-            let original = Arc::new(Original { subject: subject.clone(), times: Mutex::default() });
-            all.extend(built.into_iter().map(|mutants::Mutant { program, line, change }| {
-                Suspect {
-                    name: format!("{name}:{line} with {change}"),
-                    kind: SuspectKind::Mutant(
-                        original.clone(),
-                        Mutation { path: (*name).clone(), line, change },
-                    ),
-                    subject: ProgramUnderTest { program, ..subject.clone() },
-                    copies: 1,
-                }
-            }));
-        }
-        Ok(all)
-    }
-
-    /// Keeps the `mutants` that pass the `tests`.
-    pub(super) fn add_mutants(
-        &mut self,
-        search: &SearchContext<'_>,
-        mutants: Vec<Suspect>,
-        tests: &[&Test],
-        report: &mut Hardening,
-    ) -> Result<()> {
-        let passes = pass(search, &Vec::from_iter(&mutants), tests)?;
-        for (mutant, passes) in mutants.into_iter().zip(passes) {
-            match passes {
-                None => report.mutants.left_out += 1,
-                Some(false) => report.mutants.caught_by_dataset += 1,
-                Some(true) => self.all.push(mutant),
             }
-        }
-        Ok(())
+        };
+        let original = Arc::new(Original { subject: subject.clone(), times: Mutex::default() });
+        all.extend(built.into_iter().map(|mutants::Mutant { program, line, change }| Suspect {
+            name: format!("{name}:{line} with {change}"),
+            kind: SuspectKind::Mutant(
+                original.clone(),
+                Mutation { path: (*name).clone(), line, change },
+            ),
+            subject: ProgramUnderTest { program, ..subject.clone() },
+            copies: 1,
+        }));
     }
+    Ok((all, warnings))
+}
+
+/// The `mutants` that pass the `tests`.
+pub(super) fn passing(
+    search: &SearchContext<'_>,
+    mutants: Vec<Suspect>,
+    tests: &[&Test],
+    report: &mut Hardening,
+) -> Result<Vec<Suspect>> {
+    let (passes, mut kept) = (pass(search, &Vec::from_iter(&mutants), tests)?, Vec::new());
+    for (mutant, passes) in mutants.into_iter().zip(passes) {
+        match passes {
+            None => report.mutants.left_out += 1,
+            Some(false) => report.mutants.caught_by_dataset += 1,
+            Some(true) => kept.push(mutant),
+        }
+    }
+    Ok(kept)
+}
+
+/// About how long [`pass_the_rest`] will take, going by the `mutants`' originals.
+pub(super) fn time_for(
+    search: &SearchContext<'_>,
+    mutants: &[Suspect],
+    large: &[&Test],
+) -> Result<Duration> {
+    let originals: Vec<_> = mutants
+        .iter()
+        .filter_map(|mutant| match &mutant.kind {
+            SuspectKind::Mutant(original, _) => Some(original),
+            _ => None,
+        })
+        .collect();
+    let mut total = Duration::ZERO;
+    for alike in originals.chunk_by(|one, other| Arc::ptr_eq(one, other)) {
+        let start = Instant::now();
+        let times =
+            search.context.workers.quietly().map("", large, |test| alike[0].time(search, test))?;
+        times.into_iter().try_for_each(|time| time.map(drop))?;
+        total += start.elapsed() * alike.len() as u32;
+    }
+    Ok(total)
 }
 
 /// For each suspect, whether it passes the dataset. Most mutants do the same as their original and

@@ -42,7 +42,7 @@ pub(super) fn of_dataset(
         let mut candidate = context.stored(&test.input.read()?, &test.answer.read()?, origin)?;
         candidate.recipe = recipe_of(test);
         candidate.size = if candidate.is_large() { FULL_SIZE } else { candidate.size };
-        Ok(Some(Entry { scores: observer.scores(test)?, candidate: Arc::new(candidate) }))
+        Ok(Some(Entry { scores: observer.scores(test, None)?, candidate: Arc::new(candidate) }))
     };
     let (mut corpus, mut baseline) = (Corpus::default(), Baseline::default());
     for entry in context.context.workers.map("scoring the dataset", &suite.tests, entry)? {

@@ -18,7 +18,7 @@ use crate::search::Budget;
 use crate::search::candidate::{Candidate, save_new};
 use crate::search::context::SearchContext;
 
-/// What the validators get at least, to find the groups of the new cases.
+/// What the reference gets at least to confirm an answer, and the validators to find the groups.
 const LEAST_SAVING: Duration = Duration::from_secs(1);
 
 /// Saves the first `most` different inputs, without those that the dataset or the folder has already.
@@ -38,11 +38,18 @@ pub(super) fn save_all(
     known.extend(earlier.flat_map(|file| files::read(&file)).map(|input| Digest::of(&input)));
 
     let deadline = &search.context.deadline;
-    Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
     let mut seen = HashSet::new();
     picks.retain(|pick| seen.insert(pick.candidate.test.input.sha256));
     picks.truncate(most);
     picks.retain(|pick| !known.contains(&pick.candidate.test.input.sha256));
+    let mut confirmed = Vec::new();
+    for pick in picks {
+        Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
+        let holds = search.in_time(search.confirm(&pick.candidate.test, &pick.candidate.origin))?;
+        confirmed.extend((holds == Some(true)).then_some(pick));
+    }
+    let picks = confirmed;
+    Budget::from_now(budget.left().max(LEAST_SAVING)).enforce(deadline);
     // In a problem's folder only the input or its recipe is kept, and `gen` answers it.
     let is_own = output.is_none() && hardened.is_some();
     let group_of = |pick: &Pick| {
@@ -90,7 +97,7 @@ fn recipe_in<'a>(
 
 /// The last group with points that the input belongs in, if any. Elsewhere it would cost no points.
 fn scored_group<'a>(problem: &'a Problem, candidate: &Candidate) -> Result<&'a str> {
-    let (path, input) = (&candidate.test.input.path, candidate.test.input.read()?);
+    let (path, input) = (Path::new(&candidate.origin), candidate.test.input.read()?);
     let answer = candidate.test.answer.read()?;
     for group in problem.groups.iter().rev().filter(|group| group.points.is_some()) {
         let validator = problem.validator(Some(&group.name));

@@ -97,7 +97,9 @@ impl Suspects {
                 continue;
             }
             let source = graded_source(search, path)?;
-            let Some(subject) = search.in_time(search.subject_of(path, &source))? else {
+            let Some(subject) =
+                search.in_time(search.subject_of(&search.builder, path, &source))?
+            else {
                 report.programs.left_out += 1;
                 continue;
             };

@@ -72,7 +72,7 @@ fn runs() {
 #[test]
 fn builds_and_programs() {
     let scratch = small_class();
-    for kind in ["builds-2", "programs-1"] {
+    for kind in ["builds-3", "programs-1"] {
         withstands(&scratch, kind, || {
             let verdicts = verdicts(&scratch.run(GRADE).exits(0));
             // A run that is remembered needs no program.

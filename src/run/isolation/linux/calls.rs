@@ -5,7 +5,7 @@
 
 use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM, c_long};
 
-use super::filter::{FATAL, Refusal, Operand, When};
+use super::filter::{FATAL, FIRST_UNKNOWN, STOP, Refusal, Operand, When};
 use crate::run::Profile;
 
 
@@ -27,6 +27,39 @@ pub(super) fn refusals(profile: Profile) -> Vec<Refusal> {
     list.file_attributes(profile);
     list.hidden_storage();
     list.kernel();
+    list.0
+}
+
+/// For a fork server and its copies the list is the other way round: they are stopped at every call
+/// but these, none of which opens a file, or leaves anything for another process to find.
+pub(super) fn stops() -> Vec<Refusal> {
+    let harmless: [&[c_long]; _] = [
+        // The streams.
+        calls![SYS_read, SYS_readv, SYS_pread64, SYS_write, SYS_writev, SYS_lseek, SYS_close],
+        calls![SYS_dup, SYS_dup3, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_ioctl, SYS_fcntl; SYS_dup2],
+        // Memory.
+        calls![SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_futex],
+        // Clocks and facts.
+        calls![SYS_clock_gettime, SYS_gettimeofday, SYS_times, SYS_getrusage; SYS_time],
+        calls![SYS_nanosleep, SYS_clock_nanosleep, SYS_getrandom, SYS_uname, SYS_sysinfo],
+        calls![SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid],
+        // The C library's start and end.
+        calls![SYS_execve, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq; SYS_arch_prctl],
+        calls![SYS_prlimit64, SYS_readlinkat, SYS_exit, SYS_exit_group; SYS_readlink],
+        calls![SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sigaltstack],
+        // Before `exec`: the listener, or an error, goes to the supervisor. No socket can be made.
+        calls![SYS_sendmsg, SYS_sendto],
+    ];
+    let harmless = harmless.concat();
+    let others = (0..FIRST_UNKNOWN.into()).filter(|call| !harmless.contains(call));
+    let mut list = List::default();
+    list.refuse(&Vec::from_iter(others), STOP);
+    // Shared memory would outlast a fork.
+    let shared = When::NoneOf(3, libc::MAP_SHARED as u32, numbers(&[0]));
+    list.refuse_when(calls![SYS_mmap], shared, STOP);
+    list.refuse_when(calls![SYS_prlimit64], none_of(0, &[0]), STOP);
+    list.refuse_when(calls![SYS_ioctl], none_of(1, &[libc::TCGETS as i32]), STOP);
+    list.refuse_when(calls![SYS_fcntl], none_of(1, &[libc::F_GETFD, libc::F_GETFL]), STOP);
     list.0
 }
 

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
 
@@ -17,7 +18,7 @@ const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") { 0xc000_003e } else {
 
 /// From `fchmodat2` (Linux 6.6) on, every call is refused as if the kernel were older, so that a
 /// new call opens no hole. The numbers of the x32 convention lie above this too.
-const FIRST_UNKNOWN: u32 = 452;
+pub(super) const FIRST_UNKNOWN: u32 = 452;
 /// Offsets in `seccomp_data`.
 const CALL_OFFSET: u32 = 0;
 const ARCHITECTURE_OFFSET: u32 = 4;
@@ -25,11 +26,13 @@ const ARGUMENTS_OFFSET: u32 = 16;
 
 /// In place of an error: the program dies of SIGSYS.
 pub(super) const FATAL: i32 = -1;
+/// In place of an error: the program waits for whoever holds the filter's listener.
+pub(super) const STOP: i32 = -2;
 
 pub(super) struct Refusal {
     pub(super) call: u32,
     pub(super) when: When,
-    /// With 0 the call seems to succeed, and does nothing. It may also be `FATAL`.
+    /// With 0 the call seems to succeed, and does nothing. It may also be `FATAL` or `STOP`.
     pub(super) error: i32,
 }
 
@@ -64,6 +67,7 @@ const ALLOW: Insn = Insn::Return(libc::SECCOMP_RET_ALLOW);
 fn fail(error: i32) -> Insn {
     match error {
         FATAL => Insn::Return(libc::SECCOMP_RET_KILL_PROCESS),
+        STOP => Insn::Return(libc::SECCOMP_RET_USER_NOTIF),
         _ => Insn::Return(libc::SECCOMP_RET_ERRNO | error as u32),
     }
 }
@@ -84,6 +88,16 @@ impl Filter {
 
     /// Binds the calling process, and all that it becomes or starts.
     pub(super) fn install(&mut self) -> io::Result<()> {
+        self.load(0).map(drop)
+    }
+
+    pub(super) fn install_with_listener(&mut self) -> io::Result<OwnedFd> {
+        let listener = self.load(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: with that flag the call gives a new descriptor.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })
+    }
+
+    fn load(&mut self, flags: libc::c_ulong) -> io::Result<libc::c_long> {
         let own_id = std::process::id();
         for &slot in &self.own_id_slots {
             self.program[slot].k = own_id;
@@ -91,9 +105,10 @@ impl Filter {
         let program =
             libc::sock_fprog { len: self.program.len() as u16, filter: self.program.as_mut_ptr() };
         // Without this flag, kernels before 5.16 slow a filtered program down against Spectre.
-        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
+        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
         // SAFETY: `program` points to `len` instructions, which the kernel copies.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program) })
+        let result = unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program) };
+        checked(result).map(|()| result)
     }
 }
 
@@ -179,7 +194,7 @@ fn encode(step: Insn) -> libc::sock_filter {
 mod tests {
     use super::*;
     use crate::run::Profile;
-    use crate::run::isolation::linux::calls::refusals;
+    use crate::run::isolation::linux::calls::{refusals, stops};
 
     const OWN_ID: u32 = 4321;
 
@@ -216,6 +231,18 @@ mod tests {
         let otherwise = if call < FIRST_UNKNOWN { ALLOW } else { fail(libc::ENOSYS) };
         let refusal = refusals.iter().filter(|refusal| refusal.call == call).find(applies);
         refusal.map_or(otherwise, |refusal| fail(refusal.error))
+    }
+
+    #[test]
+    fn a_fork_server_is_let_through_only_where_an_ordinary_run_is() {
+        let (ordinary, served) = (refusals(Profile::Run), steps(&stops()));
+        // It hands over its listener with this, on its only socket, which is then shut.
+        for call in (0..500).filter(|&call| call != libc::SYS_sendmsg as u32) {
+            for argument in (0..16).chain((4..32).map(|bit| 1 << bit)).chain([OWN_ID, 0x5401]) {
+                let passes = interpret(&served, ARCHITECTURE, call, argument) == ALLOW;
+                assert!(!passes || plainly(&ordinary, call, argument) == ALLOW, "{call}");
+            }
+        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod calls;
 mod files;
 mod filter;
+mod gate;
 mod secrets;
 
 use std::io;
@@ -12,6 +13,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 
 pub(in crate::run) use self::files::Policy;
 use self::filter::Filter;
+pub(in crate::run) use self::gate::Gate;
 use super::Layer;
 use crate::run::Profile;
 
@@ -52,13 +54,25 @@ impl Confinement {
             Profile::Compile => self.compile.clone(),
         };
         move || {
-            // This also keeps `exec` from handing root its capabilities back.
-            set_no_new_privs(true)?;
-            let none = CapabilitySet::empty();
-            let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
-            set_capabilities(None, sets)?;
-            files::enforce(&rules)?;
+            restrict(&rules)?;
             filter.install()
         }
     }
+
+    /// The same for a fork server. The steps give the descriptor of its [`Gate`].
+    pub(in crate::run) fn gated(rules: OwnedFd) -> impl FnMut() -> io::Result<OwnedFd> + use<> {
+        let mut filter = Filter::compile(&calls::stops());
+        move || {
+            restrict(&rules)?;
+            filter.install_with_listener()
+        }
+    }
+}
+
+fn restrict(rules: &OwnedFd) -> io::Result<()> {
+    // This also keeps `exec` from handing root its capabilities back.
+    set_no_new_privs(true)?;
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    files::enforce(rules)
 }

@@ -30,6 +30,11 @@ pub(super) fn die_with(supervisor: Pid) -> io::Result<()> {
     if process::getppid() == Some(supervisor) { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
 }
 
+pub(super) fn limit_files(process: Pid, bytes: u64) -> io::Result<()> {
+    let limit = process::Rlimit { current: Some(bytes), maximum: Some(bytes) };
+    Ok(process::prlimit(Some(process), process::Resource::Fsize, limit).map(drop)?)
+}
+
 /// glibc maps the stack limit for each new thread, and Linux refuses a mapping larger than memory.
 pub(super) fn largest_stack() -> u64 {
     let machine = rustix::system::sysinfo();

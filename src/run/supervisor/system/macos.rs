@@ -87,3 +87,8 @@ fn duration(ticks: u64) -> Duration {
 pub(super) fn deleted_bytes(_process: Pid, _scratch: &Path) -> u64 {
     0
 }
+
+/// Only a fork server needs it, and there is none without isolation.
+pub(super) fn limit_files(_: Pid, _: u64) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -1,5 +1,7 @@
 //! caseforge's side of a run: lends each job a supervisor, and waits for its word.
 
+mod servers;
+
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -23,6 +25,7 @@ const DIED: &str = "its supervisor has died";
 pub(crate) struct Runner {
     policy: Option<Policy>,
     idle: Mutex<Vec<Supervisor>>,
+    servers: servers::Servers,
     root: Arc<ScratchRoot>,
     deadline: Deadline,
 }
@@ -41,7 +44,8 @@ impl Runner {
                 shown(&user_settings::path().unwrap_or_default())
             )
         })?;
-        Ok(Self { policy, idle: Mutex::default(), root: Arc::new(root), deadline })
+        let (idle, servers) = Default::default();
+        Ok(Self { policy, idle, servers, root: Arc::new(root), deadline })
     }
 
     pub(crate) fn is_isolated(&self) -> bool {
@@ -72,7 +76,12 @@ impl Runner {
         let rules = rules.transpose().context("its Landlock rules could not be made")?;
         let mut descriptors = vec![streams.stdin, streams.stdout, streams.stderr];
         descriptors.extend(rules.iter().chain(pipes.map(|pipes| &pipes.partner)).map(AsFd::as_fd));
-        let request = Request {
+        let request = Request { side: pipes.map(|pipes| pipes.side), ..self.request(job)? };
+        self.hand_over(&request, &descriptors)
+    }
+
+    fn request(&self, job: &Job) -> io::Result<Request> {
+        Ok(Request {
             command: job.command.clone(),
             environment: job.environment.clone(),
             scratch: std::path::absolute(&job.scratch)?.into(),
@@ -80,12 +89,16 @@ impl Runner {
             limits: job.limits,
             isolated: self.is_isolated(),
             time_left: self.deadline.left(),
-            side: pipes.map(|pipes| pipes.side),
-        };
+            side: None,
+            is_server: false,
+        })
+    }
+
+    fn hand_over(&self, request: &Request, descriptors: &[BorrowedFd]) -> Result<Supervisor> {
         let idle = locked(&self.idle).pop();
         let supervisor = idle.map_or_else(|| Supervisor::start(self.root.path()), Ok);
         let supervisor = supervisor.context("its supervisor did not start")?;
-        wire::send(&supervisor.socket, &request, &descriptors).context(DIED)?;
+        wire::send(&supervisor.socket, request, descriptors).context(DIED)?;
         Ok(supervisor)
     }
 
@@ -103,6 +116,7 @@ impl Runner {
 struct Supervisor {
     process: Child,
     socket: UnixStream,
+    has_server: bool,
 }
 
 impl Supervisor {
@@ -111,14 +125,16 @@ impl Supervisor {
         let mut command = Command::new(supervisor::own_program()?);
         command.arg0("caseforge").arg(supervisor::ARGUMENT).arg(scratch_root);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Self { process: command.spawn()?, socket })
+        Ok(Self { process: command.spawn()?, socket, has_server: false })
     }
 }
 
 impl Drop for Supervisor {
-    /// It is idle or broken by now, so it has nothing to finish.
+    /// It is idle or broken by now, so it has nothing to finish, unless it must end a server.
     fn drop(&mut self) {
-        let _ = self.process.kill();
+        if !self.has_server || wire::send(&self.socket, &None::<wire::Order>, &[]).is_err() {
+            let _ = self.process.kill();
+        }
         let _ = self.process.wait();
     }
 }
