@@ -25,6 +25,7 @@ fn main() -> Result<()> {
     println!("| Work, and ten times that | CPU ms | Then | Growth | Peak MB | Allowed | |");
     println!("|---|--:|--:|--:|--:|--:|---|");
     large_inputs(&mut targets)?;
+    tiny_rounds(&mut targets)?;
     many_cases(&mut targets)?;
     many_files(&mut targets)?;
     targets.finish()
@@ -38,14 +39,33 @@ fn large_inputs(targets: &mut Targets) -> Result<()> {
         ("array", "a=0..9", "10^6 digits"),
         ("tree", "u=uniform", "a tree of 10^6"),
     ] {
-        let generator = |n| Job::caseforge(&format!("gen {problem} spec n={n} {shape}"));
-        SIZES.into_iter().try_for_each(|n| generator(n).save(&format!("{n}.in")).map(drop))?;
-        let allowed = 4.0 * fs::metadata(format!("{}.in", SIZES[1]))?.len() as f64 / 1e6;
-        row(targets, &format!("`gen` {title}"), SIZES.map(generator), allowed)?;
-        let validator = |n| Job::caseforge(&format!("validate {problem} {n}.in"));
-        row(targets, &format!("`validate` {title}"), SIZES.map(validator), allowed)?;
+        generate_and_validate(targets, problem, title, SIZES, |n| format!("n={n} {shape}"))?;
     }
     Ok(())
+}
+
+fn tiny_rounds(targets: &mut Targets) -> Result<()> {
+    let spec = "line t: 1..1e6\nrepeat t {\n  line n: 1..5\n  line a[n]: 1..1e9\n}\nrequire total(n) <= 5e6\n";
+    support::write("rounds/problem.toml", "format = 1\nname = \"rounds\"\n")?;
+    support::write("rounds/input.spec", spec)?;
+    let counts = [100_000, 1_000_000];
+    generate_and_validate(targets, "rounds", "10^5 tiny rounds", counts, |t| format!("t={t}"))
+}
+
+/// Each may take four times the memory of the larger file.
+fn generate_and_validate(
+    targets: &mut Targets,
+    problem: &str,
+    title: &str,
+    sizes: [u32; 2],
+    parameters: impl Fn(u32) -> String,
+) -> Result<()> {
+    let generator = |n| Job::caseforge(&format!("gen {problem} spec {}", parameters(n)));
+    sizes.into_iter().try_for_each(|n| generator(n).save(&format!("{n}.in")).map(drop))?;
+    let allowed = 4.0 * fs::metadata(format!("{}.in", sizes[1]))?.len() as f64 / 1e6;
+    row(targets, &format!("`gen` {title}"), sizes.map(generator), allowed)?;
+    let validator = |n| Job::caseforge(&format!("validate {problem} {n}.in"));
+    row(targets, &format!("`validate` {title}"), sizes.map(validator), allowed)
 }
 
 fn many_cases(targets: &mut Targets) -> Result<()> {

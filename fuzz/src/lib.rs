@@ -23,9 +23,12 @@ pub fn check_location(location: &Location, text: &[u8]) {
     assert!(!location.excerpt.contains(char::is_control));
 }
 
-/// Checks that the strict reader, the lenient reader and the writer agree.
+/// Checks that the compiled programs, the plain reader, the lenient reader and the writer agree.
 pub fn check_reading(spec: &Spec, input: &[u8]) {
-    match (spec.read(input), spec.read_lenient(input)) {
+    let plain = spec.read_plainly(input);
+    assert_eq!(spec.read(input), plain);
+    assert_eq!(spec.validate(input).err().as_ref(), plain.as_ref().err());
+    match (plain, spec.read_lenient(input)) {
         (Ok(record), lenient) => {
             assert_eq!(written(spec, &record), input);
             assert_eq!(lenient, Ok((record, None)));
@@ -51,7 +54,9 @@ pub fn check_valid(spec: &Spec, record: &Record) {
 
 /// A generated input must be accepted.
 pub fn check_generated(spec: &Spec, record: &Record) {
-    assert_eq!(spec.read(&written(spec, record)).err(), None);
+    let input = written(spec, record);
+    assert_eq!(spec.read_plainly(&input).err(), None);
+    check_reading(spec, &input);
 }
 
 /// Whether a text has only numbers of at most `digits` digits, so that what it asks for is quick.

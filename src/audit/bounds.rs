@@ -42,7 +42,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
                 Some(own) if own == group.name => true,
                 // The cases of a group that it depends on count, where they meet its condition.
                 Some(own) => {
-                    group.is_subtask() && group.covers(own) && scope.spec.read(&bytes).is_ok()
+                    group.is_subtask() && group.covers(own) && scope.spec.validate(&bytes).is_ok()
                 }
                 None => false,
             });
@@ -121,7 +121,7 @@ fn unreached_and_undecided(
     let drawn = |recipe: &Recipe| {
         let generator = problem.generator(group, recipe.clone()).ok()?;
         let drawn = draw::of_problem(problem, group, (&generator, recipe.seed(0, 0)), problem.id());
-        drawn.ok()?.ok()?.0.record
+        problem.spec().ok()?.read(&drawn.ok()?.ok()?.0.bytes).ok()
     };
     let mut reached = total.clone();
     let is_refused =

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, shown};
 use crate::files;
 use crate::problem::Problem;
 use crate::problem::dataset::Dataset;
+use crate::roles::Validator;
 
 /// `file` itself if it is there, else the case of that name in the problem's dataset.
 pub(crate) fn locate(problem: &Problem, file: &Path) -> Result<PathBuf> {
@@ -37,8 +38,8 @@ pub(crate) fn locate(problem: &Problem, file: &Path) -> Result<PathBuf> {
 /// There is a record only if the findings are all good.
 pub(crate) fn read_case(problem: &Problem, path: &Path) -> (Findings, Option<Record>) {
     let read = super::read(path).and_then(|bytes| {
-        super::validate(problem.validator(None), path, &bytes, true)
-            .map(|input| (input.record, input.forgiven))
+        let validator = Validator { keeps_values: true, ..problem.validator(None).clone() };
+        super::validate(&validator, path, &bytes, true).map(|input| (input.record, input.forgiven))
     });
     let (findings, record) = Findings::of_one(path, read);
     (findings, record.flatten())

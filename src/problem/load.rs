@@ -112,7 +112,11 @@ impl Loader<'_> {
         }
         let promise = promise.map(outside).transpose()?;
         let promise = promise.map(|it| Arc::new(OutsideValidator { is_promise: true, ..it }));
-        Ok(Validator { spec, spec_key, promise, programs, answer: Vec::new(), group: None })
+        // A native solver takes the values, so that an input is parsed once.
+        let reference = self.manifest.reference.as_ref();
+        let keeps_values = reference.is_some_and(|name| name.get_ref().starts_with(NATIVE_PREFIX));
+        let (answer, group) = (Vec::new(), None);
+        Ok(Validator { spec, spec_key, promise, programs, answer, group, keeps_values })
     }
 
     fn reference(&self, validator: &Validator) -> Result<Option<Reference>> {

@@ -24,13 +24,15 @@ pub(crate) struct Validator {
     /// Whoever has the reference's output checks these, with [`Self::check_answer`].
     pub(crate) answer: Vec<Arc<AnswerPromise>>,
     pub(crate) group: Option<String>,
+    /// Whether a valid input comes with its values. They can take many times its memory.
+    pub(crate) keeps_values: bool,
 }
 
 /// A valid input.
 pub(crate) struct Input<'a> {
     /// Clean of any forgiven fault.
     pub(crate) bytes: Cow<'a, [u8]>,
-    /// Its values, if the spec has read them.
+    /// Its values, if the validator keeps them.
     pub(crate) record: Option<Record>,
     /// The first fault of whitespace or encoding that was forgiven.
     pub(crate) forgiven: Option<Diagnostic>,
@@ -112,10 +114,15 @@ impl Validator {
             return self.validate_without_spec(path, bytes, lenient);
         };
         let mut input = Input::unread(bytes);
-        let read = if lenient {
-            spec.read_lenient(bytes)
-        } else {
-            spec.read(bytes).map(|record| (record, None))
+        let strict = match self.keeps_values {
+            true => spec.read(bytes).map(Some),
+            false => spec.validate(bytes).map(|()| None),
+        };
+        let read = match strict {
+            Err(fault) if lenient && fault.cause.is_cosmetic() => {
+                spec.read_forgiving(bytes).map(|record| (Some(record), Some(fault)))
+            }
+            strict => strict.map(|record| (record, None)),
         };
         let (record, forgiven) = match read {
             Ok(read) => read,
@@ -125,12 +132,12 @@ impl Validator {
             }
             Err(fault) => return Ok(Err(describe(path, *fault).into())),
         };
-        if let Some(fault) = forgiven {
+        if let (Some(record), Some(fault)) = (&record, forgiven) {
             let mut clean = Vec::with_capacity(bytes.len() + 1);
-            spec.write(&record, &mut clean)?;
+            spec.write(record, &mut clean)?;
             (input.bytes, input.forgiven) = (clean.into(), Some(describe(path, *fault)));
         }
-        input.record = Some(record);
+        input.record = record.filter(|_| self.keeps_values);
         // A validator may check the promise too, and its refusal would be final.
         if let Some(promise) = &self.promise
             && let Some(detail) = promise.refusal(path, &input.bytes, self.group.as_deref())?

@@ -37,6 +37,7 @@ pub(super) fn other_answer(
         let generator = problem.generator(group, recipe.clone()).ok()?;
         let bytes = generator.generate(recipe.seed(0, 0)).ok()?;
         let (record, answer) = admit(problem, group, problem.id(), &bytes).ok()?.ok()?;
+        let record = record.or_else(|| spec.read(&bytes).ok());
         let input = Input { record, ..Input::unread(&bytes[..]) };
         let task = problem.task.for_group(group);
         let answer = answer.or_else(|| reference.answer(&input, &task, b"").ok())?;

@@ -16,7 +16,7 @@ use crate::ir::{Expr, FieldId, Node, Span, StateId};
 pub const MAX_STEPS: u64 = 200_000_000;
 
 /// A pass over an array is about this much cheaper than a fold over it.
-const ELEMENTS_PER_STEP: usize = 16;
+pub(crate) const ELEMENTS_PER_STEP: usize = 16;
 
 /// Anything cheaper is computed again.
 const WORTH_KEEPING: u64 = 4;

@@ -22,9 +22,11 @@ use std::cell::{Cell, RefCell};
 use crate::ir::{Block, Count, Expr, FieldId, Item, Layout, Span};
 use crate::{Record, Spec, Value};
 use data::Window;
+pub(crate) use effort::ELEMENTS_PER_STEP;
 pub use effort::MAX_STEPS;
 use effort::Memos;
 pub use state::Key;
+pub(crate) use state::STEPS_PER_MEMBER;
 use state::States;
 
 /// The records of the open blocks, and the counters of the open loops.
@@ -124,7 +126,11 @@ impl<'a> Scope<'a> {
 
     /// Opens a block whose values are still to come.
     pub fn enter(&mut self, block: &Block) {
-        self.open(vec![Value::Absent; block.slots].into());
+        self.enter_slots(block.slots);
+    }
+
+    pub(crate) fn enter_slots(&mut self, slots: usize) {
+        self.open(std::iter::repeat_with(|| Value::Absent).take(slots).collect());
     }
 
     /// Opens a block whose values are there. They must have the shape that the spec gives them.
@@ -157,12 +163,16 @@ impl<'a> Scope<'a> {
 
     /// Gives each field of a `lines` its empty column.
     pub fn begin_lines(&mut self, items: &[Item]) {
-        for id in Item::fields(items) {
-            let field = self.spec.field(id);
-            *self.slot_mut(id) = match field.layout {
-                Layout::Array => Value::List(Vec::new()),
-                _ => field.kind.empty_array(),
-            };
+        Item::fields(items).into_iter().for_each(|field| self.clear_lines(field));
+    }
+
+    pub(crate) fn clear_lines(&mut self, id: FieldId) {
+        let field = self.spec.field(id);
+        match (self.slot_mut(id), field.layout) {
+            (Value::List(lines), _) => lines.clear(),
+            (slot, Layout::Array) => *slot = Value::List(Vec::new()),
+            (Value::Ints(lines), _) => lines.clear(),
+            (slot, _) => *slot = field.kind.empty_array(),
         }
     }
 
@@ -257,6 +267,12 @@ impl<'a> Scope<'a> {
         if let Some(counter) = self.counters.borrow_mut().last_mut() {
             *counter = value;
         }
+    }
+
+    /// Makes these the counters of the open loops, outermost first.
+    pub(crate) fn set_counters(&mut self, values: impl Iterator<Item = i128>) {
+        self.counters.get_mut().clear();
+        self.counters.get_mut().extend(values);
     }
 
     /// Where a field's next value will go.

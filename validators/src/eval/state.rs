@@ -12,7 +12,7 @@ use super::{Evaluated, Scope, Undefined};
 use crate::ir::{Action, Container, Effect, Expr, Query, Side, State, StateId};
 
 /// A range fills a state with values that the input does not hold, so each costs this many steps.
-const STEPS_PER_MEMBER: u64 = 40;
+pub(crate) const STEPS_PER_MEMBER: u64 = 40;
 
 /// A member of a state. A word is the `Int` of its place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

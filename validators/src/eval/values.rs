@@ -9,9 +9,30 @@ use crate::ir::{Bounds, Expr, FieldId, Fold, Layout, Node, OVERFLOW, Type};
 use crate::{Decimal, Value};
 
 impl Scope<'_> {
+    #[inline]
     pub fn int(&self, expr: &Expr) -> Evaluated<i128> {
+        let stored = match expr.node {
+            Node::Int(value) => return Ok(value),
+            Node::Field(field) | Node::Current(field) => self.stored_int(expr, field),
+            _ => None,
+        };
+        stored.map_or_else(|| self.computed_int(expr), |value| Ok(value.into()))
+    }
+
+    /// A shortcut to a single field, or to that of the current line.
+    #[inline]
+    fn stored_int(&self, expr: &Expr, field: FieldId) -> Option<i64> {
+        match (self.slot(field), &expr.node) {
+            (&Value::Int(value), _) => Some(value),
+            (Value::Ints(lines), Node::Current(_)) if self.spec.field(field).in_lines => {
+                lines.get(self.cursors[field.0][0]).copied()
+            }
+            _ => None,
+        }
+    }
+
+    fn computed_int(&self, expr: &Expr) -> Evaluated<i128> {
         match &expr.node {
-            Node::Int(value) => Ok(*value),
             Node::Counter(depth) => Ok(self.counters.borrow()[*depth]),
             Node::Arithmetic(operation, pair) if expr.ty == Type::INT => operation
                 .apply(self.int(&pair[0])?, self.int(&pair[1])?)

@@ -181,6 +181,16 @@ pub struct Requirement {
     pub message: Option<String>,
 }
 
+impl Field {
+    /// Its range, if many of its values can be read at once.
+    pub(crate) fn bulk_bounds(&self) -> Option<&Bounds> {
+        match &self.kind {
+            Kind::Int(bounds) if !self.varies && self.spelling.is_none() => Some(bounds),
+            _ => None,
+        }
+    }
+}
+
 impl Bounds {
     pub fn span(&self) -> Span {
         self.low.span.start..self.high.span.end

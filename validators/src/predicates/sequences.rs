@@ -1,25 +1,60 @@
 //! Predicates on one array or string.
 
 use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash};
 
 use super::Flaw;
+
+/// Fewer keys are quicker to sort than to filter.
+const WORTH_A_FILTER: usize = 256;
 
 /// The first element that equals an earlier one, after that one. O(n log n), whatever the values.
 pub(crate) fn repeated_integer(array: &[i64]) -> Option<(usize, usize)> {
     repeated_key(array.len(), |index| array[index])
 }
 
-pub(crate) fn repeated_key<K: Ord>(
+pub(crate) fn repeated_key<K: Copy + Ord + Hash>(
     length: usize,
     key: impl Fn(usize) -> K,
 ) -> Option<(usize, usize)> {
     // Sorting the keys themselves is several times faster, and suffices for every valid input.
-    let mut keys: Vec<_> = (0..length).map(&key).collect();
+    let mut keys = if length < WORTH_A_FILTER {
+        (0..length).map(&key).collect()
+    } else {
+        suspects(length, &key)
+    };
+    if keys.len() >= WORTH_A_FILTER {
+        keys = suspects(keys.len(), |index| keys[index]);
+    }
     keys.sort_unstable();
     if keys.windows(2).all(|pair| pair[0] != pair[1]) {
         return None;
     }
     repeated_by(length, |left, right| key(left).cmp(&key(right)))
+}
+
+/// The keys that share a bit of a Bloom filter with another: all that repeat, and one in 8 to 16
+/// of the rest.
+fn suspects<K: Hash>(length: usize, key: impl Fn(usize) -> K) -> Vec<K> {
+    let (words, hasher) = (length.next_power_of_two() / 8, foldhash::fast::RandomState::default());
+    let mut hashes: Vec<_> = (0..length).map(|index| hasher.hash_one(key(index)) as u32).collect();
+    let place = |hash: u32| ((hash as usize / 64) & (words - 1), 1u64 << (hash % 64));
+    // The bits that were hit once, and beside them those that were hit again.
+    let mut filter = vec![[0u64; 2]; words];
+    for &hash in &hashes {
+        let (word, bit) = place(hash);
+        let [once, again] = &mut filter[word];
+        *again |= *once & bit;
+        *once |= bit;
+    }
+    // The suspects' indices replace the hashes, without a branch. No input has 2^32 values.
+    let mut count = 0;
+    for index in 0..length {
+        let (word, bit) = place(hashes[index]);
+        hashes[count] = index as u32;
+        count += usize::from(filter[word][1] & bit != 0);
+    }
+    hashes[..count].iter().map(|&index| key(index as usize)).collect()
 }
 
 pub(crate) fn repeated_by(

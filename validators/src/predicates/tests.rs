@@ -265,3 +265,15 @@ fn strong_connectivity_takes_long_cycles_and_huge_vertex_counts() {
     assert!(flaw(1_000_000).is_none());
     assert_eq!(flaw(1 << 100).unwrap().found, "no path from 1000000 to 0");
 }
+
+#[test]
+fn the_filter_loses_no_repeated_key() {
+    for length in [255, 256, 257, 5000, 40_000] {
+        let mut array: Vec<_> = (0..length as i64).map(|at| at * 7919 - 1000).collect();
+        assert_eq!(sequences::repeated_integer(&array), None);
+        for (earlier, later) in [(0, length - 1), (length / 3, length / 2), (1, 2)] {
+            array[later] = array[earlier];
+            assert_eq!(sequences::repeated_integer(&array), Some((earlier, later)));
+        }
+    }
+}

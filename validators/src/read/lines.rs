@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `is_later` tells whether an earlier round of its array stands before it.
-    fn field(&mut self, place: Place, is_later: bool) -> Read<Value> {
+    pub(super) fn field(&mut self, place: Place, is_later: bool) -> Read<Value> {
         match &self.spec.field(place.field).spelling {
             Some(spelling) => self.spelled(place, spelling, is_later),
             None => self.value(place),

@@ -1,4 +1,7 @@
-//! Reads an input as testlib's strict mode does, by interpreting the steps of a spec.
+//! Reads an input as testlib's strict mode does.
+//!
+//! The compiled program of [`flat`] tries it first. What that does not accept goes to the plain
+//! reader here, which interprets the steps of the spec and has the last word.
 //!
 //! Each value goes into a [`Scope`], where later bounds, counts and requirements are evaluated.
 //! The [`scanner`] takes tokens and separators, and on failure says only what it expected.
@@ -11,6 +14,7 @@
 mod blanks;
 mod bulk;
 mod explain;
+mod flat;
 mod grids;
 mod lines;
 mod scanner;
@@ -24,8 +28,10 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::eval::{Evaluated, Place, Scope};
-use crate::ir::{Action, Block, Count, End, Expr, FieldId, Kind, Requirement, Step, Undefined};
+use crate::ir::{Action, Block, Count, End, Expr, FieldId, Requirement, Step, Undefined};
 use crate::{Fault, Record, Spec, Value};
+use flat::Goal;
+pub(crate) use flat::Programs;
 use scanner::{Expected, Scanner};
 
 /// How many rounds of a `repeat` or an array may read nothing. The input's size bounds the rest.
@@ -39,6 +45,22 @@ type Read<T> = Result<T, Box<Fault>>;
 impl Spec {
     /// Reads an input, strict to the byte.
     pub fn read(&self, bytes: &[u8]) -> Result<Record, Box<Fault>> {
+        flat::accept(self, bytes, Goal::Record, Level::new())
+            .map_or_else(|| self.read_plainly(bytes), Ok)
+    }
+
+    /// The verdict of [`Spec::read`]. It is quicker, and keeps only the values that the spec
+    /// itself reads again.
+    pub fn validate(&self, bytes: &[u8]) -> Result<(), Box<Fault>> {
+        match flat::accept(self, bytes, Goal::Verdict, Level::new()) {
+            Some(_) => Ok(()),
+            None => self.read_plainly(bytes).map(drop),
+        }
+    }
+
+    /// The same as [`Spec::read`] without the compiled program, for tests that compare the two.
+    #[doc(hidden)]
+    pub fn read_plainly(&self, bytes: &[u8]) -> Result<Record, Box<Fault>> {
         Reader::new(self, Scanner::strict(bytes)).input()
     }
 
@@ -49,11 +71,16 @@ impl Spec {
         match self.read(bytes) {
             Ok(record) => Ok((record, None)),
             Err(fault) if fault.cause.is_cosmetic() => {
-                let plain = blanks::to_plain(bytes);
-                Ok((Reader::new(self, Scanner::lenient(&plain)).input()?, Some(fault)))
+                Ok((self.read_forgiving(bytes)?, Some(fault)))
             }
             Err(fault) => Err(fault),
         }
+    }
+
+    /// The second half of [`Spec::read_lenient`], for an input whose first fault is cosmetic.
+    #[doc(hidden)]
+    pub fn read_forgiving(&self, bytes: &[u8]) -> Result<Record, Box<Fault>> {
+        Reader::new(self, Scanner::lenient(&blanks::to_plain(bytes))).input()
     }
 }
 
@@ -150,19 +177,21 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Counts a round that began at `start`, if it read nothing.
     fn note_round(&mut self, count: &'a Count, start: usize, fields: usize) -> Read<()> {
+        self.count_round(start, fields).map_err(|most| {
+            let reason = format!("asks for over {most} rounds that read nothing");
+            self.undefined(&Undefined::limit(self.count_expression(count), reason))
+        })
+    }
+
+    /// Counts a round that began at `start`, if it read nothing. The error is how many may.
+    fn count_round(&mut self, start: usize, fields: usize) -> Result<(), usize> {
         if self.scanner.offset() != start {
             return Ok(());
         }
         let weight = fields.div_ceil(FIELDS_PER_ROUND).max(1);
         self.empty_rounds += weight;
-        if self.empty_rounds > MAX_EMPTY_ROUNDS {
-            let reason =
-                format!("asks for over {} rounds that read nothing", MAX_EMPTY_ROUNDS / weight);
-            return Err(self.undefined(&Undefined::limit(self.count_expression(count), reason)));
-        }
-        Ok(())
+        if self.empty_rounds > MAX_EMPTY_ROUNDS { Err(MAX_EMPTY_ROUNDS / weight) } else { Ok(()) }
     }
 
     fn require(&self, requirement: &Requirement) -> Read<()> {
@@ -252,12 +281,6 @@ impl<'a> Reader<'a> {
 
     /// The range of an integer field, if it can be read in bulk.
     fn bulk_range(&self, field: FieldId) -> Option<(i128, i128)> {
-        let field = self.spec.field(field);
-        match &field.kind {
-            Kind::Int(bounds) if !field.varies && field.spelling.is_none() => {
-                self.scope.bounds(bounds).ok()
-            }
-            _ => None,
-        }
+        self.scope.bounds(self.spec.field(field).bulk_bounds()?).ok()
     }
 }

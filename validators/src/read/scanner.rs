@@ -64,6 +64,15 @@ impl<'a> Scanner<'a> {
         self.offset
     }
 
+    /// The offset, and whether the next token needs a space before it.
+    pub(super) fn position(&self) -> (usize, bool) {
+        (self.offset, self.mid_line)
+    }
+
+    pub(super) fn seek(&mut self, offset: usize, mid_line: bool) {
+        (self.offset, self.mid_line) = (offset, mid_line);
+    }
+
     pub(super) fn last_value(&self) -> Range<usize> {
         self.value_start..self.offset
     }

@@ -28,6 +28,7 @@ mod tests;
 use std::ops::Range;
 
 use crate::ir::{Block, Expr, Field, FieldId, Kind, Node, State, Type};
+use crate::read::Programs;
 use extras::{Addition, Extra};
 use parser::Parser;
 
@@ -40,6 +41,7 @@ pub struct Spec {
     fields: Vec<Field>,
     states: Vec<State>,
     root: Block,
+    programs: Programs,
 }
 
 /// A mistake in the text of a spec.
@@ -64,7 +66,11 @@ impl Spec {
     }
 
     fn new(source: String, additions: Vec<Addition>, (fields, states, root): Compiled) -> Self {
-        Self { source, additions, fields, states, root }
+        Self { source, additions, fields, states, root, programs: Programs::default() }
+    }
+
+    pub(crate) fn programs(&self) -> &Programs {
+        &self.programs
     }
 
     /// This spec with one more condition, such as a subtask's `n <= 100 && total(n) <= 500`.

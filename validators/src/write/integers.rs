@@ -39,6 +39,35 @@ fn digits(size: u64) -> usize {
     usize::from(fewest) + usize::from(size >= step)
 }
 
+/// Appends the last `count` digits of a number, with leading zeros if it has fewer.
+#[inline(always)]
+pub(super) fn push_digits(out: &mut Vec<u8>, size: u64, count: usize) {
+    const EIGHT: u64 = 100_000_000;
+    // All eight are stored, as a copy of fixed length needs no call.
+    let mut push = |size: u64, count: usize| {
+        let [high, low] = [size / 10_000 % 10_000, size % 10_000]
+            .map(|group| u64::from(u32::from_le_bytes(GROUPS[group as usize])));
+        let end = out.len() + count;
+        out.extend_from_slice(&((high | low << 32) >> (64 - 8 * count)).to_le_bytes());
+        out.truncate(end);
+    };
+    if count > 16 {
+        push(size / EIGHT / EIGHT, count - 16);
+    }
+    if count > 8 {
+        push(size / EIGHT % EIGHT, (count - 8).min(8));
+    }
+    push(size % EIGHT, count.min(8));
+}
+
+/// Appends one number, where there are too few for a batch.
+#[inline]
+pub(super) fn push(out: &mut Vec<u8>, is_negative: bool, size: u64) {
+    out.push(b'-');
+    out.truncate(out.len() - usize::from(!is_negative));
+    push_digits(out, size, digits(size));
+}
+
 /// Appends the rows of one or more columns of one length, with a space between the numbers of a row
 /// and `end` after each row.
 pub(super) fn append(out: &mut Vec<u8>, columns: &[&[i64]], end: u8) {
@@ -114,6 +143,11 @@ mod tests {
         let mut text = b"before ".to_vec();
         append(&mut text, columns, end as u8);
         assert_eq!(String::from_utf8(text).unwrap(), plain);
+        for &value in columns[0] {
+            let mut single = Vec::new();
+            push(&mut single, value < 0, value.unsigned_abs());
+            assert_eq!(single, value.to_string().as_bytes());
+        }
     }
 
     #[test]

@@ -2,12 +2,13 @@
 
 mod integers;
 
+use std::cell::Cell;
 use std::io::Write;
 
 use crate::ir::{
-    Action, Block, Branch, Count, End, Field, FieldId, Item, Kind, Layout, Scope, Step,
+    Action, Block, Branch, Count, End, Field, FieldId, Item, Kind, Layout, Scope, Step, Visitor,
 };
-use crate::{BitGrid, Spec, Value};
+use crate::{BitGrid, Decimal, Spec, Value};
 
 /// The values do not have the fields of the spec.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,6 +19,9 @@ pub struct ShapeError {
 
 /// Room after a grid, for the padding of its last word and for a short line.
 const SPARE: usize = 256;
+
+/// A shorter array is written one number at a time.
+const WORTH_A_BATCH: usize = 16;
 
 /// The text of each byte's eight bits, lowest first, each followed by a space.
 static SPELLED_BITS: [[u8; 16]; 256] = {
@@ -33,22 +37,32 @@ static SPELLED_BITS: [[u8; 16]; 256] = {
 impl Spec {
     /// Appends the input that `record` stands for. Only [`Spec::read`] checks the constraints.
     pub fn write(&self, record: &[Value], out: &mut Vec<u8>) -> Result<(), ShapeError> {
-        let next_lines = vec![0; self.fields().len()];
-        Writer { spec: self, scope: Scope::new(self), next_lines, line_start: out.len(), out }
-            .block(self.root(), record)
+        Writer::new(self, out).block(self.root(), record)
     }
-}
 
-impl Spec {
     /// The same for the first of the spec's steps, whose values alone need be in `record`.
     #[doc(hidden)]
     pub fn write_start(&self, record: &[Value], steps: usize) -> Result<Vec<u8>, ShapeError> {
-        let (next_lines, mut out) = (vec![0; self.fields().len()], Vec::new());
-        let mut scope = Scope::new(self);
-        scope.enter_record(record);
-        Writer { spec: self, scope, next_lines, line_start: 0, out: &mut out }
-            .steps(&self.root().steps[..steps], record)?;
+        let mut out = Vec::new();
+        let mut writer = Writer::new(self, &mut out);
+        writer.scope.enter_record(record);
+        writer.steps(&self.root().steps[..steps], record)?;
         Ok(out)
+    }
+}
+
+/// Finds out whether a branch or a count of lines asks about a state.
+#[derive(Default)]
+struct AsksState(Cell<bool>);
+
+impl<'a> Visitor<'a> for AsksState {
+    fn columns(&mut self, count: &'a Count, _: &[FieldId]) {
+        *self.0.get_mut() |= matches!(count, Count::Exactly(count) if count.has_state());
+    }
+
+    fn arms<T>(&self, branch: &'a Branch<T>) -> [&'a [T]; 2] {
+        self.0.set(self.0.get() || branch.condition.has_state());
+        [&branch.then, &branch.otherwise]
     }
 }
 
@@ -59,6 +73,7 @@ struct Writer<'a> {
     spec: &'a Spec,
     /// For the conditions of branches.
     scope: Scope<'a>,
+    needs_states: bool,
     /// For each field in `lines`, how many of its values are written.
     next_lines: Vec<usize>,
     line_start: usize,
@@ -74,6 +89,15 @@ fn is_plain_integer(field: &Field) -> bool {
 }
 
 impl<'a> Writer<'a> {
+    fn new(spec: &'a Spec, out: &'a mut Vec<u8>) -> Self {
+        let (next_lines, mut asks) = (vec![0; spec.fields().len()], AsksState::default());
+        if !spec.states().is_empty() {
+            asks.steps(&spec.root().steps);
+        }
+        let (scope, needs_states) = (Scope::new(spec), asks.0.get());
+        Self { spec, scope, needs_states, next_lines, line_start: out.len(), out }
+    }
+
     fn block(&mut self, block: &'a Block, record: &'a [Value]) -> Written {
         if record.len() != block.slots {
             return mismatch(format!("{} values, not {}", block.slots, record.len()));
@@ -116,7 +140,11 @@ impl<'a> Writer<'a> {
             },
             _ => None,
         };
-        let reading = items.iter().filter(|item| !matches!(item, Item::Require(_)));
+        let is_idle = |item: &Item| match item {
+            Item::Require(_) => true,
+            _ => !self.needs_states && matches!(item, Item::Do(_)),
+        };
+        let reading = items.iter().filter(|item| !is_idle(item));
         let columns = reading.map(column).collect::<Option<Vec<_>>>();
         if let Some(columns) = columns.filter(|columns| !columns.is_empty()) {
             integers::append(self.out, &columns, b'\n');
@@ -160,7 +188,10 @@ impl<'a> Writer<'a> {
                 Item::Literal(text) => self.text(text.as_bytes()),
                 Item::Field(field) => {
                     let (values, line) = self.advance(*field, record)?;
-                    self.spelled(*field, values, line, false)?;
+                    match self.spec.field(*field).spelling {
+                        Some(_) => self.spelled(*field, values, line, false)?,
+                        None => self.value(*field, values, line)?,
+                    }
                 }
                 Item::Arrays { count, fields } => self.arrays(count, fields, record)?,
                 Item::If(branch) => self.items(self.taken(branch)?, record)?,
@@ -172,20 +203,19 @@ impl<'a> Writer<'a> {
     }
 
     fn arrays(&mut self, count: &Count, fields: &[FieldId], record: &'a [Value]) -> Written {
-        let mut arrays = Vec::with_capacity(fields.len());
-        for &field in fields {
-            arrays.push(match self.advance(field, record)? {
-                (Value::List(lines), Some(line)) => &lines[line],
-                (array, _) => array,
-            });
-        }
-        match (&arrays[..], is_plain_integer(self.spec.field(fields[0]))) {
-            ([Value::Ints(array)], true) => integers::append(self.out, &[array], b' '),
+        let first = self.next_array(fields[0], record)?;
+        match (first, fields.len() == 1 && is_plain_integer(self.spec.field(fields[0]))) {
+            (Value::Ints(array), true) if array.len() < WORTH_A_BATCH => {
+                array.iter().for_each(|&value| self.int(value));
+            }
+            (Value::Ints(array), true) => integers::append(self.out, &[array], b' '),
             _ => {
-                for index in 0..arrays[0].length().unwrap_or(1) {
-                    fields.iter().zip(&arrays).try_for_each(|(&field, array)| {
-                        self.spelled(field, array, Some(index), index > 0)
-                    })?;
+                let others = fields[1..].iter().map(|&field| self.next_array(field, record));
+                let others = others.collect::<Written<Vec<_>>>()?;
+                for index in 0..first.length().unwrap_or(1) {
+                    fields.iter().zip([&first].into_iter().chain(&others)).try_for_each(
+                        |(&field, array)| self.spelled(field, array, Some(index), index > 0),
+                    )?;
                 }
             }
         }
@@ -198,7 +228,15 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    fn next_array(&mut self, field: FieldId, record: &'a [Value]) -> Written<&'a Value> {
+        Ok(match self.advance(field, record)? {
+            (Value::List(lines), Some(line)) => &lines[line],
+            (array, _) => array,
+        })
+    }
+
     /// A field's slot and, in `lines`, which of its values comes now.
+    #[inline(always)]
     fn advance(&mut self, id: FieldId, record: &'a [Value]) -> Written<(&'a Value, Option<usize>)> {
         let (field, line) = (self.spec.field(id), self.next_lines[id.0]);
         let values = &record[field.slot];
@@ -240,33 +278,42 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Branches and counts may ask about a state.
     fn apply(&mut self, action: &Action) -> Written {
+        if !self.needs_states {
+            return Ok(());
+        }
         let text = || format!("values for `{}`", self.spec.text(&action.span));
         self.scope.apply(action).or_else(|_| mismatch(text()))
     }
 
     /// Writes a single value, or one element of an array.
+    #[inline(always)]
     fn value(&mut self, id: FieldId, values: &Value, index: Option<usize>) -> Written {
         let field = self.spec.field(id);
-        let integer;
         let value = match (values, index) {
             (Value::Ints(array), Some(index)) if index < array.len() => {
-                integer = Value::Int(array[index]);
-                Some(&integer)
+                return self.integer(field, array[index]);
             }
             (Value::List(array), Some(index)) => array.get(index),
             (single, index) => index.is_none().then_some(single),
         };
         match (&field.kind, value) {
-            (Kind::Int(_), Some(&Value::Int(value))) => self.int(value),
-            (Kind::Word(choices), Some(&Value::Int(place))) if (place as usize) < choices.len() => {
-                self.text(choices[place as usize].as_bytes());
-            }
-            (Kind::Real { .. }, Some(Value::Real(value))) => {
-                write!(self.out, "{value} ").expect("a vector takes all")
-            }
+            (_, Some(&Value::Int(value))) => return self.integer(field, value),
+            (Kind::Real { .. }, Some(Value::Real(value))) => self.real(*value),
             (Kind::Big { .. } | Kind::Text { .. }, Some(Value::Text(text))) => self.text(text),
+            _ => return mismatch(format!("a value for `{}`", field.name)),
+        }
+        Ok(())
+    }
+
+    /// Writes an integer, or the word at that place.
+    #[inline(always)]
+    fn integer(&mut self, field: &Field, value: i64) -> Written {
+        match &field.kind {
+            Kind::Int(_) => self.int(value),
+            Kind::Word(choices) if (value as usize) < choices.len() => {
+                self.text(choices[value as usize].as_bytes());
+            }
             _ => return mismatch(format!("a value for `{}`", field.name)),
         }
         Ok(())
@@ -310,8 +357,23 @@ impl<'a> Writer<'a> {
         })
     }
 
+    #[inline(always)]
     fn int(&mut self, value: i64) {
-        self.text(itoa::Buffer::new().format(value).as_bytes());
+        integers::push(self.out, value < 0, value.unsigned_abs());
+        self.out.push(b' ');
+    }
+
+    fn real(&mut self, value: Decimal) {
+        let size = u64::try_from(value.units().unsigned_abs()).ok();
+        let Some((size, unit)) = size.zip(10u64.checked_pow(value.places())) else {
+            return write!(self.out, "{value} ").expect("a vector takes all");
+        };
+        integers::push(self.out, value.units() < 0, size / unit);
+        if unit > 1 {
+            self.out.push(b'.');
+            integers::push_digits(self.out, size % unit, value.places() as usize);
+        }
+        self.out.push(b' ');
     }
 
     fn text(&mut self, text: &[u8]) {

@@ -102,6 +102,14 @@ impl Graph<'_> {
     }
 
     fn stray_edge(&self) -> Option<Flaw> {
+        let ends = |labels: &[i64]| {
+            let widen = |(low, high): (i64, i64), &label: &i64| (low.min(label), high.max(label));
+            labels.iter().fold((i64::MAX, i64::MIN), widen)
+        };
+        let fits = |(low, high)| self.has_vertex(low) && self.has_vertex(high);
+        if fits(ends(self.from)) && fits(ends(self.to)) {
+            return None;
+        }
         let mut edges = self.from.iter().zip(self.to);
         let index =
             edges.position(|(&from, &to)| !self.has_vertex(from) || !self.has_vertex(to))?;
@@ -227,11 +235,8 @@ impl Graph<'_> {
             return Some(flaw);
         }
         let key = |edge: usize| {
-            if directed || from[edge] < to[edge] {
-                (from[edge], to[edge])
-            } else {
-                (to[edge], from[edge])
-            }
+            let (from, to) = (from[edge], to[edge]);
+            if directed { (from, to) } else { (from.min(to), from.max(to)) }
         };
         let (earlier, later) = sequences::repeated_key(from.len(), key)?;
         Some(self.flaw(later, &format!("repeats edge {}", earlier + 1)))

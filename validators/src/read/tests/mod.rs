@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 mod bulk;
 mod corners;
+mod flat;
 mod language;
 mod memos;
 mod random;

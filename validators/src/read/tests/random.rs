@@ -9,7 +9,7 @@ use crate::{Cause, Spec};
 
 /// The ways to write each `<symbol>`, separated by `;`. The first leads to no deeper nesting. Names
 /// are drawn with no regard for scope, and a `<wild>` has any type, so that the parser has to judge.
-const GRAMMAR: &[(&str, &str)] = &[
+const GRAMMAR: Grammar = &[
     (
         "step",
         "line <item>;line <item>, <item>;line;lines <count> { <item>, <item> };lines <count> { <item> };\
@@ -81,13 +81,19 @@ const GRAMMAR: &[(&str, &str)] = &[
 ];
 
 const VALUES: &str = "0;1;1;2;3;-1;01;0.5;1.0;110;1000000000000000000;";
-const DAMAGE: &str = " ;\n;\r\n;\t;0;-;\0;é;\u{A0};\u{FEFF};";
+pub(super) const DAMAGE: &str = " ;\n;\r\n;\t;0;-;\0;é;\u{A0};\u{FEFF};";
 const SPEC_DAMAGE: &str = "(;);[;];{;};\n;,;:;..;\";\\;#;-;^;é;1e;bigint ;until ;else ;const K = ;";
 
-struct Random(TestRng);
+pub(super) type Grammar = &'static [(&'static str, &'static str)];
+
+pub(super) struct Random(TestRng, Grammar);
 
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(super) fn new(grammar: Grammar) -> Self {
+        Self(TestRunner::new(seeded(1)).new_rng(), grammar)
+    }
+
+    pub(super) fn below(&mut self, limit: usize) -> usize {
         self.0.next_u32() as usize % limit
     }
 
@@ -96,8 +102,8 @@ impl Random {
         ways[self.below(ways.len())]
     }
 
-    fn expand(&mut self, symbol: &str, depth: usize) -> Option<String> {
-        let ways = GRAMMAR.iter().find(|rule| rule.0 == symbol)?.1;
+    pub(super) fn expand(&mut self, symbol: &str, depth: usize) -> Option<String> {
+        let ways = self.1.iter().find(|rule| rule.0 == symbol)?.1;
         let way = if depth > 4 { ways.split(';').next()? } else { self.pick(ways) };
         let mut pieces = way.split('<');
         let mut text = pieces.next()?.to_string();
@@ -110,7 +116,7 @@ impl Random {
         Some(text)
     }
 
-    fn damaged(&mut self, text: &str, ways: &'static str) -> String {
+    pub(super) fn damaged(&mut self, text: &str, ways: &'static str) -> String {
         let mut symbols: Vec<_> = text.chars().collect();
         let start = self.below(symbols.len() + 1);
         let end = if self.below(8) == 0 {
@@ -168,7 +174,7 @@ impl Random {
 }
 
 /// Shows the case if a panic passes by.
-struct Case<'a>(&'a str, &'a str);
+pub(super) struct Case<'a>(pub(super) &'a str, pub(super) &'a str);
 
 impl Drop for Case<'_> {
     fn drop(&mut self) {
@@ -181,7 +187,7 @@ impl Drop for Case<'_> {
 #[test]
 fn nothing_panics_and_what_is_read_is_written_back() {
     const SPECS: usize = 1500;
-    let mut random = Random(TestRunner::new(seeded(1)).new_rng());
+    let mut random = Random::new(GRAMMAR);
     let (mut satisfied, mut refuted) = (0, 0);
     for _ in 0..SPECS {
         let Some((source, spec)) = random.spec() else { continue };
@@ -192,7 +198,7 @@ fn nothing_panics_and_what_is_read_is_written_back() {
                 let clean = written(&spec, &record);
                 assert_eq!(spec.read(&clean), Ok(record));
             }
-            let read = spec.read(input.as_bytes());
+            let read = super::flat::compared(&spec, input.as_bytes()).0;
             let next = match &read {
                 Ok(record) => {
                     assert_eq!(written(&spec, record), input.as_bytes());
