@@ -42,3 +42,5 @@ pub use text::{characters, decode, nearest, printable};
 pub use value::compare_big;
 pub use value::{BitGrid, Decimal, Grid, Record, Value};
 pub use write::ShapeError;
+#[doc(hidden)]
+pub use write::{write_integer, write_integers, write_real};

@@ -84,6 +84,33 @@ fn mismatch<T>(expected: impl Into<String>) -> Written<T> {
     Err(ShapeError { expected: expected.into() })
 }
 
+/// Appends an integer and a space.
+#[inline(always)]
+pub fn write_integer(out: &mut Vec<u8>, value: i64) {
+    integers::push(out, value < 0, value.unsigned_abs());
+    out.push(b' ');
+}
+
+/// Appends each integer and then `end`.
+pub fn write_integers(out: &mut Vec<u8>, values: &[i64], end: u8) {
+    integers::append(out, &[values], end);
+}
+
+/// Appends a real and a space.
+#[inline]
+pub fn write_real(out: &mut Vec<u8>, value: Decimal) {
+    let size = u64::try_from(value.units().unsigned_abs()).ok();
+    let Some((size, unit)) = size.zip(10u64.checked_pow(value.places())) else {
+        return write!(out, "{value} ").expect("a vector takes all");
+    };
+    integers::push(out, value.units() < 0, size / unit);
+    if unit > 1 {
+        out.push(b'.');
+        integers::push_digits(out, size % unit, value.places() as usize);
+    }
+    out.push(b' ');
+}
+
 fn is_plain_integer(field: &Field) -> bool {
     matches!(field.kind, Kind::Int(_)) && field.spelling.is_none()
 }
@@ -206,7 +233,7 @@ impl<'a> Writer<'a> {
         let first = self.next_array(fields[0], record)?;
         match (first, fields.len() == 1 && is_plain_integer(self.spec.field(fields[0]))) {
             (Value::Ints(array), true) if array.len() < WORTH_A_BATCH => {
-                array.iter().for_each(|&value| self.int(value));
+                array.iter().for_each(|&value| write_integer(self.out, value));
             }
             (Value::Ints(array), true) => integers::append(self.out, &[array], b' '),
             _ => {
@@ -299,7 +326,7 @@ impl<'a> Writer<'a> {
         };
         match (&field.kind, value) {
             (_, Some(&Value::Int(value))) => return self.integer(field, value),
-            (Kind::Real { .. }, Some(Value::Real(value))) => self.real(*value),
+            (Kind::Real { .. }, Some(Value::Real(value))) => write_real(self.out, *value),
             (Kind::Big { .. } | Kind::Text { .. }, Some(Value::Text(text))) => self.text(text),
             _ => return mismatch(format!("a value for `{}`", field.name)),
         }
@@ -310,7 +337,7 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn integer(&mut self, field: &Field, value: i64) -> Written {
         match &field.kind {
-            Kind::Int(_) => self.int(value),
+            Kind::Int(_) => write_integer(self.out, value),
             Kind::Word(choices) if (value as usize) < choices.len() => {
                 self.text(choices[value as usize].as_bytes());
             }
@@ -355,25 +382,6 @@ impl<'a> Writer<'a> {
         self.scope.taken(branch).or_else(|_| {
             mismatch(format!("a value for `{}`", self.spec.text(&branch.condition.span)))
         })
-    }
-
-    #[inline(always)]
-    fn int(&mut self, value: i64) {
-        integers::push(self.out, value < 0, value.unsigned_abs());
-        self.out.push(b' ');
-    }
-
-    fn real(&mut self, value: Decimal) {
-        let size = u64::try_from(value.units().unsigned_abs()).ok();
-        let Some((size, unit)) = size.zip(10u64.checked_pow(value.places())) else {
-            return write!(self.out, "{value} ").expect("a vector takes all");
-        };
-        integers::push(self.out, value.units() < 0, size / unit);
-        if unit > 1 {
-            self.out.push(b'.');
-            integers::push_digits(self.out, size % unit, value.places() as usize);
-        }
-        self.out.push(b' ');
     }
 
     fn text(&mut self, text: &[u8]) {

@@ -27,7 +27,19 @@ fn everyday_formats_have_a_draft() {
     for (text, recipes) in [
         (queries, &["n=max q=max", "q=max op=ask", "n=3"][..]),
         (&asked, &["n=max q=max"]),
-        (rounds, &["t=max", "t=max n=max", "t=max n=1..4", "t=max .size=5", "t=max a=max"]),
+        ("line n: 1..2000\nline a[n]: -9..n", &["n=max", "a=uniform", "a=0..9"]),
+        ("line n: 1..2000\nlines n { a: -1e18..1e18 }", &["n=max"]),
+        (
+            rounds,
+            &[
+                "t=max",
+                "t=max n=max",
+                "t=max n=1..4",
+                "t=max .size=5",
+                "t=max a=max",
+                "t=max a=uniform",
+            ],
+        ),
         ("line n: 1..300\nlines n { s: string \"a-z\" length 0..10 }", &["n=max", "s=max"]),
         ("lines 300 { x: real -2..2 decimals 0..6, p: 1..index }", &["", "x.decimals=6"]),
     ] {
@@ -80,11 +92,9 @@ fn random_loop(random: &mut Random) -> (String, String) {
             ),
             _ => format!("{name}: {low}..{high}"),
         });
-        words.extend(
-            random
-                .one_in(5)
-                .then(|| format!("{name}={}", random.pick(&["min", "max", "1..3", "2..50"]))),
-        );
+        words.extend(random.one_in(5).then(|| {
+            format!("{name}={}", random.pick(&["min", "max", "1..3", "2..50", "uniform"]))
+        }));
         names.extend((kind >= 4).then_some(name));
     }
     words.extend(random.one_in(6).then(|| ".size=4".into()));

@@ -13,8 +13,8 @@ mod compile;
 mod program;
 mod suitable;
 
-use caseforge_validators::Spec;
-use caseforge_validators::ir::{Count, Step};
+use caseforge_validators::ir::{Count, FieldId, Item, Kind, Step};
+use caseforge_validators::{Spec, write_integers};
 use foldhash::HashMap;
 
 use super::Sampler;
@@ -34,6 +34,7 @@ pub(crate) fn draft(spec: &Spec, prepared: &Prepared, random: &mut Random) -> Op
     let steps = &spec.root().steps;
     let last = steps.iter().rposition(Step::reads)?;
     let (count, body) = match &steps[last] {
+        Step::Line(items) if let [Item::Arrays { count, .. }] = &items[..] => (count, Vec::new()),
         Step::Lines { count, items } => (count, Piece::of_line(items)),
         Step::Repeat { count, body, .. } => (count, body.steps.iter().map(Piece::Step).collect()),
         _ => return None,
@@ -41,17 +42,25 @@ pub(crate) fn draft(spec: &Spec, prepared: &Prepared, random: &mut Random) -> Op
     let (Count::Exactly(rounds), region) = (count, prepared.model.region_of(count)) else {
         return None;
     };
-    if !suitable::is_suitable(spec, prepared, region) {
-        return None;
-    }
+    let own = &prepared.model.regions[region];
+    let column = match (&body[..], &own.fields[..]) {
+        _ if !suitable::is_suitable(spec, prepared, region) => return None,
+        _ if !suitable::has_whole_columns(spec, own) && !body.is_empty() => None,
+        ([], &[field]) => Some((field, b' ')),
+        ([Piece::Item(Item::Field(_)), Piece::EndLine], &[field]) => Some((field, b'\n')),
+        // The walk is as quick on several whole columns, which must be kept anyway.
+        _ => return None,
+    };
     let mut sampler = Sampler::new(spec, prepared, random, None);
     sampler.ranges.clone_from(&prepared.ranges[..].into());
     sampler.scope.enter(spec.root());
     sampler.steps(&steps[..last]).ok()?;
     let rounds = sampler.count(rounds).ok().filter(|&rounds| rounds >= LEAST_ROUNDS)?;
     let mut out = spec.write_start(sampler.scope.record_mut(), last).ok()?;
-    sampler.region = region;
-    sampler.write_rounds(&body, rounds, &mut out)?;
+    match column {
+        Some((field, end)) => sampler.write_column(field, rounds, end, &mut out)?,
+        None => Sampler { region, ..sampler }.write_rounds(&body, rounds, &mut out)?,
+    }
     Some(out)
 }
 
@@ -62,6 +71,34 @@ struct Start {
 }
 
 impl Sampler<'_> {
+    /// One array of plain integers, a part at a time, so that only its text is ever whole.
+    fn write_column(
+        &mut self,
+        field: FieldId,
+        length: usize,
+        end: u8,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
+        let own = &self.model.regions[self.model.fields[field.0].region];
+        let is_uniform = matches!(self.spec.field(field).kind, Kind::Int(_))
+            && suitable::has_whole_columns(self.spec, own)
+            && own.tallies.is_empty()
+            && self.prepared.steer(field).end.is_none();
+        let (low, high) = self.column_range(field).ok().filter(|_| is_uniform)?.ends();
+        let mut part = [0; 512];
+        out.reserve(
+            (length + part.len()) * (low.to_string().len().max(high.to_string().len()) + 1) + 4096,
+        );
+        for first in (0..length).step_by(part.len()) {
+            let part = &mut part[..(length - first).min(512)];
+            self.random.fill(part, |random, _| random.between(low, high));
+            write_integers(out, part, end);
+        }
+        if end == b' ' {
+            program::end_line(out);
+        }
+        Some(())
+    }
     fn write_rounds(&mut self, body: &[Piece], rounds: usize, out: &mut Vec<u8>) -> Option<()> {
         let (own, solver) = (&self.model.regions[self.region], self.solver());
         let (mut compiler, is_even) = (Compiler::new(self, rounds)?, self.is_even(self.region));

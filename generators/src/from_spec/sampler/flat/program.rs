@@ -1,6 +1,7 @@
 //! The draws of one round, as a list of operations on registers. A register is a variable's value.
 
 use caseforge_validators::ir::FieldId;
+use caseforge_validators::{Decimal, write_integer, write_real};
 
 use crate::from_spec::intervals::{Range, Variable};
 use crate::from_spec::sampler::Sampler;
@@ -82,25 +83,7 @@ impl Ends {
 
 /// Every token has a space after it, which the end of the line takes back.
 #[inline]
-fn integer(out: &mut Vec<u8>, value: i64) {
-    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
-    out.push(b' ');
-}
-
-fn real(out: &mut Vec<u8>, units: i64, places: usize) {
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(units.unsigned_abs()).as_bytes();
-    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
-    out.extend((units < 0).then_some(b'-'));
-    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
-    out.extend((places > 0).then_some(b'.'));
-    out.extend(std::iter::repeat_n(b'0', places - fraction.len()));
-    out.extend_from_slice(fraction);
-    out.push(b' ');
-}
-
-#[inline]
-fn end_line(out: &mut Vec<u8>) {
+pub(super) fn end_line(out: &mut Vec<u8>) {
     match out.last_mut() {
         Some(last @ b' ') => *last = b'\n',
         _ => out.push(b'\n'),
@@ -140,7 +123,7 @@ impl Operation {
                     _ => sampler.suggest(*field, ends.range(registers)) as i64,
                 }
             }
-            Self::Integer(variable) => integer(out, registers[*variable]),
+            Self::Integer(variable) => write_integer(out, registers[*variable]),
             Self::Word(word) => out.extend_from_slice(word),
             Self::Choice { place, words } => {
                 out.extend_from_slice(&words[registers[*place] as usize])
@@ -154,7 +137,11 @@ impl Operation {
             }
             Self::Real { fewest, units } => {
                 let at = random.within(0..=units.len() - 1);
-                real(out, random.between(units[at].0, units[at].1), *fewest as usize + at);
+                let units = random.between(units[at].0, units[at].1).into();
+                write_real(
+                    out,
+                    Decimal::new(units, *fewest as u32 + at as u32).expect("there are at most 18"),
+                );
             }
             Self::Columns { rows, columns, ends_lines } => {
                 let rows = rows.value(registers) as usize;
@@ -167,8 +154,9 @@ impl Operation {
                 let mut earlier = Vec::with_capacity(rows * others.len());
                 others.iter().for_each(|column| earlier.extend((0..rows).map(|_| draw(column))));
                 for row in 0..rows {
-                    (0..others.len()).for_each(|column| integer(out, earlier[column * rows + row]));
-                    integer(out, draw(last));
+                    (0..others.len())
+                        .for_each(|column| write_integer(out, earlier[column * rows + row]));
+                    write_integer(out, draw(last));
                     if *ends_lines {
                         end_line(out);
                     }

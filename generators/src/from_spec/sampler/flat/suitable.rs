@@ -6,6 +6,7 @@ use caseforge_validators::ir::{Arithmetic, Expr, FieldId, Kind, Layout, Node, Ty
 use crate::from_spec::catalogue::ids;
 use crate::from_spec::model::{Region, Structure};
 use crate::from_spec::prepared::Prepared;
+use crate::shapes::Shape;
 
 pub(super) fn is_suitable(spec: &Spec, prepared: &Prepared, region: usize) -> bool {
     let (model, steering) = (&prepared.model, &prepared.steering);
@@ -20,9 +21,8 @@ pub(super) fn is_suitable(spec: &Spec, prepared: &Prepared, region: usize) -> bo
         && (steering.seed, steering.exhaust) == (None, None)
         && steering.fields.iter().all(|it| it.relation.is_none() && it.rescale.is_none())
         && model.regions.iter().enumerate().all(|(at, own)| !is_inside(at) || is_plain(own))
-        && ids(spec).all(|id| !is_inside(model.fields[id.0].region) || is_plain_field(spec, prepared, id))
-        // The walk is as quick on these.
-        && !has_whole_columns(spec, &model.regions[region])
+        && ids(spec)
+            .all(|id| !is_inside(model.fields[id.0].region) || is_plain_field(spec, prepared, id))
 }
 
 /// Whether the walk draws a loop one whole column after the other.
@@ -54,7 +54,9 @@ fn is_plain_field(spec: &Spec, prepared: &Prepared, id: FieldId) -> bool {
     is_plain_kind
         && (field.spelling.is_none() && matches!(field.layout, Layout::Single | Layout::Array))
         && (own.inputs.is_empty() && own.order.is_free())
-        && (steer.shape().is_none() && steer.change.is_none() && steer.scale.is_none())
+        && (matches!(steer.shape(), None | Some(Shape::Uniform))
+            && steer.change.is_none()
+            && steer.scale.is_none())
 }
 
 /// Whether the model says exactly what a bound does, so that evaluating it would add nothing.
