@@ -35,7 +35,10 @@ pub(crate) fn memory_ceilings() -> [u64; 3] {
 
 /// Whether so many more processes, and a descriptor for each, leave enough for the jobs.
 pub(super) fn has_room_for(processes: u64) -> bool {
-    hard(Resource::Nproc) >= processes + ENOUGH_PROCESSES
+    // A container has its limit here.
+    let quota = std::fs::read_to_string("/sys/fs/cgroup/pids.max").ok();
+    let quota = quota.and_then(|text| text.trim().parse().ok()).unwrap_or(u64::MAX);
+    hard(Resource::Nproc).min(quota) >= processes + ENOUGH_PROCESSES
         && hard(Resource::Nofile) >= processes + OPEN_FILES
 }
 

@@ -153,6 +153,11 @@ impl<'a> Draws<'a> {
         locked(&self.seen).insert(Digest::of(&draw.bytes))
     }
 
+    /// Lets every input be drawn again.
+    pub(super) fn forget(&self) {
+        locked(&self.seen).clear();
+    }
+
     /// A few inputs of one round each.
     pub(super) fn instances(&self, size: u64, rng: &mut SearchRng) -> Vec<Vec<u8>> {
         let input = self.single(size, rng).zip(self.search.spec());

@@ -103,9 +103,8 @@ impl<'a> Search<'a> {
                 }
             }
             let longest = self.longest().unwrap_or(u64::MAX);
-            // The first input builds the reference.
-            let is_served = self.tried > 0 && self.search.can_serve(self.suspects);
-            let batch = self.schedule.next_batch(longest, is_served);
+            let batch = self.schedule.next_batch(longest, self.search.suits_servers());
+            let was_contradicted = self.search.served.is_contradicted();
             let drawn = workers.map("", &batch, |&slot| self.draws.draw(slot, &self.corpus))?;
             let is_wanted = |it: &Draw| it.bytes.len() as u64 <= longest && self.draws.is_new(it);
             let fresh: Vec<_> = drawn.into_iter().flatten().filter(is_wanted).enumerate().collect();
@@ -122,6 +121,13 @@ impl<'a> Search<'a> {
                 if self.goal != Goal::Cases && self.finds.len() > has_caught {
                     break;
                 }
+            }
+            if self.search.served.is_contradicted() && !was_contradicted {
+                // What has passed was judged by answers that may be wrong.
+                self.draws.forget();
+                self.schedule.renew();
+                self.tallies.iter_mut().for_each(|tally| tally.passed = 0);
+                self.tried = self.finds.len() as u64;
             }
             clock.tick(self.state());
         }

@@ -13,11 +13,11 @@ use anyhow::Result;
 use super::context::SearchContext;
 use super::locked;
 use super::reference::Answered;
-use super::suspect::Suspect;
+
 use crate::files::Digest;
 use crate::judge::suite::Test;
 use crate::roles::{Input, Reference, Task};
-use crate::run::{Capture, Counted, input_file};
+use crate::run::{Capture, Counted, Syntax, input_file};
 
 #[derive(Default)]
 pub(super) struct ServedAnswers {
@@ -25,11 +25,24 @@ pub(super) struct ServedAnswers {
     pub(super) counted: OnceLock<Arc<Counted>>,
     /// The sums of each input and its answer.
     unconfirmed: Mutex<HashSet<[Digest; 2]>>,
+    is_off: AtomicBool,
     /// Whether an ordinary run has contradicted one.
-    is_distrusted: AtomicBool,
+    is_contradicted: AtomicBool,
 }
 
 impl ServedAnswers {
+    pub(super) fn switch_off(&self) {
+        self.is_off.store(true, Relaxed);
+    }
+
+    pub(super) fn is_contradicted(&self) -> bool {
+        self.is_contradicted.load(Relaxed)
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        let text = "the reference gave two answers to one input; look for an uninitialised variable or other undefined behaviour in it";
+        self.is_contradicted().then(|| text.into())
+    }
     pub(super) fn note(&self, test: &Test) {
         locked(&self.unconfirmed).insert(key(test));
     }
@@ -40,20 +53,17 @@ fn key(test: &Test) -> [Digest; 2] {
 }
 
 impl SearchContext<'_> {
-    /// Whether a small input needs no ordinary run of the reference or of these programs.
-    pub(super) fn can_serve(&self, suspects: &[Suspect]) -> bool {
-        let can_serve = |program| self.problem.task.can_serve(self.builder.runner(), program);
-        suspects.iter().all(|suspect| can_serve(&suspect.subject.program))
-            && match self.problem.reference() {
-                Ok(Reference::Outside(tool)) => tool.built().is_ok_and(|built| can_serve(built.0)),
-                reference => reference.is_ok(),
-            }
+    /// Whether small inputs are likely to be served. The machine has no say, so that a seed names
+    /// the same search everywhere.
+    pub(super) fn suits_servers(&self) -> bool {
+        let is_native = |path| matches!(Syntax::of_path(path), Syntax::C | Syntax::Cpp);
+        self.problem.task.has_output() && self.problem.reference_path().is_none_or(is_native)
     }
 
     /// `None` if it takes an ordinary run, which also tells of any fault.
     pub(super) fn served_answer(&self, input: &Input<'_>, task: &Task) -> Result<Option<Answered>> {
         let Reference::Outside(tool) = self.problem.reference()? else { return Ok(None) };
-        if self.served.is_distrusted.load(Relaxed) {
+        if self.served.is_off.load(Relaxed) || self.served.is_contradicted() {
             return Ok(None);
         }
         let ((plain, runner, limits), counted) = (tool.built()?, self.served.counted.get());
@@ -81,7 +91,7 @@ impl SearchContext<'_> {
         };
         match agrees {
             true => drop(locked(&self.served.unconfirmed).remove(&key(test))),
-            false => self.served.is_distrusted.store(true, Relaxed),
+            false => self.served.is_contradicted.store(true, Relaxed),
         }
         Ok(agrees)
     }

@@ -85,6 +85,7 @@ pub(crate) fn stress(
             "--slow needs an input.spec, or a generator in the plan"
         );
         goal = Goal::Slowest;
+        context.served.switch_off();
         context.allot(budget, 0.3);
         draws.start_from_the_plan();
     }
@@ -128,6 +129,7 @@ pub(crate) fn stress(
             bail!(budget.nothing_tried(is_late, &[stress.notes, broken].concat()));
         }
     }
+    broken.extend(context.served.warning());
     stress.notes = [context.limitations(), broken, stress.notes].concat();
     Ok(stress)
 }

@@ -179,3 +179,30 @@ fn the_streams_of_cpp_are_read_in_constructors_and_flushed_at_the_end() {
     scratch.write("s.cpp", format!("{PRELUDE}{rest}"));
     scratch.run("stress p s.cpp --budget 2m").exits(0).prints("no difference on 30 inputs");
 }
+
+#[test]
+fn what_a_copy_hides_is_still_found() {
+    let scratch = doubling();
+    // Wrong wherever its stack is not all zeros.
+    let unset = "int stale(void) { volatile char a[2000]; int any = 0; for (int i = 0; i < 2000; i++) any |= a[i]; return !!any; }";
+    let source = solution(unset, "n += is_served() ? stale() : 1");
+    assert_eq!(stress(&scratch, &source, "")["found"]["verdict"], "WA");
+
+    scratch.write("p/input.spec", "line n: 1..500");
+    let report = stress(&scratch, &solution("", "n += !is_served()"), "");
+    assert_eq!(report["found"]["verdict"], "WA");
+}
+
+#[test]
+fn a_reference_with_two_answers_hides_no_failure() {
+    let scratch = doubling();
+    scratch.write("p/solutions/accepted/a.c", solution("", "n += n == 7 && is_served()"));
+    let report = stress(&scratch, &c::printing("n == 7 ? 0 : 2 * n"), "");
+    assert_eq!([&report["found"]["input"], &report["found"]["answer"]], ["7\n", "14\n"]);
+    assert!(report["warnings"].to_string().contains("two answers to one input"), "{report}");
+
+    scratch.write("p/solutions/accepted/a.c", solution("", "n += is_served()"));
+    stress(&scratch, &c::printing("2 * n + 2"), "--slow -o slow");
+    let number = |ending| scratch.read(&format!("slow/stress-01.{ending}")).trim().parse::<u32>();
+    assert_eq!(number("out").unwrap(), 2 * number("in").unwrap());
+}

@@ -8,9 +8,8 @@ use caseforge_validators::{Record, Spec, Value};
 
 use super::catalogue::ids;
 use super::intervals::End;
-use super::model::{Model, ROOT};
+use super::model::Model;
 use super::steering::Steering;
-use crate::RequestError;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Rescale {
@@ -41,58 +40,77 @@ fn for_each(record: &mut [Value], path: &[usize], slot: usize, change: &mut impl
     }
 }
 
-pub(super) fn apply(
-    spec: &Spec,
-    steering: &Steering,
-    mut record: Record,
-) -> Result<Record, RequestError> {
-    if steering.fields.iter().all(|steer| steer.rescale.is_none()) {
-        return Ok(record);
-    }
-    // The recipe's own ranges are what the values leave.
-    let model = Model::new(spec);
-    let mut limits = model.ranges.clone();
-    _ = model.solver(ROOT).propagate(&mut limits);
-    let mut each = |id: FieldId, mut change: &mut dyn FnMut(&mut i64)| {
-        for_each(&mut record, &spec.field(id).path, spec.field(id).slot, &mut change);
-    };
-    for how in [Rescale::Scale, Rescale::Shift(End::Min), Rescale::Shift(End::Max)] {
-        let room = |id: FieldId| {
-            let (mut least, mut greatest) = (i64::MAX, i64::MIN);
-            each(id, &mut |value| (least, greatest) = (least.min(*value), greatest.max(*value)));
-            let (low, high) = limits[id.0].ends();
-            let [least, greatest, low, high] = [least, greatest, low, high].map(i128::from);
-            let (room, needed) = match how {
-                _ if least > greatest => return None,
-                Rescale::Scale => {
-                    let factors =
-                        [(least < 0).then(|| low / least), (greatest > 0).then(|| high / greatest)];
-                    (factors.into_iter().flatten().min()?, 2)
-                }
-                Rescale::Shift(End::Min) => (least - low, greatest - least + 1),
-                Rescale::Shift(End::Max) => (high - greatest, greatest - least + 1),
-            };
-            // A field that fills its range would hold the others back.
-            (room >= needed).then_some((id, room))
-        };
-        let wanted = ids(spec).filter(|id| steering.fields[id.0].rescale == Some(how));
-        let rooms: Vec<_> = wanted.filter_map(room).collect();
-        let Some(room) = rooms.iter().map(|it| it.1).min() else { continue };
-        let (factor, offset) = match how {
-            Rescale::Scale => (room, 0),
-            Rescale::Shift(End::Min) => (1, -room),
-            Rescale::Shift(End::Max) => (1, room),
-        };
-        for (id, _) in rooms {
-            each(id, &mut |value| *value = (i128::from(*value) * factor + offset) as i64);
+impl Rescale {
+    /// How many steps the values from `least` to `greatest` can take within `low..=high`.
+    fn room(self, [least, greatest, low, high]: [i128; 4]) -> Option<i128> {
+        match self {
+            _ if least > greatest => None,
+            Self::Scale => {
+                let factors =
+                    [(least < 0).then(|| low / least), (greatest > 0).then(|| high / greatest)];
+                Some(factors.into_iter().flatten().min()? - 1)
+            }
+            Self::Shift(End::Min) => Some(least - low),
+            Self::Shift(End::Max) => Some(high - greatest),
         }
     }
-    let mut text = Vec::new();
-    let written = spec.write(&record, &mut text).map_err(|error| error.to_string());
-    written.and_then(|()| spec.read(&text).map_err(|error| error.to_string())).map_err(|why| {
-        RequestError(format!(
-            "the input is not valid after `.scale` or `.shift` ({why}); \
-             give that word to all the fields that are compared, or to none"
-        ))
-    })
+
+    fn moved(self, value: i64, steps: i128) -> i64 {
+        let value = i128::from(value);
+        (match self {
+            Self::Scale => value * (steps + 1),
+            Self::Shift(End::Min) => value - steps,
+            Self::Shift(End::Max) => value + steps,
+        }) as i64
+    }
+}
+
+pub(super) fn apply(spec: &Spec, steering: &Steering, mut record: Record) -> Record {
+    for how in [Rescale::Scale, Rescale::Shift(End::Min), Rescale::Shift(End::Max)] {
+        let wanted =
+            Vec::from_iter(ids(spec).filter(|id| steering.fields[id.0].rescale == Some(how)));
+        if !wanted.is_empty() {
+            record = rescaled(spec, how, &wanted, record);
+        }
+    }
+    record
+}
+
+fn rescaled(spec: &Spec, how: Rescale, wanted: &[FieldId], mut record: Record) -> Record {
+    // The recipe's own ranges are what the values leave.
+    let limits = Model::new(spec).ranges;
+    let room = |&id: &FieldId| {
+        let (field, mut least, mut greatest) = (spec.field(id), i64::MAX, i64::MIN);
+        for_each(&mut record, &field.path, field.slot, &mut |value| {
+            (least, greatest) = (least.min(*value), greatest.max(*value));
+        });
+        let (low, high) = limits[id.0].ends();
+        let room = how.room([least, greatest, low, high].map(i128::from))?;
+        let needed = if how == Rescale::Scale { 0 } else { greatest.abs_diff(least) };
+        Some((field, room, room > needed.into()))
+    };
+    let mut fields: Vec<_> = wanted.iter().filter_map(room).collect();
+    // A field that fills its range would hold the others back.
+    let has_roomy = fields.iter().any(|it| it.2);
+    fields.retain(|it| it.2 || !has_roomy);
+    let moved = |steps| {
+        let (mut moved, mut text) = (record.clone(), Vec::new());
+        for (field, ..) in &fields {
+            for_each(&mut moved, &field.path, field.slot, &mut |value| {
+                *value = how.moved(*value, steps)
+            });
+        }
+        (spec.write(&moved, &mut text).is_ok() && spec.validate(&text).is_ok()).then_some(moved)
+    };
+    // Mostly all the room can be used. A requirement, or a bound that is a field, takes a bisection.
+    let mut steps = fields.iter().map(|it| it.1).min().unwrap_or(0);
+    let (mut fits, mut fails, mut best) = (0, steps + 1, None);
+    while steps > fits {
+        match moved(steps) {
+            Some(record) => (fits, best) = (steps, Some(record)),
+            None => fails = steps,
+        }
+        steps = fits.midpoint(fails);
+    }
+    best.unwrap_or(record)
 }

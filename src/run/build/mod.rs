@@ -64,6 +64,7 @@ impl Builder {
             source.companions.iter().flat_map(|file| [file.name.as_bytes(), &file.text]);
         Ok(Digest::of_parts([
             env!("CARGO_PKG_VERSION").as_bytes(),
+            server::SOURCE.as_bytes(),
             language.toolchain()?.identity.as_ref(),
             &language.allowances.extra_memory.to_le_bytes(),
             // A compiler that is not isolated may have included any file.

@@ -71,9 +71,11 @@ __attribute__((noinline)) static void serve(char **entry, void *unused) {
         for (; *entry; entry++) entry[0] = entry[1];
 }
 
-/* Leaves the top of the stack alone, which a program's uninitialised variables would show. */
+/* An ordinary start leaves garbage at the top of the stack. Zeros would hide an uninitialised variable. */
 __attribute__((noinline)) static void serve_below_a_gap(char **entry) {
     char gap[1 << 14];
+    volatile char *at;
+    for (at = gap; at < gap + sizeof gap; at++) *at = 0x5a;
     serve(entry, gap);
 }
 

@@ -12,14 +12,15 @@ use crate::run::{Ending, Syntax};
 /// It stays in the folder of a program that has it.
 pub(super) const OBJECT: &str = "caseforge-server.o";
 
-const SOURCE: &str = include_str!("server.c");
+pub(super) const SOURCE: &str = include_str!("server.c");
 
 /// `None` if the language's programs cannot be served, which only makes searches slower.
 pub(super) fn object(builder: &Builder, language: &Language) -> Option<Vec<u8>> {
     // A dynamic loader opens files, which a server may not.
     let is_static = language.commands.optional_flags.iter().any(|flag| flag == "-static");
     let is_native = matches!(language.syntax(), Syntax::C | Syntax::Cpp);
-    (is_static && is_native && builder.runner.is_isolated()).then_some(())?;
+    let can_be_tried = language.commands.hello.is_some();
+    (is_static && is_native && can_be_tried && builder.runner.is_isolated()).then_some(())?;
     let identity = language.toolchain().ok()?.identity;
     let key = Digest::of_parts([SOURCE.as_bytes(), identity.as_ref()]);
     let memo = Memo::<Vec<u8>>::open("servers-1", key, builder.fresh);

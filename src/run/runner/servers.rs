@@ -34,6 +34,9 @@ const STALE: Duration = Duration::from_secs(2);
 const FREE_MISSES: u64 = 2;
 const RUNS_PER_MISS: u64 = 50;
 
+/// One run in so many is an ordinary one, for the mistakes that no copy shows.
+const SPOT_CHECK: u64 = 64;
+
 #[derive(Default)]
 pub(super) struct Servers {
     /// The one that was used last is at the end.
@@ -77,6 +80,10 @@ impl Runner {
         let key = (folder.as_os_str().to_owned(), variable.clone());
         let tally = locked(&self.servers.tallies).get(&key).copied().unwrap_or_default();
         if tally.misses > FREE_MISSES + tally.runs / RUNS_PER_MISS {
+            return Ok(None);
+        }
+        if tally.runs % SPOT_CHECK == SPOT_CHECK / 2 {
+            locked(&self.servers.tallies).entry(key).or_default().runs += 1;
             return Ok(None);
         }
         let Some(server) = self.server(program, &key.0, limits) else { return Ok(None) };

@@ -253,7 +253,7 @@ fn harden_within<'scope>(
             bail!(budget.nothing_tried(is_late, &broken));
         }
     }
-    report.warnings.extend(broken);
+    report.warnings.extend(broken.into_iter().chain(search.served.warning()));
 
     // The other kinds of evidence take turns at the room that is left.
     let records = records::picks(&main_search, baseline, &kept, most - kept.len());

@@ -189,7 +189,7 @@ pub(super) fn input_within(
         return super::exhaust::smallest_rounds(spec, prepared);
     }
     let mut sampler = Sampler::new(spec, prepared, random, allowance);
-    let record = sampler.input().and_then(|it| super::rescale::apply(spec, &prepared.steering, it));
+    let record = sampler.input().map(|it| super::rescale::apply(spec, &prepared.steering, it));
     (record, sampler.effort())
 }
 

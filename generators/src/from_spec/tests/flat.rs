@@ -63,6 +63,8 @@ fn random_loop(random: &mut Random) -> (String, String) {
             format!("{name}+{number}"),
             format!("{name}-{number}"),
             format!("2*{name}"),
+            format!("{name}*{other}"),
+            format!("16-{name}*{other}"),
             format!("n-{name}"),
             format!("{name}/2"),
             format!("{name}+{other}"),
@@ -114,7 +116,9 @@ fn random_loop(random: &mut Random) -> (String, String) {
 fn a_valid_draft_is_what_the_walk_gives() {
     let random = &mut Random::new(11);
     let mut drafts = 0;
-    for seed in 0..4000 {
+    // The three probes of x lie on one line, and the values between them do not.
+    assert!(compared("lines 300 { x: 1..5, y: 1..7, require x*y <= 16 }", "", 0).is_some());
+    for seed in 0..6000 {
         let (text, words) = if seed % 8 == 0 {
             (random_spec(random), ".size=6".into())
         } else {

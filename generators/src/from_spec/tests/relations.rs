@@ -104,11 +104,17 @@ fn fields_share_one_factor_or_offset() {
     assert_eq!(scaled[1..], mapped(|it| it * 100_000_000));
     let shifted = lines(ARRAYS, &format!("{words} a.shift=max b.shift=max"));
     assert_eq!(shifted[1..], mapped(|it| it + 999_999_990));
-    assert_eq!(lines(ARRAYS, "n=max a.shift=max .seed=1"), lines(ARRAYS, "n=max .seed=1"));
+    let beside_a_full_one = lines(ARRAYS, "n=max a=7 a.shift=max b.shift=max");
+    assert_eq!(beside_a_full_one[1], [1_000_000_000; 50]);
 
-    let ranges = "lines 5 { l: -99..99, r: l..99 }";
-    let refusal = run(ranges, "l=1..3 r=4..5 l.scale=max", 0).unwrap_err().to_string();
-    assert!(refusal.contains("all the fields that are compared"), "{refusal}");
+    for (spec, words, expected) in [
+        ("line a[4]: 1..1e9\nrequire sum(a) <= 1e9", "a=2 a.scale=max", &[250_000_000; 4][..]),
+        ("line k: 1..1e9, x: 1..k", "k=1000 x=3 x.scale=max", &[1000, 999]),
+        ("line l: -99..99, r: l..99", "l=2 r=9 l.scale=max", &[8, 9]),
+        ("line a: 1..1000, b: 1..1000", "a=800 b=950 a.shift=max b.shift=max", &[850, 1000]),
+    ] {
+        assert_eq!(lines(spec, words), [expected]);
+    }
     assert!(run(ARRAYS, "n.scale=max", 0).unwrap_err().to_string().contains("no such option"));
 }
 

@@ -1,7 +1,7 @@
 //! Finds the program of a round by running the solver on probes.
 //!
 //! A probe gives each field so far a value: an end of its range, or its middle. Where the rules are
-//! linear in each variable, a range that follows one line on all probes follows it in between too.
+//! linear, a range that follows one line on all probes follows it in between too.
 //! A field that decides a branch, or occurs in any other rule, gets a program for each of its values.
 
 use caseforge_validators::ir::{Arithmetic, Branch, Comparison, Count, FieldId, Item, Kind, Step};
@@ -38,33 +38,51 @@ pub(super) struct Compiler {
     pub(super) probes: usize,
 }
 
-/// Marks the variables in which a term is not linear.
-fn mark_term(term: &Term, mark: &mut dyn FnMut(Variable)) {
-    match term {
-        Term::Constant(_) | Term::Within(_) | Term::Variable(_) => {}
-        Term::Arithmetic(Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply, pair)
-        | Term::Sum(pair) => pair.iter().for_each(|term| mark_term(term, mark)),
-        &(Term::Choices(variable) | Term::Points(_, variable)) => mark(variable),
-        _ => term.each_variable(&[], mark),
-    }
+/// Marks the variables in which a term is not linear. A fixed factor counts as linear only in a
+/// size: elsewhere its rounding could hide a bend between the probes.
+struct Marker<'m> {
+    ranges: &'m [Range],
+    is_size: bool,
+    marks: Vec<bool>,
 }
 
-/// The same for a fact. A disjunction is some exceptions, and then what holds without them.
-fn mark_fact(fact: &Fact, ranges: &[Range], mark: &mut dyn FnMut(Variable)) {
-    match fact {
-        Fact::Compare(Comparison::Unequal, ..) => fact.each_variable(&[], mark),
-        Fact::Compare(_, left, right) => {
-            [left, right].into_iter().for_each(|it| mark_term(it, mark))
+impl Marker<'_> {
+    fn term(&mut self, term: &Term) {
+        let is_fixed = |factor: &Term| factor.range(self.ranges).value().is_some();
+        match term {
+            Term::Constant(_) | Term::Within(_) | Term::Variable(_) => {}
+            Term::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, pair) => {
+                pair.iter().for_each(|term| self.term(term))
+            }
+            Term::Arithmetic(Arithmetic::Multiply, pair)
+                if self.is_size && pair.iter().any(is_fixed) =>
+            {
+                pair.iter().for_each(|term| self.term(term))
+            }
+            &(Term::Choices(variable) | Term::Points(_, variable)) => self.marks[variable] = true,
+            _ => term.each_variable(&[], &mut |variable| self.marks[variable] = true),
         }
-        Fact::All(facts) => facts.iter().for_each(|fact| mark_fact(fact, ranges, mark)),
-        Fact::Any(facts) => {
-            let Some((last, exceptions)) = facts.split_last() else { return };
-            exceptions
-                .iter()
-                .filter(|it| it.is_possible(ranges))
-                .for_each(|it| it.each_variable(&[], mark));
-            mark_fact(last, ranges, mark);
+    }
+
+    /// A disjunction is some exceptions, and then what holds without them.
+    fn fact(&mut self, fact: &Fact) {
+        match fact {
+            Fact::Compare(Comparison::Unequal, ..) => self.all(fact),
+            Fact::Compare(_, left, right) => [left, right].into_iter().for_each(|it| self.term(it)),
+            Fact::All(facts) => facts.iter().for_each(|fact| self.fact(fact)),
+            Fact::Any(facts) => {
+                let Some((last, exceptions)) = facts.split_last() else { return };
+                exceptions
+                    .iter()
+                    .filter(|it| it.is_possible(self.ranges))
+                    .for_each(|it| self.all(it));
+                self.fact(last);
+            }
         }
+    }
+
+    fn all(&mut self, fact: &Fact) {
+        fact.each_variable(&[], &mut |variable| self.marks[variable] = true);
     }
 }
 
@@ -72,8 +90,8 @@ impl Compiler {
     pub(super) fn new(sampler: &Sampler, rounds: usize) -> Option<Self> {
         let Sampler { model, ranges, .. } = sampler;
         let own = &model.regions[sampler.region];
-        let (mut readers, mut is_switched) = (vec![0; ranges.len()], vec![false; ranges.len()]);
-        let mark = &mut |variable| is_switched[variable] = true;
+        let mut readers = vec![0; ranges.len()];
+        let mut marker = Marker { ranges, is_size: false, marks: vec![false; ranges.len()] };
         let bounds_index = |fact: &Fact| {
             let is_own = |last: &Fact| {
                 let mut all = model.regions.iter();
@@ -81,19 +99,22 @@ impl Compiler {
             };
             is_own(fact) || matches!(fact, Fact::Any(facts) if facts.last().is_some_and(is_own))
         };
-        for fact in
-            own.active.iter().map(|&rule| &model.rules[rule].fact).filter(|it| !bounds_index(it))
+        for rule in
+            own.active.iter().map(|&rule| &model.rules[rule]).filter(|it| !bounds_index(&it.fact))
         {
-            fact.each_variable(&[], &mut |variable| readers[variable] += 1);
-            mark_fact(fact, ranges, mark);
+            rule.fact.each_variable(&[], &mut |variable| readers[variable] += 1);
+            marker.is_size = rule.source.is_none();
+            marker.fact(&rule.fact);
         }
+        marker.is_size = true;
         for inner in model.regions.iter().filter(|it| it.parent == Some(sampler.region)) {
             inner.count.each_variable(&[], &mut |variable| readers[variable] += 1);
-            mark_term(&inner.count, mark);
+            marker.term(&inner.count);
         }
         for (taken, _) in own.fields.iter().flat_map(|field| &model.fields[field.0].branches) {
-            taken.each_variable(&[], mark);
+            marker.all(taken);
         }
+        let is_switched = marker.marks;
         own.tallies.iter().for_each(|tally| readers[tally.each] += 1);
         let can_switch = |variable: Variable| {
             ranges[variable].value().is_some()

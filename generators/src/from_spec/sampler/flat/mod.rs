@@ -30,6 +30,9 @@ const LEAST_ROUNDS: usize = if cfg!(test) { 1 } else { 1000 };
 /// How many times the solver may run for the programs of one loop, beyond once a round.
 const SPARE_PROBES: usize = 5000;
 
+/// With more ways to start a round than this, the programs would hardly be used twice.
+const MAX_STARTS: usize = 2000;
+
 pub(crate) fn draft(spec: &Spec, prepared: &Prepared, random: &mut Random) -> Option<Vec<u8>> {
     let steps = &spec.root().steps;
     let last = steps.iter().rposition(Step::reads)?;
@@ -135,7 +138,8 @@ impl Sampler<'_> {
                     at = *narrowed.entry((at, each, [new.low, new.high])).or_insert(count);
                     if at == count {
                         let mut ranges = old.clone();
-                        solver.assume(&mut ranges, each, new).then_some(())?;
+                        (count < MAX_STARTS && solver.assume(&mut ranges, each, new))
+                            .then_some(())?;
                         starts.push(Start { ranges, program: None });
                     }
                 }
