@@ -45,7 +45,7 @@ impl<'a> Grading<'a> {
     }
 
     pub(crate) fn distinct_sources(&self) -> usize {
-        self.list.sources.iter().map(|source| source.file.sha256).collect::<HashSet<_>>().len()
+        self.list.sources.iter().map(|source| source.sha256()).collect::<HashSet<_>>().len()
     }
 
     pub(crate) fn whole(&self) -> Result<Results> {
@@ -53,10 +53,9 @@ impl<'a> Grading<'a> {
     }
 
     pub(crate) fn shard(&self, shard: Shard) -> Result<Results> {
-        let all =
-            self.list.sources.iter().map(|source| (source.file.sha256, &*source.language.name));
+        let all = self.list.sources.iter().map(|source| (source.sha256(), &*source.language.name));
         let share = shard.deal(all);
-        let own = self.list.sources.iter().filter(|source| share.contains(&source.file.sha256));
+        let own = self.list.sources.iter().filter(|source| share.contains(&source.sha256()));
         self.judge(own.collect(), Some(shard))
     }
 
@@ -74,7 +73,7 @@ impl<'a> Grading<'a> {
         }
         let doubted = results.submissions.iter().filter(|it| it.is_doubtful());
         let doubted: HashSet<_> = doubted.map(|submission| submission.sha256).collect();
-        let again = self.list.sources.iter().filter(|source| doubted.contains(&source.file.sha256));
+        let again = self.list.sources.iter().filter(|source| doubted.contains(&source.sha256()));
         let again = self.judge(again.collect(), None)?;
         results.submissions.retain(|submission| !doubted.contains(&submission.sha256));
         results.absorb(again.submissions, again.runs);
@@ -86,7 +85,7 @@ impl<'a> Grading<'a> {
     fn judge(&self, sources: Vec<&SubmissionFile<'_>>, shard: Option<Shard>) -> Result<Results> {
         if self.list.terms.is_some() {
             // What another machine found must be here too, as it was.
-            sources.iter().try_for_each(|source| source.file.open().map(drop))?;
+            sources.iter().try_for_each(|source| source.ensure_unchanged())?;
         }
         // A shard is one machine among several anyway.
         let (submissions, runs) =

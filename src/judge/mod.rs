@@ -16,6 +16,7 @@ mod stderr_excerpt;
 pub(crate) mod store;
 mod submission_judge;
 mod submission_list;
+mod submission_parts;
 pub(crate) mod submissions;
 pub(crate) mod suite;
 pub(crate) mod terms;

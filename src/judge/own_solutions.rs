@@ -9,7 +9,7 @@ use crate::files;
 use crate::problem::{OnDisk, Problem};
 use crate::roles;
 use crate::run::{Language, Languages, Source, tokens};
-use crate::run::{Syntax, is_includable};
+use crate::run::{Outline, Syntax, is_includable};
 
 /// The files of `folder`, which is the problem's `solutions/`, in natural order and without helpers.
 ///
@@ -31,9 +31,7 @@ pub(crate) fn own_solutions(
         let is_used = path.canonicalize().is_ok_and(|real| used.contains(&real));
         let is_helper = match languages.identify(&path, &files::read(&path)?).map(Language::syntax)
         {
-            Ok(syntax) if is_used && tokens::knows(syntax) => {
-                !is_program(&roles::gather(&path, folder.root())?, syntax)
-            }
+            Ok(syntax) if is_used => !is_program(&roles::gather(&path, folder.root())?, syntax),
             Ok(_) => false,
             Err(_) => is_used || is_includable(&path),
         };
@@ -44,7 +42,10 @@ pub(crate) fn own_solutions(
     Ok(solutions)
 }
 
-fn is_program(sources: &Source, syntax: Syntax) -> bool {
+pub(super) fn is_program(sources: &Source, syntax: Syntax) -> bool {
+    if !tokens::knows(syntax) {
+        return Outline::of(sources.main.name.as_ref(), &sources.main.text).is_program;
+    }
     let texts: Vec<_> = sources.files().map(|file| String::from_utf8_lossy(&file.text)).collect();
     if syntax == Syntax::Python {
         return runs_as_script(&texts);

@@ -16,7 +16,7 @@ use super::suite::{Suite, Test};
 use crate::cache::Memo;
 use crate::diagnostic::stored_path;
 use crate::roles::source_with_companions;
-use crate::run::{Build, Builder, Context, Languages, Source};
+use crate::run::{Build, Builder, Context, Languages};
 use crate::workers::Workers;
 
 const MEMO_KIND: &str = "runs-2";
@@ -84,12 +84,10 @@ impl SubmissionJudge<'_> {
         let program_of = sources.iter().map(|source| {
             // What a solution includes depends on where it lies.
             let place = own_solution(suite, source);
-            *numbers.entry((&source.language.name, source.file.sha256, place)).or_insert_with(
-                || {
-                    programs.push(source);
-                    programs.len() - 1
-                },
-            )
+            *numbers.entry((&source.language.name, source.sha256(), place)).or_insert_with(|| {
+                programs.push(source);
+                programs.len() - 1
+            })
         });
         let program_of: Vec<_> = program_of.collect();
         let judge = SubmissionJudge {
@@ -119,7 +117,7 @@ impl SubmissionJudge<'_> {
         let Setup { suite, languages, context, all_cases } = self.setup;
         let source = match own_solution(suite, file) {
             Some((path, home)) => source_with_companions(&path, &home, languages)?,
-            None => Source::new(file.language, file.file.read()?),
+            None => file.source()?,
         };
         let memo: Memo<Remembered> = context.memo(MEMO_KIND, self.builder.key(&source)?);
         let (tests, allowed) = (&suite.tests, self.judge.allowed(file.language));
@@ -199,7 +197,7 @@ impl SubmissionJudge<'_> {
         Submission {
             path: stored_path(&source.file.path),
             language: source.language.name.clone(),
-            sha256: source.file.sha256,
+            sha256: source.sha256(),
             host: host().into(),
             verdict,
             score,

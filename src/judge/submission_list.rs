@@ -1,5 +1,6 @@
 //! The submissions as one machine found them, so that each of the others reads only its share.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -28,6 +29,9 @@ pub(super) struct SubmissionList<'a> {
 struct Stored {
     terms: Terms,
     sources: Vec<(Pinned, String)>,
+    /// By the number of their source.
+    #[serde(default)]
+    parts: BTreeMap<String, Vec<Pinned>>,
     skipped: Vec<Skipped>,
     places: Vec<std::ffi::OsString>,
 }
@@ -42,7 +46,8 @@ impl<'a> SubmissionList<'a> {
         let real = |path: &PathBuf| path.canonicalize().ok();
         let roots: std::collections::HashSet<_> = paths.iter().filter_map(real).collect();
         // A link may lead out of its folder.
-        let files = sources.iter().filter_map(|source| real(&source.file.path));
+        let files = sources.iter().flat_map(|source| source.parts.iter().chain([&source.file]));
+        let files = files.filter_map(|file| real(&file.path));
         let linked = files.filter(|file| !file.ancestors().any(|folder| roots.contains(folder)));
         let places = paths.iter().cloned().chain(linked).collect();
         Ok(Self { sources, skipped, places, terms: None })
@@ -53,14 +58,15 @@ impl<'a> SubmissionList<'a> {
             versioned::load(path, FORMAT, "a list of submissions")?.with_context(|| {
                 format!("expected a list of submissions in {}, found none", shown(path))
             })?;
-        let source = |(file, name): (Pinned, String)| {
+        let source = |(number, (file, name)): (usize, (Pinned, String))| {
+            let parts = stored.parts.get(&number.to_string()).cloned().unwrap_or_default();
             let language = languages.iter().find(|language| language.name == name);
             let language =
                 language.with_context(|| format!("this machine has no language {name:?}"))?;
-            Ok(SubmissionFile { file, language })
+            Ok(SubmissionFile { file, parts, language })
         };
         Ok(Self {
-            sources: stored.sources.into_iter().map(source).collect::<Result<_>>()?,
+            sources: stored.sources.into_iter().enumerate().map(source).collect::<Result<_>>()?,
             skipped: stored.skipped,
             places: stored.places.into_iter().map(Into::into).collect(),
             terms: Some(stored.terms),
@@ -70,7 +76,9 @@ impl<'a> SubmissionList<'a> {
     pub(super) fn save(&self, path: &Path, terms: &Terms) -> Result<()> {
         let source =
             |source: &SubmissionFile<'_>| (source.file.clone(), source.language.name.clone());
+        let several = self.sources.iter().enumerate().filter(|(_, it)| !it.parts.is_empty());
         let body = Stored {
+            parts: several.map(|(number, it)| (number.to_string(), it.parts.clone())).collect(),
             terms: terms.clone(),
             sources: self.sources.iter().map(source).collect(),
             skipped: self.skipped.clone(),

@@ -29,8 +29,8 @@ impl Terms {
                 test.answer.sha256.as_ref(),
             ])
         });
-        let files = sources.iter().map(|SubmissionFile { file, .. }| {
-            Digest::of_parts([stored_path(&file.path).as_bytes(), file.sha256.as_ref()])
+        let files = sources.iter().map(|source| {
+            Digest::of_parts([stored_path(&source.file.path).as_bytes(), source.sha256().as_ref()])
         });
         let languages: BTreeMap<_, _> =
             sources.iter().map(|source| (&source.language.name, source.language)).collect();

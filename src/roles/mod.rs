@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 pub(crate) use checker::{Checker, Comparison};
-pub(crate) use companions::{companions, gather, source_with_companions};
+pub(crate) use companions::{absolute, companions, gather, gather_among, source_with_companions};
 pub(crate) use expected::Expected;
 pub(crate) use generator::{Generator, Maker};
 pub(crate) use output_validator::{Judgement, OutputValidator};

@@ -25,8 +25,8 @@ pub(crate) use deadline::Deadline;
 pub(crate) use isolation::{Layer, isolation_layers};
 pub(crate) use job::{Ending, Job, Limits, Outcome, Pipes, Profile, Side, Streams};
 pub(crate) use languages::{
-    Language, Languages, ProblemAllowances, Source, SourceFile, Syntax, is_header, is_includable,
-    readable_for, tokens,
+    Language, Languages, Outline, ProblemAllowances, Source, SourceFile, Syntax, is_header,
+    is_includable, readable_for, tokens,
 };
 pub(crate) use runner::Runner;
 pub(crate) use scratch::Scratch;

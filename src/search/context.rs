@@ -40,6 +40,8 @@ pub(super) struct SearchContext<'a> {
     pub(super) refusals: RefusalLog,
     pub(super) served: ServedAnswers,
     secrets: Vec<PathBuf>,
+    /// The other files of the submissions that have several.
+    pub(super) parts: std::sync::OnceLock<std::collections::HashSet<PathBuf>>,
 }
 
 /// A program under test.
@@ -80,6 +82,7 @@ impl<'a> SearchContext<'a> {
             languages: problem.languages()?,
             rules: Suite::without_tests(problem),
             folder,
+            parts: Default::default(),
             candidates: AtomicU64::new(0),
             log: ReferenceLog::default(),
             refusals: RefusalLog::default(),

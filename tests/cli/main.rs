@@ -36,6 +36,7 @@ mod roles;
 mod scoring;
 mod scratch;
 mod served;
+mod several_files;
 mod shards;
 mod show;
 mod slurm;

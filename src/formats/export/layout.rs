@@ -78,6 +78,11 @@ impl Bundle {
                     self.add(format!("{stem}/{}", module.name), module.text.clone());
                 }
             }
+            Syntax::Java | Syntax::Plain if !program.companions.is_empty() => {
+                program
+                    .files()
+                    .for_each(|it| self.add(format!("{stem}/{}", it.name), it.text.clone()));
+            }
             // Java ties a class to the name of its file.
             Syntax::Java | Syntax::Plain if !path.ends_with(&format!("/{}", main.name)) => {
                 self.add(format!("{stem}/{}", portable(&main.name)), main.text.clone());

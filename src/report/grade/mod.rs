@@ -53,7 +53,19 @@ fn headline(submission: &Submission) -> String {
         submission.verdict == Verdict::Ce
             && ["error:", "error[", "Error:"].iter().any(|mark| line.contains(mark))
     };
-    safe(lines.clone().find(is_error).or_else(|| lines.next()).unwrap_or_default())
+    // A linker's own error says only that it failed, and an earlier line names the symbol.
+    let marks = ["undefined reference to", "undefined symbol", "multiple definition of"];
+    let symbol = lines.clone().filter(|_| submission.verdict == Verdict::Ce).find_map(|line| {
+        let apple = || line.strip_suffix(", referenced from:").map(|_| line);
+        let gnu = marks.iter().find_map(|mark| line[line.find(mark)?..].split(';').next());
+        gnu.or_else(apple)
+    });
+    safe(
+        symbol
+            .or_else(|| lines.clone().find(is_error))
+            .or_else(|| lines.next())
+            .unwrap_or_default(),
+    )
 }
 
 /// A score to two decimals at most.

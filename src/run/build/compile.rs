@@ -8,7 +8,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use memchr::memmem;
 
 use super::program::{Program, without_folder};
 use super::store::Record;
@@ -74,6 +73,15 @@ impl Builder {
             return built();
         }
         let mut job = program.compile_job(attempt.dialect, program.source_name(), LIMITS);
+        if let Some(at) = job.command.iter().position(|word| word == program.source_name()) {
+            // No name may pass for an option.
+            let units =
+                source.units().map(|unit| match unit.name.starts_with(char::is_alphanumeric) {
+                    true => OsString::from(&unit.name),
+                    false => format!("./{}", unit.name).into(),
+                });
+            job.command.splice(at + 1..at + 1, units);
+        }
         job.command.extend(attempt.flags.iter().map(OsString::from));
         if let Some(object) = attempt.server {
             files::write(&scratch.path().join(server::OBJECT), object)?;
@@ -93,7 +101,7 @@ impl Builder {
         };
         // A compiler quotes the source, which may hold any words.
         let is_fault = |sign: &&&str| {
-            printed.contains(**sign) && memmem::find(&source.main.text, sign.as_bytes()).is_none()
+            printed.contains(**sign) && !source.files().any(|file| file.mentions(sign))
         };
         if ending != Ending::Exited(0)
             && let Some(limit) = inherited::suspect(LIMITS, ending)

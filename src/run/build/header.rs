@@ -8,7 +8,6 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
-use memchr::memmem;
 
 use super::compile::LIMITS;
 use super::store::Record;
@@ -30,7 +29,7 @@ impl Header {
     /// The folder to put on the include path, if the source can gain by it.
     pub(super) fn folder(&self, builder: &Builder, source: &Source<&Language>) -> Option<PathBuf> {
         let name = source.language.commands.precompiled_header.as_ref()?;
-        memmem::find(&source.main.text, name.as_bytes())?;
+        source.files().find(|file| file.mentions(name))?;
         let identity = source.language.toolchain().ok()?.identity;
         let key = Digest::of_parts([b"header", identity.as_ref()]);
         let found = self.found.get_or_init(|| match builder.load(key)? {

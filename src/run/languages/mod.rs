@@ -2,6 +2,7 @@
 
 mod allowances;
 mod java;
+mod outline;
 mod source;
 mod table;
 mod template;
@@ -19,6 +20,7 @@ use crate::files;
 use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
+pub(crate) use outline::Outline;
 pub(crate) use source::{Source, SourceFile, is_header, is_includable};
 pub(super) use table::Commands;
 use table::Entries;

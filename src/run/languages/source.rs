@@ -11,7 +11,7 @@ use super::table::Syntax;
 use super::{Language, Library, Toolchain, Values, java};
 use crate::files::text::with_lf;
 
-/// A program's files, for one flat folder.
+/// A program's files, for one folder.
 ///
 /// `L` is its language: the family that its extension tells, as a package holds it, or an entry of
 /// the table, once it is to be compiled here.
@@ -20,7 +20,8 @@ pub(crate) struct Source<L = Syntax> {
     pub(crate) language: L,
     /// The entry. Its name plays no part in a build, so identical sources are one program.
     pub(crate) main: SourceFile,
-    /// Headers, modules and data, under the names by which the sources ask for them.
+    /// Headers, modules and data, under the relative paths by which the sources ask for them.
+    /// Sources among them that nothing includes are compiled and linked with the entry.
     pub(crate) companions: Vec<SourceFile>,
     /// Whether it is a setter's program, which may use the libraries that the user has installed.
     pub(crate) is_own: bool,
@@ -49,12 +50,8 @@ impl Source {
         Source { language, main: self.main, companions: self.companions, is_own: self.is_own }
     }
 
-    /// The main file, and then the others.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        [&self.main].into_iter().chain(&self.companions)
-    }
-
-    /// A C or C++ program as one text, with each header in the place of its first `#include`.
+    /// A C or C++ program as one text: each header in the place of its first `#include`, and the
+    /// other translation units at the end.
     pub(crate) fn with_headers_inside(&self) -> Vec<u8> {
         fn expand(file: &SourceFile, waiting: &mut [(String, Option<&SourceFile>)]) -> Vec<u8> {
             let mut text = Vec::new();
@@ -75,12 +72,41 @@ impl Source {
         let headers = self.companions.iter();
         let mut waiting: Vec<_> =
             headers.map(|header| (format!("#include \"{}\"", header.name), Some(header))).collect();
-        expand(&self.main, &mut waiting)
+        let units = self.companions.iter().filter(|it| it.is_c_family() && !self.includes(it));
+        [&self.main].into_iter().chain(units).flat_map(|file| expand(file, &mut waiting)).collect()
+    }
+}
+
+impl<L> Source<L> {
+    /// The main file, and then the others.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        [&self.main].into_iter().chain(&self.companions)
+    }
+
+    /// Whether an `#include` in any of its files names this one.
+    fn includes(&self, file: &SourceFile) -> bool {
+        let lines = self.files().flat_map(|file| file.text.split(|&byte| byte == b'\n'));
+        let mut names = lines.filter_map(|line| {
+            let rest = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start();
+            rest.strip_prefix(b"include")?.split(|byte| b"\"<>".contains(byte)).nth(1)
+        });
+        names.any(|name| name.strip_prefix(b"./").unwrap_or(name) == file.name.as_bytes())
     }
 }
 
 impl<'a> Source<&'a Language> {
-    /// A submission, which is one file.
+    /// The companions that the compiler is given along with the entry.
+    pub(in crate::run) fn units(&self) -> impl Iterator<Item = &SourceFile> {
+        let language = self.language;
+        self.companions.iter().filter(move |file| {
+            let is_source =
+                language.extensions.iter().any(|it| it.eq_ignore_ascii_case(file.extension()))
+                    || language.syntax() == Syntax::Cpp && file.is_c_family();
+            language.commands.links && is_source && !self.includes(file)
+        })
+    }
+
+    /// A submission of one file.
     pub(crate) fn new(language: &'a Language, bytes: impl AsRef<[u8]>) -> Self {
         let text = compilable(language.syntax(), bytes.as_ref());
         let main = SourceFile { name: String::new(), text };
@@ -100,7 +126,11 @@ impl<'a> Source<&'a Language> {
             Syntax::Plain | Syntax::C | Syntax::Cpp | Syntax::Python => java::JavaNames::default(),
         };
         let values = toolchain.values.clone().with("name", file).with("class", class);
-        let source = values.word(&commands.source);
+        let mut source = values.word(&commands.source);
+        // A companion is asked for by its name, and the entry is not.
+        while self.companions.iter().any(|file| source.eq_ignore_ascii_case(&file.name)) {
+            source = ["entry_".into(), source].into_iter().collect();
+        }
         values.with("source", source)
     }
 }

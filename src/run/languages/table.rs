@@ -29,6 +29,8 @@ pub(in crate::run) struct Commands {
     pub(in crate::run) syntax: Syntax,
     pub(super) source: Template,
     pub(in crate::run) compile: Vec<Template>,
+    /// Whether the compiler is given every source, and not only the entry.
+    pub(super) links: bool,
     /// Never empty.
     pub(in crate::run) dialects: Vec<String>,
     pub(in crate::run) optional_flags: Vec<String>,
@@ -117,6 +119,7 @@ entry! {
     syntax: Syntax,
     source: Template,
     compile: Vec<Template>,
+    links: bool,
     dialects: Vec<String>,
     optional_flags: Vec<String>,
     precompiled_header: String,
@@ -225,13 +228,15 @@ impl LanguageEntry {
         let usual_syntax =
             || extensions.iter().map(|it| Syntax::of_extension(it)).find(|&it| it != Syntax::Plain);
         let dialects = self.dialects.filter(|dialects| !dialects.is_empty());
+        let syntax = self.syntax.or_else(usual_syntax).unwrap_or_default();
         let commands = Commands {
+            links: self.links.unwrap_or(matches!(syntax, Syntax::C | Syntax::Cpp | Syntax::Java)),
             tools: self.tools.unwrap_or_default(),
             locate: self.locate.filter(|locate| !locate.command.is_empty()),
             version: self.version,
             readable: self.readable.unwrap_or_default(),
             user_library: self.user_library.filter(|library| !library.command.is_empty()),
-            syntax: self.syntax.or_else(usual_syntax).unwrap_or_default(),
+            syntax,
             source: self.source.unwrap_or_else(|| Template::literal(usual_source())),
             compile: self.compile.unwrap_or_default(),
             dialects: dialects.unwrap_or_else(|| vec![String::new()]),

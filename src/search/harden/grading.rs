@@ -1,16 +1,16 @@
 //! Grades programs on the dataset within a budget that slow ones cannot take from the others.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use crate::diagnostic::{shown, stored_path};
-use crate::files;
+
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::results::{Submission, Verdict};
 use crate::judge::suite::Suite;
-use crate::roles::Expected;
+use crate::roles::{Expected, gather_among};
 use crate::run::{Language, Source};
 use crate::search::Budget;
 use crate::search::context::SearchContext;
@@ -32,8 +32,13 @@ pub(super) fn graded_source<'a>(
     let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
     Ok(match real {
         Some((file, folder)) if file.starts_with(&folder) => source,
-        _ => Source::new(source.language, files::read(path)?),
+        _ => with_parts(search, path)?.0.in_language(source.language),
     })
+}
+
+/// A submission, and the paths of its other files.
+fn with_parts(search: &SearchContext<'_>, path: &Path) -> Result<(Source, Vec<PathBuf>)> {
+    gather_among(path, search.parts.get().unwrap_or(&HashSet::new()))
 }
 
 /// The results of those `paths` for which there was time, in their order.
@@ -64,7 +69,11 @@ pub(super) fn grade<'a>(
                 drop(workers.map("compiling", batch, build)?);
             }
             search.allot(budget, least_share.max(1.0 / count as f64));
-            let results = search.in_time(Grading::new(setup, batch).and_then(|it| it.whole()))?;
+            let mut files = batch.to_vec();
+            for path in batch {
+                files.extend(with_parts(search, path)?.1);
+            }
+            let results = search.in_time(Grading::new(setup, &files).and_then(|it| it.whole()))?;
             for result in results.into_iter().flat_map(|results| results.submissions) {
                 match result.verdict {
                     Verdict::Je if search.is_out_of_time() => {}

@@ -45,8 +45,11 @@ impl Suspects {
         let solutions = search.problem.on_disk(Expected::ROOT)?;
         let mut paths = Vec::new();
         if !given.is_empty() {
-            let (sources, skipped) =
+            let (sources, mut skipped) =
                 submissions::find(given, &search.languages, &search.context.workers)?;
+            let parts = sources.iter().flat_map(|source| &source.parts);
+            let parts = search.parts.get_or_init(|| parts.map(|part| part.path.clone()).collect());
+            skipped.retain(|file| !parts.contains(&crate::roles::absolute(file.path.as_ref())));
             paths.extend(sources.into_iter().map(|source| source.file.path));
             report.warnings.extend(skipped.first().map(|first| {
                 let files = counted(skipped.len(), "file");
