@@ -11,6 +11,7 @@ mod floats;
 mod promises;
 mod reproducible;
 pub(crate) mod results;
+mod sanitizers;
 mod solutions;
 mod time_limit;
 mod validators;
@@ -47,6 +48,7 @@ pub(crate) fn audit(problem: &Problem, only: &[String]) -> Result<Audit> {
             (answers::NAME, Some(suite)) => answers::check(problem, suite, &mut measured)?,
             (bounds::NAME, Some(suite)) => bounds::check(problem, suite, &mut measured)?,
             (checker::NAME, Some(suite)) => checker::check(problem, suite)?,
+            (sanitizers::NAME, Some(suite)) => sanitizers::check(problem, suite)?,
             (coverage::NAME, Some(suite)) => coverage::check(problem, suite)?,
             (_, Some(suite)) => {
                 let solutions = match &judged {

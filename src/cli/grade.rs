@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// Go on after a submission's first failing case
     #[arg(long)]
     all_cases: bool,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers, under wider limits
+    #[arg(long)]
+    sanitize: bool,
     /// Store the results here, for a later --baseline or merge
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     results: Option<PathBuf>,
@@ -118,6 +121,9 @@ impl Arguments {
             Origin::Pairs(_) => context.languages(&ProblemAllowances::default())?,
         };
         self.rules.language.iter().try_for_each(|name| languages.prefer(name))?;
+        if self.sanitize {
+            languages.sanitize();
+        }
         let before = self.reports.baseline()?;
         let suite = match &origin {
             Origin::Problem(problem, tests) => Suite::of_problem(problem, tests.as_deref()),
@@ -182,8 +188,12 @@ impl Arguments {
         options.extend(protocol.map(|protocol| option("protocol", &protocol.name())));
         options.extend(language.iter().map(|name| option("language", name)));
         options.extend(context.languages_file.iter().map(|file| option("languages-file", file)));
-        let flags =
-            [("--all-cases", self.all_cases), ("--no-isolation", !context.isolate), ("--", true)];
+        let flags = [
+            ("--all-cases", self.all_cases),
+            ("--sanitize", self.sanitize),
+            ("--no-isolation", !context.isolate),
+            ("--", true),
+        ];
         options
             .extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.into()));
         options.extend([&self.problem].into_iter().chain(&self.submissions).map(Into::into));

@@ -15,7 +15,9 @@ impl StderrExcerpt {
 
     /// `what` and the likely cause on one line, and then the text.
     pub(super) fn after(&self, what: &str) -> String {
-        let Some(cause) = self.statements().next_back() else { return what.into() };
+        let cause =
+            crate::run::sanitizer_summary(&self.0).or_else(|| self.statements().next_back());
+        let Some(cause) = cause else { return what.into() };
         let (text, cause) = (self.0.trim(), &cause[..cause.floor_char_boundary(KEPT_BYTES / 2)]);
         if text == cause {
             return format!("{what}: {cause}");

@@ -15,6 +15,7 @@ use super::stored_recipe::{self, StoredRecipe};
 use super::{Problem, groups};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::pairs::{self, Pair};
+use crate::roles::Redirect;
 use crate::text_file::TextFile;
 
 const MAX_CASES: usize = 100_000;
@@ -242,6 +243,17 @@ impl<'a> Planner<'a> {
                 continue;
             }
             let generator = Arc::new(self.problem.generator(Some(group), recipe)?);
+            if let Some(redirect) = Redirect::of(&generator.recipe) {
+                // All files of a run share its seed, whichever of them a recipe names.
+                let run = redirect.recipe(generator.recipe.generator(), None)?;
+                for seed in (0..count).map(|repeat| run.seed(self.run_seed, repeat)) {
+                    for recipe in generator.recipes_of_files(&redirect, seed)? {
+                        let generator = self.problem.generator(Some(group), recipe)?.into();
+                        sources.push(CaseSource::Generated { generator, seed, is_optional: false });
+                    }
+                }
+                continue;
+            }
             let seeds = (0..count).map(|repeat| generator.recipe.seed(self.run_seed, repeat));
             sources.extend(seeds.map(|seed| CaseSource::Generated {
                 generator: generator.clone(),

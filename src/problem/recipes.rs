@@ -9,17 +9,20 @@ use caseforge_generators::{Recipe, Request};
 use super::{Problem, no_spec};
 use crate::diagnostic::suggestion;
 use crate::files::Digest;
-use crate::roles::{Generator, Maker, Tool};
+use crate::roles::{Generator, Maker, Redirect, Tool};
 use crate::workers::locked;
 
 /// The generator that follows `input.spec`.
 pub(crate) const SPEC_GENERATOR: &str = "spec";
 
+/// A generator's path, and the data files that its arguments name.
+type WithFiles = (String, Vec<String>);
+
 /// What one command has learnt of its generators.
 #[derive(Default)]
 pub(super) struct Tools {
     /// Each outside generator is loaded once, whatever the number of its recipes.
-    loaded: Mutex<HashMap<String, Arc<Tool>>>,
+    loaded: Mutex<HashMap<WithFiles, Arc<Tool>>>,
     /// The large inputs that choosing a default plan has made, by their spec and recipe.
     pub(super) made: Mutex<HashMap<(Digest, Recipe), Vec<u8>>>,
     /// What each default plan had to drop, by its group.
@@ -32,10 +35,12 @@ impl Problem {
         let name = recipe.generator();
         if name.contains(['/', '.']) {
             let mut tools = locked(&self.generator_tools.loaded);
-            if !tools.contains_key(name) {
-                tools.insert(name.into(), self.toolbox.tool(name)?);
+            let arguments = Redirect::of(&recipe).map_or(recipe.arguments(), |it| it.command);
+            let key = (name.to_owned(), self.toolbox.named_files(name, arguments));
+            if !tools.contains_key(&key) {
+                tools.insert(key.clone(), self.toolbox.tool_with(name, key.1.clone())?);
             }
-            let maker = Maker::Outside(tools[name].clone());
+            let maker = Maker::Outside(tools[&key].clone());
             return Ok(Generator { recipe, maker });
         }
         let family = self.families.iter().find(|family| family.name == name);

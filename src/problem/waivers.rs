@@ -16,6 +16,7 @@ pub(crate) const CHECKS: &[&str] = &[
     "bounds",
     "checker",
     "solutions",
+    "sanitizers",
     "coverage",
     "floats",
     "time-limit",

@@ -3,6 +3,7 @@
 //! Each is native or an outside program, and no caller can tell which. All take and give bytes in
 //! memory, and each has a key that covers what its results depend on.
 
+mod batch;
 mod call;
 mod checker;
 mod companions;
@@ -23,8 +24,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+pub(crate) use batch::Redirect;
 pub(crate) use checker::{Checker, Comparison};
-pub(crate) use companions::{absolute, companions, gather, gather_among, source_with_companions};
+pub(crate) use companions::{
+    absolute, companions, gather, gather_among, gather_with_data, source_with_companions,
+};
 pub(crate) use expected::Expected;
 pub(crate) use generator::{Generator, Maker};
 pub(crate) use output_validator::{Judgement, OutputValidator};

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::call::Call;
-use super::companions::{gather, identified};
+use super::companions::{gather_with_data, identified};
 use super::ctd_interpreter;
 use super::once::Once;
 use crate::diagnostic::{Diagnostic, shown};
@@ -36,7 +36,9 @@ pub(crate) struct Toolbox {
 
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
-    toolbox: Arc<Toolbox>,
+    pub(super) toolbox: Arc<Toolbox>,
+    /// The data files that it is given as arguments.
+    named_files: Vec<String>,
     pub(super) known: Known,
 }
 
@@ -51,6 +53,8 @@ pub(super) struct Known {
     interpreter: Once<(PathBuf, Vec<PathBuf>)>,
     /// For a generator: whether it has been run in two different seconds.
     pub(super) clock_tried: AtomicBool,
+    /// For a generator that writes its cases.
+    pub(super) batches: super::batch::Batches,
     /// What has been looked for in its source, which with testlib.h is long.
     mentions: Mutex<HashMap<&'static str, bool>>,
 }
@@ -70,11 +74,27 @@ impl Toolbox {
 
     /// The program at `path`, which is relative to the problem's folder.
     pub(crate) fn tool(self: &Arc<Self>, path: &str) -> Result<Arc<Tool>> {
+        self.tool_with(path, Vec::new())
+    }
+
+    /// Those `arguments` that name a file beside the program at `path`, or in the problem.
+    pub(crate) fn named_files(&self, path: &str, arguments: &[String]) -> Vec<String> {
+        let folders = [self.root.join(path).with_file_name(""), self.root.clone()];
+        let is_file = |word: &&String| folders.iter().any(|folder| folder.join(word).is_file());
+        arguments.iter().filter(is_file).cloned().collect()
+    }
+
+    /// The same as [`Self::tool`], with some [`Self::named_files`].
+    pub(crate) fn tool_with(
+        self: &Arc<Self>,
+        path: &str,
+        named_files: Vec<String>,
+    ) -> Result<Arc<Tool>> {
         let path = self.root.join(path);
         if !path.is_file() {
             bail!("expected a program at {}, found no such file", shown(&path));
         }
-        Ok(Arc::new(Tool { path, toolbox: self.clone(), known: Known::default() }))
+        Ok(Arc::new(Tool { path, toolbox: self.clone(), named_files, known: Known::default() }))
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
@@ -105,7 +125,9 @@ impl Tool {
     pub(super) fn mentions(&self, text: &'static str) -> Result<bool> {
         let sources = self.sources()?;
         let mut known = locked(&self.known.mentions);
-        Ok(*known.entry(text).or_insert_with(|| sources.files().any(|file| file.mentions(text))))
+        Ok(*known.entry(text).or_insert_with(|| {
+            sources.files().any(|file| !sources.is_data(file) && file.mentions(text))
+        }))
     }
 
     /// The program, with what runs it and its limits.
@@ -123,7 +145,17 @@ impl Tool {
         let (program, runner, limits) = self.built()?;
         let scratch = runner.scratch()?;
         let job = program.job(scratch.path(), limits);
+        // They lie beside the program too, for one that goes by its own path.
+        for file in self.data()? {
+            let path = scratch.path().join(&file.name);
+            std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            std::fs::write(path, &file.text)?;
+        }
         Ok(Call { runner, program: Some(program), scratch, job })
+    }
+
+    pub(super) fn data(&self) -> Result<impl Iterator<Item = &crate::run::SourceFile>> {
+        Ok(self.sources()?.data())
     }
 
     /// A call of checktestdata on this file.
@@ -160,7 +192,9 @@ impl Tool {
     }
 
     fn sources(&self) -> Result<&Source> {
-        self.known.sources.get(&self.path, || gather(&self.path, &self.toolbox.root))
+        self.known
+            .sources
+            .get(&self.path, || gather_with_data(&self.path, &self.toolbox.root, &self.named_files))
     }
 
     fn source(&self) -> Result<Source<&Language>> {

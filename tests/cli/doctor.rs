@@ -19,14 +19,15 @@ fn language(json: &Value, name: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs gcc, g++, python3, pypy3, a JDK and rustc"]
+#[ignore = "needs gcc, g++, python3, pypy3, a JDK, rustc, go, kotlinc, mono and node"]
 fn every_built_in_language_is_ready() {
     let json = Run::of(&mut command(&Scratch::new(), "doctor --json"), "").exits(0).json();
-    for name in ["c", "cpp", "python", "pypy", "java", "rust"] {
+    for name in ["c", "cpp", "python", "pypy", "java", "rust", "go", "csharp", "javascript"] {
         let language = language(&json, name);
         assert_eq!(language["status"], "ready", "{language:#}");
         assert!(language["version"].as_str().unwrap().contains('.'));
     }
+    assert_eq!(language(&json, "kotlin")["status"], "ready");
     assert_eq!(language(&json, "cpp")["flags"][0], "-static");
     assert_eq!(json["isolation"]["active"], true);
 }

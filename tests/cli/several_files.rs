@@ -55,6 +55,15 @@ fn independent_files_stay_apart() {
 }
 
 #[test]
+fn two_solutions_without_main_are_not_one() {
+    let scratch = class(&[
+        ("a.c", "int ask(void); int solve(void) { return ask(); }"),
+        ("b.c", "int ask(void) { return 1; } int solve(void) { return ask(); }"),
+    ]);
+    assert_graded(&scratch, "", &["a.c CE", "b.c CE"]);
+}
+
+#[test]
 fn rust_modules() {
     let scratch = class(&[
         ("sum.rs", "mod math; fn main() { println!(\"{}\", math::deep::THREE); }"),

@@ -129,6 +129,8 @@ fn hydro_names(language: &str) -> Vec<String> {
         "python" => &["py", "py.py3"],
         "pypy" => &["py.pypy3"],
         "rust" => &["rs"],
+        "csharp" => &["cs"],
+        "javascript" => &["js"],
         "kotlin" => &["kt.jvm"],
         other => &[other],
     };

@@ -56,7 +56,8 @@ impl Gatherer<'_> {
             let top = own_folder.ancestors().nth(outlines[0].package_depth).unwrap_or(&own_folder);
             folders.extend(outlines.iter().flat_map(|it| &it.modules).map(|it| top.join(it)));
         }
-        let libraries: Vec<_> = folders.iter().flat_map(|folder| self.libraries(folder)).collect();
+        let mut libraries: Vec<_> =
+            folders.iter().flat_map(|folder| self.libraries(folder)).collect();
         if libraries.is_empty() {
             return;
         }
@@ -64,6 +65,8 @@ impl Gatherer<'_> {
         for outline in outlines() {
             needs.extend(outline.needs);
             defines.extend(outline.defines);
+            // One that defines the same is another solution, as those for a grader have no `main`.
+            libraries.retain(|(_, library)| library.globals.is_disjoint(&outline.globals));
         }
         needs.retain(|name| !defines.contains(name));
         needs.retain(|name| !self.is_submission() || STANDARD.split(' ').all(|it| it != name));

@@ -1,5 +1,6 @@
 //! Finds the headers, modules and other sources that a program takes from beside it.
 
+mod data;
 mod linked;
 mod python;
 
@@ -16,6 +17,20 @@ use crate::run::{Language, Languages, Source, SourceFile, Syntax, is_includable}
 /// is looked for beside the one that names it, and then in each folder up to `root`.
 pub(crate) fn gather(path: &Path, root: &Path) -> Result<Source> {
     Gatherer::new(path, Reach::Problem(root)).gather()
+}
+
+/// The same for a generator, validator, checker or interactor, which gets its data files too.
+pub(crate) fn gather_with_data(path: &Path, root: &Path, arguments: &[String]) -> Result<Source> {
+    let mut gatherer = Gatherer::new(path, Reach::Problem(root));
+    let mut source = gatherer.gather()?;
+    // A solution must do without, as it does when it is graded.
+    if !path.starts_with(root.join(super::Expected::ROOT)) {
+        gatherer.note_data(&source, root, arguments);
+    }
+    for (path, name) in gatherer.files.split_off(source.companions.len()) {
+        source.companions.push(SourceFile { name, text: files::read(&path)? });
+    }
+    Ok(source)
 }
 
 /// A submission with those of the `parts`, which are absolute, that it uses; and their paths.

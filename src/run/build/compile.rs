@@ -1,7 +1,7 @@
 //! One run of a compiler, and whose fault it is if that fails.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{Read, Seek};
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -13,7 +13,7 @@ use super::program::{Program, without_folder};
 use super::store::Record;
 use super::{Builder, Language, Source, server};
 use crate::files;
-use crate::run::{Ending, Job, Limits, Streams, inherited};
+use crate::run::{Ending, Job, Limits, Scratch, Streams, inherited};
 use crate::units::{Size, Time};
 
 pub(super) const LIMITS: Limits = Limits {
@@ -22,6 +22,9 @@ pub(super) const LIMITS: Limits = Limits {
     memory: 2 << 30,
     output: 512 << 20,
 };
+
+/// For a compiler's own files, which are no part of the program.
+const COMPILER_FOLDER: &str = ".compiler";
 
 /// The most bytes of a compiler's message that are kept.
 const LONGEST_MESSAGE: usize = 4096;
@@ -92,7 +95,23 @@ impl Builder {
             job.readable.push(headers.into());
         }
 
+        let (own_folder, facts) =
+            (scratch.path().join(COMPILER_FOLDER), self.findings(source.language)?);
+        fill(&own_folder, facts.compiler_files.get())
+            .context("cannot make the compiler's folder")?;
         let (ending, printed) = self.run_and_listen(&job)?;
+        // Only the trivial program's files are handed on, so that no submission reaches another.
+        let hello = source.language.commands.hello.as_deref().map(str::as_bytes);
+        if ending == Ending::Exited(0)
+            && hello == Some(&source.main.text)
+            && source.companions.is_empty()
+        {
+            let kept = self.runner.scratch()?;
+            fs::rename(&own_folder, kept.path().join(COMPILER_FOLDER))?;
+            facts.compiler_files.get_or_init(|| kept);
+        }
+        // What stays only takes room in the cache.
+        let _ = fs::remove_dir_all(own_folder);
         let printed = program.without_paths(&printed);
         let printed =
             attempt.headers.map_or(printed.clone(), |headers| without_folder(&printed, headers));
@@ -138,6 +157,22 @@ impl Builder {
         log.take(16 * LONGEST_MESSAGE as u64).read_to_end(&mut printed)?;
         Ok((outcome.ending, String::from_utf8_lossy(&printed).into()))
     }
+}
+
+/// Makes the compiler's folder, as a copy of the one that is `kept`.
+fn fill(folder: &Path, kept: Option<&Scratch>) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let Some(kept) = kept else { return Ok(()) };
+    for entry in walkdir::WalkDir::new(kept.path().join(COMPILER_FOLDER)) {
+        let entry = entry?;
+        let copy = folder.join(entry.relative_path());
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn capped(message: &str) -> String {

@@ -5,9 +5,13 @@ use crate::run::Ending;
 use crate::run::languages::Syntax;
 
 impl Program {
-    /// Whether Python or Java gave up on it. They then exit with 1, which is also a checker's "no",
+    /// Whether its runtime gave up on it. Most then exit with 1, which is also a checker's "no",
     /// or with 0 if the error was in a second thread.
     pub(crate) fn has_crashed(&self, ending: Ending, stderr: &str) -> bool {
+        if !self.commands.uncaught.is_empty() {
+            let has_sign = self.commands.uncaught.iter().any(|sign| stderr.contains(sign));
+            return has_sign && ending != Ending::Exited(0);
+        }
         let in_thread = stderr.split_once("Exception in thread ").map(|(_, report)| report);
         if ending != Ending::Exited(1) && (ending != Ending::Exited(0) || in_thread.is_none()) {
             return false;

@@ -43,6 +43,8 @@ struct Facts {
     /// Which dialects the compiler knows.
     dialects: Mutex<HashMap<String, bool>>,
     header: Header,
+    /// What the compiler left for itself when it built the trivial program.
+    compiler_files: OnceLock<super::Scratch>,
     /// The fork server's object file, if programs link with it.
     server: OnceLock<Vec<u8>>,
 }

@@ -3,6 +3,7 @@
 mod allowances;
 mod java;
 mod outline;
+mod sanitizers;
 mod source;
 mod table;
 mod template;
@@ -21,6 +22,7 @@ use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
 pub(crate) use outline::Outline;
+pub(crate) use sanitizers::sanitizer_summary;
 pub(crate) use source::{Source, SourceFile, is_header, is_includable};
 pub(super) use table::Commands;
 use table::Entries;

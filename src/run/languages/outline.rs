@@ -11,6 +11,8 @@ pub(crate) struct Outline {
     /// Whether it has an entry point. That is not worked out for Python.
     pub(crate) is_program: bool,
     pub(crate) defines: HashSet<String>,
+    /// Those of them that no second file of a program could define.
+    pub(crate) globals: HashSet<String>,
     /// Names that another file may have to define.
     pub(crate) needs: HashSet<String>,
     /// The modules that it names: Rust's `mod`, Java's `import`, a relative path in JavaScript.
@@ -58,7 +60,7 @@ fn is_name(word: &str) -> bool {
 /// Only a prototype or an `extern` is a need: a mere call may be one into the C library.
 fn of_c(words: &[&str]) -> Outline {
     let mut outline = Outline::default();
-    let (mut start, mut body) = (0, 0_usize);
+    let (mut start, mut body, mut scopes) = (0, 0_usize, 0_usize);
     for (at, &word) in words.iter().enumerate() {
         match word {
             "{" if body > 0 => body += 1,
@@ -76,6 +78,14 @@ fn of_c(words: &[&str]) -> Outline {
                 // The members of a namespace or a class are looked at, and statements are not.
                 let has_value = function.is_some() || head.len() < statement.len();
                 body = usize::from(word == "{" && has_value);
+                scopes = (scopes + usize::from(word == "{" && body == 0))
+                    .saturating_sub(usize::from(word == "}"));
+                let before = head.split(|&it| it == "(").next().unwrap_or_default();
+                let is_own = before.iter().any(|it| ["static", "inline", "template"].contains(it))
+                    || before.iter().rev().nth(1) == Some(&"::");
+                if body > 0 && scopes == 0 && !is_own {
+                    outline.globals.extend(function.filter(|name| is_name(name)).map(String::from));
+                }
                 if word == ";" && (function.is_some() || head.contains(&"extern")) {
                     outline.needs.extend(names);
                 } else if word == ";" || body > 0 {
@@ -98,7 +108,11 @@ fn by_keywords(words: &[&str], keywords: &[&str], deepest: usize) -> Outline {
             "}" | ")" => depth = depth.saturating_sub(1),
             _ if !is_name(word) => {}
             _ if !keywords.contains(&words[at - 1]) => drop(outline.needs.insert(word.into())),
-            _ if depth <= deepest => drop(outline.defines.insert(word.into())),
+            _ if depth <= deepest => {
+                // Go may have many of `init`.
+                outline.globals.extend((depth == 0 && word != "init").then(|| word.into()));
+                outline.defines.insert(word.into());
+            }
             _ => drop(locals.insert(word)),
         }
     }

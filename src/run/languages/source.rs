@@ -44,10 +44,22 @@ impl Source {
 
     /// Gives each file plain line ends, and UTF-8 unless it declares another encoding.
     pub(crate) fn in_language(mut self, language: &Language) -> Source<&Language> {
-        for file in [&mut self.main].into_iter().chain(&mut self.companions) {
+        let is_code: Vec<_> = self.files().map(|file| !self.is_data(file)).collect();
+        let files = [&mut self.main].into_iter().chain(&mut self.companions).zip(is_code);
+        for (file, _) in files.filter(|(_, is_code)| *is_code) {
             file.text = compilable(language.syntax(), &file.text);
         }
         Source { language, main: self.main, companions: self.companions, is_own: self.is_own }
+    }
+
+    /// Whether a file of it is neither a source nor a header, so that its bytes stay as they are.
+    pub(crate) fn is_data(&self, file: &SourceFile) -> bool {
+        let is_alike = file.extension().eq_ignore_ascii_case(self.main.extension());
+        !is_alike && !is_includable(&file.name) && file.syntax() == Syntax::Plain
+    }
+
+    pub(crate) fn data(&self) -> impl Iterator<Item = &SourceFile> {
+        self.companions.iter().filter(|file| self.is_data(file))
     }
 
     /// A C or C++ program as one text: each header in the place of its first `#include`, and the

@@ -23,7 +23,10 @@ const FORMAT: u32 = 1;
 pub(in crate::run) struct Commands {
     pub(super) tools: Vec<String>,
     pub(super) locate: Option<Locate>,
+    pub(super) runtime: Option<Locate>,
     pub(super) version: Option<Vec<Template>>,
+    pub(super) sanitize: Vec<Template>,
+    pub(in crate::run) uncaught: Vec<String>,
     pub(super) readable: Vec<Template>,
     pub(super) user_library: Option<UserLibrary>,
     pub(in crate::run) syntax: Syntax,
@@ -113,6 +116,10 @@ entry! {
     install: String,
     tools: Vec<String>,
     locate: Locate,
+    runtime: Locate,
+    replaceable: bool,
+    sanitize: Vec<Template>,
+    uncaught: Vec<String>,
     version: Vec<Template>,
     readable: Vec<Template>,
     user_library: UserLibrary,
@@ -162,7 +169,12 @@ impl Entries {
         for (name, entry) in entries.into_iter().rev() {
             let known = self.0.iter().position(|(known, _)| known == name.get_ref());
             let place = known.filter(|_| entry.extensions.is_none()).unwrap_or(0);
-            let entry = entry.over(known.map(|at| self.0.remove(at).1).unwrap_or_default());
+            // A whole entry that is older than the built-in language must not inherit its keys.
+            let is_kept = |earlier: &LanguageEntry| {
+                earlier.replaceable != Some(true) || entry.fault().is_some()
+            };
+            let earlier = known.map(|at| self.0.remove(at).1).filter(is_kept);
+            let entry = entry.over(earlier.unwrap_or_default());
             if let Some((expected, help)) = entry.fault() {
                 let message = format!("expected {expected} in the language {:?}", name.get_ref());
                 return Err(file.error(name.span(), message).help(help).into());
@@ -233,6 +245,9 @@ impl LanguageEntry {
             links: self.links.unwrap_or(matches!(syntax, Syntax::C | Syntax::Cpp | Syntax::Java)),
             tools: self.tools.unwrap_or_default(),
             locate: self.locate.filter(|locate| !locate.command.is_empty()),
+            runtime: self.runtime.filter(|locate| !locate.command.is_empty()),
+            sanitize: self.sanitize.unwrap_or_default(),
+            uncaught: self.uncaught.unwrap_or_default(),
             version: self.version,
             readable: self.readable.unwrap_or_default(),
             user_library: self.user_library.filter(|library| !library.command.is_empty()),

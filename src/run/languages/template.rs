@@ -6,8 +6,10 @@ use serde::Deserialize;
 
 use crate::diagnostic::suggestion;
 
-const PLACEHOLDERS: &[&str] =
-    &["tool", "bin", "source", "name", "class", "dialect", "program", "scratch", "heap_mib"];
+const PLACEHOLDERS: &[&str] = &[
+    "tool", "bin", "source", "name", "class", "dialect", "program", "scratch", "heap_mib",
+    "runtime",
+];
 
 /// One word. Whatever is put into it, it stays one word.
 #[derive(Clone, Debug, Deserialize)]

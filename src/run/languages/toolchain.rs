@@ -70,7 +70,12 @@ impl Toolchain {
             .and_then(|real| fs::metadata(&real).map(|metadata| (real, metadata)))
             .map_err(|error| format!("cannot read {}: {error}", shown(&program)))?;
         let bin = real.parent().unwrap_or(&real);
-        let values = Values::default().with("tool", &program).with("bin", bin);
+        let mut values = Values::default().with("tool", &program).with("bin", bin);
+        if let Some(locate) = &commands.runtime {
+            let (runtime, paths) = located(&program, locate)?;
+            values = values.with("runtime", runtime);
+            readable.extend(paths);
+        }
 
         readable
             .extend(values.words(&commands.readable).iter().flat_map(|it| matching(it.as_ref())));
@@ -101,7 +106,7 @@ impl Toolchain {
         let lines: Vec<_> =
             lines.filter(|it| !it.is_empty() && !it.contains("Picked up")).collect();
         let (size, modified) = (metadata.len(), metadata.mtime());
-        let identity = format!("{commands:?} {program:?} {real:?} {size} {modified} {lines:?}");
+        let identity = format!("{commands:?} {values:?} {real:?} {size} {modified} {lines:?}");
         let mut path = program.parent().unwrap_or(bin).as_os_str().to_owned();
         path.push(format!(":{SYSTEM_PATH}"));
         Ok(Self {

@@ -85,11 +85,15 @@ def original(text: str) -> bytes:
 
 class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, name: str, *_: object, **__: object) -> importlib.machinery.ModuleSpec | None:
-        return importlib.machinery.ModuleSpec(name, self) if name in SOURCES else None
+        path = name.replace(".", "/")
+        is_package = any(known.startswith(path + "/") for known in SOURCES)
+        is_ours = is_package or path in SOURCES
+        return importlib.machinery.ModuleSpec(name, self, is_package=is_package) if is_ours else None
 
     def exec_module(self, module: types.ModuleType) -> None:
-        module.__file__ = given[0]
-        source = original(SOURCES[module.__name__])
+        path = module.__name__.replace(".", "/") + ("/__init__" if hasattr(module, "__path__") else "")
+        module.__file__ = os.path.join(os.path.dirname(given[0]), path + ".py") if "/" in path else given[0]
+        source = original(SOURCES.get(path, ""))
         exec(compile(source, module.__name__, "exec", dont_inherit=True), vars(module))
 
 

@@ -7,6 +7,7 @@
 mod calls;
 mod compare;
 mod compiler;
+mod data;
 mod sources;
 mod strip;
 
@@ -157,6 +158,18 @@ impl Source {
 impl Adaptation<'_> {
     /// The program and its adapter as one file.
     pub(super) fn source(&self) -> Result<SourceFile> {
+        if let Some(file) = self.program.data().next() {
+            bail!(
+                "the {} {} reads {}, and this judge takes it as one file; put the data into its source",
+                self.role.name(),
+                self.program.main.name,
+                file.name
+            );
+        }
+        self.code()
+    }
+
+    fn code(&self) -> Result<SourceFile> {
         let (role, main) = (self.role.name(), &self.program.main);
         ensure!(
             !main.mentions(sources::CPP_START),
@@ -174,8 +187,14 @@ impl Adaptation<'_> {
 
     /// The files of a program's folder in a Kattis package.
     pub(super) fn folder(&self) -> Result<Vec<SourceFile>> {
+        let files = self.folder_of_code()?;
+        let has_data = self.program.data().next().is_some();
+        Ok(if has_data { data::with_data(files, self.program, self.role) } else { files })
+    }
+
+    fn folder_of_code(&self) -> Result<Vec<SourceFile>> {
         if self.program.takes_adapter() {
-            return Ok(vec![self.source()?]);
+            return Ok(vec![self.code()?]);
         }
         let speaks_kattis = self.role == Role::Validator || self.protocol == Some(Protocol::Kattis);
         match self.with_scripts() {

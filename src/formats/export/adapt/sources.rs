@@ -72,7 +72,8 @@ impl Adaptation<'_> {
             lines += &format!("{}: ({:?}, {arguments}, {answer}),\n", json!(key), call.max_points);
         }
         lines += "}\nSOURCES = {\n";
-        let modules = self.program.companions.iter().map(|file| (file.stem(), file));
+        let modules = self.program.companions.iter().filter(|file| !self.program.is_data(file));
+        let modules = modules.map(|file| (file.stem(), file));
         for (module, file) in [("__main__", &self.program.main)].into_iter().chain(modules) {
             lines += &format!("{}: {},\n", json!(module), python_string(&file.text));
         }
@@ -114,7 +115,14 @@ impl Adaptation<'_> {
         let run = include_str!("adapter.sh").replacen("# SETTINGS", &(lines + "    esac\n}"), 1);
         let build = format!("#!/bin/sh\ncd \"$(dirname \"$0\")\" && {compile}\n");
         let script = |name: &str, text: String| SourceFile { name: name.into(), text: text.into() };
-        Some(vec![source, script("build", build), script("run", run)])
+        let modules = self.program.companions.iter().filter(|file| !self.program.is_data(file));
+        let modules = modules.filter(|_| !main.is_c_family()).cloned();
+        Some(
+            [source, script("build", build), script("run", run)]
+                .into_iter()
+                .chain(modules)
+                .collect(),
+        )
     }
 }
 

@@ -121,7 +121,7 @@ fn grouped(problem: &Problem, suite: &Suite) -> Result<(Vec<Case>, Vec<TestGroup
 
 /// In the encoding and with the line ends in which it is compiled here.
 fn program(path: &Path, root: &Path, languages: &Languages) -> Result<Source> {
-    let source = roles::gather(path, root)?;
+    let source = roles::gather_with_data(path, root, &[])?;
     let Ok(language) = languages.identify(path, &source.main.text) else { return Ok(source) };
     let Source { main, companions, .. } = source.in_language(language);
     Ok(Source::own(main, companions))

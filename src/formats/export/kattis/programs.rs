@@ -149,7 +149,7 @@ impl Packer<'_> {
                 && (validator.takes_group || !told_group);
             if program.main.extension() == "ctd" {
                 self.layout.add(format!("{path}.ctd"), program.main.text.clone());
-            } else if fits && program.main.is_c_family() {
+            } else if fits && program.main.is_c_family() && program.data().next().is_none() {
                 // The judge would compile an included `.cpp` file a second time.
                 let name = portable(&program.main.name);
                 self.layout.add(format!("{path}/{name}"), program.with_headers_inside());

@@ -112,6 +112,8 @@ impl List {
         self.refuse(calls![SYS_kcmp, SYS_process_madvise, SYS_migrate_pages, SYS_move_pages], EPERM);
         // Slowing or starving the user's other processes.
         self.refuse(calls![SYS_setpriority, SYS_ioprio_set, SYS_sched_setattr], EPERM);
+        // Mono asks for the usual policy, and complains on standard output. It is told that it worked.
+        self.refuse_when(calls![SYS_sched_setscheduler], any_of(1, &[libc::SCHED_OTHER]), 0);
         self.refuse(calls![SYS_sched_setscheduler, SYS_sched_setparam], EPERM);
         let another = When::NoneOf(0, !0, vec![Operand::Number(0), Operand::OwnId]);
         self.refuse_when(calls![SYS_prlimit64, SYS_sched_setaffinity], another, EPERM);

@@ -10,7 +10,7 @@ use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, Scope,
 };
-use rustix::fs::{FileType, fstat};
+use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 
 use super::secrets::Secrets;
 use crate::run::errno::checked;
@@ -29,6 +29,9 @@ const SYSTEM: &[&str] = &[
     "/lib64",
     "/nix/store",
     "/gnu/store",
+    // Node.js does not start without them.
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/tls/openssl.cnf",
     "/dev/random",
     "/dev/urandom",
     "/dev/zero",
@@ -112,6 +115,24 @@ fn grant_stream(
         }
     }
     Ok(())
+}
+
+/// Sanitizers and some runtimes read these about themselves. Only the child can name its own.
+pub(super) fn grant_own_facts(rules: &OwnedFd) {
+    #[repr(C, packed)]
+    struct Rule {
+        access: u64,
+        file: i32,
+    }
+    const PATH_BENEATH: u32 = 1;
+    for path in [c"/proc/self/maps", c"/proc/self/environ", c"/proc/self/cmdline"] {
+        let Ok(file) = open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) else { continue };
+        let rule = Rule { access: AccessFs::ReadFile as u64, file: file.as_raw_fd() };
+        // SAFETY: the kernel reads the rule, which is live and laid out as it expects.
+        unsafe {
+            libc::syscall(libc::SYS_landlock_add_rule, rules.as_raw_fd(), PATH_BENEATH, &raw const rule, 0)
+        };
+    }
 }
 
 pub(super) fn enforce(rules: &OwnedFd) -> io::Result<()> {

@@ -54,6 +54,7 @@ impl Confinement {
             Profile::Compile => self.compile.clone(),
         };
         move || {
+            files::grant_own_facts(&rules);
             restrict(&rules)?;
             filter.install()
         }
