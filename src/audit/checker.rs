@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use anyhow::Result;
 use caseforge_validators::decode;
 
-use super::results::{Check, Rating};
-use super::{about_manifest, listed, smallest_first};
+use super::results::{Check, Measured, Rating};
+use super::{
+    about, about_manifest, given_outputs, interactor, listed, near_misses, smallest_first,
+};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::files;
 use crate::judge::suite::{Suite, Test};
@@ -52,18 +54,26 @@ const WRONG: [Offer; 6] = [
 ];
 
 /// The answer's shape with one word throughout, which gets past a check of the length.
-fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
+pub(super) fn each_token(answer: &[u8], word: &str) -> Vec<u8> {
     let text = String::from_utf8_lossy(answer);
     let line = |line: &str| vec![word; line.split_whitespace().count().max(1)].join(" ") + "\n";
     text.trim().split('\n').map(line).collect::<String>().into()
 }
 
-pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -> Result<Check> {
     let task = &problem.task;
-    if !problem.task.has_output() {
-        return Ok(Check::skipped(NAME, "an interactor is tried only by the solutions"));
-    }
     task.key()?;
+    if !task.has_output() {
+        let mut check = match task.interactor() {
+            Some(program) => interactor::check(problem, suite, program)?,
+            None => Check::skipped(NAME, "a solution has no single output"),
+        };
+        for file in problem.output_files()?.iter().take(1) {
+            let detail = about(problem, file, "it was not tried: a solution has no single output");
+            check.add(Rating::Warning, detail.help("put a program that prints it in solutions/"));
+        }
+        return Ok(check);
+    }
     let (all, mut answers) = (smallest_first(suite), HashSet::new());
     let varied = all.iter().copied().filter(|test| answers.insert(test.answer.sha256));
     let few: Vec<_> = varied.take(CASES_WITH_JUNK).collect();
@@ -78,6 +88,11 @@ pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
     // A checker that cannot even take the answers would only fail again.
     if check.findings.is_empty() {
         WRONG.iter().try_for_each(|wrong| offer(problem, wrong, false, &few, &mut check))?;
+        let is_sound = check.status() < Rating::Error;
+        let given = given_outputs::check(problem, &mut check)?;
+        if let Some(checker) = task.checker_program().filter(|_| is_sound) {
+            measured.near_misses = near_misses::check(problem, &all, &given, checker, &mut check)?;
+        }
     }
     Ok(check)
 }

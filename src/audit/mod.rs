@@ -6,8 +6,12 @@ mod cases;
 mod checker;
 mod coverage;
 mod data;
+mod declared;
 mod duplicates;
 mod floats;
+mod given_outputs;
+mod interactor;
+mod near_misses;
 mod promises;
 mod reproducible;
 pub(crate) mod results;
@@ -47,7 +51,7 @@ pub(crate) fn audit(problem: &Problem, only: &[String]) -> Result<Audit> {
             (duplicates::NAME, Some(suite)) => duplicates::check(problem, suite),
             (answers::NAME, Some(suite)) => answers::check(problem, suite, &mut measured)?,
             (bounds::NAME, Some(suite)) => bounds::check(problem, suite, &mut measured)?,
-            (checker::NAME, Some(suite)) => checker::check(problem, suite)?,
+            (checker::NAME, Some(suite)) => checker::check(problem, suite, &mut measured)?,
             (sanitizers::NAME, Some(suite)) => sanitizers::check(problem, suite)?,
             (coverage::NAME, Some(suite)) => coverage::check(problem, suite)?,
             (_, Some(suite)) => {

@@ -69,7 +69,7 @@ impl Promise {
         problem: &Problem,
         file: &Path,
         result: &Submission,
-        cases: &[String],
+        cases: &[super::declared::Case],
     ) -> Vec<(Rating, Diagnostic)> {
         let fault = |severity, message: String, help: &str| {
             (severity, about(problem, file, message.trim_end()).help(help))
@@ -102,7 +102,7 @@ impl Promise {
             let runs = cases
                 .iter()
                 .zip(&result.runs)
-                .filter_map(|(case, run)| Some((case, run.as_ref()?)));
+                .filter_map(|((case, _), run)| Some((case, run.as_ref()?)));
             runs.filter(|(_, run)| run.verdict == verdict).collect()
         };
         let mut faults = Vec::new();

@@ -51,6 +51,7 @@ pub(crate) struct Measured {
     pub(crate) answers: Vec<AnswerRow>,
     pub(crate) bounds: Vec<FieldRange>,
     pub(crate) unreached: Vec<MissedBound>,
+    pub(crate) near_misses: Vec<NearMiss>,
     pub(crate) solutions: Vec<SolutionRow>,
     pub(super) float_error: Option<FloatError>,
     pub(super) time_limit: Option<TimeLimit>,
@@ -116,11 +117,35 @@ pub(crate) struct SolutionRow {
     pub(crate) ok: bool,
     pub(crate) verdict: Verdict,
     pub(crate) score: f64,
+    /// The same groups for every solution.
+    pub(crate) groups: Vec<GroupResult>,
     /// How many cases got each verdict.
     pub(crate) cases: BTreeMap<Verdict, usize>,
     pub(crate) time_ms: u32,
     pub(crate) time_limit_ms: u64,
     pub(crate) memory_kib: u32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct GroupResult {
+    pub(crate) name: String,
+    /// Of the first of its own cases that failed. `None` if none was run.
+    pub(crate) verdict: Option<Verdict>,
+    /// If the group has points.
+    pub(crate) score: Option<f64>,
+    /// Whether it is as the solution declares.
+    pub(crate) ok: bool,
+}
+
+/// A small change of right outputs that the checker accepts somewhere.
+#[derive(Serialize)]
+pub(crate) struct NearMiss {
+    pub(crate) change: &'static str,
+    pub(crate) tried: usize,
+    /// Names of cases, and paths in `valid_output/`.
+    pub(crate) accepted: Vec<String>,
+    /// The change in the first of them.
+    pub(crate) example: String,
 }
 
 /// The token of an accepted solution that lies furthest from the answer.

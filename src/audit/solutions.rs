@@ -1,4 +1,4 @@
-//! Each solution gets the verdict that its folder promises.
+//! Each solution gets the verdict that its folder promises, and what it declares.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::about;
+use super::declared::{self, Case};
 use super::promises::{ACCEPTED, Promise};
-use super::results::{Check, Measured, Rating, SolutionRow};
-use crate::diagnostic::{counted, shown, stored_path};
+use super::results::{Check, GroupResult, Measured, Rating, SolutionRow};
+use crate::diagnostic::{counted, shown, stored_path, suggestion};
 use crate::files::{self, pairs::has_extension};
 use crate::judge::grading::{Grading, Setup};
 use crate::judge::own_solutions::own_solutions;
@@ -30,7 +31,7 @@ const OTHER_LANGUAGES: [&str; 20] = [
 pub(super) struct Solutions {
     pub(super) on_disk: OnDisk,
     pub(super) judged: Vec<Judged>,
-    cases: Vec<String>,
+    cases: Vec<Case>,
     /// Files that could not be judged, relative to the problem, why, and how bad that is.
     unjudged: Vec<(PathBuf, String, Rating)>,
 }
@@ -80,7 +81,8 @@ impl Solutions {
                 }
             }
         }
-        let cases = suite.tests.iter().map(|test| test.name.clone()).collect();
+        let cases =
+            suite.tests.iter().map(|test| (test.name.clone(), test.group.clone())).collect();
         Ok(Self { on_disk, judged, cases, unjudged })
     }
 
@@ -92,11 +94,22 @@ impl Solutions {
         let mut check =
             Check::new(NAME, format!("{} on every case", counted(self.judged.len(), "solution")));
         for judged in &self.judged {
-            let faults = judged.promise.faults(problem, &judged.file, &judged.result, &self.cases);
-            measured
-                .solutions
-                .push(judged.describe(faults.iter().all(|it| it.0 == Rating::Warning)));
+            let mut faults =
+                judged.promise.faults(problem, &judged.file, &judged.result, &self.cases);
+            let broken = declared::faults(problem, judged, &self.cases);
+            faults.extend(broken.into_iter().map(|detail| (Rating::Error, detail)));
+            let ok = faults.iter().all(|it| it.0 == Rating::Warning);
+            let groups = declared::by_group(problem, judged, &self.cases);
+            measured.solutions.push(judged.describe(ok, groups));
             faults.into_iter().for_each(|(severity, detail)| check.add(severity, detail));
+        }
+        let files: Vec<_> = self.judged.iter().map(|judged| shown(&judged.file)).collect();
+        let files: Vec<_> = files.iter().map(String::as_str).collect();
+        for own in &problem.declarations {
+            if self.judged.iter().all(|judged| judged.file != own.file) {
+                let help = suggestion(&shown(&own.file), &files);
+                check.add(Rating::Error, own.unmatched.clone().help(help));
+            }
         }
         for (file, reason, severity) in &self.unjudged {
             let detail = about(problem, file, format!("it was not judged: {reason}"));
@@ -124,7 +137,7 @@ impl Judged {
         shown(self.file.strip_prefix(Expected::ROOT).unwrap_or(&self.file))
     }
 
-    fn describe(&self, ok: bool) -> SolutionRow {
+    fn describe(&self, ok: bool, groups: Vec<GroupResult>) -> SolutionRow {
         let Submission { verdict, score, time_ms, time_limit_ms, memory_kib, .. } = self.result;
         let mut cases = BTreeMap::new();
         for run in self.result.runs.iter().flatten() {
@@ -135,6 +148,7 @@ impl Judged {
             ok,
             verdict,
             score,
+            groups,
             cases,
             time_ms,
             time_limit_ms,

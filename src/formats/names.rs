@@ -13,6 +13,15 @@ pub(super) fn portable(name: &str) -> String {
     }
 }
 
+/// A verdict's name in `submissions.yaml`, which knows only four.
+pub(super) fn kattis_verdict(code: &str) -> &str {
+    match code {
+        "RE" | "MLE" => "RTE",
+        "OLE" => "WA",
+        code => code,
+    }
+}
+
 /// Portable names, numbered if two would be alike.
 pub(super) fn distinct_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let names: Vec<_> = names.map(portable).collect();

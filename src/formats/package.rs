@@ -36,6 +36,9 @@ pub(super) struct Package {
     pub(super) solutions: Vec<Solution>,
     /// Solutions that fail in any way.
     pub(super) rejected: Vec<Source>,
+    /// For an export: what solutions are said to get, and what the checker must accept or refuse.
+    pub(super) declared: Vec<(Source, crate::problem::declared::Declared)>,
+    pub(super) outputs: Vec<crate::problem::outputs::GivenOutput>,
 }
 
 #[derive(Default)]

@@ -54,6 +54,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
     let families = families.transpose()?.unwrap_or_default();
     let groups = groups::load(&source, &manifest.groups, &validator, &task)?;
     let waivers = waivers::load(&source, &manifest.waivers)?;
+    let declarations = super::declared::load(&source, &manifest.solutions, &groups)?;
     let generator_tools = Default::default();
     Ok(Problem {
         folder,
@@ -68,6 +69,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         families,
         groups,
         waivers,
+        declarations,
     })
 }
 

@@ -45,6 +45,8 @@ pub(super) struct Manifest {
     pub(super) groups: Vec<GroupSetting>,
     #[serde(default, rename = "waive")]
     pub(super) waivers: Vec<WaiverSetting>,
+    #[serde(default, rename = "solution")]
+    pub(super) solutions: Vec<super::declared::SolutionSetting>,
 }
 
 fn default_tool_time_limit() -> Time {
@@ -187,6 +189,7 @@ mod tests {
             ("/definitions/group", "group = [{ x = 1 }]"),
             ("/definitions/group/properties/scoring", "group = [{ scoring = 'x' }]"),
             ("/definitions/waiver", "waive = [{ x = 1 }]"),
+            ("/definitions/solution", "solution = [{ x = 1 }]"),
             ("/definitions/answer", "answer.x = 1"),
             ("/definitions/case", "group = [{ cases = [{ x = 1 }] }]"),
             ("/definitions/program", "checker.x = 1"),

@@ -3,6 +3,7 @@
 pub(crate) mod about;
 mod answer_promise;
 pub(crate) mod dataset;
+pub(crate) mod declared;
 mod default_plan;
 mod default_reference;
 mod folder;
@@ -10,6 +11,7 @@ pub(crate) mod groups;
 mod load;
 mod manifest;
 mod on_disk;
+pub(crate) mod outputs;
 pub(crate) mod plan;
 mod planner;
 mod recipes;
@@ -56,6 +58,7 @@ pub(crate) struct Problem {
     pub(crate) families: &'static [Family],
     pub(crate) groups: Vec<Group>,
     pub(crate) waivers: Vec<waivers::Waiver>,
+    pub(crate) declarations: Vec<declared::Declaration>,
 }
 
 impl Problem {

@@ -35,17 +35,29 @@ pub(crate) fn table<const N: usize>(
     heading: [&str; N],
     rows: impl Iterator<Item = [String; N]> + Clone,
 ) -> io::Result<()> {
+    table_of_any_width(out, indent, &heading, rows.map(Vec::from))
+}
+
+/// The same where the data decide the columns.
+pub(super) fn table_of_any_width(
+    out: &mut dyn Write,
+    indent: &str,
+    heading: &[&str],
+    rows: impl Iterator<Item = Vec<String>> + Clone,
+) -> io::Result<()> {
     let width = |cell: &str| anstream::adapter::strip_str(cell).map(str::width).sum::<usize>();
-    let heading = heading
-        .map(|title| if title.is_empty() { String::new() } else { format!("{DIM}{title}{DIM:#}") });
-    let mut rows = [heading].into_iter().chain(rows);
-    let widths = rows
-        .clone()
-        .fold([0; N], |widths, row| std::array::from_fn(|at| widths[at].max(width(&row[at]))));
+    let dimmed = |title: &&str| {
+        if title.is_empty() { String::new() } else { format!("{DIM}{title}{DIM:#}") }
+    };
+    let mut widths = vec![0; heading.len()];
+    let mut rows = [heading.iter().map(dimmed).collect::<Vec<_>>()].into_iter().chain(rows);
+    for row in rows.clone() {
+        widths.iter_mut().zip(row).for_each(|(full, cell)| *full = width(&cell).max(*full));
+    }
     rows.try_for_each(|row| {
         let padded = row
             .iter()
-            .zip(widths)
+            .zip(&widths)
             .map(|(cell, full)| format!("{cell}{}", " ".repeat(full + 2 - width(cell))));
         writeln!(out, "{indent}{}", padded.collect::<String>().trim_end())
     })

@@ -3,6 +3,7 @@
 mod audit;
 mod audit_answers;
 mod audit_coverage;
+mod audit_jury;
 mod audit_waivers;
 mod built_in;
 mod c;

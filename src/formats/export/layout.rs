@@ -45,14 +45,14 @@ impl Bundle {
     }
 
     /// One file where that can be, and else a folder. `prefix` goes before its name.
-    /// `entry` names the main file of a Python program that has modules.
+    /// `entry` names the main file of a Python program that has modules. Gives its path.
     pub(super) fn add_solution(
         &mut self,
         folder: &str,
         prefix: &str,
         program: &Source,
         entry: &str,
-    ) {
+    ) -> String {
         let main = &program.main;
         let (language, extension) = (main.syntax(), portable(main.extension()));
         let extension = match language {
@@ -71,7 +71,7 @@ impl Bundle {
         let stem = [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         let path = format!("{stem}.{extension}");
         match language {
-            Syntax::C | Syntax::Cpp => self.add(path, program.with_headers_inside()),
+            Syntax::C | Syntax::Cpp => self.add(&path, program.with_headers_inside()),
             Syntax::Python if !program.companions.is_empty() => {
                 self.add(format!("{stem}/{entry}"), main.text.clone());
                 for module in &program.companions {
@@ -87,8 +87,9 @@ impl Bundle {
             Syntax::Java | Syntax::Plain if !path.ends_with(&format!("/{}", main.name)) => {
                 self.add(format!("{stem}/{}", portable(&main.name)), main.text.clone());
             }
-            _ => self.add(path, main.text.clone()),
+            _ => self.add(&path, main.text.clone()),
         }
+        if self.files.contains_key(&path) { path } else { stem }
     }
 
     /// For judges that have no place for them: the statement and the solutions, beside the data.

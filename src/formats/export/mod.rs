@@ -103,6 +103,7 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
     let mut package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     if request.format == Format::Kattis && request.kattis_version == KattisVersion::Modern {
         warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
+        gather::add_jury_checks(&mut package, problem, &mut warnings)?;
     }
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
     let compiler = Compiler::new(problem.context());

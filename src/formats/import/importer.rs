@@ -44,6 +44,10 @@ pub(super) struct Importer<'a> {
     /// What stands for `{{NAME}}` in programs, arguments and statements.
     pub(super) constants: BTreeMap<String, String>,
     pub(super) notes: Vec<Note>,
+    /// Each group's folder under a package's `data/`, and its name here.
+    pub(super) group_folders: Vec<(String, String)>,
+    /// What solutions are said to get, by their paths in the new folder.
+    pub(super) declared: Vec<(String, crate::problem::declared::Declared)>,
 }
 
 impl<'a> Importer<'a> {
@@ -58,6 +62,8 @@ impl<'a> Importer<'a> {
             about: About::default(),
             tool_time_limit: None,
             is_export: false,
+            group_folders: Vec::new(),
+            declared: Vec::new(),
             recipes,
             other_solutions,
             reference,

@@ -9,6 +9,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::formats::package::{InputValidator, PackagedChecker, TestGroup};
 use crate::problem::about::About;
+use crate::problem::declared::{Declared, GroupVerdicts};
 use crate::problem::groups::Scoring;
 use crate::roles::{ByGroup, Comparison, Protocol};
 
@@ -75,6 +76,29 @@ impl ManifestWriter {
         }
         table["cases"] = value(cases);
         self.push("group", table);
+    }
+
+    pub(super) fn solution(&mut self, path: &str, declared: &Declared) {
+        let mut table = Table::from_iter([("path", path)]);
+        match declared.score {
+            Some([least, most]) if least == most => table["score"] = number(least),
+            Some(range) => table["score"] = value(Array::from_iter(range)),
+            None => {}
+        }
+        for (group, own) in &declared.groups {
+            let list = |codes: &[&str]| value(Array::from_iter(codes.iter().copied()));
+            let listed = if own.required.is_empty() { &own.permitted } else { &own.required };
+            let entry = of_group(&mut table, group);
+            if GroupVerdicts::any_of(listed.clone()) == *own {
+                *entry = if let [only] = listed[..] { value(only) } else { list(listed) };
+                continue;
+            }
+            entry["permitted"] = list(&own.permitted);
+            if !own.required.is_empty() {
+                entry["required"] = list(&own.required);
+            }
+        }
+        self.push("solution", table);
     }
 
     pub(super) fn text(&self) -> String {

@@ -53,6 +53,7 @@ pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path)
         manifest
             .group(group, &out.cases(importer, &format!("tests/{}", group.name), &group.cases)?);
     }
+    importer.declared.iter().for_each(|(path, declared)| manifest.solution(path, declared));
     for file in &package.invalid {
         out.file(&format!("invalid/{}", file.name), &file.content)?;
     }

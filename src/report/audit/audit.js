@@ -5,10 +5,12 @@
  * @typedef {"skipped" | "passed" | "waived" | "warning" | "error" | "incomplete"} AuditStatus
  * @typedef {{severity: AuditStatus, text: string, help: string, reason: string | null}} AuditFinding
  * @typedef {{name: string, status: AuditStatus, summary: string, findings: AuditFinding[]}} AuditCheck
+ * @typedef {{name: string, verdict: string | null, score: number | null, ok: boolean}} AuditGroup
  * @typedef {{path: string, ok: boolean, verdict: string, score: number, cases: Record<string, number>,
- *   time_ms: number, time_limit_ms: number, memory_kib: number}} AuditSolution
+ *   groups: AuditGroup[], time_ms: number, time_limit_ms: number, memory_kib: number}} AuditSolution
  * @typedef {{title: string, problem: string, status: AuditStatus, conclusion: string, checks: AuditCheck[],
  *   groups: string[], fields: [string, [string, boolean][]][], solutions: AuditSolution[],
+ *   near_misses_heading: string[], near_misses: [string, ...string[]][],
  *   answers_heading: string[], answers: [string, ...string[]][], cases: [string, ...string[]][]}} AuditData
  */
 
@@ -51,10 +53,22 @@ function boundsTable() {
   );
 }
 
+/** @param {number} score */
+function scoreText(score) {
+  return String(Math.round(score * 100) / 100);
+}
+
+/** @param {AuditGroup} group */
+function groupCell({ verdict, score, ok }) {
+  const text = (verdict ?? "-") + (score === null ? "" : ` ${scoreText(score)}`) + (ok ? "" : " (!)");
+  return verdict === null ? text : make("span", { class: `badge ${verdict}` }, text);
+}
+
 function solutionsTable() {
+  const groups = audit.solutions.slice(0, 1).flatMap((first) => first.groups.map((group) => group.name));
   return plainTable(
     "The results of each solution",
-    ["solution", "as promised", "score", "time", "memory", "cases"],
+    ["solution", "as promised", "score", ...groups, "time", "memory", "cases"],
     audit.solutions.map((solution) => {
       const time = make("span", {}, milliseconds(solution.time_ms));
       gauge(time, solution.time_ms / solution.time_limit_ms);
@@ -64,7 +78,8 @@ function solutionsTable() {
       return [
         solution.path,
         solution.ok ? "yes" : statusBadge("error", "no"),
-        String(Math.round(solution.score * 100) / 100),
+        scoreText(solution.score),
+        ...solution.groups.map(groupCell),
         time,
         mebibytes(solution.memory_kib),
         counts.length > 0 ? make("span", {}, ...counts) : badge(solution.verdict),
@@ -77,6 +92,10 @@ function answersTable() {
   return plainTable("The kinds of answer at each size", audit.answers_heading, audit.answers);
 }
 
+function nearMissesTable() {
+  return plainTable("The near misses that the checker accepts", audit.near_misses_heading, audit.near_misses);
+}
+
 function casesSection() {
   const heading = ["case", "recipe", "input bytes", "answer bytes", "answer"];
   return plainTable("Each case", heading, audit.cases).map((table) =>
@@ -85,7 +104,7 @@ function casesSection() {
 }
 
 /** @type {Record<string, (() => HTMLElement[]) | undefined>} */
-const TABLES = { answers: answersTable, bounds: boundsTable, solutions: solutionsTable };
+const TABLES = { answers: answersTable, bounds: boundsTable, checker: nearMissesTable, solutions: solutionsTable };
 
 /** @param {AuditCheck} check */
 function checkSection({ name, status, summary, findings }) {

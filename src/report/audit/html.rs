@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{ANSWERS_HEADING, BoundsTable, answer_cells, conclusion};
+use super::{
+    ANSWERS_HEADING, BoundsTable, NEAR_MISSES_HEADING, answer_cells, conclusion, near_miss_cells,
+};
 use crate::audit::results::{Audit, CaseRow, Check, Finding};
 use crate::cache::stamps;
 use crate::report::page::Page;
@@ -50,6 +52,8 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
         "answers_heading": ANSWERS_HEADING,
         "answers": audit.measured.answers.iter().map(answer_cells).collect::<Vec<_>>(),
         "cases": audit.measured.cases.iter().map(case).collect::<Vec<_>>(),
+        "near_misses_heading": NEAR_MISSES_HEADING,
+        "near_misses": audit.measured.near_misses.iter().map(near_miss_cells).collect::<Vec<_>>(),
         "groups": bounds.groups,
         "fields": bounds.rows,
         "solutions": audit.measured.solutions,

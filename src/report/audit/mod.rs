@@ -7,7 +7,7 @@ pub(crate) mod terminal;
 
 use std::cmp::Reverse;
 
-use crate::audit::results::{AnswerRow, Audit, FieldRange, Measured, Rating};
+use crate::audit::results::{AnswerRow, Audit, FieldRange, Measured, NearMiss, Rating};
 use crate::diagnostic::counted;
 use crate::problem::waivers::CHECKS;
 use crate::report::terminal::safe;
@@ -53,6 +53,17 @@ fn answer_cells(row: &AnswerRow) -> [String; 5] {
         if least == greatest { least.to_string() } else { format!("{least}..{greatest}") },
         row.cases.to_string(),
         shown.join(", "),
+    ]
+}
+
+const NEAR_MISSES_HEADING: [&str; 4] = ["near miss", "accepted", "first in", "change there"];
+
+fn near_miss_cells(row: &NearMiss) -> [String; 4] {
+    [
+        row.change.into(),
+        format!("{} of {}", row.accepted.len(), row.tried),
+        row.accepted.first().map(|case| safe(case)).unwrap_or_default(),
+        row.example.clone(),
     ]
 }
 

@@ -5,11 +5,15 @@ use std::io::{self, Write};
 use annotate_snippets::Level;
 use anstyle::Style;
 
-use super::{ANSWERS_HEADING, BoundsTable, answer_cells, conclusion};
-use crate::audit::results::{Audit, Check, Rating, SolutionRow};
+use super::{
+    ANSWERS_HEADING, BoundsTable, NEAR_MISSES_HEADING, answer_cells, conclusion, near_miss_cells,
+};
+use crate::audit::results::{Audit, Check, GroupResult, Rating, SolutionRow};
 use crate::diagnostic::Diagnostic;
 use crate::judge::results::Verdict;
-use crate::report::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, diagnostic, safe, table};
+use crate::report::terminal::{
+    BAD, BOLD, CAUTION, DIM, GOOD, diagnostic, safe, table, table_of_any_width,
+};
 
 /// With `quiet`, only the errors.
 pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Result<()> {
@@ -19,6 +23,11 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
             writeln!(out)?;
         }
         bounds(out, &BoundsTable::of(&audit.measured))?;
+        if !audit.measured.near_misses.is_empty() {
+            let rows = audit.measured.near_misses.iter().map(near_miss_cells);
+            table(out, "", NEAR_MISSES_HEADING, rows)?;
+            writeln!(out)?;
+        }
         solutions(out, &audit.measured.solutions)?;
     }
     for finding in audit.findings() {
@@ -96,14 +105,26 @@ fn solutions(out: &mut dyn Write, solutions: &[SolutionRow]) -> io::Result<()> {
     let row = |solution: &SolutionRow| {
         let (style, mark) = if solution.ok { (GOOD, "") } else { (BAD, " (!)") };
         let count = |(verdict, count): (&Verdict, _)| format!("{count} {verdict}");
-        [
+        let mut cells = vec![
             solution.path.clone(),
             format!("{style}{}{mark}{style:#}", solution.verdict),
             crate::report::grade::score(solution.score),
-            format!("{} ms", solution.time_ms),
-            solution.cases.iter().map(count).collect::<Vec<_>>().join(", "),
-        ]
+        ];
+        cells.extend(solution.groups.iter().map(group_cell));
+        cells.push(format!("{} ms", solution.time_ms));
+        cells.push(solution.cases.iter().map(count).collect::<Vec<_>>().join(", "));
+        cells
     };
-    table(out, "", ["solution", "verdict", "score", "time", "cases"], solutions.iter().map(row))?;
+    let mut heading = vec!["solution", "verdict", "score"];
+    heading.extend(solutions[0].groups.iter().map(|group| &*group.name).chain(["time", "cases"]));
+    table_of_any_width(out, "", &heading, solutions.iter().map(row))?;
     writeln!(out)
+}
+
+/// As in `AC 30`.
+fn group_cell(group: &GroupResult) -> String {
+    let verdict = group.verdict.map_or("-", Verdict::code);
+    let score = group.score.map(|score| format!(" {}", crate::report::grade::score(score)));
+    let text = format!("{verdict}{}", score.unwrap_or_default());
+    if group.ok { text } else { format!("{BAD}{text} (!){BAD:#}") }
 }

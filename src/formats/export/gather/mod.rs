@@ -1,5 +1,6 @@
 //! Fills the model from a problem and its dataset.
 
+mod jury;
 mod solutions;
 mod statement;
 
@@ -17,6 +18,7 @@ use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
 use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
 use crate::run::{Languages, Source};
+pub(super) use jury::add_jury_checks;
 pub(super) use solutions::solution_files;
 
 /// For the cases of no group, where the usual name is taken.

@@ -55,6 +55,7 @@ impl Packer<'_> {
                 }
             }
             self.add_cases(&folder, &group.cases);
+            self.jury.folders.entry(group.name.clone()).or_insert(format!("secret/{name}"));
             // Without this file the folder would be no group.
             let text = if text.is_empty() { "{}\n".into() } else { text };
             self.layout.add(format!("{folder}/test_group.yaml"), text);
@@ -87,7 +88,7 @@ impl Packer<'_> {
         }
     }
 
-    fn output_arguments(&self, group: &str) -> Vec<String> {
+    pub(super) fn output_arguments(&self, group: &str) -> Vec<String> {
         [self.validator_flags(), self.group_flags(group)].concat()
     }
 

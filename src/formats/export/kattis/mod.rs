@@ -3,6 +3,7 @@
 mod about;
 mod data;
 mod groups;
+mod jury;
 mod latex;
 mod programs;
 
@@ -34,6 +35,7 @@ struct Packer<'a> {
     /// Whether the output validator tells each case's score.
     has_own_scores: bool,
     layout: Bundle,
+    jury: jury::Rules,
 }
 
 /// `name` is that of the folder or archive.
@@ -50,8 +52,15 @@ pub(super) fn lay_out(
     );
     let is_scored = package.has_points() && dialect != Dialect::Domjudge;
     let has_own_scores = is_scored && package.can_give_part();
-    let mut writer =
-        Packer { package, about, dialect, is_scored, has_own_scores, layout: Bundle::default() };
+    let mut writer = Packer {
+        package,
+        about,
+        dialect,
+        is_scored,
+        has_own_scores,
+        layout: Bundle::default(),
+        jury: jury::Rules::default(),
+    };
     if dialect != Dialect::Domjudge
         && !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
     {
@@ -67,6 +76,7 @@ pub(super) fn lay_out(
     writer.add_output_validator(compiler)?;
     writer.add_input_validators();
     writer.add_submissions();
+    writer.add_jury_checks();
     writer.add_statement()?;
     if dialect == Dialect::Modern {
         writer.ensure_no_constant_in_programs()?;

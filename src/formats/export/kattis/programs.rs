@@ -183,7 +183,8 @@ impl Packer<'_> {
                 ));
                 (format!("solutions/{own}"), String::new())
             };
-            self.layout.add_solution(&folder, &prefix, program, entry);
+            let path = self.layout.add_solution(&folder, &prefix, program, entry);
+            self.declare(program, &path);
         }
         if self.dialect == Dialect::Domjudge {
             self.add_entry_points();

@@ -67,6 +67,7 @@ pub(super) fn read(importer: &mut Importer<'_>, rules: Scheme) -> Result<Vec<(St
         flags.push((name.clone(), own));
         names.push((path, name));
     }
+    importer.group_folders = names;
     for file in ["data/invalid_input", "data/invalid_inputs", "data/bad"]
         .iter()
         .flat_map(|folder| importer.tree.below(folder))

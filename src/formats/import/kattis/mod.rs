@@ -2,8 +2,10 @@
 
 mod about;
 mod data;
+mod declared;
 mod flat;
 mod folder;
+mod outputs;
 mod run_script;
 mod settings;
 mod submissions;
@@ -107,6 +109,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     };
     validators::read_input_validators(importer, &flags)?;
     submissions::read(importer)?;
+    outputs::read(importer, &flags)?;
     yaml.note_unasked(importer);
     let unused = Vec::from_iter(ini.keys());
     importer.note_all(Change::LeftOut, &format!("keys of {DOMJUDGE_SETTINGS}"), &unused);

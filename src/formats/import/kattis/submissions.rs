@@ -21,12 +21,16 @@ const VERDICTS: [(Expected, [&str; 3]); 4] = [
 pub(super) fn read(importer: &mut Importer<'_>) -> Result<()> {
     let tree = importer.tree;
     let rules = Yaml::open(importer, &["submissions/submissions.yaml"])?;
+    let mut carried = Vec::new();
     for folder in tree.children("submissions") {
         let is_known = Expected::of_folder(base(folder)).is_some();
         for path in tree.children(folder) {
             let declared = if is_known { None } else { declared(importer, &rules, path)? };
             let home = declared.map(Expected::folder).unwrap_or(base(folder));
-            if importer.add_solution(path, home)?.is_some() && declared.is_some() {
+            let Some(name) = importer.add_solution(path, home)? else { continue };
+            let (inside, now) = (&path["submissions/".len()..], format!("solutions/{home}/{name}"));
+            carried.extend(super::declared::read(importer, &rules, inside, now));
+            if declared.is_some() {
                 importer.note(
                     Change::Changed,
                     format!("{path} is in {home}, the verdict that it declares"),
@@ -38,10 +42,10 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<()> {
     for path in tree.children("solutions/brute_force") {
         importer.add_solution(path, Expected::BruteForce.folder())?;
     }
-    let patterns: Vec<_> = rules.entries().map(|(pattern, _)| pattern).collect();
+    let patterns = super::declared::left_out(&rules, &carried);
     importer.note_all(
         Change::LeftOut,
-        "what submissions.yaml asks beyond one verdict, of",
+        "what submissions.yaml asks beyond one verdict, a score and verdicts by group, of",
         &patterns,
     );
     Ok(())
