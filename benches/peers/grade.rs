@@ -47,7 +47,66 @@ pub(crate) fn run(kit: &Kit, table: &mut Table) -> Result<()> {
             Peer::new("`bt run`", bt("")?),
             Peer::new("DMOJ", dmoj(kit)?),
         ],
-    })
+    })?;
+    kinds_of_task(table, &spawns)
+}
+
+/// Each against a plain solution with as many runs, and as many calls of the same checker.
+fn kinds_of_task(table: &mut Table, spawns: &str) -> Result<()> {
+    let grader = r#"#include <stdio.h>
+        int twice(int); int main(void) { int n; if (scanf("%d", &n) == 1) printf("%d\n", twice(n)); }"#;
+    // It asks for a second pass, if it is told to, on a number that no case has.
+    let checker = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(int count, char **words) {
+            int n, got;
+            if (fscanf(fopen(words[1], "r"), "%d", &n) != 1 || scanf("%d", &got) != 1 || got != 2 * n) return 43;
+            if (count > 4 && n > 0 && chdir(words[3]) == 0) fputs("0\n", fopen("nextpass.in", "w"));
+            return 42;
+        }"#;
+    let own = "checker = { program = '../checker.c', protocol = 'kattis'";
+    support::write("grader.c", grader)?;
+    support::write("checker.c", checker)?;
+    support::write("function.c", "int twice(int n) { return 2 * n; }")?;
+    let grade = |name: &str, keys: &str, cases: u32, source: &str| -> Result<Job> {
+        support::write(
+            format!("{name}/problem.toml"),
+            &format!("format = 1\nname = 'T'\n{keys}\n"),
+        )?;
+        doubling::write_cases(&format!("{name}/data"), cases, "ans")?;
+        let mut job = Job::caseforge(&format!("grade {name} {source} -j1 --json"))
+            .after(|| support::remove(&Path::new(support::CACHE).join("runs-2")));
+        doubling::ensure_accepted(&job.json()?, cases)?;
+        Ok(job)
+    };
+    let races = [
+        (
+            "with a grader",
+            grade("called", "grader.files.c = ['../grader.c']", CASES, "function.c")?,
+            grade("plain", "", CASES, SOURCE)?,
+        ),
+        (
+            "in two passes",
+            grade(
+                "twice",
+                &format!("{own}, arguments = ['again'] }}\npasses = 2"),
+                CASES / 2,
+                SOURCE,
+            )?,
+            grade("checked", &format!("{own} }}"), CASES, SOURCE)?,
+        ),
+    ];
+    for (kind, ours, plain) in races {
+        table.add(Race {
+            work: format!("`grade` {CASES} tiny runs {kind}"),
+            clock: Clock::Wall,
+            floor: ("bare spawns", Job::shell(spawns)),
+            ours,
+            // Equal costs give 1, give or take the noise.
+            peers: vec![Peer::new("a plain solution", plain).with_target(0.9)],
+        })?;
+    }
+    Ok(())
 }
 
 /// The peers tell their verdicts only in words: a line about a case has `mark` in it.

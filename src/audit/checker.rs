@@ -64,7 +64,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
     let task = &problem.task;
     task.key()?;
     if !task.has_output() {
-        let mut check = match task.interactor() {
+        let mut check = match task.interactor().filter(|_| task.passes == 1) {
             Some(program) => interactor::check(problem, suite, program)?,
             None => Check::skipped(NAME, "a solution has no single output"),
         };

@@ -18,7 +18,8 @@ pub(super) const NAME: &str = "coverage";
 
 pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
     let (languages, solutions) = (problem.languages()?, problem.on_disk(Expected::ROOT)?);
-    let builder = problem.context().builder(&suite.secrets)?;
+    let builder =
+        problem.context().builder(&suite.secrets)?.with_grader(problem.task.grader.as_ref());
     let mut paths = own_solutions(problem, &solutions, &languages)?;
     paths.retain(|path| solutions.is_in(path, Expected::Accepted.folder()));
     let (mut followed, mut reasons, mut findings) = (0, Vec::new(), Vec::new());

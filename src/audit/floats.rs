@@ -23,7 +23,10 @@ pub(super) fn check(
     measured: &mut Measured,
 ) -> Result<Check> {
     if !problem.task.has_output() {
-        return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
+        return Ok(Check::skipped(
+            NAME,
+            "an interactive or multi-pass problem has no answers to compare",
+        ));
     }
     let mut tests = Vec::new();
     for test in &suite.tests {
@@ -40,7 +43,11 @@ pub(super) fn check(
         Toolbox::new(context, problem.allowances().clone(), root, Toolbox::USUAL_TIME_LIMIT);
     let mut largest: Option<FloatError> = None;
     for judged in solutions.in_folder(ACCEPTED).filter(|it| it.result.verdict == Verdict::Ac) {
-        let program = Reference::Outside(toolbox.tool(&judged.file.to_string_lossy())?);
+        let program = Reference::Outside(
+            toolbox
+                .with_grader(problem.task.grader.as_ref())
+                .tool(&judged.file.to_string_lossy())?,
+        );
         let memo: Memo<f64> = context.memo(MEMO_KIND, program.key()?);
         let measure = |test: &&Test| -> Result<f64> {
             let key = Digest::of_parts([test.input.sha256, test.answer.sha256]);

@@ -2,7 +2,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::options::{Programs, output_path};
@@ -14,6 +14,8 @@ use crate::judge::results::Results;
 use crate::judge::shard::{MAX_SHARDS, Shard};
 use crate::judge::store::Destination;
 use crate::judge::suite::{Origin, Suite};
+use crate::report::console;
+use crate::report::transcripts::transcripts;
 use crate::roles::{Checker, Protocol};
 use crate::run::{Context, ProblemAllowances};
 use crate::units::{Size, Time};
@@ -40,6 +42,9 @@ pub(super) struct Arguments {
     /// Build C and C++ with the address and undefined-behaviour sanitizers, under wider limits
     #[arg(long)]
     sanitize: bool,
+    /// Show what a submission and the jury told each other on each case that it fails
+    #[arg(long)]
+    transcript: bool,
     /// Store the results here, for a later --baseline or merge
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     results: Option<PathBuf>,
@@ -129,7 +134,12 @@ impl Arguments {
             Origin::Problem(problem, tests) => Suite::of_problem(problem, tests.as_deref()),
             Origin::Pairs(folder) => Suite::of_pairs(folder, self.rules.checker.is_some(), context),
         };
-        let suite = self.rules.apply(suite?, context)?;
+        let mut suite = self.rules.apply(suite?, context)?;
+        ensure!(
+            !self.transcript || !suite.task.has_output(),
+            "--transcript is for interactive and multi-pass problems, and this is neither; leave it out"
+        );
+        suite.keeps_transcripts = self.transcript;
         let warnings = suite.warnings();
         global.warn(&warnings);
         let setup =
@@ -168,7 +178,11 @@ impl Arguments {
             save(&results)?;
             results
         };
-        self.reports.show(global, &results, before, &warnings)
+        let exit = self.reports.show(global, &results, before, &warnings)?;
+        if self.transcript && !global.json {
+            console::print(|out| transcripts(out, &results))?;
+        }
+        Ok(exit)
     }
 
     /// A task is given the dataset as it is now, so it generates nothing.
@@ -191,6 +205,7 @@ impl Arguments {
         let flags = [
             ("--all-cases", self.all_cases),
             ("--sanitize", self.sanitize),
+            ("--transcript", self.transcript),
             ("--no-isolation", !context.isolate),
             ("--", true),
         ];
@@ -205,6 +220,7 @@ impl RuleOptions {
     fn apply(&self, mut suite: Suite, context: &Arc<Context>) -> Result<Suite> {
         if let Some(checker) = &self.checker {
             suite.task.set_checker(Checker::named(checker, self.protocol, context)?);
+            suite.task.ensure_sound()?;
         }
         suite.time_limit = self.time_limit.unwrap_or(suite.time_limit);
         suite.memory_limit = self.memory_limit.unwrap_or(suite.memory_limit);

@@ -1,6 +1,7 @@
 //! The one model of a problem, which every format is written from and read into.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use anyhow::Result;
 use crate::files::{self, io_error};
 use crate::judge::suite::usual_output_limit;
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
-use crate::roles::{ByGroup, Checker, Expected, OutputValidator, Protocol, Task};
+use crate::roles::{ByGroup, Checker, Expected, OutputValidator, Protocol, Task, TaskKind};
 use crate::run::Source;
 use crate::units::{Size, Time};
 
@@ -27,6 +28,10 @@ pub(super) struct Package {
     /// The text is `statement.md`, `.tex`, `.pdf` or `.html`; the other files are what it uses.
     pub(super) statement: Vec<NamedFile>,
     pub(super) samples: Vec<Case>,
+    /// What a statement shows in place of a sample, by the path of its input.
+    pub(super) transcripts: HashMap<PathBuf, Content>,
+    /// The `.interaction` files that belong to no case.
+    pub(super) lone_transcripts: Vec<NamedFile>,
     /// In the order in which they are judged.
     pub(super) groups: Vec<TestGroup>,
     /// Inputs that must be refused.
@@ -118,7 +123,9 @@ impl Package {
 
     /// The different names of the built-in checkers, if they decide alone.
     pub(super) fn built_in_checkers(&self) -> Option<Vec<String>> {
-        let Task::Batch(Checker::BuiltIn { usual, by_group }) = &self.task else { return None };
+        let TaskKind::Batch(Checker::BuiltIn { usual, by_group }) = &self.task.kind else {
+            return None;
+        };
         let all = by_group.values().chain([usual]);
         let mut names: Vec<_> = all.map(ToString::to_string).collect();
         names.sort_unstable();

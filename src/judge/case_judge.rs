@@ -10,7 +10,7 @@ use super::results::{Run, Verdict};
 use super::stderr_excerpt::StderrExcerpt;
 use super::suite::{Suite, Test};
 use crate::files::Digest;
-use crate::roles::{Execution, Judgement, Task};
+use crate::roles::{Execution, Judgement, Task, Transcript};
 use crate::run::{
     Capture, Counted, Ending, Failure, Job, Language, Limits, Outcome, Program, Runner, inherited,
 };
@@ -68,6 +68,7 @@ impl<'a> CaseJudge<'a> {
         let key = self.key.get_or_init(|| {
             let (isolated, ceilings) = (self.runner.is_isolated(), inherited::memory_ceilings());
             let machine = format!("{} {isolated} {ceilings:?}", env!("CARGO_PKG_VERSION"));
+            let machine = machine + if self.suite.keeps_transcripts { " transcripts" } else { "" };
             Digest::of_parts([machine.as_bytes(), self.task_key.as_ref()])
         });
         Digest::of_parts([
@@ -92,7 +93,11 @@ impl<'a> CaseJudge<'a> {
     /// The run, and whether it may be cached.
     pub(super) fn run(&self, program: &Program, test: &Test, allowed: Allowed) -> (Run, bool) {
         match self.steadiest(program, test, allowed) {
-            Ok((run, outcome)) => {
+            Ok((mut run, outcome)) => {
+                if self.suite.keeps_transcripts && run.verdict != Verdict::Ac {
+                    let again = self.beside_others(|| self.transcript(program, test, allowed));
+                    run.transcript = again.ok().flatten().map(Into::into);
+                }
                 // Sharing caches and cores raises CPU time, which may have tipped it over the limit.
                 let is_crowded = outcome.waited > outcome.cpu / 2;
                 let is_unsure = run.verdict == Verdict::Tle && !run.was_stopped() && is_crowded;
@@ -141,6 +146,24 @@ impl<'a> CaseJudge<'a> {
         self.execute(&job, test, &stderr)?.output()
     }
 
+    /// What a program and the jury tell each other on a case, unless it just prints an output.
+    /// This takes a run of its own, since listening in would slow down the one that is judged.
+    pub(crate) fn transcript(
+        &self,
+        program: &Program,
+        test: &Test,
+        allowed: Allowed,
+    ) -> Result<Option<String>> {
+        if self.suite.task.has_output() {
+            return Ok(None);
+        }
+        let scratch = self.runner.scratch()?;
+        let job = program.job(scratch.path(), allowed.limits(self.suite.output_limit(test)));
+        let (input, answer) = (test.input.open()?, test.answer.read()?);
+        let transcript = Transcript::of(&self.task(test), self.runner, &job, input, &answer)?;
+        Ok(Some(transcript.abridged()))
+    }
+
     /// How often each branch of a program runs on a case, if it gets to its end.
     pub(crate) fn counts(
         &self,
@@ -150,14 +173,21 @@ impl<'a> CaseJudge<'a> {
     ) -> Result<Option<Vec<u64>>> {
         // Counting takes time of its own.
         let allowed = Allowed { time: 2 * allowed.time, ..allowed };
-        let mut stderr = Capture::new()?;
+        let (mut stderr, mut earlier) = (Capture::new()?, Vec::new());
         if self.serve(&counted.program, test, allowed, &stderr)?.is_none() {
             stderr = Capture::new()?;
             let (scratch, limits) =
                 (self.runner.scratch()?, allowed.limits(self.suite.output_limit(test)));
-            self.execute(&counted.program.job(scratch.path(), limits), test, &stderr)?;
+            let job = counted.program.job(scratch.path(), limits);
+            earlier = self.execute(&job, test, &stderr)?.earlier_stderr;
         }
-        Ok(counted.counts(&stderr.tail(counted.report_length())?))
+        let mut total = counted.counts(&stderr.tail(counted.report_length())?);
+        for pass in earlier {
+            let both = total.zip(counted.counts(&pass.tail(counted.report_length())?));
+            total = both
+                .map(|(sum, own)| sum.iter().zip(own).map(|(a, b)| a.saturating_add(b)).collect());
+        }
+        Ok(total)
     }
 
     /// The run, if a fork server shows that the program passes. Only [`Self::attempt`] can tell
@@ -266,7 +296,7 @@ fn measured(outcome: &Outcome) -> Run {
 }
 
 /// A thread that dies leaves the exit status 0, and its report in `crash`.
-fn wrong_answer(judgement: Judgement, crash: Option<&StderrExcerpt>) -> String {
+pub(super) fn wrong_answer(judgement: Judgement, crash: Option<&StderrExcerpt>) -> String {
     let message = match judgement.location {
         Some(location) => format!("{location}: {}", judgement.message),
         None => judgement.message,

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use super::outputs::{self, OutputFolder};
 use super::results::{CaseSums, Results, RunCounts};
+use super::scoring::Scorer;
 use super::shard::Shard;
 pub(crate) use super::submission_judge::Setup;
 use super::submission_judge::SubmissionJudge;
@@ -18,12 +20,22 @@ use crate::diagnostic::Diagnostic;
 pub(crate) struct Grading<'a> {
     setup: Setup<'a>,
     list: SubmissionList<'a>,
+    /// For an output-only problem, what is judged in place of programs.
+    outputs: Vec<OutputFolder>,
     pub(crate) terms: Terms,
 }
 
 impl<'a> Grading<'a> {
     /// Finds and reads the submissions. Nothing is compiled or run.
     pub(crate) fn new(setup: Setup<'a>, paths: &[PathBuf]) -> Result<Self> {
+        if setup.suite.task.is_output_only {
+            let outputs = outputs::find(setup.suite, paths)?;
+            if !outputs.is_empty() {
+                let (sources, skipped, places, terms) = Default::default();
+                let list = SubmissionList { sources, skipped, places, terms };
+                return Ok(Self { outputs, ..Self::of_list(setup, list)? });
+            }
+        }
         Self::of_list(setup, SubmissionList::find(paths, setup.languages, &setup.context.workers)?)
     }
 
@@ -37,11 +49,18 @@ impl<'a> Grading<'a> {
         if let Some(differences) = list.terms.as_ref().and_then(|first| terms.differences(first)) {
             bail!("this machine finds other {differences}");
         }
-        Ok(Self { setup, list, terms })
+        Ok(Self { setup, list, outputs: Vec::new(), terms })
     }
 
     pub(crate) fn save_list(&self, path: &Path) -> Result<()> {
+        self.ensure_programs()?;
         self.list.save(path, &self.terms)
+    }
+
+    fn ensure_programs(&self) -> Result<()> {
+        let here = "outputs are checked on one machine; leave out --shard, --recheck and --on";
+        ensure!(self.outputs.is_empty(), here);
+        Ok(())
     }
 
     pub(crate) fn distinct_sources(&self) -> usize {
@@ -49,7 +68,17 @@ impl<'a> Grading<'a> {
     }
 
     pub(crate) fn whole(&self) -> Result<Results> {
-        self.judge(self.list.sources.iter().collect(), None)
+        if self.outputs.is_empty() {
+            return self.judge(self.list.sources.iter().collect(), None);
+        }
+        let Setup { suite, context, .. } = self.setup;
+        let scorer = Scorer::new(&suite.groups, &suite.tests)?;
+        let submissions =
+            context.workers.map("grading", &self.outputs, |it| it.judge(suite, &scorer))?;
+        let runs = RunCounts::of(&submissions, u64::MAX);
+        let mut results = Results { submissions, runs, ..self.blank() };
+        results.put_in_order();
+        Ok(results)
     }
 
     pub(crate) fn shard(&self, shard: Shard) -> Result<Results> {
@@ -83,6 +112,7 @@ impl<'a> Grading<'a> {
     }
 
     fn judge(&self, sources: Vec<&SubmissionFile<'_>>, shard: Option<Shard>) -> Result<Results> {
+        self.ensure_programs()?;
         if self.list.terms.is_some() {
             // What another machine found must be here too, as it was.
             sources.iter().try_for_each(|source| source.ensure_unchanged())?;

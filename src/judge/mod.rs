@@ -7,6 +7,7 @@ mod foreign;
 pub(crate) mod grading;
 pub(crate) mod identity;
 pub(crate) mod merge;
+mod outputs;
 pub(crate) mod own_solutions;
 pub(crate) mod pinned;
 pub(crate) mod results;

@@ -120,6 +120,9 @@ pub(crate) struct Run {
     /// Whether a signal that is no crash ended it, as one does where the machine is out of memory.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) killed: bool,
+    /// With `--transcript`: what a run that failed and the jury told each other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) transcript: Option<Box<str>>,
 }
 
 /// Counts of (submission, case) pairs.

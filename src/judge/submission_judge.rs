@@ -78,6 +78,7 @@ impl SubmissionJudge<'_> {
         let scorer = Scorer::new(&suite.groups, &suite.tests)?;
         let (builder, workers) =
             (context.builder(&[places, &suite.secrets].concat())?, &context.workers);
+        let builder = builder.with_grader(suite.task.grader.as_ref());
 
         let mut programs = Vec::new();
         let mut numbers = HashMap::new();

@@ -45,6 +45,8 @@ pub(crate) struct Suite {
     pub(crate) output_limit: Option<Size>,
     pub(crate) task: Task,
     pub(crate) groups: Vec<Group>,
+    /// Whether a run that fails comes with its transcript.
+    pub(crate) keeps_transcripts: bool,
     /// Whether the problem has no reference for pairs that `gen` did not make.
     is_unverified: bool,
 }

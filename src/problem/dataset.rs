@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::versioned::{self, Versioned};
 use crate::files::{self, Digest};
-use crate::roles::{Checker, Task};
+use crate::roles::{Checker, TaskKind};
 
 const FORMAT: u32 = 1;
 
@@ -65,9 +65,10 @@ impl Dataset {
     /// What `problem` says of itself, with no case yet.
     pub(crate) fn of(problem: &Problem) -> Self {
         let is_plain = problem.allowances().is_empty()
+            && problem.task.is_plain()
             && problem.groups.iter().all(|group| group.points.is_none());
-        let checker = match &problem.task {
-            Task::Batch(Checker::BuiltIn { usual, by_group })
+        let checker = match &problem.task.kind {
+            TaskKind::Batch(Checker::BuiltIn { usual, by_group })
                 if is_plain && by_group.is_empty() =>
             {
                 Some(usual.to_string())

@@ -10,7 +10,8 @@ use toml::Spanned;
 use super::folder::Folder;
 use super::manifest::{self, Manifest, ProgramSetting};
 use super::{
-    BUILT_IN, Problem, SPEC_NAME, answer_promise, default_reference, groups, no_spec, waivers,
+    BUILT_IN, Problem, SPEC_NAME, answer_promise, default_reference, groups, no_spec, task_rules,
+    waivers,
 };
 use crate::diagnostic::{Diagnostic, suggestion};
 use crate::files::Digest;
@@ -41,11 +42,13 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
         None => default_reference::find(&folder)?,
         Some(_) => None,
     };
+    let mut task = loader.task()?;
+    task_rules::add(&mut task, &manifest, (&folder, &source), context)?;
+    let for_solutions = toolbox.with_grader(task.grader.as_ref());
     let reference = match &default_reference {
-        Some(default) => Some(Reference::Outside(toolbox.tool(&default.path)?)),
-        None => loader.reference(&validator)?,
+        Some(default) => Some(Reference::Outside(for_solutions.tool(&default.path)?)),
+        None => Loader { toolbox: &for_solutions, ..loader }.reference(&validator)?,
     };
-    let task = loader.task()?;
     answer_promise::add(&mut validator, &source, manifest.answer.as_ref(), &task)?;
     let families = manifest
         .generators
@@ -142,6 +145,7 @@ impl Loader<'_> {
                 None => Comparison::default().into(),
                 Some(setting) => match setting.get_ref().program.parse::<Comparison>() {
                     Ok(checker) => {
+                        self.ensure_only_named(setting)?;
                         let mut by_group = BTreeMap::new();
                         for (group, own) in self.groups_of(setting)? {
                             let own = own.program.as_ref().map_or(Ok(checker), |name| name.parse());
@@ -165,6 +169,19 @@ impl Loader<'_> {
         let interactor =
             self.manifest.interactor.as_ref().map(|setting| self.output_validator(setting));
         Ok(Task::new(check, interactor.transpose()?))
+    }
+
+    /// A built-in checker has all of its settings in its name.
+    fn ensure_only_named(&self, setting: &Spanned<ProgramSetting>) -> Result<()> {
+        let ProgramSetting { protocol, arguments, max_points, groups, .. } = setting.get_ref();
+        let has_more = protocol.is_some()
+            || max_points.is_some()
+            || !arguments.is_empty()
+            || groups.values().any(|own| own.arguments.is_some() || own.max_points.is_some());
+        let message = "a built-in checker takes no `arguments`, `protocol` or `max_points`";
+        let help = "put its settings in its name, as in groups.small.program = \"floats 1e-4\"";
+        ensure!(!has_more, self.source.error(setting.span(), message).help(help));
+        Ok(())
     }
 
     fn refuse_cms(&self, setting: &Spanned<ProgramSetting>) -> Result<()> {

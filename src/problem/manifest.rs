@@ -1,5 +1,6 @@
 //! The keys of `problem.toml`. `problem.schema.json` describes them to editors.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use serde::Deserialize;
@@ -37,6 +38,11 @@ pub(super) struct Manifest {
     pub(super) answer: Option<Spanned<AnswerSetting>>,
     pub(super) checker: Option<Spanned<ProgramSetting>>,
     pub(super) interactor: Option<Spanned<ProgramSetting>>,
+    pub(super) grader: Option<GraderSetting>,
+    pub(super) input_file: Option<Spanned<String>>,
+    pub(super) output_file: Option<Spanned<String>>,
+    pub(super) passes: Option<Spanned<u32>>,
+    pub(super) output_only: Option<Spanned<bool>>,
     #[serde(default)]
     pub(super) languages: ProblemAllowances,
     #[serde(default)]
@@ -74,6 +80,14 @@ pub(super) struct WaiverSetting {
     pub(super) matching: Option<Spanned<String>>,
     /// Required, but checked later so that the error can say what to write.
     pub(super) reason: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GraderSetting {
+    pub(super) module: Option<Spanned<String>>,
+    /// By language.
+    pub(super) files: Spanned<BTreeMap<String, Spanned<Vec<String>>>>,
 }
 
 /// What is promised of the reference's output.
@@ -191,6 +205,7 @@ mod tests {
             ("/definitions/waiver", "waive = [{ x = 1 }]"),
             ("/definitions/solution", "solution = [{ x = 1 }]"),
             ("/definitions/answer", "answer.x = 1"),
+            ("/properties/grader", "grader.x = 1"),
             ("/definitions/case", "group = [{ cases = [{ x = 1 }] }]"),
             ("/definitions/program", "checker.x = 1"),
             ("/definitions/program/properties/protocol", "checker.protocol = 'x'"),

@@ -17,6 +17,7 @@ mod planner;
 mod recipes;
 pub(crate) mod scaffold;
 pub(crate) mod stored_recipe;
+pub(crate) mod task_rules;
 pub(crate) mod waivers;
 
 use std::borrow::Cow;

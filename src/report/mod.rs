@@ -12,3 +12,4 @@ mod page;
 pub(crate) mod picture;
 pub(crate) mod search;
 pub(crate) mod terminal;
+pub(crate) mod transcripts;

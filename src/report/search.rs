@@ -50,6 +50,7 @@ pub(crate) fn stress_json(stress: &Stress, repeat: &str) -> Result<()> {
             "input": String::from_utf8_lossy(&find.input),
             "answer": String::from_utf8_lossy(&find.answer),
             "output": find.output.as_deref().map(String::from_utf8_lossy),
+            "transcript": find.transcript,
             "path": find.saved.as_deref().map(stored_path),
         })
     });
@@ -79,6 +80,9 @@ pub(crate) fn stress(problem: &Problem, stress: &Stress, repeat: &str) -> Result
         stress.reference_failure.iter().try_for_each(|_| writeln!(out))?;
         headline(out, find, &tried)?;
         text(out, "input", &find.input)?;
+        if let Some(transcript) = find.transcript.as_ref().filter(|_| stress.has_failure()) {
+            text(out, "transcript (< to the solution, > from it)", transcript.as_bytes())?;
+        }
         let Some(output) = find.output.as_ref().filter(|_| stress.solution_failure().is_some())
         else {
             return Ok(());

@@ -10,15 +10,18 @@ mod companions;
 mod expected;
 mod generator;
 mod interaction;
+mod named_files;
 mod once;
 mod output_validator;
 mod outside_validator;
+mod passes;
 mod probe;
 mod promise;
 mod reference;
 mod task;
 mod testlib;
 mod tool;
+mod transcript;
 mod validator;
 
 use std::collections::BTreeMap;
@@ -32,13 +35,15 @@ pub(crate) use companions::{
 };
 pub(crate) use expected::Expected;
 pub(crate) use generator::{Generator, Maker};
+pub(crate) use named_files::NamedFiles;
 pub(crate) use output_validator::{Judgement, OutputValidator};
 pub(crate) use outside_validator::{OutsideValidator, ctd_interpreter};
 pub(crate) use probe::Reaction;
 pub(crate) use promise::AnswerPromise;
 pub(crate) use reference::Reference;
-pub(crate) use task::{Execution, Task};
+pub(crate) use task::{Execution, Task, TaskKind};
 pub(crate) use tool::{Tool, Toolbox};
+pub(crate) use transcript::Transcript;
 pub(crate) use validator::{Input, Refusal, Validator, Validity};
 
 /// How an outside validator, checker or interactor is called, and how it answers.

@@ -16,6 +16,8 @@ use crate::run::{Context, Ending};
 /// How much of a checker's feedback a message keeps.
 const FEEDBACK_BYTES: usize = 1000;
 
+pub(super) const INPUT_FILE: &str = "input";
+
 /// What a testlib checker reads, and what a testlib interactor writes.
 pub(super) const OUTPUT_FILE: &str = "output";
 
@@ -118,7 +120,7 @@ impl OutputValidator {
 
     pub(super) fn call(&self, input: &[u8], answer: &[u8]) -> Result<Call<'_>> {
         let mut call = self.program.call()?;
-        let (input, answer) = (call.file("input", input)?, call.file("answer", answer)?);
+        let (input, answer) = (call.file(INPUT_FILE, input)?, call.file("answer", answer)?);
         let files: [PathBuf; 3] = match self.protocol {
             Protocol::Testlib => [input, call.path(OUTPUT_FILE), answer],
             Protocol::Cms => [input, answer, call.path(OUTPUT_FILE)],

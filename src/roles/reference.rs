@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use caseforge_validators::Spec;
 
-use super::{Input, Task, Tool};
+use super::{Input, Task, Tool, Transcript};
 use crate::diagnostic::shown;
 use crate::files::Digest;
 use crate::run::{Capture, input_file};
@@ -40,8 +40,21 @@ impl Reference {
             bail!("the reference {name} {}", ran.failure());
         }
         if let Some(refusal) = execution.refusal() {
-            bail!("the interactor refuses the reference {name}: {}", refusal.message);
+            let jury = if task.is_interactive() { "interactor" } else { "checker" };
+            bail!("the {jury} refuses the reference {name}: {}", refusal.message);
         }
         execution.output()
+    }
+
+    /// What it and the jury tell each other on a case, unless it is native or that is too long.
+    pub(crate) fn transcript(
+        &self,
+        task: &Task,
+        input: &[u8],
+        answer: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
+        let Self::Outside(tool) = self else { return Ok(None) };
+        let call = tool.call()?;
+        Ok(Transcript::of(task, call.runner, &call.job, input_file(input)?, answer)?.whole())
     }
 }

@@ -16,8 +16,8 @@ use crate::diagnostic::{Diagnostic, shown};
 use crate::files::Digest;
 use crate::files::text::normalized;
 use crate::run::{
-    Build, Builder, Context, Job, Language, Languages, Limits, ProblemAllowances, Profile, Program,
-    Runner, Source, readable_for,
+    Build, Builder, Context, Grader, Job, Language, Languages, Limits, ProblemAllowances, Profile,
+    Program, Runner, Source, readable_for,
 };
 use crate::workers::locked;
 
@@ -31,6 +31,8 @@ pub(crate) struct Toolbox {
     /// The problem's folder.
     root: PathBuf,
     time_limit: Duration,
+    /// What its programs are built with, if they are solutions.
+    grader: Option<Arc<Grader>>,
     opened: Once<(Languages, Builder)>,
 }
 
@@ -69,7 +71,20 @@ impl Toolbox {
         time_limit: Duration,
     ) -> Arc<Self> {
         let (context, root, opened) = (context.clone(), root.into(), Once::default());
-        Arc::new(Self { context, allowances, root, time_limit, opened })
+        Arc::new(Self { context, allowances, root, time_limit, grader: None, opened })
+    }
+
+    /// The one for solutions of a task with this grader.
+    pub(crate) fn with_grader(self: &Arc<Self>, grader: Option<&Arc<Grader>>) -> Arc<Self> {
+        let Some(grader) = grader else { return self.clone() };
+        Arc::new(Self {
+            context: self.context.clone(),
+            allowances: self.allowances.clone(),
+            root: self.root.clone(),
+            time_limit: self.time_limit,
+            grader: Some(grader.clone()),
+            opened: Once::default(),
+        })
     }
 
     /// The program at `path`, which is relative to the problem's folder.
@@ -98,7 +113,12 @@ impl Toolbox {
     }
 
     fn open(&self) -> Result<&(Languages, Builder)> {
-        let open = || Ok((self.context.languages(&self.allowances)?, self.context.builder(&[])?));
+        let open = || {
+            Ok((
+                self.context.languages(&self.allowances)?,
+                self.context.builder(&[])?.with_grader(self.grader.as_ref()),
+            ))
+        };
         self.opened.get(&self.root, open)
     }
 

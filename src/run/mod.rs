@@ -25,7 +25,7 @@ pub(crate) use deadline::Deadline;
 pub(crate) use isolation::{Layer, isolation_layers};
 pub(crate) use job::{Ending, Job, Limits, Outcome, Pipes, Profile, Side, Streams};
 pub(crate) use languages::{
-    Language, Languages, Outline, ProblemAllowances, Source, SourceFile, Syntax, is_header,
+    Grader, Language, Languages, Outline, ProblemAllowances, Source, SourceFile, Syntax, is_header,
     is_includable, readable_for, sanitizer_summary, tokens,
 };
 pub(crate) use runner::Runner;

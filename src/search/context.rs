@@ -78,7 +78,7 @@ impl<'a> SearchContext<'a> {
             context,
             options,
             validator: problem.validator(group),
-            builder: context.builder(&secrets)?,
+            builder: context.builder(&secrets)?.with_grader(problem.task.grader.as_ref()),
             languages: problem.languages()?,
             rules: Suite::without_tests(problem),
             folder,
@@ -118,7 +118,8 @@ impl<'a> SearchContext<'a> {
     }
 
     pub(super) fn builder_until(&self, deadline: &Deadline) -> Result<Builder> {
-        self.context.builder_until(&self.secrets, deadline.clone())
+        let builder = self.context.builder_until(&self.secrets, deadline.clone())?;
+        Ok(builder.with_grader(self.problem.task.grader.as_ref()))
     }
 
     pub(super) fn spec(&self) -> Option<&Arc<Spec>> {

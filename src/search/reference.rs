@@ -16,7 +16,7 @@ use super::{Budget, locked};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::{self, Digest};
 use crate::judge::results::Verdict;
-use crate::roles::{Checker, Expected, Input, Refusal, Task, Validity};
+use crate::roles::{Expected, Input, Refusal, Task, Validity};
 use crate::run::Failure;
 use crate::units::Time;
 
@@ -136,7 +136,7 @@ impl SearchContext<'_> {
         {
             return Ok(Answer::Refused(refusal));
         }
-        let Task::Batch(Checker::Program(checker)) = task else {
+        let Some(checker) = task.checker_program().filter(|_| task.has_output()) else {
             return Ok(Answer::Given(answer));
         };
         let judged =
@@ -150,7 +150,7 @@ impl SearchContext<'_> {
             Err(error) if !error.is::<Diagnostic>() => return Err(error),
             Err(error) => {
                 // It is no finding about this input if the checker does not compile.
-                self.subject(&checker.program.path)?;
+                checker.program.built()?;
                 Answer::Failed(Verdict::Je, format!("on the reference's answer, {error}"))
             }
         })

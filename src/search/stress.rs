@@ -48,6 +48,8 @@ pub(crate) struct Find {
     pub(crate) answer: Vec<u8>,
     /// What the solution printed, unless the problem is interactive.
     pub(crate) output: Option<Vec<u8>>,
+    /// What it and the jury told each other, if there is no output.
+    pub(crate) transcript: Option<String>,
     pub(crate) saved: Option<PathBuf>,
 }
 
@@ -110,7 +112,11 @@ pub(crate) fn stress(
             Verdict::Tle => None,
             _ => context.output(&suspect[0].subject, &candidate.test)?,
         };
+        let subject = &suspect[0].subject;
+        let transcript =
+            context.judge()?.transcript(&subject.program, &candidate.test, subject.allowed);
         stress.find = Some(Find {
+            transcript: context.in_time(transcript)?.flatten(),
             origin: candidate.origin.clone(),
             first_length,
             input: candidate.test.input.read()?,

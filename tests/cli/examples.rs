@@ -100,3 +100,24 @@ fn first_bad_commit_is_interactive() {
         &[r"b'! 3\n'", r"b'? 6\n! 4\n'", r"b'! 4\n! 4\n'", r"b'? 1\n' * 32 + b'! 4\n'"],
     );
 }
+
+#[test]
+#[ignore = "needs g++ and python3"]
+fn light_pairs_has_a_grader_and_subtasks() {
+    exercise(
+        "light-pairs",
+        &[
+            ("two_pointers.cpp", "AC", 100.0),
+            ("binary_search.py", "AC", 100.0),
+            ("count_in_32_bits.cpp", "WA", 40.0),
+            ("strictly_lighter.py", "WA", 0.0),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs g++ and python3"]
+fn shuffled_cards_has_two_passes() {
+    let expected = [("card_per_bit.cpp", "AC", 100.0), ("digits_in_order.py", "WA", 0.0)];
+    assert_refused(&exercise("shuffled-cards", &expected), &["b'5'", "b'1 30'", "b'2 0 2'"]);
+}

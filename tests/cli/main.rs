@@ -46,6 +46,7 @@ mod slurm;
 mod solutions;
 mod solve;
 mod stress;
+mod tasks;
 mod tool_files;
 mod validate;
 #[cfg(target_os = "linux")]

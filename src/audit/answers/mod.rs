@@ -26,7 +26,10 @@ type Case<'a> = (&'a Test, &'a Profile);
 
 pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -> Result<Check> {
     if !problem.task.has_output() {
-        return Ok(Check::skipped(NAME, "an interactive problem has no answers to compare"));
+        return Ok(Check::skipped(
+            NAME,
+            "an interactive or multi-pass problem has no answers to compare",
+        ));
     }
     let read = |test: &Test| {
         let record = match problem.spec() {

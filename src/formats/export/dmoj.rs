@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::{Allowance, described};
 use super::layout::{Bundle, MARK};
 use super::subtasks::{all_by_minimum, ensure_no_capped_sum};
+use super::tasks::{only_cpp, source_and_headers};
+use crate::formats::names::portable;
 use crate::formats::package::Package;
-use crate::run::Syntax;
+use crate::run::{Grader, Syntax};
 
 pub(super) fn lay_out(
     package: &Package,
@@ -46,6 +48,9 @@ pub(super) fn lay_out(
         _ => writeln!(init, "checker:\n  name: bridged\n  args: {{{program}}}")?,
     }
     layout.add(source.name, source.text);
+    if let Some(grader) = &package.task.grader {
+        init += &signature_grader(grader, &mut layout)?;
+    }
     init += &batches(package, &layout.add_pairs(package), has_parts)?;
     layout.add("init.yml", init);
     layout.add_statement_and_solutions(package);
@@ -54,6 +59,20 @@ pub(super) fn lay_out(
         described(package, allowances)
     ));
     Ok(layout)
+}
+
+fn signature_grader(grader: &Grader, layout: &mut Bundle) -> Result<String> {
+    let (source, headers) = source_and_headers(only_cpp(grader, "DMOJ", layout)?, "DMOJ")?;
+    ensure!(
+        headers.len() <= 1,
+        "DMOJ takes a grader with one header; join them, or export to kattis"
+    );
+    let (name, text) = headers.first().map_or(("grader.h", &[][..]), |it| (&it.name, &it.text));
+    ensure!(portable(name) == name, "DMOJ cannot take a header named {name:?}; rename it");
+    // DMOJ includes it before the solution, which may do so again.
+    layout.add(name, [b"#pragma once\n", text].concat());
+    layout.add("grader.cpp", source.text.clone());
+    Ok(format!("signature_grader: {{entry: grader.cpp, header: {name}, allow_main: true}}\n"))
 }
 
 fn batches(package: &Package, names: &[String], has_parts: bool) -> Result<String> {

@@ -10,9 +10,11 @@ use super::adapt::{Compiler, ISO_DIALECTS, Judge, Role};
 use super::allowances::Allowance;
 use super::layout::{Bundle, MARK};
 use super::subtasks::{ensure_no_capped_sum, subtasks};
+use super::tasks::{common_stem, only_cpp};
+use crate::formats::names::portable;
 use crate::formats::package::Package;
 use crate::problem::groups::Scoring;
-use crate::run::Syntax;
+use crate::run::{Grader, Syntax};
 
 /// Past any of these, a judge with its default settings cancels every submission.
 const MAX_CASES: usize = 100;
@@ -55,6 +57,12 @@ pub(super) fn lay_out(
         _ => writeln!(config, "type: default\nchecker_type: testlib\nchecker: {name}")?,
     }
     layout.add(name, source.text);
+    if let Some(stem) = common_stem(&package.task.files) {
+        writeln!(config, "filename: {}", json!(stem))?;
+    }
+    if let Some(grader) = &package.task.grader {
+        config += &extra_files(grader, &mut layout)?;
+    }
 
     let (subtasks, runs) = subtask_list(package, &layout.add_pairs(package))?;
     let seconds = runs as f64 * package.seconds();
@@ -80,6 +88,26 @@ pub(super) fn lay_out(
         layout.warn("Hydro keeps the statement apart from the data; enter it from statement/");
     }
     Ok(layout)
+}
+
+/// Hydro puts these beside a solution, and runs a `compile.sh` among them in place of its compiler.
+fn extra_files(grader: &Grader, layout: &mut Bundle) -> Result<String> {
+    let mut script = "#!/bin/bash\nexec g++ -std=c++17 -O2 -DONLINE_JUDGE -o foo foo.cc".to_owned();
+    let mut names = vec!["compile.sh"];
+    for file in only_cpp(grader, "Hydro", layout)? {
+        let name = &*file.name;
+        ensure!(
+            portable(name) == name && file.stem() != "foo" && !names.contains(&name),
+            "Hydro cannot take a grader's file named {name:?}; rename it"
+        );
+        if file.is_c_family() {
+            write!(script, " {name}")?;
+        }
+        layout.add(name, file.text.clone());
+        names.push(name);
+    }
+    layout.add_executable(names[0], script + "\n");
+    Ok(format!("langs: [cc.cc17, cc.cc17o2]\nuser_extra_files: {}\n", json!(names)))
 }
 
 /// The YAML, and the number of cases that it lists.

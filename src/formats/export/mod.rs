@@ -13,6 +13,7 @@ pub(super) mod layout;
 mod luogu;
 mod promises;
 mod subtasks;
+mod tasks;
 
 use std::path::Path;
 
@@ -98,12 +99,16 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         }
         return Ok(Exported { cases: 0, files: 1, warnings });
     }
+    tasks::ensure_carried(&problem.task, request.format, request.kattis_version)?;
     let suite = Suite::of_problem(problem, None)?;
     let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
     let mut package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     if request.format == Format::Kattis && request.kattis_version == KattisVersion::Modern {
         warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
         gather::add_jury_checks(&mut package, problem, &mut warnings)?;
+    }
+    if matches!(request.format, Format::Kattis | Format::Domjudge) {
+        gather::add_transcripts(&mut package, problem)?;
     }
     let (name, stated) = (destination.name(), allowances::stated(problem)?);
     let compiler = Compiler::new(problem.context());

@@ -225,6 +225,13 @@ impl<'a> Importer<'a> {
                 "give one Kattis, DOMjudge or Polygon package with its tests, or pairs such as 1.in and 1.out"
             )
         );
+        let sound = self.package.task.ensure_sound();
+        sound.map_err(|error| {
+            Diagnostic::new(
+                &self.tree.path,
+                format!("caseforge cannot judge as the package says: {error}"),
+            )
+        })?;
         self.choose_reference();
         let unanswered = self.package.cases().filter(|case| case.answer == PathBuf::new()).count();
         if unanswered > 0 {

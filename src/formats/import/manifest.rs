@@ -11,7 +11,8 @@ use crate::formats::package::{InputValidator, PackagedChecker, TestGroup};
 use crate::problem::about::About;
 use crate::problem::declared::{Declared, GroupVerdicts};
 use crate::problem::groups::Scoring;
-use crate::roles::{ByGroup, Comparison, Protocol};
+use crate::roles::{ByGroup, Comparison, Protocol, Task};
+use crate::run::Source;
 
 pub(super) struct ManifestWriter(DocumentMut);
 
@@ -30,6 +31,31 @@ impl ManifestWriter {
             unfold(&mut self.0["about"]);
         }
         Ok(())
+    }
+
+    /// How a solution is built and run. A grader's files lie in `grader/LANGUAGE/`.
+    pub(super) fn task_rules(&mut self, task: &Task<Source>) {
+        for (key, name) in [("input_file", &task.files.input), ("output_file", &task.files.output)]
+        {
+            name.iter().for_each(|name| self.key(key, name));
+        }
+        if task.passes > 1 {
+            self.0["passes"] = value(i64::from(task.passes));
+        }
+        if task.is_output_only {
+            self.0["output_only"] = value(true);
+        }
+        if let Some(grader) = &task.grader {
+            let (mut table, mut lists) =
+                (Table::from_iter([("module", &grader.module)]), Table::new());
+            lists.set_dotted(true);
+            for (language, files) in &grader.files {
+                let paths = files.iter().map(|file| format!("grader/{language}/{}", file.name));
+                lists[language] = value(Array::from_iter(paths));
+            }
+            table["files"] = lists.into();
+            self.0["grader"] = table.into();
+        }
     }
 
     pub(super) fn built_in(&mut self, usual: Comparison, by_group: &BTreeMap<String, Comparison>) {

@@ -1,5 +1,6 @@
 //! Reads a judge's package into a problem folder. No code of the package is run.
 
+mod graders;
 mod importer;
 mod kattis;
 mod links;

@@ -12,7 +12,7 @@ use super::{MANIFEST, NOTES_FILE};
 use crate::files::{self, natural_order};
 use crate::formats::names::{are_distinct, numbered};
 use crate::formats::package::{Case, Content};
-use crate::roles::{Checker, Task};
+use crate::roles::{Checker, TaskKind};
 use crate::run::Source;
 
 /// `folder` is new and empty.
@@ -29,7 +29,13 @@ pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path)
         manifest.key("tool_time_limit", &limit.to_string());
     }
     manifest.about(&importer.about)?;
-    if let Task::Batch(Checker::BuiltIn { usual, by_group }) = &package.task {
+    manifest.task_rules(&package.task);
+    for (language, files) in package.task.grader.iter().flat_map(|grader| &grader.files) {
+        for file in files {
+            out.file(&format!("grader/{language}/{}", file.name), &file.text.clone().into())?;
+        }
+    }
+    if let TaskKind::Batch(Checker::BuiltIn { usual, by_group }) = &package.task.kind {
         manifest.built_in(*usual, by_group);
     }
     for (role, own) in
@@ -49,6 +55,13 @@ pub(super) fn problem_folder(importer: &Importer<'_>, from: &str, folder: &Path)
     }
 
     out.cases(importer, "samples", &package.samples)?;
+    for file in &package.lone_transcripts {
+        let is_taken = |name: &str| folder.join(name).with_extension("in").exists();
+        let stem = format!("samples/{}", plain(split_extension(&file.name).0));
+        let name =
+            free_name(&stem, ".interaction", |name| folder.join(name).exists() || is_taken(name));
+        out.file(&name, &file.content)?;
+    }
     for group in &package.groups {
         manifest
             .group(group, &out.cases(importer, &format!("tests/{}", group.name), &group.cases)?);
@@ -100,6 +113,9 @@ impl Out<'_> {
                 if path != Path::new("") {
                     self.file(&format!("{folder}/{name}.{extension}"), &path.as_path().into())?;
                 }
+            }
+            if let Some(text) = importer.package.transcripts.get(&case.input) {
+                self.file(&format!("{folder}/{name}.interaction"), text)?;
             }
             let made = importer.recipes.get(&case.name).cloned();
             recipes.push(made.unwrap_or_else(|| format!("{folder}/{name}.in")));

@@ -18,6 +18,7 @@ fn submission(path: &str, verdict: Verdict, stop: usize, message: &str) -> Submi
     let run = |at: usize| {
         let is_failure = failed && at == stop;
         Some(Run {
+            transcript: None,
             ending: None,
             partial: None,
             verdict: if is_failure { verdict } else { Verdict::Ac },

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::{Ending, Language, Limits, Runner, Source};
+use super::{Ending, Grader, Language, Limits, Runner, Source};
 use crate::cache::Cache;
 use crate::files::Digest;
 use crate::workers::locked;
@@ -32,6 +32,7 @@ pub(crate) struct Builder {
     runner: Runner,
     store: Store,
     fresh: bool,
+    grader: Option<Arc<Grader>>,
     findings: Mutex<HashMap<Digest, Arc<Facts>>>,
 }
 
@@ -52,7 +53,12 @@ struct Facts {
 impl Builder {
     /// With `fresh`, nothing that the cache holds is believed.
     pub(super) fn new(runner: Runner, cache: &'static Cache, fresh: bool) -> Self {
-        Self { runner, store: Store(cache), fresh, findings: Mutex::default() }
+        Self { runner, store: Store(cache), fresh, grader: None, findings: Mutex::default() }
+    }
+
+    /// One for solutions, which builds each of them with the problem's grader.
+    pub(crate) fn with_grader(self, grader: Option<&Arc<Grader>>) -> Self {
+        Self { grader: grader.cloned(), ..self }
     }
 
     pub(crate) fn runner(&self) -> &Runner {
@@ -61,6 +67,11 @@ impl Builder {
 
     /// Covers everything that the program and its way of running depend on. Nothing is compiled.
     pub(crate) fn key(&self, source: &Source<&Language>) -> Result<Digest> {
+        let key = self.key_alone(source)?;
+        Ok(self.grader.as_ref().map_or(key, |grader| Digest::of_parts([key, grader.key()])))
+    }
+
+    fn key_alone(&self, source: &Source<&Language>) -> Result<Digest> {
         let language = source.language;
         let companions =
             source.companions.iter().flat_map(|file| [file.name.as_bytes(), &file.text]);
@@ -79,7 +90,12 @@ impl Builder {
 
     /// An error is the fault of the toolchain or the machine, and is not cached.
     pub(crate) fn build(&self, source: &Source<&Language>) -> Result<Build> {
-        let key = self.key(source)?;
+        let whole = match self.grader.as_ref().map(|grader| grader.with(source)).transpose() {
+            Ok(whole) => whole,
+            Err(reason) => return Ok(Build::Failed(reason)),
+        };
+        let source = whole.as_ref().unwrap_or(source);
+        let key = self.key_alone(source)?;
         let record = match self.load(key) {
             Some(record) => record,
             None => {

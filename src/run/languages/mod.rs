@@ -1,6 +1,7 @@
 //! The table of languages: which files are programs, and how each is built and run.
 
 mod allowances;
+mod grader;
 mod java;
 mod outline;
 mod sanitizers;
@@ -21,6 +22,7 @@ use crate::files;
 use crate::text_file::TextFile;
 use allowances::Allowances;
 pub(crate) use allowances::ProblemAllowances;
+pub(crate) use grader::Grader;
 pub(crate) use outline::Outline;
 pub(crate) use sanitizers::sanitizer_summary;
 pub(crate) use source::{Source, SourceFile, is_header, is_includable};

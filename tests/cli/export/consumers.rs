@@ -95,6 +95,25 @@ fn bapctools_validates_and_runs_a_package() {
 }
 
 #[test]
+#[ignore = "needs g++, PyPy, and BAPCtools from .ci/peers"]
+fn bapctools_runs_two_passes() {
+    let scratch = Scratch::with_shared_cache();
+    copy(&scratch, "shuffled-cards", "p");
+    scratch.remove("p/statement.md");
+    scratch.write("p/statement.tex", "\\problemname{Shuffled Cards}\n");
+    scratch.run("export p --to kattis --kattis-version 2025-09 -o out/p").exits(0);
+    let mut bt = peer(&scratch, "bapctools", "bt run --no-generate --timeout 60 --no-bar --jobs 1");
+    let run = Run::of(bt.current_dir(scratch.path("out/p")), "").exits(0);
+    let said = run.stdout + &run.stderr;
+    for (solution, verdict) in [("card_per_bit", " AC "), ("digits_in_order", " WA ")] {
+        assert!(
+            said.lines().any(|line| line.contains(solution) && line.contains(verdict)),
+            "{said}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs g++, Python, and the DMOJ judge from .ci/peers"]
 fn dmoj_accepts_and_refuses() {
     let scratch = Scratch::with_shared_cache();
@@ -105,6 +124,7 @@ fn dmoj_accepts_and_refuses() {
     scratch.write("judge.yml", settings.to_string());
     export(&scratch, "road-trips", "scored", "dmoj");
     export(&scratch, "first-bad-commit", "talk", "dmoj");
+    export(&scratch, "light-pairs", "called", "dmoj");
     let submit = |problem: &str, solution: &str| {
         let options = "-c judge.yml --history history --no-ansi --skip-self-test -e CPP17,PY3";
         let line = format!(
@@ -122,6 +142,7 @@ fn dmoj_accepts_and_refuses() {
         ("scored", "accepted/subtree_sizes", "AC"),
         ("scored", "wrong_answer/total_in_32_bits", "-- AC WA"),
         ("talk", "accepted/bisect", "AC"),
+        ("called", "accepted/two_pointers", "AC"),
     ] {
         let (verdicts, said) = submit(problem, solution);
         assert_eq!(verdicts, expected, "{said}");

@@ -88,7 +88,7 @@ fn domjudge_gives_the_time_limit_and_verdicts_in_comments() {
 #[test]
 fn what_cannot_be_judged_rightly_is_refused() {
     for (yaml, complaint) in [
-        ("type: [multi-pass]", "multi-pass problem"),
+        ("type: [multi-pass]", "holds none"),
         ("validation: custom", "holds none"),
         ("validator_flags: float_tolerance", "expected a flag"),
         ("problem_format_version: 2031-01", "found \"2031-01\""),
@@ -106,7 +106,7 @@ fn what_cannot_be_judged_rightly_is_refused() {
 fn settings_that_would_be_lost_are_refused() {
     let secret = "data/secret/testdata.yaml";
     for (kind, file, text, complaint) in [
-        ("pass-fail", "include/cpp/grader.cpp", "", "such as a grader"),
+        ("pass-fail", "include/cpp/inner/grader.cpp", "", "folders among the included files"),
         ("pass-fail", "domjudge-problem.ini", "special_compare = float", "special_compare"),
         (
             "pass-fail",

@@ -87,7 +87,8 @@ fn what_would_be_judged_otherwise_is_refused() {
         <assets><asset name="solution"/></assets></file></resources>"#;
     for (old, new, complaint) in [
         (r#"cmd="make 4 {a,b}""#, r#"cmd="make 5" from-file="5""#, "full package holds: tests/005"),
-        (r#"input-file="""#, r#"input-file="input.txt""#, "use input.txt"),
+        (r#"input-file="""#, r#"input-file="../input.txt""#, "expected a file name"),
+        (r#"input-file="""#, r#"run-count="2""#, "not all with an interactor"),
         ("<files>", grader, "a grader, files/grader.cpp"),
     ] {
         let scratch = package(&MANIFEST.replace(old, new));

@@ -14,7 +14,7 @@ mod strip;
 use anyhow::{Result, bail, ensure};
 
 use crate::formats::package::{InputValidator, Package, PackagedChecker};
-use crate::roles::{Checker, Protocol, Task};
+use crate::roles::{Checker, Protocol, TaskKind};
 use crate::run::{Source, SourceFile, Syntax};
 use calls::Calls;
 pub(super) use compiler::{Compiler, GNU_DIALECTS, ISO_DIALECTS};
@@ -94,15 +94,15 @@ impl Judge {
 impl Package {
     /// The one program that decides, for a judge that runs no checker after an interactor.
     pub(super) fn sole_output_validator(&self, judge: &str) -> Result<(Role, PackagedChecker)> {
-        match &self.task {
-            Task::Batch(Checker::Program(checker)) => Ok((Role::Checker, checker.clone())),
-            Task::Batch(Checker::BuiltIn { usual, by_group }) => {
+        match &self.task.kind {
+            TaskKind::Batch(Checker::Program(checker)) => Ok((Role::Checker, checker.clone())),
+            TaskKind::Batch(Checker::BuiltIn { usual, by_group }) => {
                 Ok((Role::Checker, compare::program(*usual, by_group)))
             }
-            Task::Interactive { interactor, checker: None } => {
+            TaskKind::Interactive { interactor, checker: None } => {
                 Ok((Role::Interactor, interactor.clone()))
             }
-            Task::Interactive { checker: Some(_), .. } => bail!(
+            TaskKind::Interactive { checker: Some(_), .. } => bail!(
                 "{judge} runs no checker after an interactor; let the interactor decide alone, \
                  or export to kattis or domjudge"
             ),

@@ -3,6 +3,7 @@
 mod jury;
 mod solutions;
 mod statement;
+mod transcripts;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,10 +17,11 @@ use crate::formats::package::{
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
+use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task, TaskKind};
 use crate::run::{Languages, Source};
 pub(super) use jury::add_jury_checks;
 pub(super) use solutions::solution_files;
+pub(super) use transcripts::add_transcripts;
 
 /// For the cases of no group, where the usual name is taken.
 const UNGROUPED: &str = "ungrouped";
@@ -32,8 +34,8 @@ pub(super) fn gather(
 ) -> Result<Package> {
     let (samples, groups) = grouped(problem, suite)?;
     let output_validator = |role| output_validator(problem, suite, languages, role);
-    let checker = match (&problem.task, output_validator(Task::checker_program)?) {
-        (Task::Batch(Checker::BuiltIn { usual, by_group }), _) => {
+    let checker = match (&problem.task.kind, output_validator(Task::checker_program)?) {
+        (TaskKind::Batch(Checker::BuiltIn { usual, by_group }), _) => {
             Checker::BuiltIn { usual: *usual, by_group: by_group.clone() }
         }
         (_, program) => program.map_or(Comparison::default().into(), Checker::Program),
@@ -46,7 +48,7 @@ pub(super) fn gather(
         samples,
         groups,
         invalid: files_below(problem, "invalid")?,
-        task: Task::new(checker, output_validator(Task::interactor)?),
+        task: problem.task.with_kind(TaskKind::new(checker, output_validator(Task::interactor)?)),
         validators: validators(problem, languages)?,
         ..Package::default()
     };

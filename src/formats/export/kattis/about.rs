@@ -70,7 +70,7 @@ impl Packer<'_> {
 
     /// The judge puts a constant's value in the place of `{{NAME}}` in a program, as caseforge does not.
     pub(super) fn ensure_no_constant_in_programs(&self) -> Result<()> {
-        let folders = ["input_validators/", "output_validator/", "submissions/"];
+        let folders = ["include/", "input_validators/", "output_validator/", "submissions/"];
         let files = self.layout.files.iter();
         for (path, entry) in files.filter(|(path, _)| folders.iter().any(|it| path.starts_with(it)))
         {

@@ -12,7 +12,19 @@ use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 impl Packer<'_> {
     pub(super) fn add_data(&mut self) -> Result<()> {
         let package = self.package;
-        self.add_cases("data/sample", &package.samples);
+        for file in &package.lone_transcripts {
+            self.layout.add(format!("data/sample/{}", portable(&file.name)), file.content.clone());
+        }
+        let stems = self.add_cases("data/sample", &package.samples);
+        for (case, stem) in package.samples.iter().zip(stems) {
+            match package.transcripts.get(&case.input) {
+                Some(text) => self.layout.add(format!("{stem}.interaction"), text.clone()),
+                None if package.task.has_output() => {}
+                None => self.layout.warn(format!(
+                    "the judge may show {stem}.in to contestants; put a .interaction file beside that sample"
+                )),
+            }
+        }
         if self.dialect == Dialect::Modern {
             self.add_invalid_inputs();
             return self.add_modern_groups();

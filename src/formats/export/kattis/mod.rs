@@ -3,6 +3,7 @@
 mod about;
 mod data;
 mod groups;
+mod include;
 mod jury;
 mod latex;
 mod programs;
@@ -14,7 +15,7 @@ use anyhow::{Result, ensure};
 use super::adapt::Compiler;
 use super::layout::{Bundle, MARK, quoted};
 use crate::formats::names::portable;
-use crate::formats::package::{Content, Package, STATEMENT_EXTENSIONS};
+use crate::formats::package::{Content, Package, PackagedChecker, STATEMENT_EXTENSIONS};
 use crate::problem::about::About;
 pub(super) use about::about;
 
@@ -61,6 +62,12 @@ pub(super) fn lay_out(
         layout: Bundle::default(),
         jury: jury::Rules::default(),
     };
+    let writes_points = |it: &PackagedChecker| it.program.main.mentions("score.txt");
+    ensure!(
+        package.task.passes == 1 || !has_own_scores || !package.task.programs().any(writes_points),
+        "the points in score.txt cannot be carried from pass to pass; write score_multiplier.txt in the last pass"
+    );
+
     if dialect != Dialect::Domjudge
         && !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
     {
@@ -90,8 +97,16 @@ impl Packer<'_> {
         let is_interactive = package.task.is_interactive();
         let kind = if self.is_scored { "scoring" } else { "pass-fail" };
         let mut text = format!("{MARK}name: {}\n{}", quoted(&package.title), self.about_keys()?);
+        text += &self.add_included_files()?;
+        let is_multi_pass = package.task.passes > 1;
         if self.dialect == Dialect::Modern {
-            let kind = if is_interactive { format!("[{kind}, interactive]") } else { kind.into() };
+            let more = [
+                (is_interactive, ", interactive"),
+                (is_multi_pass, ", multi-pass"),
+                (package.task.is_output_only, ", submit-answer"),
+            ];
+            let more: String = more.iter().filter(|it| it.0).map(|it| it.1).collect();
+            let kind = if more.is_empty() { kind.into() } else { format!("[{kind}{more}]") };
             writeln!(text, "problem_format_version: 2025-09\ntype: {kind}")?;
         } else {
             if self.is_scored {
@@ -100,7 +115,8 @@ impl Packer<'_> {
             if !self.has_default_validator() {
                 let interactive = if is_interactive { " interactive" } else { "" };
                 let score = if self.has_own_scores { " score" } else { "" };
-                writeln!(text, "validation: custom{interactive}{score}")?;
+                let passes = if is_multi_pass { " multi-pass" } else { "" };
+                writeln!(text, "validation: custom{interactive}{passes}{score}")?;
             }
             if let flags @ [_, ..] = &self.validator_flags()[..] {
                 writeln!(text, "validator_flags: {}", quoted(&flags.join(" ")))?;
@@ -108,6 +124,9 @@ impl Packer<'_> {
         }
         let (memory, output) = (package.memory_in_mib(), package.output_in_mib()?);
         writeln!(text, "limits:\n  memory: {memory}\n  output: {output}")?;
+        if is_multi_pass {
+            writeln!(text, "  validation_passes: {}", package.task.passes)?;
+        }
         match self.dialect {
             Dialect::Modern => {
                 writeln!(text, "  time_limit: {seconds}")?;

@@ -7,7 +7,7 @@ use super::{Dialect, Packer};
 use crate::formats::export::adapt::{Compiler, GNU_DIALECTS, Judge, Role};
 use crate::formats::names::{distinct_names, portable};
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{Checker, Expected, Protocol, Task};
+use crate::roles::{Checker, Expected, Protocol, TaskKind};
 use crate::run::{SourceFile, Syntax};
 
 /// The entry point of a Python program of several files, in version 2025-09.
@@ -40,9 +40,11 @@ impl Packer<'_> {
 
     /// For one group, after those for all.
     pub(super) fn group_flags(&self, group: &str) -> Vec<String> {
-        let words: &[&str] = match &self.package.task {
+        let words: &[&str] = match &self.package.task.kind {
             _ if self.dialect == Dialect::Domjudge => &[],
-            Task::Batch(Checker::BuiltIn { usual, by_group }) if self.has_default_validator() => {
+            TaskKind::Batch(Checker::BuiltIn { usual, by_group })
+                if self.has_default_validator() =>
+            {
                 let is_tokens = by_group.get(group).unwrap_or(usual).to_string() == "tokens";
                 if is_tokens && self.validator_flags().is_empty() {
                     &["case_sensitive"]
@@ -50,10 +52,12 @@ impl Packer<'_> {
                     &[]
                 }
             }
-            Task::Batch(Checker::BuiltIn { by_group, .. }) if by_group.contains_key(group) => {
+            TaskKind::Batch(Checker::BuiltIn { by_group, .. }) if by_group.contains_key(group) => {
                 &["--group", group]
             }
-            task if task.programs().any(|it| it.groups.contains_key(group)) => &["--group", group],
+            _ if self.package.task.programs().any(|it| it.groups.contains_key(group)) => {
+                &["--group", group]
+            }
             _ => &[],
         };
         words.iter().map(|&word| word.into()).collect()
@@ -84,9 +88,9 @@ impl Packer<'_> {
         };
         // Even a program of the Kattis protocol is adapted: to the judge, its partial points would
         // be no wrong answer, or not be out of `max_points`.
-        let files = match &package.task {
+        let files = match &package.task.kind {
             _ if self.has_default_validator() => Vec::new(),
-            Task::Interactive { interactor, checker: Some(checker) } => in_turn(
+            TaskKind::Interactive { interactor, checker: Some(checker) } => in_turn(
                 compiler,
                 [
                     interactor.adapted(package, Role::InteractorBeforeChecker, judge)?.source()?,
@@ -183,7 +187,9 @@ impl Packer<'_> {
                 ));
                 (format!("solutions/{own}"), String::new())
             };
-            let path = self.layout.add_solution(&folder, &prefix, program, entry);
+            let path = self
+                .add_imported_solution(&format!("{folder}/{prefix}"), program)
+                .unwrap_or_else(|| self.layout.add_solution(&folder, &prefix, program, entry));
             self.declare(program, &path);
         }
         if self.dialect == Dialect::Domjudge {

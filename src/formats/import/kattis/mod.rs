@@ -5,6 +5,7 @@ mod data;
 mod declared;
 mod flat;
 mod folder;
+mod include;
 mod outputs;
 mod run_script;
 mod settings;
@@ -14,14 +15,15 @@ mod yaml;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use super::tree::FileTree;
 use crate::formats::export::layout::MARK;
-use crate::roles::{Checker, Task, Toolbox};
+use crate::problem::task_rules::MOST_PASSES;
+use crate::roles::{Checker, TaskKind, Toolbox};
 use crate::units::{Size, Time};
 use settings::Scheme;
 use yaml::{Yaml, text_of};
@@ -52,14 +54,14 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     );
     let kinds = ["type", "validation"].map(|key| yaml.words(key).unwrap_or_default()).concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind);
-    ensure_supported(importer, &yaml, &kinds)?;
+    ensure_supported(importer, &yaml)?;
     importer.is_export = tree.text(MANIFEST).is_ok_and(|file| file.text.starts_with(MARK));
     about::read(importer, &yaml);
     let mut ini = domjudge_settings(tree)?;
     read_limits(importer, &yaml, ini.remove("timelimit"))?;
     read_statement(importer, &yaml, ini.remove("name"))?;
 
-    let is_custom = is("custom") || is("interactive");
+    let is_custom = is("custom") || is("interactive") || is("multi-pass");
     let is_default = is_legacy && yaml.get("validation").is_some() && !is_custom;
     let program = if is_default { None } else { validators::output_validator(importer)? };
     ensure!(
@@ -84,7 +86,7 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     let rules = Scheme { has_points, is_legacy, checker_scores, declares_scores };
     let flags = data::read(importer, rules)?;
     let common = yaml.words("validator_flags").unwrap_or_default();
-    importer.package.task = match program {
+    importer.package.task.kind = match program {
         None => validators::default_checker(importer, &common, &flags)?,
         Some(program) => {
             let own = match validators::before_export(importer, &program, &flags)? {
@@ -101,14 +103,26 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
             };
             match own {
                 Checker::Program(interactor) if is("interactive") => {
-                    Task::Interactive { interactor, checker: None }
+                    TaskKind::Interactive { interactor, checker: None }
                 }
-                checker => Task::Batch(checker),
+                checker => TaskKind::Batch(checker),
             }
         }
     };
     validators::read_input_validators(importer, &flags)?;
     submissions::read(importer)?;
+
+    include::read_included(importer)?;
+    include::read_transcripts(importer);
+    importer.package.task.is_output_only = is("submit-answer");
+    if is("multi-pass") {
+        let (key, text) = ("limits.validation_passes", yaml.text("limits.validation_passes"));
+        let passes = text.as_deref().unwrap_or("2").parse().ok();
+        importer.package.task.passes =
+            passes
+                .filter(|passes| (2..=MOST_PASSES).contains(passes))
+                .ok_or_else(|| yaml.error(key, format!("expected 2 to {MOST_PASSES} passes")))?;
+    }
     outputs::read(importer, &flags)?;
     yaml.note_unasked(importer);
     let unused = Vec::from_iter(ini.keys());
@@ -121,21 +135,11 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
 }
 
 /// Refuses the kinds of problem that no verdict of caseforge would be right for.
-fn ensure_supported(importer: &Importer<'_>, yaml: &Yaml, kinds: &[String]) -> Result<()> {
-    if let Some(kind) =
-        kinds.iter().find(|kind| ["multi-pass", "submit-answer"].contains(&kind.as_str()))
-    {
-        let message = format!("this is a {kind} problem, which caseforge cannot judge");
-        bail!(importer.tree.error(MANIFEST, message));
-    }
+fn ensure_supported(importer: &Importer<'_>, yaml: &Yaml) -> Result<()> {
     let is_least_best = ["grading", "scoring"]
         .iter()
         .any(|key| yaml.text(&format!("{key}.objective")).is_some_and(|it| it == "min"));
     ensure!(!is_least_best, importer.unsupported(MANIFEST, "a score of which less is better"));
-    ensure!(
-        importer.tree.below("include").is_empty(),
-        importer.unsupported("include", "files that solutions are built with, such as a grader")
-    );
     Ok(())
 }
 

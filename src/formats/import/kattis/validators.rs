@@ -14,7 +14,7 @@ use crate::formats::import::names::{base, split_extension};
 use crate::formats::import::notes::Change;
 use crate::formats::package::{InputValidator, PackagedChecker};
 use crate::problem::groups::SAMPLE_GROUP;
-use crate::roles::{Checker, Comparison, ForGroup, Protocol, Task, ctd_interpreter};
+use crate::roles::{Checker, Comparison, ForGroup, Protocol, TaskKind, ctd_interpreter};
 use crate::run::{Source, is_header};
 
 /// The checker or the interactor, if the package holds one.
@@ -103,7 +103,7 @@ pub(super) fn default_checker(
     importer: &mut Importer<'_>,
     common: &[String],
     flags: &[(String, Flags)],
-) -> Result<Task<Source>> {
+) -> Result<TaskKind<Source>> {
     let of_group = |(group, own): &(String, Flags)| {
         Ok(built_in(importer, &[common, &own.output].concat())?.map(|it| (group.clone(), it)))
     };
@@ -112,11 +112,11 @@ pub(super) fn default_checker(
         let change = "the checker is a program, as no built-in one has these flags with space_change_sensitive";
         importer.note(Change::Changed, change);
         let program = Source::alone("default_validator.cpp", include_str!("default_validator.cpp"));
-        return Ok(Task::Batch(Checker::Program(with_flags(program, common, flags, false))));
+        return Ok(TaskKind::Batch(Checker::Program(with_flags(program, common, flags, false))));
     };
     let usual = checkers.last().map(|(_, checker)| *checker).unwrap_or_default();
     let by_group = checkers.into_iter().filter(|(_, own)| *own != usual).collect();
-    Ok(Task::Batch(Checker::BuiltIn { usual, by_group }))
+    Ok(TaskKind::Batch(Checker::BuiltIn { usual, by_group }))
 }
 
 /// The built-in checker that these flags mean, if there is one.

@@ -11,7 +11,7 @@ use crate::formats::import::importer::Importer;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
 use crate::formats::package::{InputValidator, PackagedChecker};
-use crate::roles::{ByGroup, Checker, Comparison, ForGroup, Protocol, Task};
+use crate::roles::{ByGroup, Checker, Comparison, ForGroup, Protocol, TaskKind};
 use crate::run::Source;
 
 /// The stock checkers whose verdicts a built-in one gives too. The others stay programs.
@@ -67,7 +67,7 @@ pub(super) fn read_jury(
     };
     if let Some(&interactor) = all(root, "assets/interactor").first() {
         let interactor = output_validator(importer, interactor)?;
-        importer.package.task = Task::Interactive { interactor, checker: None };
+        importer.package.task.kind = TaskKind::Interactive { interactor, checker: None };
     }
     let Some(&checker) = all(root, "assets/checker").first() else {
         importer.note(Change::Assumed, "the checker `tokens`");

@@ -4,6 +4,7 @@ mod assets;
 mod cases;
 mod xml;
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
@@ -12,6 +13,7 @@ use roxmltree::Document;
 use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
+use crate::roles::NamedFiles;
 use crate::run::{Syntax, is_header};
 use crate::units::Size;
 use xml::{Element, all, text};
@@ -31,30 +33,19 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     let others = testsets.iter().filter(|&&set| set != testset);
     let others: Vec<_> = others.filter_map(|set| set.attribute("name")).collect();
     importer.note_all(Change::LeftOut, "the other test sets", &others);
-    for judging in all(root, "judging") {
-        ensure!(
-            judging.attribute("run-count").is_none_or(|count| count == "1"),
-            tree.error(MANIFEST, "it runs a solution twice on a test, which caseforge cannot")
-        );
-        let files =
-            ["input-file", "output-file"].into_iter().filter_map(|key| judging.attribute(key));
-        let files: Vec<_> = files.filter(|name| !["", "stdin", "stdout"].contains(name)).collect();
-        let named = format!("solutions that use {}, not the standard streams", files.join(" and "));
-        ensure!(files.is_empty(), importer.unsupported(MANIFEST, &named));
-    }
-    for file in all(root, "files/resources/file") {
-        let is_linked =
-            all(file, "assets/asset").iter().any(|it| it.attribute("name") == Some("solution"));
-        let path = file.attribute("path").unwrap_or_default();
-        let grader = format!("a grader, {path}, that solutions are built with");
-        ensure!(!is_linked, importer.unsupported(MANIFEST, &grader));
-    }
+    read_judging(importer, root)?;
 
     let time = limit(importer, testset, "time-limit", "ms")?;
     let memory = limit(importer, testset, "memory-limit", "B")?;
     importer.set_limits(time, memory, Size::default());
     read_statement(importer, root)?;
-    for path in all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")) {
+    let (linked, shared): (Vec<_>, Vec<_>) =
+        all(root, "files/resources/file").into_iter().partition(|&file| {
+            all(file, "assets/asset").iter().any(|it| it.attribute("name") == Some("solution"))
+        });
+    // A checker may include a grader's header too.
+    let headers = linked.iter().filter(|file| file.attribute("path").is_some_and(is_header));
+    for path in shared.iter().chain(headers).filter_map(|file| file.attribute("path")) {
         if is_header(path) || Syntax::of_path(path.as_ref()) == Syntax::Python {
             importer.copy(path, base(path).into());
         }
@@ -64,7 +55,57 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     assets::read_jury(importer, root, &tests, &group_names)?;
     assets::read_validators(importer, root, &group_names)?;
     assets::read_solutions(importer, root)?;
+    read_grader(importer, &linked)?;
     Ok("polygon")
+}
+
+/// The solution's files, and how often it runs.
+fn read_judging(importer: &mut Importer<'_>, root: Element<'_>) -> Result<()> {
+    for judging in all(root, "judging") {
+        if judging.attribute("run-count").is_some_and(|count| count != "1") {
+            let runs = all(root, "assets/interactor/runs/run");
+            let runs: Vec<_> = runs.iter().filter_map(|run| run.text()).map(str::trim).collect();
+            ensure!(
+                judging.attribute("run-count") == Some("2") && runs == ["1", "2"],
+                importer
+                    .unsupported(MANIFEST, "several runs on a test, not all with an interactor")
+            );
+            importer.package.task.passes = 2;
+        }
+        let [input, output] = ["input-file", "output-file"].map(|key| {
+            judging
+                .attribute(key)
+                .filter(|name| !["", "stdin", "stdout"].contains(name))
+                .map(Into::into)
+        });
+        importer.package.task.files = NamedFiles { input, output };
+    }
+    Ok(())
+}
+
+/// The resources that solutions are built with, each for the languages that its `for-types` names.
+fn read_grader(importer: &mut Importer<'_>, resources: &[Element<'_>]) -> Result<()> {
+    let mut paths = BTreeMap::<String, Vec<_>>::new();
+    for resource in resources {
+        let path = resource.attribute("path").unwrap_or_default();
+        let types = resource.attribute("for-types").unwrap_or_default().split([';', ',']);
+        let mut is_used = false;
+        for kind in types {
+            // As in `cpp.*`, `java11` and `python.3`.
+            let family = kind.trim().split(|it: char| !it.is_ascii_alphabetic()).next();
+            if let Some(language) = importer.languages.iter().find(|it| Some(&*it.name) == family) {
+                let own = paths.entry(language.name.clone()).or_default();
+                own.extend((!own.contains(&path)).then_some(path));
+                is_used = true;
+            }
+        }
+        let unknown = format!("a grader, {path}, for no known language");
+        ensure!(is_used || resources.len() > 1, importer.unsupported(MANIFEST, &unknown));
+        if !is_used {
+            importer.note(Change::LeftOut, unknown);
+        }
+    }
+    importer.set_grader(paths)
 }
 
 fn limit<T>(

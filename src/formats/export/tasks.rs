@@ -1,0 +1,88 @@
+//! Which judge has which kind of task, and the graders of those that take only a few files.
+
+use anyhow::{Result, bail, ensure};
+
+use super::layout::Bundle;
+use super::{Format, KattisVersion};
+use crate::roles::{NamedFiles, Protocol, Task};
+use crate::run::{Grader, SourceFile, is_header};
+
+/// Refuses a task that the format has no way to state.
+pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion) -> Result<()> {
+    use Format::{Cms, Dmoj, Domjudge, Hydro, Kattis};
+    let is_modern = format == Kattis && version == KattisVersion::Modern;
+    let modern = "kattis with --kattis-version 2025-09";
+    ensure!(
+        task.grader.is_none() || matches!(format, Kattis | Cms | Dmoj | Hydro),
+        "this format cannot build solutions with a grader; export to kattis, cms, dmoj or hydro"
+    );
+    ensure!(
+        task.grader.is_none() || format != Dmoj || !task.is_interactive(),
+        "DMOJ cannot have both a grader and an interactor; export to kattis, cms or hydro"
+    );
+    ensure!(
+        task.files.are_streams()
+            || format == Cms
+            || format == Hydro && common_stem(&task.files).is_some(),
+        "this format cannot name a solution's files so; export to cms, or to hydro if they are NAME.in and NAME.out"
+    );
+    ensure!(
+        !task.is_output_only || is_modern || format == Cms,
+        "this format cannot state an output-only problem; export to cms, or to {modern}"
+    );
+    if task.passes > 1 {
+        ensure!(
+            is_modern || format == Domjudge,
+            "this format cannot run a solution in several passes; export to domjudge, or to {modern}"
+        );
+        ensure!(
+            task.programs().count() == 1
+                && task.programs().all(|it| it.protocol == Protocol::Kattis),
+            "this judge starts another pass only for one program that leaves nextpass.in; \
+             rewrite the interactor in the Kattis protocol, with no checker after it"
+        );
+        ensure!(
+            is_modern || task.programs().all(|it| it.groups.is_empty()),
+            "DOMjudge cannot tell the group of a later pass; take out `groups`, or export to {modern}"
+        );
+    }
+    Ok(())
+}
+
+/// `NAME`, if the files are `NAME.in` and `NAME.out`.
+pub(super) fn common_stem(files: &NamedFiles) -> Option<&str> {
+    let stem = files.input.as_ref()?.strip_suffix(".in")?;
+    (files.output.as_ref()?.strip_suffix(".out")? == stem).then_some(stem)
+}
+
+/// The one source among a grader's files, and its headers.
+pub(super) fn source_and_headers<'a>(
+    files: &'a [SourceFile],
+    judge: &str,
+) -> Result<(&'a SourceFile, Vec<&'a SourceFile>)> {
+    let (headers, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_header(&file.name));
+    let [source] = others[..] else {
+        let count = others.len();
+        bail!(
+            "{judge} takes a grader of one source and its headers, found {count} other files; join them, or export to kattis"
+        );
+    };
+    Ok((source, headers))
+}
+
+/// The C++ files, for a judge that builds no other language with a grader.
+pub(super) fn only_cpp<'a>(
+    grader: &'a Grader,
+    judge: &str,
+    layout: &mut Bundle,
+) -> Result<&'a [SourceFile]> {
+    let Some(files) = grader.files.get("cpp") else {
+        bail!(
+            "{judge} gets a grader only in C++, and there is none; add one, or export to kattis or cms"
+        );
+    };
+    if grader.files.len() > 1 {
+        layout.warn(format!("{judge} gets only the C++ grader, so other languages cannot be used"));
+    }
+    Ok(files)
+}

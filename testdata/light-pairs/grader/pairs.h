@@ -1,0 +1,4 @@
+#pragma once
+#include <vector>
+
+long long count_pairs(std::vector<int> weights, int limit);
