@@ -46,7 +46,7 @@ pub(super) fn check(
         let program = Reference::Outside(
             toolbox
                 .with_grader(problem.task.grader.as_ref())
-                .tool(&judged.file.to_string_lossy())?,
+                .solution(&judged.file.to_string_lossy())?,
         );
         let memo: Memo<f64> = context.memo(MEMO_KIND, program.key()?);
         let measure = |test: &&Test| -> Result<f64> {

@@ -29,14 +29,15 @@ impl<'a> Grading<'a> {
     /// Finds and reads the submissions. Nothing is compiled or run.
     pub(crate) fn new(setup: Setup<'a>, paths: &[PathBuf]) -> Result<Self> {
         if setup.suite.task.is_output_only {
-            let outputs = outputs::find(setup.suite, paths)?;
+            let (outputs, skipped) = outputs::find(setup.suite, paths)?;
             if !outputs.is_empty() {
-                let (sources, skipped, places, terms) = Default::default();
+                let (sources, places, terms) = Default::default();
                 let list = SubmissionList { sources, skipped, places, terms };
                 return Ok(Self { outputs, ..Self::of_list(setup, list)? });
             }
         }
-        Self::of_list(setup, SubmissionList::find(paths, setup.languages, &setup.context.workers)?)
+        let (grader, workers) = (setup.suite.task.grader.as_deref(), &setup.context.workers);
+        Self::of_list(setup, SubmissionList::find(paths, setup.languages, grader, workers)?)
     }
 
     /// Takes the submissions that another machine has listed, on the same terms.

@@ -9,6 +9,7 @@ use super::case_judge::wrong_answer;
 use super::host;
 use super::results::{Run, Submission, Verdict};
 use super::scoring::Scorer;
+use super::submissions::Skipped;
 use super::suite::{Suite, Test};
 use crate::diagnostic::stored_path;
 use crate::files::{self, Digest};
@@ -23,8 +24,10 @@ pub(super) struct OutputFolder {
     files: BTreeMap<usize, PathBuf>,
 }
 
-/// The folders that hold a `CASE.out`, a `CASE.txt`, or an `output_NNN.txt` as CMS numbers them.
-pub(super) fn find(suite: &Suite, paths: &[PathBuf]) -> Result<Vec<OutputFolder>> {
+/// The folders that hold a `CASE.out`, a `CASE.txt`, or an `output_NNN.txt` as CMS numbers them;
+/// and the other files.
+pub(super) fn find(suite: &Suite, paths: &[PathBuf]) -> Result<(Vec<OutputFolder>, Vec<Skipped>)> {
+    let (data, mut skipped) = (suite.folder.canonicalize()?, Vec::new());
     let names = suite.tests.iter().enumerate().flat_map(|(case, Test { name, .. })| {
         [format!("{name}.out"), format!("{name}.txt"), format!("output_{case:03}.txt")]
             .map(|name| (PathBuf::from(name), case))
@@ -44,13 +47,25 @@ pub(super) fn find(suite: &Suite, paths: &[PathBuf]) -> Result<Vec<OutputFolder>
             let case = |folder: &Path| {
                 Some((folder.to_owned(), *cases.get(file.strip_prefix(folder).ok()?)?))
             };
-            if let Some((folder, case)) = file.ancestors().skip(1).find_map(case) {
-                let folder = if folder == Path::new("") { ".".into() } else { folder };
-                folders.entry(folder).or_default().entry(case).or_insert(file);
-            }
+            // A link could lead to the answers, or to somebody else's outputs.
+            let is_secret = file.canonicalize().is_ok_and(|real| real.starts_with(&data));
+            let mut own = file.ancestors().take_while(|it| it != path || is_secret);
+            let reason = match file.ancestors().skip(1).find_map(case) {
+                _ if own.any(Path::is_symlink) => "it is a link, or lies behind one",
+                None => "it is not named CASE.out, CASE.txt or output_NNN.txt for any case",
+                Some((folder, case)) => {
+                    let folder = if folder == Path::new("") { ".".into() } else { folder };
+                    let taken = folders.entry(folder).or_default().entry(case);
+                    if *taken.or_insert_with(|| file.clone()) == file {
+                        continue;
+                    }
+                    "its folder has another output for that case"
+                }
+            };
+            skipped.push(Skipped { path: stored_path(&file), reason: reason.into() });
         }
     }
-    Ok(folders.into_iter().map(|(path, files)| OutputFolder { path, files }).collect())
+    Ok((folders.into_iter().map(|(path, files)| OutputFolder { path, files }).collect(), skipped))
 }
 
 impl OutputFolder {
@@ -89,7 +104,6 @@ fn judge_file(
     file: Option<&PathBuf>,
     sums: &mut Vec<Digest>,
 ) -> Result<Run> {
-    // A link could lead to the answer.
     let plain = file.and_then(|path| Some((path, path.symlink_metadata().ok()?)));
     let Some((path, found)) = plain.filter(|(_, found)| found.is_file()) else {
         return Ok(failed(Verdict::Wa, format!("expected {}.out, found no such file", test.name)));

@@ -40,9 +40,10 @@ impl<'a> SubmissionList<'a> {
     pub(super) fn find(
         paths: &[PathBuf],
         languages: &'a Languages,
+        grader: Option<&crate::run::Grader>,
         workers: &Workers,
     ) -> Result<Self> {
-        let (sources, skipped) = submissions::find(paths, languages, workers)?;
+        let (sources, skipped) = submissions::find(paths, languages, grader, workers)?;
         let real = |path: &PathBuf| path.canonicalize().ok();
         let roots: std::collections::HashSet<_> = paths.iter().filter_map(real).collect();
         // A link may lead out of its folder.

@@ -12,7 +12,7 @@ use super::submission_parts;
 use crate::diagnostic::{counted, stored_path};
 use crate::files::{self, Digest, io_error, natural_order};
 use crate::roles::{absolute, gather_among};
-use crate::run::{Language, Languages, Source, is_header};
+use crate::run::{Grader, Language, Languages, Source, is_header};
 use crate::workers::Workers;
 
 /// Far above any judge's limit, and small enough for a stray video not to be read.
@@ -69,6 +69,7 @@ pub(crate) struct Skipped {
 pub(crate) fn find<'a>(
     paths: &[PathBuf],
     languages: &'a Languages,
+    grader: Option<&Grader>,
     workers: &Workers,
 ) -> Result<(Vec<SubmissionFile<'a>>, Vec<Skipped>)> {
     let mut candidates = Vec::new();
@@ -92,7 +93,15 @@ pub(crate) fn find<'a>(
         workers.map("reading submissions", &candidates, |path| examine(path, languages))?;
     let (mut sources, mut reasons, mut spare) = (Vec::new(), Vec::new(), HashSet::new());
     for (path, examined) in candidates.iter().zip(examined) {
-        let (source, is_spare) = examined?;
+        let (mut source, mut is_spare) = examined?;
+        if let Some(grader) = grader.filter(|_| source.is_ok()) {
+            let mut own = grader.files.values().flatten();
+            if !is_spare && own.any(|file| path.ends_with(&file.name)) {
+                source = Err("the problem's own grader takes its place".into());
+            }
+            // No solution is a program by itself here, so none can pass for a part of another.
+            is_spare = false;
+        }
         spare.extend(is_spare.then(|| absolute(path)));
         reasons.push(source.map(|source| sources.push(source)).err());
     }

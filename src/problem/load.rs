@@ -46,7 +46,7 @@ pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
     task_rules::add(&mut task, &manifest, (&folder, &source), context)?;
     let for_solutions = toolbox.with_grader(task.grader.as_ref());
     let reference = match &default_reference {
-        Some(default) => Some(Reference::Outside(for_solutions.tool(&default.path)?)),
+        Some(default) => Some(Reference::Outside(for_solutions.solution(&default.path)?)),
         None => Loader { toolbox: &for_solutions, ..loader }.reference(&validator)?,
     };
     answer_promise::add(&mut validator, &source, manifest.answer.as_ref(), &task)?;
@@ -135,7 +135,9 @@ impl Loader<'_> {
                 spec,
             }
         } else {
-            Reference::Outside(self.tool(name, setting)?)
+            let at_setting =
+                |error: anyhow::Error| self.source.error(setting.span(), error.to_string());
+            Reference::Outside(self.toolbox.solution(name).map_err(at_setting)?)
         }))
     }
 

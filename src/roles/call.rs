@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 
@@ -63,7 +64,11 @@ impl Call<'_> {
 
     /// The names of the files that the program has written.
     pub(super) fn written(&self) -> Vec<PathBuf> {
-        let names = crate::files::walk(self.scratch.path()).files.into_iter();
+        let is_data = |path: &PathBuf| {
+            path.metadata().and_then(|it| it.modified()).is_ok_and(|it| it == UNIX_EPOCH)
+        };
+        let names =
+            crate::files::walk(self.scratch.path()).files.into_iter().filter(|it| !is_data(it));
         names.filter_map(|path| Some(path.strip_prefix(self.scratch.path()).ok()?.into())).collect()
     }
 

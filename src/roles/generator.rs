@@ -126,7 +126,7 @@ impl Generator {
     fn run(&self, tool: &Tool, seed: u64, most: Duration) -> Result<Vec<u8>> {
         let (call, ran) = run(tool, self.recipe.arguments(), seed, most)?;
         // A generator that writes its cases prints nothing, or only its progress.
-        let written = written(tool, &call)?;
+        let written = call.written();
         let is_case = |name: &&PathBuf| {
             let name = name.to_string_lossy();
             let looks_so = name
@@ -179,21 +179,10 @@ fn twice<T>(tool: &Tool, make: impl Fn() -> Result<T>, agree: fn(&T, &T) -> bool
     Ok(first)
 }
 
-/// The files in its folder, without the data files that are as it found them.
-fn written(tool: &Tool, call: &Call) -> Result<Vec<PathBuf>> {
-    let mut names = call.written();
-    for file in tool.data()? {
-        names.retain(|name| {
-            *name != *file.name || call.left(&file.name).as_ref() != Some(&file.text)
-        });
-    }
-    Ok(names)
-}
-
 fn write(tool: &Tool, redirect: &Redirect, seed: u64, most: Duration) -> Result<Batch> {
     let (call, _) = run(tool, redirect.command, seed, most)?;
     let folder = call.scratch.path().canonicalize()?;
-    let sums = written(tool, &call)?.into_iter().filter_map(|name| {
+    let sums = call.written().into_iter().filter_map(|name| {
         // A link to a folder could lead to what the generator itself may not read.
         folder.join(&name).canonicalize().ok().filter(|real| real.starts_with(&folder))?;
         let sum = Digest::of(&call.left(name.to_str()?)?);

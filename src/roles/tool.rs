@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Result, bail};
 
 use super::call::Call;
-use super::companions::{gather_with_data, identified};
+use super::companions::{gather, gather_with_data, identified};
 use super::ctd_interpreter;
 use super::once::Once;
 use crate::diagnostic::{Diagnostic, shown};
@@ -39,8 +39,8 @@ pub(crate) struct Toolbox {
 pub(crate) struct Tool {
     pub(crate) path: PathBuf,
     pub(super) toolbox: Arc<Toolbox>,
-    /// The data files that it is given as arguments.
-    named_files: Vec<String>,
+    /// The data files that it is given as arguments. `None` for a solution, which gets no data.
+    named_files: Option<Vec<String>>,
     pub(super) known: Known,
 }
 
@@ -92,6 +92,11 @@ impl Toolbox {
         self.tool_with(path, Vec::new())
     }
 
+    /// The same for a solution, which must do without data files, as it does when it is graded.
+    pub(crate) fn solution(self: &Arc<Self>, path: &str) -> Result<Arc<Tool>> {
+        self.program(path, None)
+    }
+
     /// Those `arguments` that name a file beside the program at `path`, or in the problem.
     pub(crate) fn named_files(&self, path: &str, arguments: &[String]) -> Vec<String> {
         let folders = [self.root.join(path).with_file_name(""), self.root.clone()];
@@ -104,6 +109,14 @@ impl Toolbox {
         self: &Arc<Self>,
         path: &str,
         named_files: Vec<String>,
+    ) -> Result<Arc<Tool>> {
+        self.program(path, Some(named_files))
+    }
+
+    fn program(
+        self: &Arc<Self>,
+        path: &str,
+        named_files: Option<Vec<String>>,
     ) -> Result<Arc<Tool>> {
         let path = self.root.join(path);
         if !path.is_file() {
@@ -169,12 +182,14 @@ impl Tool {
         for file in self.data()? {
             let path = scratch.path().join(&file.name);
             std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            std::fs::write(path, &file.text)?;
+            std::fs::write(&path, &file.text)?;
+            // That tells it from one which the program writes anew.
+            std::fs::File::options().write(true).open(path)?.set_modified(UNIX_EPOCH)?;
         }
         Ok(Call { runner, program: Some(program), scratch, job })
     }
 
-    pub(super) fn data(&self) -> Result<impl Iterator<Item = &crate::run::SourceFile>> {
+    fn data(&self) -> Result<impl Iterator<Item = &crate::run::SourceFile>> {
         Ok(self.sources()?.data())
     }
 
@@ -212,9 +227,10 @@ impl Tool {
     }
 
     fn sources(&self) -> Result<&Source> {
-        self.known
-            .sources
-            .get(&self.path, || gather_with_data(&self.path, &self.toolbox.root, &self.named_files))
+        self.known.sources.get(&self.path, || match &self.named_files {
+            Some(named) => gather_with_data(&self.path, &self.toolbox.root, named),
+            None => gather(&self.path, &self.toolbox.root),
+        })
     }
 
     fn source(&self) -> Result<Source<&Language>> {

@@ -100,3 +100,13 @@ fn classes_and_packages() {
     let expected = ["cpp/src/go.cpp AC", "java/app/Go.java AC", "py/go.py AC", "py/math.py WA"];
     assert_graded(&scratch, "", &expected);
 }
+
+#[test]
+#[ignore = "needs Java"]
+fn a_class_in_another_person_s_file_stays_there() {
+    let alice = "import java.util.*; public class Alice { public static void main(String[] a) {\
+                 System.out.println(new Stack<Integer>().push(3)); } }";
+    let scratch =
+        class(&[("Alice.java", alice), ("Bob.java", "class Stack {} public class Bob { oops }")]);
+    assert_graded(&scratch, "", &["Alice.java AC", "Bob.java CE"]);
+}

@@ -114,3 +114,20 @@ fn the_files_of_one_run_become_cases() {
     let scratch = problem("", "'g.c 0 > *.txt'", &[("p/g.c", &generator)]);
     scratch.run("gen p").exits(2).complains("expected the generator to write *.txt");
 }
+
+#[test]
+fn what_a_run_by_hand_has_left_changes_nothing() {
+    let writer =
+        c::main_of(r#"fputs("1\n", fopen("a.in", "w")); fputs("9\n", fopen("max.in", "w"))"#);
+    let reference = c::printing(r#"fopen("old.txt", "r") ? 0 : n"#);
+    let files = [
+        ("p/g/all.c", &*writer),
+        ("p/g/max.in", "9\n"),
+        ("p/ref.c", &reference),
+        ("p/old.txt", ""),
+    ];
+    let scratch = problem("reference = 'ref.c'", "'g/all.c > *.in'", &files);
+    scratch.run("gen p").exits(0);
+    assert_eq!(inputs(&scratch), ["1", "9"]);
+    assert_eq!(scratch.read("p/data/g-02.out"), "9\n");
+}

@@ -9,8 +9,17 @@ use crate::run::{Source, SourceFile, Syntax};
 
 /// What caseforge writes or judges with, which would make a program's key depend on its results.
 const NO_DATA_FOLDERS: [&str; 4] = ["data", "solutions", "samples", "hardened"];
-/// One that an earlier run has left beside a checker must not pass for its verdict.
-const FEEDBACK: [&str; 4] = ["judgemessage.txt", "score.txt", "score_multiplier.txt", "output"];
+/// What a run by hand leaves beside a program must not pass for its input or its verdict.
+const LEFTOVERS: [&str; 8] = [
+    "input.txt",
+    "output.txt",
+    "output",
+    "judgemessage.txt",
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    "nextpass.in",
+];
 
 impl Gatherer<'_> {
     /// Takes the files and folders that the sources name, and the files among `arguments`.
@@ -44,7 +53,7 @@ impl Gatherer<'_> {
     ) {
         let mut parts = Path::new(name.trim_start_matches("./")).components();
         if name.trim_matches(['.', '/']).is_empty()
-            || FEEDBACK.contains(&name)
+            || LEFTOVERS.contains(&name.trim_start_matches("./"))
             || !parts.all(|part| matches!(part, Component::Normal(_)))
         {
             return;
@@ -82,6 +91,7 @@ fn named(literal: &str) -> Option<&str> {
         Some(at) => text[..at].rsplit_once('/')?.0,
         None => text,
     };
+    let is_file_mode = text.len() <= 2 && text.bytes().all(|it| b"rwabt+".contains(&it));
     // As in `folder + "/words.txt"`.
-    Some(text.trim_start_matches('/'))
+    (!is_file_mode).then(|| text.trim_start_matches('/'))
 }

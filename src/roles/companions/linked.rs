@@ -71,8 +71,13 @@ impl Gatherer<'_> {
         needs.retain(|name| !defines.contains(name));
         needs.retain(|name| !self.is_submission() || STANDARD.split(' ').all(|it| it != name));
         for name in needs {
-            let mut givers =
-                libraries.iter().filter(|(_, outline)| outline.defines.contains(&name));
+            // As for javac, a class that only another person's file declares is not there.
+            let is_found = |path: &Path| {
+                !is_java || !self.is_submission() || path.file_stem() == Some(name.as_ref())
+            };
+            let mut givers = libraries
+                .iter()
+                .filter(|(path, outline)| outline.defines.contains(&name) && is_found(path));
             if let (Some((path, _)), None) = (givers.next(), givers.next()) {
                 self.take_unit(path.clone(), is_java);
             }
@@ -128,8 +133,12 @@ impl Gatherer<'_> {
             *path != entry && !is_hidden(path) && path.is_file() && self.known(path).is_none()
         });
         let outlined = paths.filter_map(|path| {
-            let outline = Outline::of(&path, &files::read(&path).ok()?);
-            (!outline.is_program).then_some((path, outline))
+            let text = files::read(&path).ok()?;
+            let outline = Outline::of(&path, &text);
+            // One with a misspelt `main` is somebody's attempt at a program.
+            let is_attempt = self.is_submission()
+                && String::from_utf8_lossy(&text).to_lowercase().contains(" main(");
+            (!outline.is_program && !is_attempt).then_some((path, outline))
         });
         outlined.collect()
     }

@@ -23,10 +23,7 @@ pub(crate) fn gather(path: &Path, root: &Path) -> Result<Source> {
 pub(crate) fn gather_with_data(path: &Path, root: &Path, arguments: &[String]) -> Result<Source> {
     let mut gatherer = Gatherer::new(path, Reach::Problem(root));
     let mut source = gatherer.gather()?;
-    // A solution must do without, as it does when it is graded.
-    if !path.starts_with(root.join(super::Expected::ROOT)) {
-        gatherer.note_data(&source, root, arguments);
-    }
+    gatherer.note_data(&source, root, arguments);
     for (path, name) in gatherer.files.split_off(source.companions.len()) {
         source.companions.push(SourceFile { name, text: files::read(&path)? });
     }

@@ -45,8 +45,9 @@ impl Suspects {
         let solutions = search.problem.on_disk(Expected::ROOT)?;
         let mut paths = Vec::new();
         if !given.is_empty() {
+            let grader = search.problem.task.grader.as_deref();
             let (sources, mut skipped) =
-                submissions::find(given, &search.languages, &search.context.workers)?;
+                submissions::find(given, &search.languages, grader, &search.context.workers)?;
             let parts = sources.iter().flat_map(|source| &source.parts);
             let parts = search.parts.get_or_init(|| parts.map(|part| part.path.clone()).collect());
             skipped.retain(|file| !parts.contains(&crate::roles::absolute(file.path.as_ref())));

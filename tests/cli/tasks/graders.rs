@@ -115,3 +115,14 @@ fn other_languages_start_at_the_grader() {
     // A mutant that did not start would be caught at once, as every one would.
     assert!(report["mutants"]["caught_by_new_case"].as_u64() > Some(0), "{report}");
 }
+
+#[test]
+fn a_sample_grader_is_set_aside_and_no_solution_takes_another() {
+    let scratch = with_grader("");
+    scratch.write("s/al/f.c", "#include \"../bea/f.c\"\n");
+    scratch.write("s/bea/f.c", RIGHT);
+    scratch.write("s/bea/f.h", "int f(int n);\n");
+    scratch.write("s/bea/grader.c", GRADER);
+    let found = verdicts(&scratch, "p s");
+    assert!(found.len() == 2 && found[0].starts_with("CE") && found[1] == "AC", "{found:?}");
+}

@@ -21,6 +21,15 @@ fn each_folder_of_outputs_is_a_submission() {
     let found = verdicts(&scratch, "p s");
     assert!(found.len() == 3 && found[0] == "AC" && found[1].starts_with("WA"), "{found:?}");
     assert_eq!(found[2], "WA expected g-01.out, found no such file");
+    scratch.write("t/good/sample-01.out", "2\n");
+    scratch.write("t/typo/A.OUT", "2\n");
+    std::os::unix::fs::symlink(scratch.path("p/data"), scratch.path("t/linked")).unwrap();
+    for arguments in ["p t", "p t/good t/linked t/typo"] {
+        let report = scratch.run(&format!("grade {arguments} --json")).json();
+        assert_eq!(report["submissions"].as_array().unwrap().len(), 1, "{report}");
+        let skipped = report["skipped"].to_string();
+        assert!(skipped.contains("t/typo/A.OUT") && skipped.contains("behind one"), "{skipped}");
+    }
     scratch.run("grade p s --html r.html --csv r.csv --results r").exits(0).prints("s/1");
     scratch.run("grade p s --shard 1/2").exits(2).complains("one machine");
     assert_eq!(verdicts(&scratch, "p p/solutions"), ["AC"]);

@@ -58,6 +58,8 @@ pub(crate) fn draft(spec: &Spec, prepared: &Prepared, random: &mut Random) -> Op
     sampler.ranges.clone_from(&prepared.ranges[..].into());
     sampler.scope.enter(spec.root());
     sampler.steps(&steps[..last]).ok()?;
+    // An earlier array has drawn this one too, as the other half of a graph.
+    sampler.columns.iter().all(Option::is_none).then_some(())?;
     let rounds = sampler.count(rounds).ok().filter(|&rounds| rounds >= LEAST_ROUNDS)?;
     let mut out = spec.write_start(sampler.scope.record_mut(), last).ok()?;
     match column {
