@@ -77,7 +77,8 @@ impl<'a> Grading<'a> {
         let submissions =
             context.workers.map("grading", &self.outputs, |it| it.judge(suite, &scorer))?;
         let runs = RunCounts::of(&submissions, u64::MAX);
-        let mut results = Results { submissions, runs, ..self.blank() };
+        let skipped = self.list.skipped.clone();
+        let mut results = Results { submissions, skipped, runs, ..self.blank() };
         results.put_in_order();
         Ok(results)
     }

@@ -113,10 +113,12 @@ fn shared_contest_data_is_hardened_from_a_spec_and_one_solution() {
         verdicts(&grade(&tests)).into_iter().filter(|line| line.contains(" AC ")).collect();
     assert!(let_through.len() >= 3, "{let_through:?}");
 
-    let json =
-        Run::of(scratch.command("harden p -o more --budget 40s --json --tests").arg(&tests), "")
-            .exits(0)
-            .json();
+    let json = Run::of(
+        scratch.command("harden p -o more --max-cases 15 --budget 40s --json --tests").arg(&tests),
+        "",
+    )
+    .exits(0)
+    .json();
     assert!(json["cases"].as_array().unwrap().len() <= 15);
     let after = verdicts(&grade(Path::new("more")));
     assert!(let_through.iter().all(|line| !after.contains(line)), "{after:?}");
