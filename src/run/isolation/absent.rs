@@ -36,7 +36,7 @@ impl Confinement {
         || Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub(in crate::run) fn gated(_: OwnedFd) -> fn() -> io::Result<OwnedFd> {
+    pub(in crate::run) fn gated(_: OwnedFd) -> impl FnMut() -> io::Result<OwnedFd> + use<> {
         || Err(io::ErrorKind::Unsupported.into())
     }
 }
