@@ -26,7 +26,7 @@ pub(crate) fn run(kit: &Kit, table: &mut Table) -> Result<()> {
     Job::new("gcc", &format!("-O2 -static -o double {SOURCE}")).run()?;
 
     // The program stays compiled, as it does for the peers, but no run is remembered.
-    let mut ours = Job::caseforge(&format!("grade {TESTS} {SOURCE} -j1 --json"))
+    let mut ours = Job::caseforge(&format!("grade {TESTS} {SOURCE} --checker tokens -j1 --json"))
         .after(|| support::remove(&Path::new(support::CACHE).join("runs-2")));
     for _ in 0..2 {
         doubling::ensure_accepted(&ours.json()?, CASES)?;
