@@ -30,12 +30,10 @@ int main(void) {
 fn main() -> Result<()> {
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/specs");
-    let entries =
-        fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
-    let mut specs = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut specs =
+        support::entries(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
     let stem = |spec: &Path| spec.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     specs.retain(|spec| named.is_empty() || named.contains(&stem(spec)));
-    specs.sort();
     ensure!(!specs.is_empty(), "{} has no such spec", folder.display());
 
     let _scratch = support::enter_scratch()?;
@@ -46,8 +44,7 @@ fn main() -> Result<()> {
     println!("|---|--:|--:|--:|--:|---|");
     for spec in specs {
         ["problem", support::CACHE].into_iter().try_for_each(|it| support::remove(it.as_ref()))?;
-        support::write("problem/problem.toml", "format = 1\nname = \"cost\"\n")?;
-        support::write("problem/input.spec", &fs::read_to_string(&spec)?)?;
+        support::write_problem("problem", &fs::read_to_string(&spec)?)?;
         support::write("problem/solutions/accepted/sum.c", REFERENCE)?;
         let usage = Job::caseforge("gen problem --jobs 2").run()?;
         let sizes = input_sizes("problem/data")?;

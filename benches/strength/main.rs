@@ -12,11 +12,11 @@ mod support;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use support::{Job, Targets};
+use support::{Job, Targets, entries};
 
 /// The shares of the held-out half, in percent: by the default plan, and after `harden`.
 const TARGETS: [usize; 2] = [85, 95];
@@ -76,13 +76,6 @@ fn main() -> Result<()> {
         }
     }
     targets.finish()
-}
-
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths =
-        fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(paths)
 }
 
 fn stem(path: &Path) -> String {

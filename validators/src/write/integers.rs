@@ -68,6 +68,30 @@ pub(super) fn push(out: &mut Vec<u8>, is_negative: bool, size: u64) {
     push_digits(out, size, digits(size));
 }
 
+/// Appends a number and a space in one store, unless it has more than twelve digits.
+#[inline(always)]
+pub(super) fn push_spaced(out: &mut Vec<u8>, value: i64) {
+    const ZEROS: u128 = u128::from_le_bytes([b'0'; 16]);
+    let size = value.unsigned_abs();
+    if size >= 1_000_000_000_000 {
+        push(out, value < 0, size);
+        return out.push(b' ');
+    }
+    let group = |group: u64| u128::from(u32::from_le_bytes(GROUPS[group as usize]));
+    let (high, rest) = (size / 100_000_000, size % 100_000_000);
+    // A zero that the sign may replace, the digits, and the space.
+    let text = u128::from(b'0')
+        | group(high) << 8
+        | group(rest / 10_000) << 40
+        | group(rest % 10_000) << 72
+        | u128::from(b' ') << 104;
+    let skipped = ((text ^ ZEROS) | 1 << 96).trailing_zeros() / 8 - u32::from(value < 0);
+    let text = text >> (8 * skipped) ^ (u128::from(value < 0) * u128::from(b'0' ^ b'-'));
+    let end = out.len() + 14 - skipped as usize;
+    out.extend_from_slice(&text.to_le_bytes());
+    out.truncate(end);
+}
+
 /// Appends the rows of one or more columns of one length, with a space between the numbers of a row
 /// and `end` after each row.
 pub(super) fn append(out: &mut Vec<u8>, columns: &[&[i64]], end: u8) {
@@ -146,7 +170,8 @@ mod tests {
         for &value in columns[0] {
             let mut single = Vec::new();
             push(&mut single, value < 0, value.unsigned_abs());
-            assert_eq!(single, value.to_string().as_bytes());
+            push_spaced(&mut single, value);
+            assert_eq!(single, format!("{value}{value} ").as_bytes());
         }
     }
 

@@ -87,8 +87,7 @@ fn mismatch<T>(expected: impl Into<String>) -> Written<T> {
 /// Appends an integer and a space.
 #[inline(always)]
 pub fn write_integer(out: &mut Vec<u8>, value: i64) {
-    integers::push(out, value < 0, value.unsigned_abs());
-    out.push(b' ');
+    integers::push_spaced(out, value);
 }
 
 /// Appends each integer and then `end`.

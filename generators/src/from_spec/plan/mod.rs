@@ -82,7 +82,7 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     let (mut greatest, full) = planner.greatest();
     let caps = [2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12].into_iter().cycle();
     let mut tiny = planner.random_trials(caps.take(TINY_TRIALS).collect());
-    let (mut pool, near_misses) = planner.search(&tiny);
+    let (mut pool, near_misses) = planner.search(&tiny, full);
     tiny.extend(planner.rescaled(&tiny));
 
     let census = Census::new(explorer, &tiny);

@@ -42,12 +42,19 @@ impl<O: Oracle> Planner<'_, O> {
     }
 
     /// The candidates of medium size, and the recipes of the near misses among them.
-    pub(super) fn search(&mut self, tiny: &[Trial]) -> (Vec<Trial>, Vec<String>) {
+    /// `full` is the cap of the largest inputs that could be made, if they have one.
+    pub(super) fn search(
+        &mut self,
+        tiny: &[Trial],
+        full: Option<u32>,
+    ) -> (Vec<Trial>, Vec<String>) {
         let explorer = self.explorer;
         let plain = [explorer.greatest_recipes().swap_remove(0), vec![".cap=200".into()]].concat();
         let size = explorer.prepare(&plain).map_or(0, |it| it.ranges[it.model.size].high);
         let has_rounds = explorer.roles.contains(&Role::Rounds);
         let cap = if size > 20_000 * if has_rounds { 200 } else { 1 } { 30 } else { 200 };
+        // A requirement that is this costly would leave room for a handful of candidates.
+        let cap = if full.is_some_and(|full| full < cap) { 30 } else { cap };
         let mut pool = self.random_trials(vec![cap; MEDIUM_TRIALS]);
         let census = Census::new(explorer, &pool);
         if pool.iter().all(|trial| trial.answer().is_none()) {

@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod distinct;
+mod failure;
 mod flat;
 mod loops;
 mod outlook;
@@ -17,18 +18,17 @@ mod tokens;
 
 use std::rc::Rc;
 
-use caseforge_validators::ir::{
-    Block, Count, Expr, FieldId, Item, MAX_STEPS, Scope, Span, Step, Undefined,
-};
+use caseforge_validators::ir::{Block, Count, Expr, FieldId, Item, MAX_STEPS, Scope, Step};
 use caseforge_validators::{Record, Spec, Value};
 
-use super::intervals::{Domains, Range, Rule, Solver, Variable};
+use super::intervals::{Domains, Range, Solver, Variable};
 use super::model::{Model, ROOT};
-use super::prepared::{Prepared, SIZE_LIMIT, describe_rule};
+use super::prepared::{Prepared, SIZE_LIMIT};
 use super::repair::{Frame, Freedom, Part};
 use crate::RequestError;
 use crate::random::Random;
 pub(super) use cells::pack;
+use failure::{Failure, Sampled, Unmet};
 pub(super) use flat::draft;
 
 /// Work is counted in integers of a plain array. A value chosen by the rules costs this many.
@@ -44,68 +44,6 @@ const SPARE_TIMES: u64 = 20;
 const SPARE_REPAIR_WORK: u64 = 4_000_000;
 const SPARE_REPAIR_TIMES: u64 = 400;
 const MAX_WASTE: u64 = 500_000_000;
-
-/// Why an attempt has failed.
-struct Failure {
-    what: Unmet,
-    /// The field to backtrack to.
-    field: Option<FieldId>,
-}
-
-enum Unmet {
-    Rule(Option<Span>),
-    Requirement(Span, Option<String>),
-    Sentinel,
-    Other(String),
-}
-
-type Sampled<T = ()> = Result<T, Box<Failure>>;
-
-impl Unmet {
-    fn gave_up(self, spec: &Spec) -> RequestError {
-        let what = match self {
-            Self::Rule(source) => describe_rule(spec, source.as_ref()),
-            Self::Requirement(span, None) => describe_rule(spec, Some(&span)),
-            Self::Requirement(span, Some(message)) => {
-                format!(
-                    "{} ({})",
-                    describe_rule(spec, Some(&span)),
-                    caseforge_validators::printable(message.as_bytes())
-                )
-            }
-            Self::Sentinel => "keeping a loop's values from matching its sentinel".into(),
-            Self::Other(what) => what,
-        };
-        RequestError(format!(
-            "gave up on {what} after many tries; steer its fields to values that meet it, or write a generator"
-        ))
-    }
-}
-
-impl Failure {
-    fn new(what: Unmet) -> Box<Self> {
-        Box::new(Self { what, field: None })
-    }
-
-    fn other(what: String) -> Box<Self> {
-        Self::new(Unmet::Other(what))
-    }
-
-    fn rule(rule: &Rule) -> Box<Self> {
-        Self::new(Unmet::Rule(rule.source.clone()))
-    }
-
-    fn span(span: Span) -> Box<Self> {
-        Self::new(Unmet::Rule(Some(span)))
-    }
-}
-
-impl From<Box<Undefined>> for Box<Failure> {
-    fn from(undefined: Box<Undefined>) -> Self {
-        let what = Unmet::Requirement(undefined.span, Some(format!("it {}", undefined.reason)));
-        Box::new(Failure { what, field: undefined.field })
-    }
-}
 
 struct Sampler<'a> {
     spec: &'a Spec,

@@ -4,9 +4,7 @@ use std::ptr;
 use std::rc::Rc;
 
 use caseforge_validators::Value;
-use caseforge_validators::ir::{
-    Expr, FieldId, Item, Kind, MAX_STEPS, Node, Requirement, Span, Step,
-};
+use caseforge_validators::ir::{Expr, FieldId, Item, Kind, MAX_STEPS, Requirement, Span, Step};
 
 use super::{Failure, STEP_WORK, Sampled, Sampler, Unmet};
 use crate::from_spec::catalogue::ids;
@@ -123,11 +121,8 @@ impl Sampler<'_> {
         };
         let (mut work, budget) = (0, self.budget().saturating_sub(self.waste));
         let outcome = repair.run(&mut self.scope, self.random, &mut work, budget);
-        // A fact of nested folds has a term for each element, and is charged as one.
-        let is_fold = |part: &&Expr| matches!(part.node, Node::Fold { .. });
-        if target.condition.descendants().filter(is_fold).nth(1).is_some() {
-            self.spent += 2 * work;
-        }
+        // In time, a unit of a repair is worth two of a draw.
+        self.spent += work;
         match outcome {
             Outcome::Repaired { has_copies } => {
                 self.work += work;
@@ -139,12 +134,13 @@ impl Sampler<'_> {
                 self.impossible = self.proof(target, &source, &freedom);
             }
             Outcome::GaveUp { has_branches: true } if matches!(frame.part, Part::Steps(_)) => {
-                let loose = Repair { keeps_branches: false, ..repair };
+                let (loose, before) = (Repair { keeps_branches: false, ..repair }, work);
                 if let Outcome::Repaired { .. } =
                     loose.run(&mut self.scope, self.random, &mut work, budget)
                 {
                     failure.field = self.keep_columns(&freedom);
                 }
+                self.spent += work - before;
             }
             Outcome::Impossible(_) | Outcome::GaveUp { .. } => {}
         }

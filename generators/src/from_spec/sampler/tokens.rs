@@ -15,10 +15,14 @@ use crate::shapes::{Shape, numbers, strings};
 /// How far from the sampled length to search for one that the regular expression allows.
 const LENGTH_SEARCH: i128 = 5000;
 
+/// What each rule of its line or round adds to the effort of a token.
+const RULE_WORK: u64 = 2;
+
 impl Sampler<'_> {
     pub(super) fn token(&mut self, field: FieldId) -> Sampled<Value> {
         self.next_field = field.0 + 1;
         self.work += CHOICE_WORK;
+        self.spent += RULE_WORK * self.model.regions[self.region].active.len() as u64;
         self.held += 1;
         if self.model.regions[self.region].is_block {
             self.own_source(field);
@@ -384,7 +388,7 @@ impl Sampler<'_> {
         }
         own.within.arrange(&mut text, Ord::cmp);
         if let (Pattern::Regex(automaton), Some(lengths)) = (pattern, lengths) {
-            self.spent += 3 * CHOICE_WORK + 6 * length as u64;
+            self.spent += 5 * CHOICE_WORK + 12 * length as u64;
             lengths.conform(automaton, &mut text, self.random);
         }
         if !own.measures.is_empty() {

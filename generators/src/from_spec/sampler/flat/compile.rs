@@ -6,7 +6,7 @@
 
 use caseforge_validators::ir::{Arithmetic, Branch, Comparison, Count, FieldId, Item, Kind, Step};
 
-use super::program::{Ends, Linear, Next, Operation, Program};
+use super::program::{Column, Draw, Ends, Linear, Next, Operation, Program, Word};
 use super::suitable::has_whole_columns;
 use crate::from_spec::intervals::{Domains, End, Fact, Range, Term, Variable};
 use crate::from_spec::sampler::Sampler;
@@ -161,10 +161,6 @@ struct Path<'p, 'a> {
 /// The next piece is the last, and each comes with its depth.
 type Pieces<'s> = Vec<(Piece<'s>, usize)>;
 
-fn spaced(word: &str) -> Vec<u8> {
-    [word, if word.is_empty() { "" } else { " " }].concat().into()
-}
-
 impl Path<'_, '_> {
     fn rest<'s>(
         &mut self,
@@ -200,7 +196,9 @@ impl Path<'_, '_> {
                 Piece::Item(Item::Arrays { count, fields }) => {
                     operations.push(self.columns(count, fields, false)?)
                 }
-                Piece::Item(Item::Literal(text)) => operations.push(Operation::Word(spaced(text))),
+                Piece::Item(Item::Literal(text)) => {
+                    operations.push(Operation::Word(Word::new(text)))
+                }
                 Piece::Item(&Item::Field(field)) => {
                     let ends = self.token(field, &mut operations)?;
                     let Some(ends) = ends else { continue };
@@ -242,28 +240,16 @@ impl Path<'_, '_> {
     fn token(&mut self, field: FieldId, operations: &mut Vec<Operation>) -> Option<Option<Ends>> {
         let Sampler { spec, prepared, model, region, .. } = *self.sampler;
         let (steer, variable) = (prepared.steer(field), field.0);
-        let write = match &spec.field(field).kind {
-            Kind::Real { range, decimals } => {
-                let (places, units) = self.sampler.real_ranges(field, range, decimals).ok()?;
-                let fits =
-                    |it: Range| (!it.is_empty() && it.meet(Range::WORD) == it).then(|| it.ends());
-                let units = (places.low..=places.high).map(|places| fits(units(places as u32)));
-                operations.push(Operation::Real {
-                    fewest: places.low as i64,
-                    units: units.collect::<Option<_>>()?,
-                });
-                return Some(None);
-            }
-            Kind::Word(words) => Operation::Choice {
-                place: variable,
-                words: words.iter().map(|it| spaced(it)).collect(),
-            },
-            Kind::Text { .. } => Operation::Letters {
-                length: variable,
-                letters: prepared.strings[variable].letters.clone(),
-            },
-            _ => Operation::Integer(variable),
-        };
+        let kind = &spec.field(field).kind;
+        if let Kind::Real { range, decimals } = kind {
+            let (places, units) = self.sampler.real_ranges(field, range, decimals).ok()?;
+            let fits =
+                |it: Range| (!it.is_empty() && it.meet(Range::WORD) == it).then(|| it.ends());
+            let units = (places.low..=places.high).map(|places| fits(units(places as u32)));
+            let units = units.collect::<Option<_>>()?;
+            operations.push(Operation::Real { fewest: places.low as i64, units });
+            return Some(None);
+        }
         // The walk would first make room for a later `min` or `max`.
         let makes_room =
             steer.range.is_none() && prepared.pins(region, Some(field)).next().is_some();
@@ -275,7 +261,18 @@ impl Path<'_, '_> {
         })?;
         let is_sized = prepared.steering.size.is_some() && model.fields[variable].is_size;
         let is_uniform = steer.range.is_some() || !model.regions[region].is_block && !is_sized;
-        operations.extend([Operation::Draw { field, ends, is_uniform }, write]);
+        let draw = Draw { field, ends, is_uniform };
+        operations.push(match kind {
+            Kind::Word(words) => Operation::Choice {
+                place: draw,
+                words: words.iter().map(|it| Word::new(it)).collect(),
+            },
+            Kind::Text { .. } => Operation::Letters {
+                length: draw,
+                letters: prepared.strings[variable].letters.clone(),
+            },
+            _ => Operation::Integer(draw),
+        });
         Some(Some(ends))
     }
 
@@ -295,7 +292,8 @@ impl Path<'_, '_> {
             let Ends([low, high]) =
                 self.ends(|probe| (is_free || is_bounded(probe)).then(|| probe[field.0]))?;
             let end = prepared.steer(field).end;
-            Some((Ends([if end == Some(End::Max) { high } else { low }, high]), end.is_none()))
+            let ends = Ends([if end == Some(End::Max) { high } else { low }, high]);
+            Some(Column { ends, is_drawn: end.is_none() })
         };
         Some(Operation::Columns {
             rows,

@@ -22,7 +22,7 @@ use crate::from_spec::intervals::{Domains, Range, Variable};
 use crate::from_spec::prepared::Prepared;
 use crate::random::Random;
 use compile::{Compiler, Piece};
-use program::Program;
+use program::{Machine, Program};
 
 /// A shorter loop does not repay its compilation.
 const LEAST_ROUNDS: usize = if cfg!(test) { 1 } else { 1000 };
@@ -113,9 +113,12 @@ impl Sampler<'_> {
         // What the rounds left must add to each sum; `None` once they cannot fail to.
         let mut owed = Vec::from_iter(own.tallies.iter().map(|it| Some(self.ranges[it.total])));
         let (mut shares, mut registers) = (Vec::new(), vec![0; self.ranges.len() + 1]);
-        let first = out.len();
-        for round in 0..rounds {
+        let (first, mut round) = (out.len(), 0);
+        while round < rounds {
             let left = (rounds - round) as i128;
+            // Once no sum can fail, a round only spends a draw on each share.
+            let is_steady = round > LEAST_ROUNDS && owed.iter().all(Option::is_none);
+            let (end, idle) = if is_steady { (rounds, owed.len()) } else { (round + 1, 0) };
             shares.clear();
             for (tally, owed) in own.tallies.iter().zip(&mut owed) {
                 if let Some(sum) = *owed {
@@ -127,7 +130,7 @@ impl Sampler<'_> {
                     let all = each.times(Range::point(left));
                     owed.take_if(|_| sum.meet(all) == all);
                     shares.push((tally.each, now));
-                } else if left > 1 {
+                } else if left > 1 && !is_steady {
                     self.random.below(left as u64);
                 }
             }
@@ -151,8 +154,12 @@ impl Sampler<'_> {
                 *program = compiler.compile(self, body, ranges);
                 (compiler.probes <= SPARE_PROBES + rounds).then_some(())?;
             }
-            registers[own.index] = round as i64 + 1;
-            let added = program.as_ref()?.run(self, &mut registers, out);
+            let machine = &mut Machine { sampler: self, registers: &mut registers, out };
+            let added = program.as_ref()?.run(machine, round..end, |random, round| {
+                for _ in 0..if rounds - round > 1 { idle } else { 0 } {
+                    random.below((rounds - round) as u64);
+                }
+            });
             for (owed, added) in owed.iter_mut().zip(added) {
                 if let Some(sum) = owed {
                     let added = added.as_ref()?.range(&registers);
@@ -165,6 +172,7 @@ impl Sampler<'_> {
                     ((out.len() - first) * 9 / 8).saturating_mul(rounds / round).min(1 << 28),
                 );
             }
+            round = end;
         }
         Some(())
     }

@@ -5,6 +5,9 @@ use caseforge_validators::{Decimal, write_integer, write_real};
 
 use crate::from_spec::intervals::{Range, Variable};
 use crate::from_spec::sampler::Sampler;
+use crate::random::Random;
+
+const BLOCK: usize = 16;
 
 /// `factor * registers[variable] + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,22 +21,28 @@ pub(super) struct Linear {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ends(pub(super) [Linear; 2]);
 
+/// Gives a field's variable a value. One that is not uniform is left to the sampler.
+pub(super) struct Draw {
+    pub(super) field: FieldId,
+    pub(super) ends: Ends,
+    pub(super) is_uniform: bool,
+}
+
+/// A word with its space, in blocks of one size, which take no call to copy.
+pub(super) struct Word {
+    blocks: Vec<[u8; BLOCK]>,
+    length: usize,
+}
+
 pub(super) enum Operation {
-    /// Gives a field's variable a value. One that is not uniform is left to the sampler.
-    Draw {
-        field: FieldId,
-        ends: Ends,
-        is_uniform: bool,
-    },
-    Integer(Variable),
-    /// With its space.
-    Word(Vec<u8>),
+    Integer(Draw),
+    Word(Word),
     Choice {
-        place: Variable,
-        words: Vec<Vec<u8>>,
+        place: Draw,
+        words: Vec<Word>,
     },
     Letters {
-        length: Variable,
+        length: Draw,
         letters: Vec<u8>,
     },
     /// For each number of decimals from `fewest`: the range in units of the last.
@@ -41,13 +50,19 @@ pub(super) enum Operation {
         fewest: i64,
         units: Vec<(i64, i64)>,
     },
-    /// Draws one column after the other, unless it is steered to an end, and writes them as rows.
+    /// Draws one column after the other, and writes them as rows.
     Columns {
         rows: Linear,
-        columns: Vec<(Ends, bool)>,
+        columns: Vec<Column>,
         ends_lines: bool,
     },
     EndLine,
+}
+
+pub(super) struct Column {
+    pub(super) ends: Ends,
+    /// Else it is steered to an end, and takes the first.
+    pub(super) is_drawn: bool,
 }
 
 pub(super) struct Program {
@@ -90,79 +105,144 @@ pub(super) fn end_line(out: &mut Vec<u8>) {
     }
 }
 
+/// On its own, this loop has the processor's registers to itself.
+#[inline(never)]
+fn spell(word: &mut [u8], letters: &[u8], random: &mut Random) {
+    random.fill(word, |random, _| random.pick(letters));
+}
+
+impl Column {
+    #[inline(always)]
+    fn draw(&self, registers: &[i64], random: &mut Random) -> i64 {
+        let (low, high) = self.ends.values(registers);
+        if self.is_drawn { random.between(low, high) } else { low }
+    }
+}
+
+impl Word {
+    pub(super) fn new(word: &str) -> Self {
+        let mut text = [word, if word.is_empty() { "" } else { " " }].concat().into_bytes();
+        let length = text.len();
+        text.resize(length.next_multiple_of(BLOCK), 0);
+        Self { blocks: text.as_chunks().0.into(), length }
+    }
+
+    #[inline(always)]
+    fn write(&self, out: &mut Vec<u8>) {
+        let end = out.len() + self.length;
+        self.blocks.iter().for_each(|block| out.extend_from_slice(block));
+        out.truncate(end);
+    }
+}
+
+/// What a program works on.
+pub(super) struct Machine<'m, 'a> {
+    pub(super) sampler: &'m mut Sampler<'a>,
+    pub(super) registers: &'m mut [i64],
+    pub(super) out: &'m mut Vec<u8>,
+}
+
 impl Program {
-    /// Writes one round, and gives what it adds to the sums.
+    /// Writes these rounds, and gives what the last adds to the sums. `before` starts each.
+    #[inline(always)]
     pub(super) fn run(
         &self,
-        sampler: &mut Sampler,
-        registers: &mut [i64],
-        out: &mut Vec<u8>,
+        machine: &mut Machine,
+        rounds: std::ops::Range<usize>,
+        before: impl Fn(&mut Random, usize),
     ) -> &[Option<Ends>] {
-        let mut program = self;
-        loop {
-            program.operations.iter().for_each(|it| it.run(sampler, registers, out));
-            program = match &program.next {
-                Next::Switch { variable, first, cases } => {
-                    &cases[(registers[*variable] - first) as usize]
+        // A copy of the state can stay in the processor's registers.
+        let (mut random, mut sums) = (machine.sampler.random.clone(), &[][..]);
+        let index = machine.sampler.model.regions[machine.sampler.region].index;
+        for round in rounds {
+            before(&mut random, round);
+            machine.registers[index] = round as i64 + 1;
+            let mut program = self;
+            sums = loop {
+                for operation in &program.operations {
+                    operation.run(machine, &mut random);
                 }
-                Next::Finish(added) => return added,
+                program = match &program.next {
+                    Next::Switch { variable, first, cases } => {
+                        &cases[(machine.registers[*variable] - first) as usize]
+                    }
+                    Next::Finish(added) => break added,
+                };
             };
         }
+        *machine.sampler.random = random;
+        sums
+    }
+}
+
+impl Draw {
+    #[inline(always)]
+    fn run(&self, Machine { sampler, registers, .. }: &mut Machine, random: &mut Random) -> i64 {
+        let value = match self.ends.values(registers) {
+            (low, high) if low == high => low,
+            (low, high) if self.is_uniform => random.between(low, high),
+            _ => {
+                std::mem::swap(sampler.random, random);
+                let value = sampler.suggest(self.field, self.ends.range(registers));
+                std::mem::swap(sampler.random, random);
+                value as i64
+            }
+        };
+        registers[self.field.0] = value;
+        value
     }
 }
 
 impl Operation {
-    #[inline]
-    fn run(&self, sampler: &mut Sampler, registers: &mut [i64], out: &mut Vec<u8>) {
-        let random = &mut *sampler.random;
+    #[inline(always)]
+    fn run(&self, machine: &mut Machine, random: &mut Random) {
         match self {
-            Self::Draw { field, ends, is_uniform } => {
-                registers[field.0] = match ends.values(registers) {
-                    (low, high) if low == high => low,
-                    (low, high) if *is_uniform => random.between(low, high),
-                    _ => sampler.suggest(*field, ends.range(registers)) as i64,
-                }
+            Self::Integer(draw) => {
+                let value = draw.run(machine, random);
+                write_integer(machine.out, value);
             }
-            Self::Integer(variable) => write_integer(out, registers[*variable]),
-            Self::Word(word) => out.extend_from_slice(word),
+            Self::Word(word) => word.write(machine.out),
             Self::Choice { place, words } => {
-                out.extend_from_slice(&words[registers[*place] as usize])
+                words[place.run(machine, random) as usize].write(machine.out)
             }
             Self::Letters { length, letters } => {
-                let length = registers[*length] as usize;
-                let mut own = random.clone();
-                out.extend((0..length).map(|_| own.pick(letters)));
-                out.extend((length > 0).then_some(b' '));
-                *random = own;
+                let (length, out) = (length.run(machine, random) as usize, &mut *machine.out);
+                let start = out.len();
+                // The spaces that are left over end the word.
+                (0..=length / BLOCK).for_each(|_| out.extend_from_slice(&[b' '; BLOCK]));
+                spell(&mut out[start..start + length], letters, random);
+                out.truncate(start + length + usize::from(length > 0));
             }
             Self::Real { fewest, units } => {
                 let at = random.within(0..=units.len() - 1);
                 let units = random.between(units[at].0, units[at].1).into();
                 write_real(
-                    out,
+                    machine.out,
                     Decimal::new(units, *fewest as u32 + at as u32).expect("there are at most 18"),
                 );
             }
             Self::Columns { rows, columns, ends_lines } => {
+                let Machine { registers, out, .. } = machine;
                 let rows = rows.value(registers) as usize;
-                let mut draw = |(ends, is_drawn): &(Ends, bool)| match ends.values(registers) {
-                    (low, high) if *is_drawn => random.between(low, high),
-                    (end, _) => end,
-                };
                 // The last column can be drawn as it is written.
                 let Some((last, others)) = columns.split_last() else { return };
-                let mut earlier = Vec::with_capacity(rows * others.len());
-                others.iter().for_each(|column| earlier.extend((0..rows).map(|_| draw(column))));
+                let mut earlier = Vec::new();
+                for column in others {
+                    for _ in 0..rows {
+                        earlier.push(column.draw(registers, random));
+                    }
+                }
                 for row in 0..rows {
-                    (0..others.len())
-                        .for_each(|column| write_integer(out, earlier[column * rows + row]));
-                    write_integer(out, draw(last));
+                    for column in 0..others.len() {
+                        write_integer(out, earlier[column * rows + row]);
+                    }
+                    write_integer(out, last.draw(registers, random));
                     if *ends_lines {
                         end_line(out);
                     }
                 }
             }
-            Self::EndLine => end_line(out),
+            Self::EndLine => end_line(machine.out),
         }
     }
 }
