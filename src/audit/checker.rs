@@ -64,10 +64,7 @@ pub(super) fn check(problem: &Problem, suite: &Suite, measured: &mut Measured) -
     let task = &problem.task;
     task.key()?;
     if !task.has_output() {
-        let mut check = match task.interactor().filter(|_| task.passes == 1) {
-            Some(program) => interactor::check(problem, suite, program)?,
-            None => Check::skipped(NAME, "a solution has no single output"),
-        };
+        let mut check = interactor::check(problem, suite)?;
         for file in problem.output_files()?.iter().take(1) {
             let detail = about(problem, file, "it was not tried: a solution has no single output");
             check.add(Rating::Warning, detail.help("put a program that prints it in solutions/"));

@@ -1,8 +1,9 @@
-//! The interactor refuses solutions that are silent, print junk, flood it or stop early.
+//! The interactor, or the checker of passes, refuses solutions that are silent, print junk, flood
+//! it or stop early.
 
 use std::collections::HashSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::checker::{NAME, each_token};
 use super::results::{Check, Rating};
@@ -17,6 +18,9 @@ use crate::run::Failure;
 /// A flood fills a pipe many times over, and takes even an interactor in Python only a moment.
 const FLOOD_BYTES: usize = 1 << 20;
 const FLOOD_LINES: usize = 50_000;
+
+/// A solution starts to fail in the last pass, or in one of the first so many.
+const EARLY_PASSES: usize = 2;
 
 /// A faulty solution.
 struct Probe {
@@ -86,30 +90,25 @@ struct Dialogue<'a> {
     test: &'a Test,
     input: Vec<u8>,
     answer: Vec<u8>,
-    /// What the reference prints, where that is known.
-    said: Option<Vec<u8>>,
+    /// What the reference prints in each pass, where that is known.
+    said: Option<Vec<Vec<u8>>>,
 }
 
-pub(super) fn check(
-    problem: &Problem,
-    suite: &Suite,
-    interactor: &OutputValidator,
-) -> Result<Check> {
+pub(super) fn check(problem: &Problem, suite: &Suite) -> Result<Check> {
+    let jury = problem.task.programs().next().context("no program judges the passes")?;
     let dialogues = problem.workers().map("running the reference", &chosen(suite), |&test| {
         let (input, answer) = (files::read(&test.input.path)?, files::read(&test.answer.path)?);
         let task = problem.task.for_group(test.group.as_deref());
         let said = problem.reference().ok().map(|it| task.said_by(it, &input, &answer));
         Ok(Dialogue { test, said: said.transpose()?.flatten(), input, answer })
     })?;
-    let mut dialogues: Vec<_> = dialogues.into_iter().collect::<Result<_>>()?;
-    // Where the reference need say nothing, the interactor need not listen.
-    dialogues.retain(|it| it.said.as_ref().is_none_or(|said| !said.trim_ascii().is_empty()));
-    let (path, mut check, mut kinds) = (&interactor.program.path, Check::new(NAME, ""), 0);
+    let dialogues: Vec<_> = dialogues.into_iter().collect::<Result<_>>()?;
+    let (path, mut check, mut kinds) = (&jury.program.path, Check::new(NAME, ""), 0);
     for probe in &PROBES {
         let reactions = react(problem, probe, &dialogues)?;
         kinds += usize::from(!reactions.is_empty());
         let has_hung = reactions.iter().any(|(_, it)| matches!(it, Reaction::Hung(_)));
-        report(probe, reactions, interactor, &mut check)?;
+        report(problem, probe, reactions, jury, &mut check)?;
         // Each further hang would cost a whole `tool_time_limit`.
         if has_hung {
             break;
@@ -129,33 +128,46 @@ fn chosen(suite: &Suite) -> Vec<&Test> {
     all.into_iter().enumerate().filter(is_chosen).map(|(_, test)| test).collect()
 }
 
-fn react<'a>(
+/// Each reaction, with the case and the pass in which the fault begins.
+fn react(
     problem: &Problem,
     probe: &Probe,
-    dialogues: &[Dialogue<'a>],
-) -> Result<Vec<(&'a str, Reaction)>> {
-    let mut reactions = Vec::new();
+    dialogues: &[Dialogue<'_>],
+) -> Result<Vec<(String, Reaction)>> {
+    let (mut reactions, reference) = (Vec::new(), problem.reference().ok());
     for Dialogue { test, input, answer, said } in dialogues {
-        let lines = said.as_deref().unwrap_or_default().split_inclusive(|&byte| byte == b'\n');
-        let lines: Vec<_> = lines.filter(|line| !line.trim_ascii().is_empty()).collect();
-        let Some(says) = (probe.says)(&lines) else { continue };
-        let reaction = problem.task.for_group(test.group.as_deref()).probe(input, answer, &says)?;
-        let has_hung = matches!(reaction, Reaction::Hung(_));
-        reactions.push((&*test.name, reaction));
-        if has_hung {
-            break;
+        let (task, passes) =
+            (problem.task.for_group(test.group.as_deref()), said.as_ref().map_or(1, Vec::len));
+        for at in (0..passes).filter(|&at| at < EARLY_PASSES || at + 1 == passes) {
+            let own = said.as_ref().map_or(&[][..], |said| &said[at]);
+            let lines = own.split_inclusive(|&byte| byte == b'\n');
+            let lines: Vec<_> = lines.filter(|line| !line.trim_ascii().is_empty()).collect();
+            // Where the reference need say nothing, the jury need not listen.
+            let is_heard = said.is_none() || !lines.is_empty();
+            let Some(says) = (probe.says)(&lines).filter(|_| is_heard) else { continue };
+            let pass = at as u32 + 1;
+            let Some(reaction) = task.probe(reference, (input, answer), (pass, &says))? else {
+                continue;
+            };
+            let has_hung = matches!(reaction, Reaction::Hung(_));
+            let from = if task.passes > 1 { format!(" from pass {pass}") } else { String::new() };
+            reactions.push((format!("{}{from}", test.name), reaction));
+            if has_hung {
+                return Ok(reactions);
+            }
         }
     }
     Ok(reactions)
 }
 
 fn report(
+    problem: &Problem,
     probe: &Probe,
-    reactions: Vec<(&str, Reaction)>,
-    interactor: &OutputValidator,
+    reactions: Vec<(String, Reaction)>,
+    jury: &OutputValidator,
     check: &mut Check,
 ) -> Result<()> {
-    let path = &interactor.program.path;
+    let (path, role) = (&jury.program.path, problem.task.first_role());
     let (mut accepted, mut failed, mut hung) = (Vec::new(), Vec::new(), Vec::new());
     for (case, reaction) in reactions {
         match reaction {
@@ -194,7 +206,7 @@ fn report(
         let Some((_, printed)) = cases.first() else { continue };
         let names = listed(cases.iter().map(|(name, _)| name));
         let message =
-            format!("the interactor {verb} a solution that {}, for {names}\n{printed}", probe.name);
+            format!("the {role} {verb} a solution that {}, for {names}\n{printed}", probe.name);
         check.add(severity, Diagnostic::new(path, message.trim_end()).help(help));
     }
     Ok(())

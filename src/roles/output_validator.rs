@@ -21,6 +21,12 @@ pub(super) const INPUT_FILE: &str = "input";
 /// What a testlib checker reads, and what a testlib interactor writes.
 pub(super) const OUTPUT_FILE: &str = "output";
 
+/// A file of the Kattis protocol's feedback folder. That is apart from the program's data files, so
+/// that a state which a run by hand has left beside the program is not taken for this run's.
+pub(super) fn in_feedback(name: &str) -> String {
+    format!("feedback/{name}")
+}
+
 /// A checker or an interactor that is a program: a tool here, and its sources in a package.
 #[derive(Clone)]
 pub(crate) struct OutputValidator<P = Arc<Tool>> {
@@ -124,8 +130,11 @@ impl OutputValidator {
         let files: [PathBuf; 3] = match self.protocol {
             Protocol::Testlib => [input, call.path(OUTPUT_FILE), answer],
             Protocol::Cms => [input, answer, call.path(OUTPUT_FILE)],
-            // The folder for feedback is the scratch folder itself, with its closing slash.
-            Protocol::Kattis => [input, answer, call.path("")],
+            Protocol::Kattis => {
+                let feedback = call.path(&in_feedback(""));
+                std::fs::create_dir_all(&feedback)?;
+                [input, answer, feedback]
+            }
         };
         call.arguments(files);
         call.arguments(&self.arguments);
@@ -136,7 +145,7 @@ impl OutputValidator {
         let excerpt = |text: &[u8]| {
             String::from_utf8_lossy(&text[..text.len().min(FEEDBACK_BYTES)]).trim().to_owned()
         };
-        let feedback = |name| call.left(name).map(|text| excerpt(&text));
+        let feedback = |name| call.left(&in_feedback(name)).map(|text| excerpt(&text));
         // A group's points, split among its cases, are seldom a round number.
         let share_of = |points: f64| match points / self.max_points {
             share if self.max_points == 0.0 || (share - 1.0).abs() < 1e-6 => 1.0,

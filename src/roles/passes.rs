@@ -14,7 +14,7 @@ use memchr::memmem;
 
 use super::call::Call;
 use super::interaction::Interaction;
-use super::output_validator::{INPUT_FILE, OUTPUT_FILE};
+use super::output_validator::{INPUT_FILE, OUTPUT_FILE, in_feedback};
 use super::task::Product;
 use super::{Execution, Judgement, OutputValidator, Protocol, Task, Transcript};
 use crate::run::{Capture, Ending, Job, Outcome, Pipes, Runner, Side, Streams, input_file};
@@ -69,8 +69,8 @@ impl Task {
             }
             earlier = Some(outcome);
             let pass = earlier_stderr.len() as u32 + 1;
-            let may_go_on = self.passes > 1 && outcome.ending == Ending::Exited(0);
-            let next = may_go_on.then(|| jury.next_input(&call, &interaction, pass, self.passes));
+            let may_go_on = outcome.ending == Ending::Exited(0);
+            let next = may_go_on.then(|| jury.next_pass(&call, &interaction, pass, self.passes));
             let Some(next) = next.transpose()?.flatten() else {
                 if let Some(own) = own_stderr {
                     File::from(stderr.as_fd().try_clone_to_owned()?).write_all(&own.bytes()?)?;
@@ -83,8 +83,6 @@ impl Task {
             earlier_stderr.extend(own_stderr);
             transcript.inspect(|it| it.note_next_pass());
             input = next;
-            let _ = fs::remove_file(call.path(INPUT_FILE));
-            call.file(INPUT_FILE, &input)?;
             let folder = runner.scratch()?;
             move_to(&mut job, folder.path());
             folders.push(folder);
@@ -114,7 +112,24 @@ impl OutputValidator {
         Ok((outcome, Interaction { judgement, written: Vec::new() }))
     }
 
-    /// The input of the pass after this one, if the program asks for one.
+    /// Readies the `call` for the pass after this one and gives its input, if there is to be one.
+    pub(super) fn next_pass(
+        &self,
+        call: &Call<'_>,
+        last: &Interaction,
+        pass: u32,
+        most: u32,
+    ) -> Result<Option<Vec<u8>>> {
+        let next = if most > 1 { self.next_input(call, last, pass, most)? } else { None };
+        if let Some(input) = &next {
+            for name in [INPUT_FILE, OUTPUT_FILE] {
+                let _ = fs::remove_file(call.path(name));
+            }
+            call.file(INPUT_FILE, input)?;
+        }
+        Ok(next)
+    }
+
     fn next_input(
         &self,
         call: &Call<'_>,
@@ -123,14 +138,14 @@ impl OutputValidator {
         most: u32,
     ) -> Result<Option<Vec<u8>>> {
         if self.protocol == Protocol::Testlib {
-            let _ = fs::remove_file(call.path(OUTPUT_FILE));
             return Ok((judgement.is_accepted() && pass < most).then(|| written.clone()));
         }
-        let Some(next) = call.left(NEXT_INPUT) else { return Ok(None) };
-        fs::remove_file(call.path(NEXT_INPUT))?;
+        let Some(next) = call.left(&in_feedback(NEXT_INPUT)) else { return Ok(None) };
+        fs::remove_file(call.path(&in_feedback(NEXT_INPUT)))?;
         // An exit status of 42 with no points yet is no refusal.
-        let has_points =
-            ["score.txt", "score_multiplier.txt"].iter().any(|it| call.path(it).exists());
+        let has_points = ["score.txt", "score_multiplier.txt"]
+            .iter()
+            .any(|it| call.path(&in_feedback(it)).exists());
         if judgement.score == 0.0 && !has_points {
             let both = format!("it refuses pass {pass}, and yet leaves {NEXT_INPUT}");
             return Err(self.program.fault(both));

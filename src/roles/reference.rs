@@ -40,7 +40,7 @@ impl Reference {
             bail!("the reference {name} {}", ran.failure());
         }
         if let Some(refusal) = execution.refusal() {
-            let jury = if task.is_interactive() { "interactor" } else { "checker" };
+            let jury = task.first_role();
             bail!("the {jury} refuses the reference {name}: {}", refusal.message);
         }
         execution.output()

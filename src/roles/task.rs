@@ -146,6 +146,11 @@ impl<P> Task<P> {
         self.interactor().is_some()
     }
 
+    /// What the program that decides first is called.
+    pub(crate) fn first_role(&self) -> &'static str {
+        if self.is_interactive() { "interactor" } else { "checker" }
+    }
+
     /// Whether a solution prints an output, which the answer alone can be compared with. If not,
     /// an answer is right if the reference passes with it.
     pub(crate) fn has_output(&self) -> bool {

@@ -32,9 +32,17 @@ impl<T: Into<String>> From<T> for Unusable {
 impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
     pub(super) fn program(&mut self, path: &str) -> Result<Result<Source, Unusable>> {
+        Ok(self.sources(path, &[])?.map(|sources| self.linked(path, sources)))
+    }
+
+    /// In a folder, the files that are named as one of `replaced` do not count.
+    fn sources(&self, path: &str, replaced: &[&str]) -> Result<Result<Source, Unusable>> {
         let mut files = Vec::new();
         for (file, name) in self.files_of(path) {
-            files.push(SourceFile { name, text: self.with_constants(self.tree.bytes(&file)?) });
+            let text = self.with_constants(self.tree.bytes(&file)?);
+            if file == path || replaced.iter().all(|other| base(other) != name) {
+                files.push(SourceFile { name, text });
+            }
         }
         let language =
             |file: &SourceFile| self.languages.identify(Path::new(&file.name), &file.text);
@@ -57,9 +65,6 @@ impl Importer<'_> {
         if main.syntax() == Syntax::Python && is_python2(&main.text) {
             return Ok(Err("it is in Python 2".into()));
         }
-        if sources.len() > 1 && !main.is_c_family() && main.syntax() != Syntax::Python {
-            return Ok(Err("it has several source files".into()));
-        }
         let all = [&files[..], std::slice::from_ref(&main)].concat();
         let unusual = files.iter().find_map(|file| Some((&file.name, unusual_line(file, &all)?)));
         if let Some((script, line)) = unusual.filter(|_| !self.is_export) {
@@ -69,7 +74,7 @@ impl Importer<'_> {
             }));
         }
         files.retain(|file| !SCRIPTS.contains(&&*file.name));
-        Ok(Ok(self.linked(path, Source::own(main, files))))
+        Ok(Ok(Source::own(main, files)))
     }
 
     /// A checker or an interactor, without which no verdict would be the package's.
@@ -149,16 +154,8 @@ impl Importer<'_> {
 
     /// Adds a solution to a folder of `solutions/`, and gives its main file's path there.
     pub(super) fn add_solution(&mut self, path: &str, folder: &str) -> Result<Option<String>> {
-        // `grade` would take each source file for a solution.
-        let has_one_source = |program: Source| {
-            let is_source =
-                |file: &SourceFile| self.languages.identify(file.name.as_ref(), b"").is_ok();
-            match program.companions.iter().any(is_source) {
-                true => Err("it has several source files".into()),
-                false => Ok(program),
-            }
-        };
-        let mut program = match self.program(path)?.and_then(has_one_source) {
+        // A judge copies the grader's files over a solution's own.
+        let mut program = match self.sources(path, &self.tree.below("include"))? {
             Ok(program) => program,
             Err(Unusable { reason, .. }) => {
                 self.set_aside(path, &reason);

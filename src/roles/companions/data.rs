@@ -8,7 +8,7 @@ use crate::run::tokens::{self, Class};
 use crate::run::{Source, SourceFile, Syntax};
 
 /// What caseforge writes or judges with, which would make a program's key depend on its results.
-const NO_DATA_FOLDERS: [&str; 4] = ["data", "solutions", "samples", "hardened"];
+const NO_DATA_FOLDERS: [&str; 5] = ["data", "solutions", "samples", "hardened", "feedback"];
 /// What a run by hand leaves beside a program must not pass for its input or its verdict.
 const LEFTOVERS: [&str; 8] = [
     "input.txt",

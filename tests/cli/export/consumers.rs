@@ -56,6 +56,7 @@ fn verifyproblem_takes_the_built_in_problems() {
 fn verifyproblem_takes_the_examples_and_gives_the_same_scores() {
     verifyproblem("build-order");
     verifyproblem("first-bad-commit");
+    verifyproblem("light-pairs").prints("AC (40)");
     let run = verifyproblem("road-trips");
     for (solution, score) in
         [("subtree_sizes", 100), ("chain_only", 30), ("walks_from_each_town", 20)]

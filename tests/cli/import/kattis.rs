@@ -202,6 +202,35 @@ fn nothing_is_earned_after_a_rejection_that_stops_the_judging() {
 }
 
 #[test]
+fn a_solution_of_several_sources_is_one_solution() {
+    let main = "int twice(int);\n".to_owned() + &c::printing("twice(n)");
+    let scratch = package(
+        &["secret/1"],
+        &[
+            ("submissions/accepted/split/start.c", &main),
+            ("submissions/accepted/split/twice.c", "int twice(int n) { return 2 * n; }"),
+        ],
+    );
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["start.c AC 100"]);
+}
+
+#[test]
+fn a_solution_s_own_copy_of_the_grader_is_dropped() {
+    let grader = c::reading(r#"int twice(int); printf("%d\n", twice(n))"#);
+    let scratch = package(
+        &["secret/1"],
+        &[
+            ("include/c/grader.c", &grader),
+            ("submissions/accepted/ana/grader.c", "int main() {}"),
+            ("submissions/accepted/ana/twice.c", "int twice(int n) { return 2 * n; }"),
+        ],
+    );
+    import(&scratch);
+    assert_eq!(grade(&scratch, "p p/solutions").0, ["ana.c AC 100"]);
+}
+
+#[test]
 fn python2_is_never_the_reference() {
     let scratch = package(
         &["secret/1"],

@@ -108,3 +108,26 @@ fn a_testlib_interactor_writes_the_input_of_polygons_second_run() {
     scratch.run("import k -o p").exits(0);
     assert_eq!(verdicts(&scratch, "p s"), ["AC", "WA the checker gives no reason"]);
 }
+
+#[test]
+fn audit_finds_a_jury_that_takes_anything_in_the_last_pass() {
+    for role in ["checker", "interactor"] {
+        let scratch = jury(role, 2);
+        scratch.run("audit p --only checker").exits(0).prints("kinds of faulty solution");
+        scratch
+            .write("p/jury.c", scratch.read("p/jury.c").replace("got != -n", "n > 0 && got != -n"));
+        let run = scratch.run("audit p --only checker").exits(1);
+        run.prints(&format!(
+            "the {role} accepts a solution that prints nothing, for sample-01 from pass 2"
+        ));
+    }
+}
+
+#[test]
+fn a_state_beside_the_jury_is_not_that_of_a_run() {
+    let scratch = jury("checker", 2);
+    let refuses_stale = r#"if (n > 0 && access("state", F_OK) == 0) return 1; if (got != -n)"#;
+    scratch.write("p/jury.c", scratch.read("p/jury.c").replace("if (got != -n)", refuses_stale));
+    scratch.write("p/state", "left by a run by hand");
+    assert_eq!(verdicts(&scratch, "p p/solutions"), ["AC"]);
+}
