@@ -2,14 +2,17 @@
 
 #[cfg(target_os = "linux")]
 mod allocator;
+mod archive;
 mod audit;
 mod cache;
 mod cli;
 mod cluster;
 mod data;
 mod diagnostic;
+mod download;
 mod files;
 mod formats;
+mod gradebook;
 mod judge;
 mod problem;
 mod report;

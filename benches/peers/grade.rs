@@ -27,7 +27,7 @@ pub(crate) fn run(kit: &Kit, table: &mut Table) -> Result<()> {
 
     // The program stays compiled, as it does for the peers, but no run is remembered.
     let mut ours = Job::caseforge(&format!("grade {TESTS} {SOURCE} --checker tokens -j1 --json"))
-        .after(|| support::remove(&Path::new(support::CACHE).join("runs-2")));
+        .after(|| support::remove(&Path::new(support::CACHE).join("runs-3")));
     for _ in 0..2 {
         doubling::ensure_accepted(&ours.json()?, CASES)?;
     }
@@ -75,7 +75,7 @@ fn kinds_of_task(table: &mut Table, spawns: &str) -> Result<()> {
         )?;
         doubling::write_cases(&format!("{name}/data"), cases, "ans")?;
         let mut job = Job::caseforge(&format!("grade {name} {source} -j1 --json"))
-            .after(|| support::remove(&Path::new(support::CACHE).join("runs-2")));
+            .after(|| support::remove(&Path::new(support::CACHE).join("runs-3")));
         doubling::ensure_accepted(&job.json()?, cases)?;
         Ok(job)
     };

@@ -11,10 +11,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Cache;
+use super::{Cache, space};
 use crate::files::Digest;
 
 const CHECKSUM_LENGTH: usize = 16;
+
+/// The least that a file takes on most disks.
+const BLOCK: u64 = 4096;
 
 pub(crate) struct Memo<T> {
     path: Option<PathBuf>,
@@ -27,6 +30,7 @@ impl<T: Serialize + DeserializeOwned> Memo<T> {
     pub(crate) fn open(kind: &str, key: Digest, fresh: bool) -> Self {
         let path = Cache::get().ok().map(|cache| cache.entry(kind, key));
         let bytes = path.iter().filter(|_| !fresh).flat_map(fs::read).next().unwrap_or_default();
+        path.iter().filter(|_| !bytes.is_empty()).for_each(|path| space::touch(path));
         let entry = |line: &[u8]| {
             let (stated, json) = line.split_at_checked(CHECKSUM_LENGTH)?;
             (stated == checksum(json).as_bytes()).then(|| serde_json::from_slice(json).ok())?
@@ -48,6 +52,10 @@ impl<T: Serialize + DeserializeOwned> Memo<T> {
         let json = serde_json::to_string(&(key, result))?;
         let open = || File::options().create(true).append(true).open(path);
         let mut file = open().or_else(|_| super::make_way_for_file(path).and_then(|()| open()))?;
+        let is_new = file.metadata()?.len() == 0;
+        Cache::get()
+            .iter()
+            .for_each(|it| it.grow(if is_new { BLOCK } else { 0 } + json.len() as u64));
         // The newline comes first, to close a torn line.
         file.write_all(format!("\n{}{json}", checksum(json.as_bytes())).as_bytes())
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Memo;
-use crate::files::publish::{has_stamp, set_stamp};
+use crate::files::publish::{History, OutputPath, has_stamp, set_stamp};
 use crate::files::{self, Digest};
 
 const STAMP_KIND: &str = "report";
@@ -30,11 +30,21 @@ pub(crate) fn write_with(
 
 /// False for a file that was never stamped.
 pub(crate) fn is_edited(path: &Path) -> bool {
-    let Some(digest) = digest_of(path) else { return false };
+    state_of(path) == Some(false)
+}
+
+/// False for a file that was never stamped too.
+pub(crate) fn is_untouched(path: &Path) -> bool {
+    state_of(path) == Some(true)
+}
+
+/// Whether a file is as it was stamped, if it ever was.
+fn state_of(path: &Path) -> Option<bool> {
+    let digest = digest_of(path)?;
     let is_known = |key| memo(key).contains(key);
     let fits = has_stamp(path, STAMP_KIND, digest);
     let is_own = fits == Some(true) || is_known(digest);
-    !is_own && (fits.is_some() || is_known(Digest::of_place(path)))
+    (is_own || fits.is_some() || is_known(Digest::of_place(path))).then_some(is_own)
 }
 
 fn digest_of(path: &Path) -> Option<Digest> {
@@ -44,4 +54,25 @@ fn digest_of(path: &Path) -> Option<Digest> {
 /// It says whether a report with this content or in this place was written.
 fn memo(key: Digest) -> Memo<()> {
     Memo::open("reports-2", key, false)
+}
+
+/// The stamps of all that a command has published at one path.
+pub(crate) struct Stamped(Memo<()>);
+
+impl Stamped {
+    /// Unlike other memos, it counts even where the cache is to be ignored.
+    pub(crate) fn at(place: &OutputPath<'_>) -> Self {
+        let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
+        Self(Memo::open(&format!("{}s-1", place.command), key, false))
+    }
+}
+
+impl History for Stamped {
+    fn knows(&self, _: &Path, _: &[u8], stamp: Digest) -> bool {
+        self.0.contains(stamp)
+    }
+
+    fn add(&self, stamp: Digest) {
+        self.0.insert(stamp);
+    }
 }

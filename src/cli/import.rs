@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{LanguageTable, output_path};
+use super::options::{LanguageTable, Unpacking, output_path};
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
-use crate::formats::archive::Quota;
+
 use crate::formats::import::{NOTES_FILE, Options, import};
 use crate::report::terminal::safe;
 use crate::units::{Size, Time};
@@ -30,21 +30,16 @@ pub(super) struct Arguments {
     /// Use this memory limit, whatever the package says
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<Size>,
-    /// Refuse a package that is larger than this once it is unpacked
-    #[arg(long, value_name = "SIZE", default_value = "4GiB")]
-    max_size: Size,
-    /// Refuse a package with more files than this
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
-    max_files: usize,
+    #[command(flatten)]
+    unpacking: Unpacking,
     #[command(flatten)]
     table: LanguageTable,
 }
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let Self { path, output, force, time_limit, memory_limit, max_size, max_files, table } =
-            self;
-        let limits = Quota { size: max_size, files: max_files };
+        let Self { path, output, force, time_limit, memory_limit, unpacking, table } = self;
+        let limits = unpacking.quota();
         let options = Options { force, limits, time_limit, memory_limit };
         let imported = import(&path, &output, &options, &table.context(global).into())?;
         global.confirm(&imported, |out| {

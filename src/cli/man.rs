@@ -7,8 +7,9 @@ use clap_mangen::roff::{Roff, bold, roman};
 
 use super::{Cli, Exit, Global};
 
-const ENVIRONMENT: [(&str, &str); 4] = [
+const ENVIRONMENT: [(&str, &str); 5] = [
     ("CASEFORGE_CACHE_DIR", "The cache folder, in place of the platform's"),
+    ("CASEFORGE_CACHE_LIMIT", "The size to which the cache may grow, in place of 4GiB"),
     ("CASEFORGE_LANGUAGES", "Your own table of languages"),
     ("GITHUB_ACTIONS", "If `true`, findings are printed as annotations too"),
     ("NO_COLOR", "Turns colour off, unless --color says otherwise"),

@@ -6,13 +6,14 @@ use clap::Args;
 use super::options::output_path;
 use super::verdicts::Reports;
 use super::{Exit, Global};
-use crate::judge::merge::merge;
+use crate::judge::merge::merge_all;
 use crate::judge::store::Destination;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   caseforge merge shards/* -o results/
-  caseforge merge shards/* -o after/ --baseline before/ --html report.html")]
+  caseforge merge shards/* -o after/ --baseline before/ --html report.html
+  caseforge merge shards/* -o results/ --gradebook grades.csv")]
 pub(super) struct Arguments {
     /// The --results folders of `grade --shard`, one for each shard
     #[arg(required = true)]
@@ -26,11 +27,14 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let before = self.reports.baseline()?;
-        let results = merge(&self.results)?;
-        self.reports.prepare(before.as_ref(), &results)?;
-        let destination = Destination::prepare(&self.output, &results, None)?;
-        global.warn(destination.save(&results)?.as_slice());
-        self.reports.show(global, &results, before, &[])
+        let reports = self.reports.prepare()?;
+        let all = merge_all(&self.results)?;
+        reports.ensure_comparable(&all)?;
+        for (destination, results) in
+            Destination::prepare_all(&self.output, &all, None)?.into_iter().zip(&all)
+        {
+            global.warn(destination.save(results)?.as_slice());
+        }
+        reports.show(global, &all, &[])
     }
 }

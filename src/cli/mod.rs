@@ -1,6 +1,7 @@
 //! The command line: a file per subcommand, each with arguments in, one call, and a report out.
 
 mod audit;
+mod cache;
 mod check;
 mod compare;
 mod completions;
@@ -75,7 +76,7 @@ enum Command {
     Compare(compare::Arguments),
     /// Tell whether a problem is ready: data, bounds, checker, solutions, time limit
     Audit(audit::Arguments),
-    /// Judge submissions, and show whose verdict has changed
+    /// Judge submissions or a whole class, and show whose verdict has changed
     Grade(Box<grade::Arguments>),
     /// Join the results of shards into those of one grading
     Merge(merge::Arguments),
@@ -91,6 +92,8 @@ enum Command {
     Import(import::Arguments),
     /// Show the compilers and the isolation that this machine has, and try them
     Doctor(doctor::Arguments),
+    /// Show the cache of programs and runs, or clear it
+    Cache(cache::Arguments),
     /// Print the script that completes these commands in a shell
     Completions(completions::Arguments),
     /// Print the man page
@@ -145,6 +148,7 @@ pub(crate) fn run() -> ExitCode {
         report_failure(error, &global, &matches);
         Exit::NotDone
     });
+    crate::cache::Cache::close();
     ExitCode::from(exit as u8)
 }
 
@@ -184,6 +188,7 @@ impl Command {
             Self::Export(arguments) => arguments.run(global),
             Self::Import(arguments) => arguments.run(global),
             Self::Doctor(arguments) => arguments.run(global),
+            Self::Cache(arguments) => arguments.run(global),
             Self::Completions(arguments) => arguments.run(global),
             Self::Man(arguments) => arguments.run(global),
             Self::Schema(arguments) => arguments.run(global),

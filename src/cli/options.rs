@@ -12,11 +12,13 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Global;
+use crate::archive::Quota;
 use crate::cache::stamps;
 use crate::files::is_stdin;
 use crate::files::pairs::has_extension;
 use crate::problem::Problem;
 use crate::run::{Context, user_settings};
+use crate::units::Size;
 use crate::workers::Workers;
 
 const PROGRAMS: &str = "Running programs";
@@ -76,6 +78,22 @@ impl LanguageTable {
 }
 
 #[derive(Args)]
+pub(super) struct Unpacking {
+    /// Refuse what is larger than this once it is unpacked
+    #[arg(long, value_name = "SIZE", default_value = "4GiB")]
+    max_size: Size,
+    /// Refuse what has more files than this once it is unpacked
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    max_files: usize,
+}
+
+impl Unpacking {
+    pub(super) fn quota(&self) -> Quota {
+        Quota { size: self.max_size, files: self.max_files }
+    }
+}
+
+#[derive(Args)]
 pub(super) struct Junit {
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE", value_parser = report_path("xml"), help_heading = REPORTS)]
@@ -111,17 +129,19 @@ pub(super) fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// What every report of a kind has in it, and hardly any other file.
-const MARKS: [(&str, &str); 4] = [
-    ("csv", "path,language,verdict,"),
-    ("html", "<title>caseforge"),
-    ("svg", "<!-- caseforge -->"),
-    ("xml", "<testsuites name=\"caseforge\""),
+/// Each kind of report, its extension, and what every such report has in it.
+const MARKS: [(&str, &str, &str); 5] = [
+    ("csv", "csv", "path,language,verdict,"),
+    ("gradebook", "csv", "\u{FEFF}student,"),
+    ("html", "html", "<title>caseforge"),
+    ("svg", "svg", "<!-- caseforge -->"),
+    ("xml", "xml", "<testsuites name=\"caseforge\""),
 ];
 
 /// Takes the path of a report, which may replace only an earlier one. With the name left out,
 /// `--junit tests/*.in` would replace an input, and a `roster.csv` has the right extension too.
-pub(super) fn report_path(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+pub(super) fn report_path(kind: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    let &(_, extension, mark) = MARKS.iter().find(|it| it.0 == kind).expect("each kind has a mark");
     output_path().try_map(move |path| {
         if path.is_dir() {
             return Err("that is a folder; name a file".into());
@@ -131,9 +151,9 @@ pub(super) fn report_path(extension: &'static str) -> impl TypedValueParser<Valu
         }
         let mut start = Vec::new();
         let _ = File::open(&path).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
-        let is_report = MARKS.iter().any(|&(kind, mark)| {
-            kind == extension && memchr::memmem::find(&start, mark.as_bytes()).is_some()
-        });
+        // A roster may start as a gradebook does, so only its stamp tells one of those.
+        let is_report = memchr::memmem::find(&start, mark.as_bytes()).is_some()
+            && (kind != "gradebook" || stamps::is_untouched(&path) || stamps::is_edited(&path));
         match (is_report, has_extension(&path, extension)) {
             (true, _) if stamps::is_edited(&path) => {
                 Err("that report was edited; name another file, or delete it".into())

@@ -53,7 +53,7 @@ fn only_commands_without_findings_lack_junit() {
     let has_junit = |command: &&Command| command.get_arguments().any(|it| it.get_id() == "junit");
     let without: Vec<_> =
         root.get_subcommands().filter(|it| !has_junit(it)).map(Command::get_name).collect();
-    assert_eq!(without.join(" "), "new list export import completions man schema");
+    assert_eq!(without.join(" "), "new list export import cache completions man schema");
 }
 
 #[test]

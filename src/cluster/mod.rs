@@ -29,7 +29,7 @@ const SOURCES_PER_SHARD: usize = 50;
 const USUAL_MOST_SHARDS: usize = 200;
 
 pub(crate) struct SlurmRequest<'a> {
-    pub(crate) slurm: Slurm,
+    pub(crate) slurm: &'a Slurm,
     /// The results folder, which every node must see.
     pub(crate) folder: &'a Path,
     pub(crate) shards: Option<u32>,
@@ -67,6 +67,8 @@ pub(crate) fn grade(
         results = store::load(&job_folder.results(stage, 1))?;
     }
     drop(driver);
+    // A task knows of no other problem.
+    results.column = grading.setup.suite.column.clone();
     save(&results)?;
     // With judge errors, the next run tries their shards again.
     if results.are_complete() {

@@ -212,7 +212,9 @@ pub(crate) fn typed_cases(problem: &Problem) -> Result<(Option<PathBuf>, Finding
     if plan.cases.is_empty() {
         return Ok((None, Findings::default()));
     }
-    let folder = problem.context().cache()?.entry(TYPED_KIND, problem.place());
+    let cache = problem.context().cache()?;
+    cache.hold_all(TYPED_KIND);
+    let folder = cache.entry(TYPED_KIND, problem.place());
     let installer = Installer::open(&folder, problem.workers())?;
     let findings = make_and_install(problem, plan, installer, false)?;
     Ok((Some(folder), findings))

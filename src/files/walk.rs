@@ -15,6 +15,7 @@ pub(crate) struct Listing {
     pub(crate) unreadable: Vec<Diagnostic>,
     /// Broken links, pipes and the like. Reading a pipe could wait for ever.
     pub(crate) irregular: Vec<PathBuf>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 /// What macOS and Windows leave in folders and archives, unasked.
@@ -32,7 +33,7 @@ pub(crate) fn walk(folder: &Path) -> Listing {
     let mut listing = Listing::default();
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(wanted) {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_dir() => listing.folders.push(entry.into_path()),
             Ok(entry) if entry.file_type().is_file() => listing.files.push(entry.into_path()),
             Ok(entry) => listing.irregular.push(entry.into_path()),
             // A link back to a folder above leads only to files that are listed anyway.

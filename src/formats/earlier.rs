@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::export::layout::MARK;
-use crate::cache::Memo;
+use crate::cache::stamps::Stamped;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::publish::{History, OutputKind, OutputPath};
 use crate::files::{self, Digest};
@@ -19,18 +19,13 @@ pub(super) const DATA_FOLDER: &str = "data";
 
 pub(super) struct Earlier {
     looks_like_output: bool,
-    /// The stamps of all that the command has written to this path.
-    memo: Memo<()>,
+    stamped: Stamped,
     /// What `gen` has added to an imported problem, if it has run there.
     generated: Option<HashSet<(PathBuf, Digest)>>,
 }
 
 impl Earlier {
     pub(super) fn at(place: &OutputPath<'_>, looks_like_output: bool) -> Self {
-        let kind = format!("{}s-1", place.command);
-        let key = Digest::of(place.real.as_os_str().as_encoded_bytes());
-        // Unlike `Context::memo`, this counts even where the cache is to be ignored.
-        let memo = Memo::open(&kind, key, false);
         let data = place.real.join(DATA_FOLDER);
         let has_dataset = looks_like_output
             && matches!(place.shape, OutputKind::Project(_))
@@ -39,7 +34,7 @@ impl Earlier {
             let files = dataset.entries().flat_map(Entry::files);
             files.map(|(name, sum)| (name.into(), sum)).collect()
         });
-        Self { looks_like_output, memo, generated }
+        Self { looks_like_output, stamped: Stamped::at(place), generated }
     }
 }
 
@@ -50,14 +45,14 @@ impl History for Earlier {
 
     fn knows(&self, name: &Path, content: &[u8], stamp: Digest) -> bool {
         let in_dataset = name.strip_prefix(DATA_FOLDER).ok().zip(self.generated.as_ref());
-        self.memo.contains(stamp)
+        self.stamped.knows(name, content, stamp)
             || in_dataset.is_some_and(|(name, generated)| {
                 name == RECORD_NAME || generated.contains(&(name.into(), Digest::of(content)))
             })
     }
 
     fn add(&self, stamp: Digest) {
-        self.memo.insert(stamp);
+        self.stamped.add(stamp);
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::excerpt::Difference;
 use super::results::{Run, Verdict};
 use super::stderr_excerpt::StderrExcerpt;
 use super::suite::{Suite, Test};
@@ -23,6 +24,9 @@ const NEAR_UP_TO: f64 = 1.5;
 
 /// How much of a failed program's standard error is searched for the cause.
 const STDERR_BYTES: usize = 256 << 10;
+
+/// How much of its output is searched for a difference, unless the checker has read it all anyway.
+const OUTPUT_BYTES: usize = 1 << 20;
 
 pub(crate) struct CaseJudge<'a> {
     suite: &'a Suite,
@@ -203,7 +207,7 @@ impl<'a> CaseJudge<'a> {
         };
         let run = measured(&execution.outcome);
         let judgement =
-            self.task(test).judge(execution, || test.input.read(), &test.answer.read()?)?;
+            self.task(test).judge(&execution, || test.input.read(), &test.answer.read()?)?;
         Ok(judgement.is_accepted().then_some(run))
     }
 
@@ -243,7 +247,7 @@ impl<'a> CaseJudge<'a> {
         let ended_well = outcome.ending == Ending::Exited(0) && outcome.cpu <= allowed.time;
         // There is a judgement only where it decides, and not the way in which the program ended.
         let judgement = (ended_well || execution.was_refused_first())
-            .then(|| self.task(test).judge(execution, || test.input.read(), &test.answer.read()?));
+            .then(|| self.task(test).judge(&execution, || test.input.read(), &test.answer.read()?));
 
         let mut run = measured(&outcome);
         let judgement = judgement.transpose()?;
@@ -251,6 +255,14 @@ impl<'a> CaseJudge<'a> {
             let text = String::from_utf8_lossy(&stderr.tail(STDERR_BYTES)?).into_owned();
             let excerpt = StderrExcerpt(program.without_paths(&text));
             let ending = outcome.ending;
+            if self.suite.task.has_output() {
+                let most = if judgement.is_some() { usize::MAX } else { OUTPUT_BYTES };
+                let (output, place) = (
+                    execution.start_of_output(most)?,
+                    judgement.as_ref().and_then(|it| it.location.as_ref()),
+                );
+                run.difference = Some(Difference::of(&test.answer.read()?, &output, place).into());
+            }
             run.partial =
                 judgement.as_ref().map(|judgement| judgement.score).filter(|&score| score > 0.0);
             let is_out_of_memory =

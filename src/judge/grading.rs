@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::excerpt::{Excerpt, INPUT_BYTES};
 use super::outputs::{self, OutputFolder};
-use super::results::{CaseSums, Results, RunCounts};
+use super::results::{CaseSums, Results, RunCounts, Submission};
 use super::scoring::Scorer;
 use super::shard::Shard;
 pub(crate) use super::submission_judge::Setup;
 use super::submission_judge::SubmissionJudge;
-use super::submission_list::SubmissionList;
-use super::submissions::SubmissionFile;
+use super::submission_list::{self, SubmissionList};
+use super::submissions::{self, Intake, SubmissionFile};
+use super::suite::Test;
 use super::terms::Terms;
 use super::{host, store};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, stored_path};
+use crate::download::{Download, Target};
+use crate::problem::groups::SAMPLE_GROUP;
 
 pub(crate) struct Grading<'a> {
-    setup: Setup<'a>,
+    pub(crate) setup: Setup<'a>,
     list: SubmissionList<'a>,
     /// For an output-only problem, what is judged in place of programs.
     outputs: Vec<OutputFolder>,
@@ -26,18 +30,50 @@ pub(crate) struct Grading<'a> {
 }
 
 impl<'a> Grading<'a> {
-    /// Finds and reads the submissions. Nothing is compiled or run.
+    /// For files and folders as they are.
     pub(crate) fn new(setup: Setup<'a>, paths: &[PathBuf]) -> Result<Self> {
-        if setup.suite.task.is_output_only {
-            let (outputs, skipped) = outputs::find(setup.suite, paths)?;
-            if !outputs.is_empty() {
-                let (sources, places, terms) = Default::default();
-                let list = SubmissionList { sources, skipped, places, terms };
-                return Ok(Self { outputs, ..Self::of_list(setup, list)? });
+        Ok(Self::of_download(&[setup], &Download::of_files(paths)?)?.remove(0))
+    }
+
+    /// Reads the submissions of each problem. Nothing is compiled or run.
+    pub(crate) fn of_download(setups: &[Setup<'a>], download: &Download) -> Result<Vec<Self>> {
+        let intake = |it: &Setup<'a>| Intake {
+            languages: it.languages,
+            grader: it.suite.task.grader.as_deref(),
+        };
+        let intakes = Vec::from_iter(setups.iter().map(intake));
+        let sorted = submissions::find(download, &intakes, &setups[0].context.workers)?;
+        let (linked, mut all) = (submission_list::linked(download, &sorted), Vec::new());
+        for (number, (&setup, mut sorted)) in setups.iter().zip(sorted).enumerate() {
+            let mut outputs = Vec::new();
+            if setup.suite.task.is_output_only {
+                let own =
+                    download.files.iter().filter(|file| file.target == Target::Problem(number));
+                let (found, mut skipped) = outputs::find(setup.suite, own.clone())?;
+                if !found.is_empty() {
+                    let own: HashSet<_> = own.map(|file| stored_path(&file.name)).collect();
+                    skipped.extend(sorted.1.into_iter().filter(|file| !own.contains(&file.path)));
+                    (outputs, sorted) = (found, (Vec::new(), skipped));
+                }
             }
+            all.push(Self {
+                outputs,
+                ..Self::of_list(setup, SubmissionList::of(download, sorted, &linked))?
+            });
         }
-        let (grader, workers) = (setup.suite.task.grader.as_deref(), &setup.context.workers);
-        Self::of_list(setup, SubmissionList::find(paths, setup.languages, grader, workers)?)
+        if all.iter().all(|it| it.list.sources.is_empty() && it.outputs.is_empty()) {
+            return Err(submissions::nothing_among(all.iter().flat_map(|it| &it.list.skipped)));
+        }
+        Ok(all)
+    }
+
+    pub(crate) fn sources(&self) -> &[SubmissionFile<'a>] {
+        &self.list.sources
+    }
+
+    /// Where the submissions lie, which none of them may read.
+    pub(crate) fn places(&self) -> &[PathBuf] {
+        &self.list.places
     }
 
     /// Takes the submissions that another machine has listed, on the same terms.
@@ -73,12 +109,11 @@ impl<'a> Grading<'a> {
             return self.judge(self.list.sources.iter().collect(), None);
         }
         let Setup { suite, context, .. } = self.setup;
-        let scorer = Scorer::new(&suite.groups, &suite.tests)?;
+        let scorer = Scorer::new(suite)?;
         let submissions =
             context.workers.map("grading", &self.outputs, |it| it.judge(suite, &scorer))?;
         let runs = RunCounts::of(&submissions, u64::MAX);
-        let skipped = self.list.skipped.clone();
-        let mut results = Results { submissions, skipped, runs, ..self.blank() };
+        let mut results = self.filled(submissions, runs, None);
         results.put_in_order();
         Ok(results)
     }
@@ -107,10 +142,10 @@ impl<'a> Grading<'a> {
         let again = self.list.sources.iter().filter(|source| doubted.contains(&source.sha256()));
         let again = self.judge(again.collect(), None)?;
         results.submissions.retain(|submission| !doubted.contains(&submission.sha256));
-        results.absorb(again.submissions, again.runs);
+        results.absorb(again);
         results.runs = RunCounts::of(&results.submissions, results.runs.executed);
         results.put_in_order();
-        Ok(Results { rechecked_on: Some(again.host.clone()), host: again.host, ..results })
+        Ok(Results { rechecked_on: Some(host().into()), host: host().into(), ..results })
     }
 
     fn judge(&self, sources: Vec<&SubmissionFile<'_>>, shard: Option<Shard>) -> Result<Results> {
@@ -122,26 +157,56 @@ impl<'a> Grading<'a> {
         // A shard is one machine among several anyway.
         let (submissions, runs) =
             SubmissionJudge::run(self.setup, &self.list.places, &sources, shard.is_some())?;
-        let has_skipped = shard.is_none_or(|shard| shard.index == 1);
-        let skipped = if has_skipped { self.list.skipped.clone() } else { Vec::new() };
-        Ok(Results { shard, submissions, skipped, runs, ..self.blank() })
+        Ok(self.filled(submissions, runs, shard))
+    }
+
+    fn filled(
+        &self,
+        submissions: Vec<Submission>,
+        runs: RunCounts,
+        shard: Option<Shard>,
+    ) -> Results {
+        let mut results = Results { shard, submissions, runs, ..self.blank() };
+        if shard.is_none_or(|shard| shard.index == 1) {
+            (results.skipped, results.absent) =
+                (self.list.skipped.clone(), self.list.absent.clone());
+        }
+        let failed: HashSet<_> =
+            results.submissions.iter().flat_map(Submission::failures).map(|it| it.0).collect();
+        for case in failed {
+            // A file that has changed meanwhile has made its runs JE, which says so.
+            let input = &self.setup.suite.tests[case].input;
+            let start = input.read_start(INPUT_BYTES).ok();
+            results.cases[case].input =
+                start.map(|it| Excerpt::of_input(&it, input.length <= INPUT_BYTES));
+        }
+        results
     }
 
     /// What is known before anything is judged.
     pub(crate) fn blank(&self) -> Results {
         let suite = self.setup.suite;
+        let case = |test: &Test| CaseSums {
+            name: test.name.clone(),
+            input_sha256: test.input.sha256,
+            answer_sha256: test.answer.sha256,
+            // The input of an interaction is the jury's secret.
+            public: test.group.as_deref() == Some(SAMPLE_GROUP) && suite.task.has_output(),
+            input: None,
+        };
         Results {
+            column: suite.column.clone(),
+            layout: self.list.layout,
             problem: suite.name.clone(),
             title: suite.title.clone(),
             place: suite.place,
             host: host().into(),
-
             terms: self.terms.clone(),
             time_limit_ms: suite.time_limit.0.as_millis() as u64,
             memory_limit_kib: suite.memory_limit.0 / 1024,
             checker: suite.task.name(),
             isolated: self.setup.context.isolate,
-            cases: suite.tests.iter().map(CaseSums::of).collect(),
+            cases: suite.tests.iter().map(case).collect(),
             ..Results::default()
         }
     }

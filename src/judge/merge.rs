@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::results::Results;
 use super::shard::{self, Shard};
@@ -12,6 +12,20 @@ use crate::diagnostic::shown;
 
 /// Results that are no shard's are the one share of one.
 const WHOLE: Shard = Shard { index: 1, count: 1 };
+
+/// The same for each problem of a grading.
+pub(crate) fn merge_all(folders: &[PathBuf]) -> Result<Vec<Results>> {
+    let listed = folders.iter().map(|folder| Ok(store::columns(folder)?.map(|it| (folder, it))));
+    let listed: Vec<_> = listed.filter_map(Result::transpose).collect::<Result<_>>()?;
+    let Some((first, columns)) = listed.first() else { return Ok(vec![merge(folders)?]) };
+    if let Some((other, _)) = listed.iter().find(|(_, own)| own != columns) {
+        bail!("cannot merge: {} and {} are of different problems", shown(first), shown(other));
+    }
+    columns
+        .iter()
+        .map(|name| merge(&Vec::from_iter(folders.iter().map(|it| it.join(name)))))
+        .collect()
+}
 
 /// Refuses folders that do not make one grading, and names each that is at fault.
 pub(crate) fn merge(folders: &[PathBuf]) -> Result<Results> {
@@ -36,9 +50,10 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Results> {
 
     let mut parts = parts.into_iter().map(|(_, results)| results);
     let mut all = parts.next().context("expected results to merge, found none")?;
-    for part in parts {
-        all.absorb(part.submissions, part.runs);
-        all.skipped.extend(part.skipped);
+    for mut part in parts {
+        all.skipped.append(&mut part.skipped);
+        all.absent.append(&mut part.absent);
+        all.absorb(part);
     }
     all.put_in_order();
     Ok(Results { shard: None, host: host().into(), ..all })

@@ -3,6 +3,7 @@
 pub(crate) mod baseline;
 pub(crate) mod case_judge;
 mod cases;
+pub(crate) mod excerpt;
 mod foreign;
 pub(crate) mod grading;
 pub(crate) mod identity;

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::case_judge::wrong_answer;
+use super::excerpt::Difference;
 use super::host;
 use super::results::{Run, Submission, Verdict};
 use super::scoring::Scorer;
-use super::submissions::Skipped;
+use super::submissions::{Handin, Skipped};
 use super::suite::{Suite, Test};
 use crate::diagnostic::stored_path;
+use crate::download::Found;
 use crate::files::{self, Digest};
 use crate::units::Size;
 
@@ -19,53 +21,50 @@ use crate::units::Size;
 const LANGUAGE: &str = "output";
 
 pub(super) struct OutputFolder {
-    path: PathBuf,
+    handin: Handin,
     /// By the number of their case.
     files: BTreeMap<usize, PathBuf>,
 }
 
 /// The folders that hold a `CASE.out`, a `CASE.txt`, or an `output_NNN.txt` as CMS numbers them;
 /// and the other files.
-pub(super) fn find(suite: &Suite, paths: &[PathBuf]) -> Result<(Vec<OutputFolder>, Vec<Skipped>)> {
+pub(super) fn find<'f>(
+    suite: &Suite,
+    found: impl Iterator<Item = &'f Found>,
+) -> Result<(Vec<OutputFolder>, Vec<Skipped>)> {
     let (data, mut skipped) = (suite.folder.canonicalize()?, Vec::new());
     let names = suite.tests.iter().enumerate().flat_map(|(case, Test { name, .. })| {
         [format!("{name}.out"), format!("{name}.txt"), format!("output_{case:03}.txt")]
             .map(|name| (PathBuf::from(name), case))
     });
     let cases: HashMap<_, _> = names.collect();
-    let mut folders = BTreeMap::<PathBuf, BTreeMap<_, _>>::new();
-    for path in paths {
-        let mut found = vec![path.clone()];
-        if path.is_dir() {
-            let listing = files::walk(path);
-            if let Some(unreadable) = listing.unreadable.into_iter().next() {
-                return Err(unreadable.into());
+    let mut folders = BTreeMap::<PathBuf, OutputFolder>::new();
+    for own @ Found { path, name, .. } in found {
+        let case = |folder: &'f Path| Some((folder, *cases.get(name.strip_prefix(folder).ok()?)?));
+        // A link could lead to the answers, or to somebody else's outputs.
+        let is_secret = path.canonicalize().is_ok_and(|real| real.starts_with(&data));
+        let depth = if is_secret { usize::MAX } else { own.depth() };
+        let reason = match (&own.flaw, name.ancestors().skip(1).find_map(case)) {
+            (Some(flaw), _) => flaw,
+            _ if path.ancestors().take(depth).any(Path::is_symlink) => {
+                "it is a link, or lies behind one"
             }
-            found = listing.files;
-        }
-        for file in found {
-            let case = |folder: &Path| {
-                Some((folder.to_owned(), *cases.get(file.strip_prefix(folder).ok()?)?))
-            };
-            // A link could lead to the answers, or to somebody else's outputs.
-            let is_secret = file.canonicalize().is_ok_and(|real| real.starts_with(&data));
-            let mut own = file.ancestors().take_while(|it| it != path || is_secret);
-            let reason = match file.ancestors().skip(1).find_map(case) {
-                _ if own.any(Path::is_symlink) => "it is a link, or lies behind one",
-                None => "it is not named CASE.out, CASE.txt or output_NNN.txt for any case",
-                Some((folder, case)) => {
-                    let folder = if folder == Path::new("") { ".".into() } else { folder };
-                    let taken = folders.entry(folder).or_default().entry(case);
-                    if *taken.or_insert_with(|| file.clone()) == file {
-                        continue;
-                    }
-                    "its folder has another output for that case"
+            (_, None) => "it is not named CASE.out, CASE.txt or output_NNN.txt for any case",
+            (_, Some((folder, case))) => {
+                let folder = if folder == Path::new("") { ".".as_ref() } else { folder };
+                let handin = Handin { name: stored_path(folder), ..Handin::of(own) };
+                let whole = folders
+                    .entry(folder.into())
+                    .or_insert(OutputFolder { handin, files: BTreeMap::new() });
+                if whole.files.entry(case).or_insert_with(|| path.clone()) == path {
+                    continue;
                 }
-            };
-            skipped.push(Skipped { path: stored_path(&file), reason: reason.into() });
-        }
+                "its folder has another output for that case"
+            }
+        };
+        skipped.push(Skipped::of(own, reason));
     }
-    Ok((folders.into_iter().map(|(path, files)| OutputFolder { path, files }).collect(), skipped))
+    Ok((folders.into_values().collect(), skipped))
 }
 
 impl OutputFolder {
@@ -80,7 +79,11 @@ impl OutputFolder {
         let first = unjudged.or_else(|| all().find(|(_, run)| run.verdict != Verdict::Ac));
         let (score, groups) = scorer.score(&runs);
         Submission {
-            path: stored_path(&self.path),
+            path: self.handin.name.clone(),
+            student: self.handin.student.clone(),
+            attempt: self.handin.attempt.clone(),
+            source: None,
+            shrunk: None,
             language: LANGUAGE.into(),
             sha256: Digest::of_parts(sums),
             host: host().into(),
@@ -116,12 +119,14 @@ fn judge_file(
     sums.push(Digest::of_parts([test.name.as_bytes(), &output]));
     let (task, output) =
         (suite.task.for_group(test.group.as_deref()), files::text::normalized(&output));
-    let judgement = task.check(|| test.input.read(), &test.answer.read()?, &output)?;
+    let answer = test.answer.read()?;
+    let judgement = task.check(|| test.input.read(), &answer, &output)?;
     if judgement.is_accepted() {
         return Ok(Run::default());
     }
     let partial = Some(judgement.score).filter(|&score| score > 0.0);
-    Ok(Run { partial, ..failed(Verdict::Wa, wrong_answer(judgement, None)) })
+    let difference = Some(Difference::of(&answer, &output, judgement.location.as_ref()).into());
+    Ok(Run { partial, difference, ..failed(Verdict::Wa, wrong_answer(judgement, None)) })
 }
 
 fn failed(verdict: Verdict, message: String) -> Run {

@@ -49,11 +49,14 @@ impl Pinned {
     /// A file in the cache with these bytes. Once it is there, no run rewrites it.
     pub(super) fn copy(bytes: &[u8], cache: &Cache) -> Result<Self> {
         let sha256 = Digest::of(bytes);
+        cache.hold_all(COPIES);
         let path = cache.entry(COPIES, sha256);
+        cache::space::touch(&path);
         let present = || Self::new(&path).ok().map(|(it, _)| it).filter(|it| it.sha256 == sha256);
         if let Some(copy) = present() {
             return Ok(copy);
         }
+        cache.grow(bytes.len() as u64);
         let failed = |error| io_error("write", &path, &error);
         cache::make_way_for_file(&path).map_err(failed)?;
         // Where the file system has no locks, two runs at worst tell of a changed file.
@@ -74,11 +77,16 @@ impl Pinned {
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
+        self.read_start(self.length)
+    }
+
+    pub(super) fn read_start(&self, most: u64) -> Result<Vec<u8>> {
+        let length = self.length.min(most);
         if let Some(bytes) = &self.held {
-            return Ok(bytes.clone());
+            return Ok(bytes[..length as usize].into());
         }
-        let mut bytes = Vec::with_capacity(self.length as usize + 1);
-        let mut content = self.open()?.take(self.length);
+        let mut bytes = Vec::with_capacity(length as usize + 1);
+        let mut content = self.open()?.take(length);
         content.read_to_end(&mut bytes).map_err(|error| io_error("read", &self.path, &error))?;
         Ok(bytes)
     }

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::excerpt::{Difference, Excerpt};
 use super::shard::Shard;
 use super::submissions::Skipped;
 use super::terms::Terms;
+use crate::download::{Layout, Student};
 use crate::files::{Digest, natural_order};
 use crate::run::Ending;
 
@@ -35,6 +37,9 @@ pub(crate) struct Results {
     /// The `name` of the problem, where one is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
+    /// What a gradebook calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) column: Option<String>,
     /// A key for where the problem or the plain folder lay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) place: Option<Digest>,
@@ -55,6 +60,11 @@ pub(crate) struct Results {
     /// In natural order of their paths.
     pub(crate) submissions: Vec<Submission>,
     pub(crate) skipped: Vec<Skipped>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) layout: Option<Layout>,
+    /// The students of the download who have no submission here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) absent: Vec<Student>,
     pub(crate) runs: RunCounts,
 }
 
@@ -63,11 +73,21 @@ pub(crate) struct CaseSums {
     pub(crate) name: String,
     pub(crate) input_sha256: Digest,
     pub(crate) answer_sha256: Digest,
+    /// Whether contestants are shown its input and its answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) public: bool,
+    /// Its start, if some submission fails it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) input: Option<Excerpt>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Submission {
     pub(crate) path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) student: Option<Student>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) attempt: Option<String>,
     pub(crate) language: String,
     pub(crate) sha256: Digest,
     /// The machine that judged it.
@@ -89,6 +109,18 @@ pub(crate) struct Submission {
     pub(crate) memory_limit_kib: u64,
     /// One per case, `None` where it was not run. Cases past the end were not run either.
     pub(crate) runs: Vec<Option<Run>>,
+    /// The start of its main file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) source: Option<Box<str>>,
+    /// With `--shrink`: a smaller input on which it fails as on its first failing case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shrunk: Option<Box<Shrunk>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Shrunk {
+    pub(crate) input: Excerpt,
+    pub(crate) run: Run,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,6 +143,9 @@ pub(crate) struct Run {
     /// Why it is not AC: for a WA, the first difference.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) message: Option<Box<str>>,
+    /// Unless it is AC or has no output: what it printed, and what it should have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) difference: Option<Box<Difference>>,
     /// For a WA that the checker calls partly right: how much, between 0 and 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) partial: Option<f64>,
@@ -164,8 +199,15 @@ impl Results {
         self.submissions.iter().all(|submission| submission.verdict != Verdict::Je)
     }
 
-    /// Takes in more submissions, at the end.
-    pub(super) fn absorb(&mut self, submissions: Vec<Submission>, runs: RunCounts) {
+    pub(crate) fn column(&self) -> &str {
+        self.column.as_deref().unwrap_or(&self.problem)
+    }
+
+    /// Takes in more submissions on the same cases, at the end.
+    pub(super) fn absorb(&mut self, Self { submissions, runs, cases, .. }: Self) {
+        for (own, other) in self.cases.iter_mut().zip(cases) {
+            own.input = own.input.take().or(other.input);
+        }
         self.submissions.extend(submissions);
         self.runs.executed = self.runs.executed.saturating_add(runs.executed);
         self.runs.reused = self.runs.reused.saturating_add(runs.reused);
@@ -186,6 +228,12 @@ impl RunCounts {
 }
 
 impl Submission {
+    /// Each with the number of its case.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = (usize, &Run)> {
+        let runs =
+            self.runs.iter().enumerate().filter_map(|(case, run)| Some((case, run.as_ref()?)));
+        runs.filter(|(_, run)| run.verdict != Verdict::Ac)
+    }
     pub(crate) fn is_doubtful(&self) -> bool {
         let limit = Duration::from_millis(self.time_limit_ms);
         self.runs.iter().flatten().any(|run| run.is_doubtful(limit))

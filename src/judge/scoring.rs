@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 
 use super::results::{GroupScore, Run, Verdict};
-use super::suite::Test;
-use crate::problem::groups::{Group, SAMPLE_GROUP, Scoring};
+use super::suite::{Suite, Test};
+use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
 /// The score of a problem without points.
 const FULL_SCORE: f64 = 100.0;
 
-/// Without points, all cases are one part, in which the worst decides.
+/// Without points, all cases are one part.
 pub(super) struct Scorer {
     parts: Vec<ScoredPart>,
     /// For each case, its part. Cases of no group are in the first, with the samples.
@@ -36,11 +36,17 @@ pub(super) struct Losses<'a> {
 }
 
 impl Scorer {
-    pub(super) fn new(groups: &[Group], tests: &[Test]) -> Result<Self> {
-        let groups = if groups.iter().any(|group| group.points.is_some()) { groups } else { &[] };
-        let points = if groups.is_empty() { FULL_SCORE } else { 0.0 };
-        let mut parts =
-            vec![ScoredPart { name: SAMPLE_GROUP.into(), points, ..ScoredPart::default() }];
+    pub(super) fn new(suite @ Suite { tests, .. }: &Suite) -> Result<Self> {
+        let (groups, points, scoring) = match suite.has_points() {
+            true => (&suite.groups[..], 0.0, Scoring::Min),
+            false => (&[][..], FULL_SCORE, suite.scoring),
+        };
+        let mut parts = vec![ScoredPart {
+            name: SAMPLE_GROUP.into(),
+            points,
+            scoring,
+            ..ScoredPart::default()
+        }];
         let mut numbers = HashMap::from([(SAMPLE_GROUP, 0)]);
         for group in groups {
             let depends_on = group.depends_on.iter().map(|name| numbers[name.as_str()]).collect();

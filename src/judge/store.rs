@@ -5,6 +5,8 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
+use serde::{Deserialize, Serialize};
+
 use super::baseline;
 use super::identity::ensure_same_problem;
 use super::results::Results;
@@ -14,7 +16,33 @@ use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::{self, versioned};
 
 const FILE_NAME: &str = "results.json";
+/// Of several problems, each has a folder of its column's name, and this file lists them.
+const INDEX_NAME: &str = "problems.json";
 const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Index {
+    problems: Vec<String>,
+}
+
+/// The problems of a folder, if it has the results of several.
+pub(super) fn columns(folder: &Path) -> Result<Option<Vec<String>>> {
+    let path = folder.join(INDEX_NAME);
+    let index = folder.is_dir().then(|| versioned::load(&path, FORMAT, "a list of problems"));
+    let Some(Index { problems }) = index.transpose()?.flatten() else { return Ok(None) };
+    let is_plain = |name: &String| Path::new(name).file_name().is_some_and(|it| it == &**name);
+    let refusal = Diagnostic::new(path, "expected the names of some folders beside it");
+    ensure!(
+        !problems.is_empty() && problems.iter().all(is_plain),
+        refusal.help("restore the file")
+    );
+    Ok(Some(problems))
+}
+
+/// The folder for one of the `all` problems of a grading.
+pub(crate) fn folder_for(folder: &Path, one: &Results, all: usize) -> PathBuf {
+    if all == 1 { folder.into() } else { folder.join(one.column()) }
+}
 
 fn file_in(folder: &Path) -> PathBuf {
     if folder.is_file() { folder.into() } else { folder.join(FILE_NAME) }
@@ -33,13 +61,17 @@ pub(crate) fn load_if_present(folder: &Path) -> Result<Option<Results>> {
     versioned::load(&file_in(folder), FORMAT, "the results of `grade`")
 }
 
-/// The record without the runs, which are most of its size.
-pub(crate) fn load_verdicts(folder: &Path) -> Result<Results> {
-    load(folder).map(without_runs)
+/// The record of each problem, without the runs and sources, which are most of its size.
+pub(crate) fn load_verdicts(folder: &Path) -> Result<Vec<Results>> {
+    let folders =
+        columns(folder)?.map(|names| Vec::from_iter(names.iter().map(|it| folder.join(it))));
+    folders.unwrap_or(vec![folder.into()]).iter().map(|it| load(it).map(without_runs)).collect()
 }
 
 fn without_runs(mut results: Results) -> Results {
-    results.submissions.iter_mut().for_each(|submission| submission.runs = Vec::new());
+    for submission in &mut results.submissions {
+        (submission.runs, submission.source) = Default::default();
+    }
     results
 }
 
@@ -51,6 +83,29 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
+    /// One for each problem of a grading.
+    pub(crate) fn prepare_all(
+        folder: &Path,
+        new: &[Results],
+        shard: Option<Shard>,
+    ) -> Result<Vec<Self>> {
+        let (other, found) = match new {
+            [_] => (INDEX_NAME, "one problem, found those of several"),
+            _ => (FILE_NAME, "several problems, found those of one"),
+        };
+        let mixed = Diagnostic::new(folder, format!("expected results of {found}"));
+        ensure!(!folder.join(other).exists(), mixed.help("use another folder"));
+        // A file of that name which is no index must stay.
+        columns(folder)?;
+        let each = |one| Self::prepare(&folder_for(folder, one, new.len()), one, shard);
+        let all = new.iter().map(each).collect::<Result<_>>()?;
+        if new.len() > 1 {
+            let body = Index { problems: new.iter().map(|it| it.column().into()).collect() };
+            let index = serde_json::to_vec(&versioned::Versioned { format: FORMAT, body })?;
+            files::write(&folder.join(INDEX_NAME), &index)?;
+        }
+        Ok(all)
+    }
     /// Earlier results of the same problem and share may be replaced, and no other file. A shard's go at once,
     /// or `merge` would take them for those of a run that does not finish.
     pub(crate) fn prepare(folder: &Path, new: &Results, shard: Option<Shard>) -> Result<Self> {

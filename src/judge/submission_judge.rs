@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use super::case_judge::CaseJudge;
 use super::host;
-use super::results::{CaseSums, Run, RunCounts, Submission, Verdict};
+use super::results::{Run, RunCounts, Submission, Verdict};
 use super::scoring::Scorer;
 use super::submissions::SubmissionFile;
-use super::suite::{Suite, Test};
+use super::suite::Suite;
 use crate::cache::Memo;
-use crate::diagnostic::stored_path;
+
 use crate::roles::source_with_companions;
-use crate::run::{Build, Builder, Context, Languages};
+use crate::run::{Build, Builder, Context, Language, Languages, Source};
 use crate::workers::Workers;
 
-const MEMO_KIND: &str = "runs-2";
+const MEMO_KIND: &str = "runs-3";
 
 /// How submissions are judged.
 #[derive(Clone, Copy)]
@@ -44,6 +44,20 @@ fn own_solution(suite: &Suite, source: &SubmissionFile<'_>) -> Option<(PathBuf, 
     let home = suite.home.as_ref()?.canonicalize().ok()?;
     let path = source.file.path.canonicalize().ok()?;
     path.starts_with(home.join("solutions")).then_some((path, home))
+}
+
+impl<'a> SubmissionFile<'a> {
+    /// All that is built of it.
+    pub(crate) fn source_in(
+        &self,
+        suite: &Suite,
+        languages: &'a Languages,
+    ) -> Result<Source<&'a Language>> {
+        match own_solution(suite, self) {
+            Some((path, home)) => source_with_companions(&path, &home, languages),
+            None => self.source(),
+        }
+    }
 }
 
 pub(super) struct SubmissionJudge<'a> {
@@ -75,7 +89,7 @@ impl SubmissionJudge<'_> {
         sources: &[&SubmissionFile<'_>],
         trusts_others: bool,
     ) -> Result<(Vec<Submission>, RunCounts)> {
-        let scorer = Scorer::new(&suite.groups, &suite.tests)?;
+        let scorer = Scorer::new(suite)?;
         let (builder, workers) =
             (context.builder(&[places, &suite.secrets].concat())?, &context.workers);
         let builder = builder.with_grader(suite.task.grader.as_ref());
@@ -116,10 +130,7 @@ impl SubmissionJudge<'_> {
 
     fn try_program(&self, file: &SubmissionFile<'_>) -> Result<Graded> {
         let Setup { suite, languages, context, all_cases } = self.setup;
-        let source = match own_solution(suite, file) {
-            Some((path, home)) => source_with_companions(&path, &home, languages)?,
-            None => file.source()?,
-        };
+        let source = file.source_in(suite, languages)?;
         let memo: Memo<Remembered> = context.memo(MEMO_KIND, self.builder.key(&source)?);
         let (tests, allowed) = (&suite.tests, self.judge.allowed(file.language));
         let key = |case: usize| self.judge.key(&tests[case], allowed);
@@ -196,7 +207,9 @@ impl SubmissionJudge<'_> {
         };
         let allowed = self.judge.allowed(source.language);
         Submission {
-            path: stored_path(&source.file.path),
+            path: source.handin.name.clone(),
+            student: source.handin.student.clone(),
+            attempt: source.handin.attempt.clone(),
             language: source.language.name.clone(),
             sha256: source.sha256(),
             host: host().into(),
@@ -210,6 +223,8 @@ impl SubmissionJudge<'_> {
             time_limit_ms: allowed.time.as_millis() as u64,
             memory_limit_kib: allowed.memory / 1024,
             runs: graded.runs.clone(),
+            source: source.start_of_text().ok(),
+            shrunk: None,
         }
     }
 }
@@ -217,15 +232,5 @@ impl SubmissionJudge<'_> {
 impl Graded {
     fn unbuilt(verdict: Verdict, message: String) -> Self {
         Self { unbuilt: Some((verdict, message)), ..Self::default() }
-    }
-}
-
-impl CaseSums {
-    pub(super) fn of(test: &Test) -> Self {
-        Self {
-            name: test.name.clone(),
-            input_sha256: test.input.sha256,
-            answer_sha256: test.answer.sha256,
-        }
     }
 }

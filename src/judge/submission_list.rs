@@ -1,22 +1,26 @@
 //! The submissions as one machine found them, so that each of the others reads only its share.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::pinned::Pinned;
-use super::submissions::{self, Skipped, SubmissionFile};
+use super::submissions::{Handin, Skipped, Sorted, SubmissionFile};
 use super::terms::Terms;
 use crate::diagnostic::shown;
+use crate::download::{Download, Layout, Student};
 use crate::files::{self, versioned};
 use crate::run::Languages;
-use crate::workers::Workers;
 
-const FORMAT: u32 = 1;
+/// The binary that writes a list is the one that reads it.
+const FORMAT: u32 = 2;
 
+#[derive(Default)]
 pub(super) struct SubmissionList<'a> {
+    pub(super) layout: Option<Layout>,
+    pub(super) absent: Vec<Student>,
     pub(super) sources: Vec<SubmissionFile<'a>>,
     pub(super) skipped: Vec<Skipped>,
     /// Where the submissions lie, which none of them may read.
@@ -28,30 +32,25 @@ pub(super) struct SubmissionList<'a> {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     terms: Terms,
-    sources: Vec<(Pinned, String)>,
-    /// By the number of their source.
-    #[serde(default)]
-    parts: BTreeMap<String, Vec<Pinned>>,
+    /// Each with its other files and its language.
+    sources: Vec<(Handin, Pinned, Vec<Pinned>, String)>,
+    layout: Option<Layout>,
+    absent: Vec<Student>,
     skipped: Vec<Skipped>,
     places: Vec<std::ffi::OsString>,
 }
 
 impl<'a> SubmissionList<'a> {
-    pub(super) fn find(
-        paths: &[PathBuf],
-        languages: &'a Languages,
-        grader: Option<&crate::run::Grader>,
-        workers: &Workers,
-    ) -> Result<Self> {
-        let (sources, skipped) = submissions::find(paths, languages, grader, workers)?;
-        let real = |path: &PathBuf| path.canonicalize().ok();
-        let roots: std::collections::HashSet<_> = paths.iter().filter_map(real).collect();
-        // A link may lead out of its folder.
-        let files = sources.iter().flat_map(|source| source.parts.iter().chain([&source.file]));
-        let files = files.filter_map(|file| real(&file.path));
-        let linked = files.filter(|file| !file.ancestors().any(|folder| roots.contains(folder)));
-        let places = paths.iter().cloned().chain(linked).collect();
-        Ok(Self { sources, skipped, places, terms: None })
+    pub(super) fn of(
+        download: &Download,
+        (sources, skipped): Sorted<'a>,
+        linked: &[PathBuf],
+    ) -> Self {
+        let present: HashSet<_> =
+            sources.iter().filter_map(|it| it.handin.student.as_ref()).collect();
+        let absent = download.students.iter().filter(|it| !present.contains(it)).cloned().collect();
+        let places = [&download.places, linked].concat();
+        Self { sources, skipped, places, terms: None, layout: download.layout, absent }
     }
 
     pub(super) fn load(path: &Path, languages: &'a Languages) -> Result<Self> {
@@ -59,15 +58,16 @@ impl<'a> SubmissionList<'a> {
             versioned::load(path, FORMAT, "a list of submissions")?.with_context(|| {
                 format!("expected a list of submissions in {}, found none", shown(path))
             })?;
-        let source = |(number, (file, name)): (usize, (Pinned, String))| {
-            let parts = stored.parts.get(&number.to_string()).cloned().unwrap_or_default();
+        let source = |(handin, file, parts, name): (_, _, _, String)| {
             let language = languages.iter().find(|language| language.name == name);
             let language =
                 language.with_context(|| format!("this machine has no language {name:?}"))?;
-            Ok(SubmissionFile { file, parts, language })
+            Ok(SubmissionFile { handin, file, parts, language })
         };
         Ok(Self {
-            sources: stored.sources.into_iter().enumerate().map(source).collect::<Result<_>>()?,
+            sources: stored.sources.into_iter().map(source).collect::<Result<_>>()?,
+            layout: stored.layout,
+            absent: stored.absent,
             skipped: stored.skipped,
             places: stored.places.into_iter().map(Into::into).collect(),
             terms: Some(stored.terms),
@@ -75,11 +75,12 @@ impl<'a> SubmissionList<'a> {
     }
 
     pub(super) fn save(&self, path: &Path, terms: &Terms) -> Result<()> {
-        let source =
-            |source: &SubmissionFile<'_>| (source.file.clone(), source.language.name.clone());
-        let several = self.sources.iter().enumerate().filter(|(_, it)| !it.parts.is_empty());
+        let source = |it: &SubmissionFile<'_>| {
+            (it.handin.clone(), it.file.clone(), it.parts.clone(), it.language.name.clone())
+        };
         let body = Stored {
-            parts: several.map(|(number, it)| (number.to_string(), it.parts.clone())).collect(),
+            layout: self.layout,
+            absent: self.absent.clone(),
             terms: terms.clone(),
             sources: self.sources.iter().map(source).collect(),
             skipped: self.skipped.clone(),
@@ -88,4 +89,14 @@ impl<'a> SubmissionList<'a> {
         let record = versioned::Versioned { format: FORMAT, body };
         files::write_with(path, |file| Ok(serde_json::to_writer(file, &record)?))
     }
+}
+
+/// The files of these submissions to which a link leads out of the download.
+pub(super) fn linked(download: &Download, sorted: &[Sorted<'_>]) -> Vec<PathBuf> {
+    let real = |path: &PathBuf| path.canonicalize().ok();
+    let roots: HashSet<_> = download.places.iter().filter_map(real).collect();
+    let sources = sorted.iter().flat_map(|(sources, _)| sources);
+    let files = sources.flat_map(|source| source.parts.iter().chain([&source.file]));
+    let files = files.filter_map(|file| real(&file.path));
+    files.filter(|file| !file.ancestors().any(|folder| roots.contains(folder))).collect()
 }

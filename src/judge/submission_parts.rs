@@ -11,17 +11,15 @@ use super::submissions::SubmissionFile;
 use crate::roles::{absolute, gather_among};
 use crate::workers::Workers;
 
-/// Gives each submission the files among `spare` that it uses, and drops those that are only such
+/// Gives each submission those of its `spare` files that it uses, and drops those that are only such
 /// files. The result leads from the absolute path of each of these to a submission that has it.
-pub(super) fn assign(
+pub(super) fn assign<'s>(
     sources: &mut Vec<SubmissionFile<'_>>,
-    spare: &HashSet<PathBuf>,
+    spare: impl Fn(&SubmissionFile<'_>) -> Option<&'s HashSet<PathBuf>> + Sync,
     workers: &Workers,
-) -> Result<HashMap<PathBuf, PathBuf>> {
-    if spare.is_empty() {
-        return Ok(HashMap::new());
-    }
+) -> Result<HashMap<PathBuf, String>> {
     let gathered = workers.map("reading submissions", sources, |source| {
+        let Some(spare) = spare(source) else { return Ok((Vec::new(), true)) };
         let (whole, mut paths) = gather_among(&source.file.path, spare)?;
         let own = absolute(&source.file.path);
         paths.retain(|path| *path != own);
@@ -45,7 +43,7 @@ pub(super) fn assign(
     });
     let owned = owners.flat_map(|owner| owner.parts.iter().map(move |part| (part, owner)));
     let mut owned: HashMap<_, _> =
-        owned.map(|(part, owner)| (part.path.clone(), owner.file.path.clone())).collect();
+        owned.map(|(part, owner)| (part.path.clone(), owner.handin.name.clone())).collect();
     owned.retain(|path, _| !programs.contains(path));
     sources.retain(|source| !owned.contains_key(&absolute(&source.file.path)));
     Ok(owned)

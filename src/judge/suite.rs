@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::pairs::RECORD_NAME;
 use crate::files::{self, Digest};
 use crate::problem::dataset::Dataset;
-use crate::problem::groups::{Group, SAMPLE_GROUP};
+use crate::problem::groups::{Group, SAMPLE_GROUP, Scoring};
 use crate::problem::{Problem, folder_around};
 use crate::roles::{Comparison, Task};
 use crate::run::Context;
@@ -30,6 +30,8 @@ pub(crate) struct Suite {
     pub(crate) name: String,
     /// The `name` of the problem, where one is known.
     pub(crate) title: Option<String>,
+    /// What a gradebook calls it.
+    pub(crate) column: Option<String>,
     /// A key for where the problem or the plain folder lies.
     pub(crate) place: Option<Digest>,
     /// The problem's folder, whose own solutions may include the files in it.
@@ -45,6 +47,8 @@ pub(crate) struct Suite {
     pub(crate) output_limit: Option<Size>,
     pub(crate) task: Task,
     pub(crate) groups: Vec<Group>,
+    /// Of all cases together, where no group has points.
+    pub(crate) scoring: Scoring,
     /// Whether a run that fails comes with its transcript.
     pub(crate) keeps_transcripts: bool,
     /// Whether the problem has no reference for pairs that `gen` did not make.
@@ -159,11 +163,15 @@ impl Suite {
         }
     }
 
+    pub(crate) fn has_points(&self) -> bool {
+        self.groups.iter().any(|group| group.points.is_some())
+    }
+
     /// What a reader of the scores should know.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let has_group =
             |name: &str| name == SAMPLE_GROUP || self.groups.iter().any(|group| group.name == name);
-        let is_scored = self.groups.iter().any(|group| group.points.is_some());
+        let is_scored = self.has_points();
         let is_stray = |test: &&Test| is_scored && !test.group.as_deref().is_some_and(has_group);
         let strays: Vec<_> = self.tests.iter().filter(is_stray).collect();
         let stray = strays.first().map(|first| {

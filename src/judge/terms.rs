@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::submissions::SubmissionFile;
 use super::suite::Suite;
-use crate::diagnostic::stored_path;
+
 use crate::files::Digest;
-use crate::problem::groups::Group;
+use crate::problem::groups::{Group, Scoring};
 
 /// Each term by its name. A value is text for people, or a sum where that would be long.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,8 @@ impl Terms {
             ])
         });
         let files = sources.iter().map(|source| {
-            Digest::of_parts([stored_path(&source.file.path).as_bytes(), source.sha256().as_ref()])
+            let handin = serde_json::to_vec(&source.handin).expect("it is plain text");
+            Digest::of_parts([&handin, source.sha256().as_ref()])
         });
         let languages: BTreeMap<_, _> =
             sources.iter().map(|source| (&source.language.name, source.language)).collect();
@@ -52,7 +53,10 @@ impl Terms {
             ("isolated", isolated.to_string()),
             ("version", env!("CARGO_PKG_VERSION").into()),
         ];
-        Ok(Self(terms.into_iter().map(|(name, value)| (name.into(), value)).collect()))
+        let scoring = (suite.scoring == Scoring::Sum).then(|| ("scoring", "sum".into()));
+        Ok(Self(
+            terms.into_iter().chain(scoring).map(|(name, value)| (name.into(), value)).collect(),
+        ))
     }
 
     /// How these differ from `expected`, if they do.
@@ -69,7 +73,15 @@ impl Terms {
 
     /// Whether the same program on the same data would be judged alike.
     pub(super) fn has_rules_of(&self, other: &Self) -> bool {
-        let rules = ["time_limit", "memory_limit", "output_limit", "checker", "groups", "isolated"];
+        let rules = [
+            "time_limit",
+            "memory_limit",
+            "output_limit",
+            "checker",
+            "groups",
+            "scoring",
+            "isolated",
+        ];
         rules.into_iter().all(|name| self.0.get(name) == other.0.get(name))
     }
 

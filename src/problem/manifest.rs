@@ -106,7 +106,7 @@ pub(super) enum Lines {
 }
 
 /// How the scores of a group's cases make its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scoring {
     /// The worst case decides.

@@ -2,6 +2,7 @@
 
 pub(crate) mod about;
 mod answer_promise;
+pub(crate) mod contest;
 pub(crate) mod dataset;
 pub(crate) mod declared;
 mod default_plan;

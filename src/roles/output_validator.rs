@@ -38,7 +38,7 @@ pub(crate) struct OutputValidator<P = Arc<Tool>> {
     pub(crate) groups: ByGroup,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Judgement {
     /// From 0 for wrong to 1 for right.
     pub(crate) score: f64,

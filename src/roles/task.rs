@@ -277,17 +277,17 @@ impl Task {
     /// Whether an execution was right. `input` is asked for only if a checker reads it.
     pub(crate) fn judge<I: AsRef<[u8]>>(
         &self,
-        execution: Execution,
+        execution: &Execution,
         input: impl FnOnce() -> Result<I>,
         answer: &[u8],
     ) -> Result<Judgement> {
         let has_later_checker = self.is_interactive() && self.checker_program().is_some();
-        match execution.product {
-            Product::NoFile(judgement) => Ok(judgement),
+        match &execution.product {
+            Product::NoFile(judgement) => Ok(judgement.clone()),
             Product::Interaction(Interaction { judgement, .. })
                 if !judgement.is_accepted() || !has_later_checker =>
             {
-                Ok(judgement)
+                Ok(judgement.clone())
             }
             _ => self.check(input, answer, &execution.output()?),
         }
@@ -325,12 +325,17 @@ impl Task {
 
 impl Execution {
     /// What the solution printed, or what a testlib interactor wrote for the checker.
-    pub(crate) fn output(self) -> Result<Vec<u8>> {
-        match self.product {
-            Product::Output(stdout) => stdout.bytes(),
-            Product::File(bytes) => Ok(bytes),
+    pub(crate) fn output(&self) -> Result<Vec<u8>> {
+        self.start_of_output(usize::MAX)
+    }
+
+    pub(crate) fn start_of_output(&self, most: usize) -> Result<Vec<u8>> {
+        match &self.product {
+            Product::Output(stdout) => stdout.head(most),
             Product::NoFile(_) => Ok(Vec::new()),
-            Product::Interaction(interaction) => Ok(interaction.written),
+            Product::File(bytes) | Product::Interaction(Interaction { written: bytes, .. }) => {
+                Ok(bytes[..bytes.len().min(most)].into())
+            }
         }
     }
 

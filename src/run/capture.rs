@@ -20,6 +20,10 @@ impl Capture {
         self.tail(usize::MAX)
     }
 
+    pub(crate) fn head(&self, count: usize) -> Result<Vec<u8>> {
+        self.part(count, |_| 0)
+    }
+
     /// The first and the last `count` bytes, on lines of their own if more lie between.
     pub(crate) fn ends(&self, count: usize) -> Result<Vec<u8>> {
         let mut bytes = self.part(2 * count + 1, |_| 0)?;

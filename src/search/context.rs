@@ -91,6 +91,14 @@ impl<'a> SearchContext<'a> {
         })
     }
 
+    /// With the limits and the checker that a grading has.
+    pub(super) fn judging_as(mut self, suite: &Suite) -> Self {
+        let rules = &mut self.rules;
+        (rules.time_limit, rules.memory_limit) = (suite.time_limit, suite.memory_limit);
+        (rules.output_limit, rules.task) = (suite.output_limit, suite.task.clone());
+        self
+    }
+
     pub(super) fn group(&self) -> Option<&str> {
         self.validator.group.as_deref()
     }

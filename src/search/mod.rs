@@ -7,6 +7,7 @@ mod corpus;
 mod draws;
 mod engine;
 mod explorer;
+mod failures;
 pub(crate) mod harden;
 mod mutants;
 mod mutators;
@@ -28,6 +29,7 @@ use anyhow::{Result, anyhow};
 use crate::run::Deadline;
 use crate::units::Time;
 use crate::workers::locked;
+pub(crate) use failures::shrink_failures;
 pub(crate) use reference::ReferenceFailure;
 pub(crate) use stress::{Find, Stress, stress};
 

@@ -1,30 +1,10 @@
 // Uses the page of `grade --html` as a person would. src/report/grade/tests.rs writes the page and runs this.
-// CHROMIUM names the browser if it is not on PATH; SCREENSHOTS names a folder for pictures.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after, afterEach, beforeEach, test } from "node:test";
+import { beforeEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { open, page, screenshot } from "./browser.mjs";
 
-const address = pathToFileURL(process.argv[2]).href;
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-assert(executablePath, "chromium is not on PATH: install it, or set CHROMIUM");
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-page.setDefaultTimeout(15_000);
-
-/** @type {string[]} Errors, dialogs, and requests for anything but the page itself. */
-const faults = [];
-page.on("pageerror", (error) => faults.push(error.message));
-page.on("console", (message) => faults.push(message.text()));
-page.on("dialog", (dialog) => (faults.push("a dialog"), dialog.dismiss()));
-page.on("request", (request) => request.url() === address || faults.push(request.url()));
-
-beforeEach(() => page.goto(address));
-afterEach(() => assert.deepEqual(faults.splice(0), []));
-after(() => browser.close());
+beforeEach(() => open(pathToFileURL(process.argv[2]).href));
 
 const rows = page.locator("#rows [role=row]");
 const row = (/** @type {number} */ at) => page.locator(`[aria-rowindex="${at + 2}"]`);
@@ -32,11 +12,6 @@ const column = (/** @type {string} */ kind) => rows.locator(`.${kind}`).allTextC
 const sortBy = (/** @type {string} */ title) => page.getByRole("columnheader", { name: title }).click();
 const shown = async () => (await page.getByRole("status").innerText()).split(" ")[0];
 const detail = () => page.locator("#detail").innerText();
-
-/** @param {string} name */
-async function screenshot(name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-}
 
 test("only the rows in view exist, and the wheel reaches the last", async () => {
   assert.equal(await shown(), "5,000");

@@ -44,8 +44,8 @@ fn a_damaged_entry_of_the_cache_is_run_again() {
     let scratch = doubling(3);
     scratch.write("s/a.c", program("if (n == 3) n++"));
     assert_eq!(counts(&scratch, ""), (3, 0));
-    let [name] = &scratch.names(".cache/runs-2")[..] else { panic!("one program has one entry") };
-    let name = format!(".cache/runs-2/{name}");
+    let [name] = &scratch.names(".cache/runs-3")[..] else { panic!("one program has one entry") };
+    let name = format!(".cache/runs-3/{name}");
     scratch.write(&name, scratch.read(&name).replace("\"WA\"", "\"AC\"") + "\ntorn");
     assert_eq!(counts(&scratch, ""), (1, 2));
     assert_eq!(verdicts(&scratch.run("grade t s --json")), ["s/a.c WA 3"]);
@@ -57,8 +57,8 @@ fn an_interrupted_grading_resumes() {
     scratch.write("s/a.c", program("if (n == 3) sleep(2)"));
     let mut child = scratch.command("grade t s -j 1").spawn().unwrap();
     let remembered = || {
-        let entries = if scratch.path(".cache/runs-2").exists() {
-            scratch.tree(".cache/runs-2")
+        let entries = if scratch.path(".cache/runs-3").exists() {
+            scratch.tree(".cache/runs-3")
         } else {
             [].into()
         };

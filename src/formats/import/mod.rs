@@ -3,7 +3,6 @@
 mod graders;
 mod importer;
 mod kattis;
-mod links;
 mod loose;
 mod manifest;
 mod names;
@@ -23,8 +22,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::archive::Quota;
 use super::earlier::{DATA_FOLDER, Earlier};
+use crate::archive::Quota;
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::publish::{OutputKind, OutputPath, resolved};
 use crate::files::staging::remove_leftovers;

@@ -1,7 +1,5 @@
 //! The names of files in a package, which are text with `/` between their parts.
 
-use std::collections::BTreeMap;
-
 /// The last part of a name.
 pub(super) fn base(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
@@ -20,11 +18,4 @@ pub(super) fn free_name(stem: &str, ending: &str, is_taken: impl Fn(&str) -> boo
         name = format!("{stem}_{number}{ending}");
     }
     name
-}
-
-pub(super) fn starting_with<'a, T>(
-    map: &'a BTreeMap<String, T>,
-    prefix: &str,
-) -> impl Iterator<Item = (&'a String, &'a T)> {
-    map.range(prefix.to_owned()..).take_while(move |(name, _)| name.starts_with(prefix))
 }

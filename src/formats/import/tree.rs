@@ -11,12 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use super::links::Links;
-use super::names::starting_with;
+use crate::archive::{self, Links, Member, NameEncoding, Quota, starting_with};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::staging::Staging;
 use crate::files::{self, io_error};
-use crate::formats::archive::{self, Member, NameEncoding, Quota};
 use crate::text_file::TextFile;
 
 /// Of a settings file, which is parsed in memory.

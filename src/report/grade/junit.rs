@@ -6,14 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
 
-use super::{Report, headline, safe_lines};
+use super::{ClassReport, headline, safe_lines};
 use crate::judge::results::{Submission, Verdict};
 use crate::report::junit;
 use crate::report::terminal::safe;
 
-impl Report<'_> {
+impl ClassReport<'_> {
     pub(crate) fn write_junit(&self, path: &Path) -> Result<()> {
-        junit::write(path, "grade", self.results.submissions.iter().map(test_case))
+        let submissions = self.problems.iter().flat_map(|it| &it.results.submissions);
+        junit::write(path, "grade", submissions.map(test_case))
     }
 }
 

@@ -1,6 +1,9 @@
 //! The reports of `grade`: one file per form, all of the same values.
 
 mod csv;
+mod failures;
+pub(crate) mod feedback;
+mod gradebook;
 mod html;
 mod json;
 mod junit;
@@ -11,8 +14,24 @@ mod tests;
 use std::collections::HashMap;
 
 use super::terminal::{safe, safe_lines};
+use crate::gradebook::Gradebook;
 use crate::judge::results::{BaselineDiff, Results, Submission, Verdict, VerdictChange};
 
+/// All that one grading has yielded.
+pub(crate) struct ClassReport<'a> {
+    /// There is at least one.
+    pub(crate) problems: Vec<Report<'a>>,
+    pub(crate) gradebook: Option<&'a Gradebook<'a>>,
+    pub(crate) has_baseline: bool,
+}
+
+impl ClassReport<'_> {
+    pub(crate) fn is_complete(&self) -> bool {
+        self.problems.iter().all(|problem| problem.results.are_complete())
+    }
+}
+
+/// The part that is about one problem.
 #[derive(Clone, Copy)]
 pub(crate) struct Report<'a> {
     pub(crate) results: &'a Results,

@@ -5,20 +5,42 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
-use super::{Report, cause, headline, safe_lines, score};
+use super::{ClassReport, Report, cause, failures, headline, safe_lines, score};
 use crate::diagnostic::counted;
 use crate::judge::results::{BaselineDiff, Submission, Verdict, VerdictChange};
 use crate::report::terminal::{BAD, BOLD, CAUTION, GOOD, safe, table};
 
-/// Up to this many submissions, messages are shown whole.
+/// Up to this many submissions, a compiler's messages are shown whole.
 const FEW: usize = 5;
 const HEADLINE_CHARACTERS: usize = 80;
 /// How many skipped, new or removed files are named.
 const NAMED: usize = 20;
 
+impl ClassReport<'_> {
+    /// `quiet` keeps only judge errors, the summaries, the changes and what is to be `explained`.
+    pub(crate) fn terminal(
+        &self,
+        out: &mut dyn Write,
+        quiet: bool,
+        explained: Option<&str>,
+    ) -> io::Result<()> {
+        for (number, problem) in self.problems.iter().enumerate() {
+            if number > 0 {
+                writeln!(out)?;
+            }
+            problem.terminal(out, quiet, explained)?;
+        }
+        self.gradebook.map_or(Ok(()), |gradebook| gradebook.terminal(out, quiet))
+    }
+}
+
 impl Report<'_> {
-    /// `quiet` keeps only judge errors, the summary and the changes.
-    pub(crate) fn terminal(&self, out: &mut dyn Write, quiet: bool) -> io::Result<()> {
+    fn terminal(
+        &self,
+        out: &mut dyn Write,
+        quiet: bool,
+        explained: Option<&str>,
+    ) -> io::Result<()> {
         let submissions = &self.results.submissions;
         if !quiet {
             if !submissions.is_empty() {
@@ -27,9 +49,15 @@ impl Report<'_> {
                 table(out, "", heading, submissions.iter().map(row))?;
                 writeln!(out)?;
             }
-            if submissions.len() <= FEW {
-                submissions.iter().try_for_each(|submission| whole_message(out, submission))?;
+            if submissions.len() <= FEW && explained.is_none() {
+                let unbuilt = submissions.iter().filter(|it| it.verdict == Verdict::Ce);
+                unbuilt.into_iter().try_for_each(|submission| whole_message(out, submission))?;
             }
+        }
+        if !quiet || explained.is_some() {
+            failures::show(out, self.results, explained)?;
+        }
+        if !quiet {
             self.skipped(out)?;
         }
         self.judge_errors(out)?;
@@ -106,7 +134,7 @@ impl Report<'_> {
     }
 }
 
-fn styled(verdict: Verdict) -> String {
+pub(super) fn styled(verdict: Verdict) -> String {
     let style = match verdict {
         Verdict::Ac => GOOD,
         Verdict::Wa => BAD,
@@ -144,14 +172,14 @@ fn short_headline(submission: &Submission) -> String {
 /// The message, where the table could not hold it.
 fn whole_message(out: &mut dyn Write, submission: &Submission) -> io::Result<()> {
     let message = submission.message.as_deref().unwrap_or_default();
-    if submission.verdict == Verdict::Je || safe_lines(message) == short_headline(submission) {
+    if safe_lines(message) == short_headline(submission) {
         return Ok(());
     }
     writeln!(out, "{} for {}:", styled(submission.verdict), safe(&submission.path))?;
     indented(out, message)
 }
 
-fn indented(out: &mut dyn Write, message: &str) -> io::Result<()> {
+pub(super) fn indented(out: &mut dyn Write, message: &str) -> io::Result<()> {
     safe_lines(message).lines().try_for_each(|line| writeln!(out, "  {line}"))?;
     writeln!(out)
 }

@@ -18,6 +18,7 @@ fn submission(path: &str, verdict: Verdict, stop: usize, message: &str) -> Submi
     let run = |at: usize| {
         let is_failure = failed && at == stop;
         Some(Run {
+            difference: None,
             transcript: None,
             ending: None,
             partial: None,
@@ -31,6 +32,10 @@ fn submission(path: &str, verdict: Verdict, stop: usize, message: &str) -> Submi
     };
     let ran = !matches!(verdict, Verdict::Ce | Verdict::Je);
     Submission {
+        student: None,
+        attempt: None,
+        source: None,
+        shrunk: None,
         groups: Vec::new(),
         path: path.into(),
         language: "cpp".into(),
@@ -50,23 +55,24 @@ fn submission(path: &str, verdict: Verdict, stop: usize, message: &str) -> Submi
 
 fn results(cases: usize, submissions: Vec<Submission>) -> Results {
     let sum = Digest::of(b"");
-    let case = |at| CaseSums { name: format!("case-{at}"), input_sha256: sum, answer_sha256: sum };
+    let case = |at| CaseSums {
+        name: format!("case-{at}"),
+        input_sha256: sum,
+        answer_sha256: sum,
+        public: false,
+        input: None,
+    };
     Results {
         problem: "sum".into(),
-        title: None,
-        place: None,
         host: "here".into(),
-        rechecked_on: None,
-        shard: None,
-        terms: Default::default(),
         time_limit_ms: 1000,
         memory_limit_kib: 256 << 10,
         checker: "tokens".into(),
         isolated: true,
         cases: (0..cases).map(case).collect(),
         submissions,
-        skipped: Vec::new(),
         runs: RunCounts { executed: 3, reused: 1 },
+        ..Results::default()
     }
 }
 
@@ -91,14 +97,26 @@ fn regrade() -> (Results, BaselineDiff) {
             submission("c.cpp", Verdict::Ce, 0, "In function 'main':\n1:2: error: no x\n\tx;\n"),
         ],
     );
-    results.skipped.push(Skipped { path: "notes.txt".into(), reason: "no language".into() });
+    results.skipped.push(Skipped {
+        path: "notes.txt".into(),
+        reason: "no language".into(),
+        ..Skipped::default()
+    });
     let changes = vec![no_longer_accepted(&results.submissions[1])];
     (results, BaselineDiff { changes, added: vec!["c.cpp".into()], removed: vec!["d.cpp".into()] })
 }
 
+fn alone(report: Report<'_>) -> ClassReport<'_> {
+    ClassReport {
+        problems: vec![report],
+        gradebook: None,
+        has_baseline: report.comparison.is_some(),
+    }
+}
+
 fn printed(report: Report<'_>, quiet: bool) -> String {
     let mut out = Vec::new();
-    report.terminal(&mut out, quiet).unwrap();
+    alone(report).terminal(&mut out, quiet, None).unwrap();
     String::from_utf8(out).unwrap()
 }
 
@@ -165,7 +183,7 @@ fn csv_has_a_column_for_the_baseline_and_for_each_case() {
     let report = Report { results: &results, comparison: Some(&comparison) };
     let [a, b, c] = [0, 1, 2].map(|at| results.submissions[at].sha256);
     assert_eq!(
-        written(|path| report.write_csv(path)),
+        written(|path| alone(report).write_csv(path)),
         format!(
             "\u{FEFF}path,language,verdict,score,time_ms,memory_kib,case,message,sha256,\
              change,verdict_before,score_before,cause,case:case-0,case:case-1\r\n\
@@ -189,7 +207,8 @@ fn no_csv_cell_is_a_formula() {
         ("a-b", "a-b"),
     ] {
         let results = results(1, vec![submission(raw, Verdict::Wa, 0, raw)]);
-        let text = written(|path| Report { results: &results, comparison: None }.write_csv(path));
+        let text =
+            written(|path| alone(Report { results: &results, comparison: None }).write_csv(path));
         let row = ::csv::Reader::from_reader(text.as_bytes()).records().next().unwrap().unwrap();
         assert_eq!([&row[0], &row[7]], [guarded; 2]);
     }
@@ -199,17 +218,21 @@ fn no_csv_cell_is_a_formula() {
 fn hostile_text_stays_text() {
     let judged = [Verdict::Wa, Verdict::Je].map(|verdict| submission(HOSTILE, verdict, 0, HOSTILE));
     let mut results = Results { problem: HOSTILE.into(), ..results(1, judged.into()) };
-    results.skipped.push(Skipped { path: HOSTILE.into(), reason: HOSTILE.into() });
+    results.skipped.push(Skipped {
+        path: HOSTILE.into(),
+        reason: HOSTILE.into(),
+        ..Skipped::default()
+    });
     let report = Report { results: &results, comparison: None };
 
     let text = printed(report, false);
     assert!(!text.contains("\x1b[2J") && !text.contains(['\u{202E}', '\0']), "{text:?}");
 
-    let page = written(|path| report.write_html(path));
+    let page = written(|path| alone(report).write_html(path));
     assert_eq!(page.matches("</script>").count(), 2);
     assert!(!page.contains("<img") && !page.contains("<!--"));
 
-    let xml = written(|path| report.write_junit(path));
+    let xml = written(|path| alone(report).write_junit(path));
     let document = roxmltree::Document::parse(&xml).unwrap();
     for (tag, verdict) in [("failure", "WA"), ("error", "JE")] {
         let node = document.descendants().find(|node| node.has_tag_name(tag)).unwrap();
@@ -239,7 +262,11 @@ fn contest() -> (Results, BaselineDiff) {
     results.submissions[11] = submission(HOSTILE, Verdict::Wa, 11, HOSTILE);
     // A Korean name as macOS stores it, letter by letter.
     results.submissions[6].path = "class/\u{1100}\u{1175}\u{11B7}.cpp".into();
-    results.skipped.push(Skipped { path: HOSTILE.into(), reason: "no language".into() });
+    results.skipped.push(Skipped {
+        path: HOSTILE.into(),
+        reason: "no language".into(),
+        ..Skipped::default()
+    });
     let changes = results.submissions.iter().skip(1).step_by(100).map(no_longer_accepted).collect();
     let added = vec![results.submissions[7].path.clone()];
     (results, BaselineDiff { changes, added, removed: vec![HOSTILE.into()] })
@@ -251,7 +278,7 @@ fn the_page_sorts_filters_and_explains_in_a_browser() {
     let (results, comparison) = contest();
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("grade.html");
-    Report { results: &results, comparison: Some(&comparison) }.write_html(&page).unwrap();
+    alone(Report { results: &results, comparison: Some(&comparison) }).write_html(&page).unwrap();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/grade.mjs");
     assert!(Command::new("node").arg(script).arg(page).status().unwrap().success());
 }

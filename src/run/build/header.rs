@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Result, ensure};
 
 use super::compile::LIMITS;
-use super::store::Record;
+use super::store::{Folder, Record};
 use super::{Builder, Language, Program, Source};
 use crate::files::{self, Digest};
 use crate::run::Ending;
@@ -21,8 +21,8 @@ const WORTHWHILE: usize = 3;
 #[derive(Default)]
 pub(super) struct Header {
     wanted: AtomicUsize,
-    found: OnceLock<Option<Digest>>,
-    made: OnceLock<Option<Digest>>,
+    found: OnceLock<Option<Folder>>,
+    made: OnceLock<Option<Folder>>,
 }
 
 impl Header {
@@ -36,18 +36,18 @@ impl Header {
             Record::Built(content) => Some(content),
             Record::Failed(_) => None,
         });
-        let content = found.or_else(|| {
+        let content = found.as_ref().or_else(|| {
             if self.wanted.fetch_add(1, Ordering::Relaxed) < WORTHWHILE {
                 return None;
             }
             // Where it cannot be made, compiling is only slower.
-            *self.made.get_or_init(|| make(builder, source, name, key).ok())
+            self.made.get_or_init(|| make(builder, source, name, key).ok()).as_ref()
         });
-        content.map(|content| builder.store.folder(content))
+        content.map(|folder| folder.path.clone())
     }
 }
 
-fn make(builder: &Builder, source: &Source<&Language>, name: &str, key: Digest) -> Result<Digest> {
+fn make(builder: &Builder, source: &Source<&Language>, name: &str, key: Digest) -> Result<Folder> {
     let is_plain = |part| matches!(part, std::path::Component::Normal(_));
     ensure!(Path::new(name).components().all(is_plain), "the header's name leaves its folder");
     let scratch = builder.runner.scratch()?;
@@ -62,6 +62,6 @@ fn make(builder: &Builder, source: &Source<&Language>, name: &str, key: Digest) 
     let (ending, printed) = builder.run_and_listen(&job)?;
     ensure!(ending == Ending::Exited(0), printed);
     let content = builder.store.install(folder)?;
-    builder.store.save(key, &Record::Built(content))?;
+    builder.store.save(key, &Record::Built(content.clone()))?;
     Ok(content)
 }

@@ -105,7 +105,7 @@ impl Builder {
             }
         };
         Ok(match record {
-            Record::Built(files) => Build::Ready(Program::new(source, self.store.folder(files))?),
+            Record::Built(files) => Build::Ready(Program::stored(source, files)?),
             Record::Failed(message) => Build::Failed(message),
         })
     }
@@ -191,9 +191,7 @@ impl Builder {
         let attempt =
             Attempt { dialect: &language.commands.dialects[0], flags, headers: None, server };
         let program = match self.compile(&source, attempt)? {
-            Compiled::Done(Record::Built(files)) => {
-                Program::new(&source, self.store.folder(files))?
-            }
+            Compiled::Done(Record::Built(files)) => Program::stored(&source, files)?,
             Compiled::Done(Record::Failed(printed)) | Compiled::Refused(printed) => {
                 return Err(
                     language.unusable(&format!("a trivial program does not build\n{printed}"))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::store::Folder;
 use crate::run::languages::{Commands, Library, Toolchain, Values};
 use crate::run::{Job, Language, Limits, Profile, Source};
 
@@ -20,6 +21,8 @@ pub(crate) struct Program {
     variables: Vec<(OsString, OsString)>,
     user_library: Option<Library>,
     has_server: bool,
+    /// Keeps a built one in the cache.
+    stored: Option<Folder>,
 }
 
 impl Program {
@@ -35,7 +38,14 @@ impl Program {
             has_server: folder.join(super::server::OBJECT).exists(),
             toolchain,
             folder,
+            stored: None,
         })
+    }
+
+    pub(super) fn stored(source: &Source<&Language>, folder: Folder) -> Result<Self> {
+        let mut program = Self::new(source, folder.path.clone())?;
+        program.stored = Some(folder);
+        Ok(program)
     }
 
     /// The same program, run with one more variable in its environment.

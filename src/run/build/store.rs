@@ -8,11 +8,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::cache::space::{self, Held};
 use crate::cache::{self, Cache};
 use crate::diagnostic::shown;
 use crate::files::staging::{self, Staging};
@@ -21,11 +23,20 @@ use crate::files::{self, Digest, io_error};
 const RECORDS: &str = "builds-3";
 const FOLDERS: &str = "programs-1";
 
+/// `F` is the digest of the folder in the cache, and the folder itself in a process.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Record {
-    Built(Digest),
+pub(super) enum Record<F = Folder> {
+    Built(F),
     Failed(String),
+}
+
+/// It stays in the cache while any copy of this lives.
+#[derive(Clone, Debug)]
+pub(super) struct Folder {
+    pub(super) path: PathBuf,
+    content: Digest,
+    _held: Arc<Held>,
 }
 
 pub(super) struct Store(pub(super) &'static Cache);
@@ -33,41 +44,48 @@ pub(super) struct Store(pub(super) &'static Cache);
 impl Store {
     /// The record, unless it or its folder is missing or damaged.
     pub(super) fn load(&self, key: Digest) -> Option<Record> {
-        match serde_json::from_slice(&fs::read(self.0.entry(RECORDS, key)).ok()?).ok()? {
-            Record::Built(content) if !self.holds(content) => None,
-            record => Some(record),
-        }
+        let path = self.0.entry(RECORDS, key);
+        space::touch(&path);
+        Some(match serde_json::from_slice(&fs::read(path).ok()?).ok()? {
+            Record::Built(content) => Record::Built(self.hold(content)?),
+            Record::Failed(message) => Record::Failed(message),
+        })
     }
 
     pub(super) fn save(&self, key: Digest, record: &Record) -> Result<()> {
         let path = self.0.entry(RECORDS, key);
         cache::make_way_for_file(&path).map_err(|error| io_error("write", &path, &error))?;
-        files::write(&path, &serde_json::to_vec(record)?)
+        let record = match record {
+            Record::Built(folder) => Record::Built(folder.content),
+            Record::Failed(message) => Record::Failed(message.clone()),
+        };
+        files::write(&path, &serde_json::to_vec(&record)?)?;
+        self.0.grow(space::size_of(&path));
+        Ok(())
     }
 
-    pub(super) fn folder(&self, content: Digest) -> PathBuf {
-        self.0.entry(FOLDERS, content)
-    }
-
-    fn holds(&self, content: Digest) -> bool {
-        content_of(&self.folder(content)).is_ok_and(|found| found == content)
+    /// The folder with this content, if it is there and sound.
+    fn hold(&self, content: Digest) -> Option<Folder> {
+        let path = self.0.entry(FOLDERS, content);
+        let held = self.0.hold(FOLDERS, &path).ok()?;
+        (content_of(&path).ok()? == content).then(|| Folder { path, content, _held: held.into() })
     }
 
     /// Copies the plain files of a folder in.
-    pub(super) fn install(&self, from: &Path) -> Result<Digest> {
+    pub(super) fn install(&self, from: &Path) -> Result<Folder> {
         self.try_install(from)
             .with_context(|| format!("cannot store a program in {}", shown(self.0.root())))
     }
 
-    fn try_install(&self, from: &Path) -> io::Result<Digest> {
+    fn try_install(&self, from: &Path) -> io::Result<Folder> {
         let content = content_of(from)?;
         // One place for all staging, so that any build tidies up after one that was killed.
         let all = self.0.root().join(FOLDERS);
         staging::remove_leftovers(&all);
-        if self.holds(content) {
-            return Ok(content);
+        if let Some(folder) = self.hold(content) {
+            return Ok(folder);
         }
-        let target = self.folder(content);
+        let target = self.0.entry(FOLDERS, content);
         let parent = cache::make_folders(&target)?;
         let staging = Staging::with_mode(&all, 0o777)?;
         for file in plain_files(from) {
@@ -78,21 +96,30 @@ impl Store {
             let mode = if is_executable(&file)? { 0o755 } else { 0o644 };
             fs::set_permissions(&copy, fs::Permissions::from_mode(mode))?;
         }
+        // It is held before it appears, or making room for it could remove it.
+        let own = Folder {
+            path: target.clone(),
+            content,
+            _held: self.0.hold(FOLDERS, staging.path())?.into(),
+        };
+
         // A rename never replaces a folder with files in it, so of many writers one wins.
         if fs::rename(staging.path(), &target).is_ok() {
-            return Ok(content);
+            self.0.grow(space::size_of(&target));
+            return Ok(own);
         }
         // Without the lock, one process could take the folder that another has just fixed for the
         // damaged one. Where the file system has no locks, that risk is better than no cache.
         let lock = File::open(parent)?;
         let _ = lock.lock();
-        if !self.holds(content) {
-            // If this fails, so does the rename, which reports it.
-            let _ = files::remove_whole(&target);
-            let renamed = fs::rename(staging.path(), &target);
-            renamed.or_else(|error| if self.holds(content) { Ok(()) } else { Err(error) })?;
+        if let Some(folder) = self.hold(content) {
+            return Ok(folder);
         }
-        Ok(content)
+        // If this fails, so does the rename, which reports it.
+        let _ = files::remove_whole(&target);
+        fs::rename(staging.path(), &target)
+            .map(|()| own)
+            .or_else(|error| self.hold(content).ok_or(error))
     }
 }
 

@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Hardening;
 use super::grading::{grade, graded_source};
 use crate::diagnostic::counted;
+use crate::download::Download;
 use crate::files::Digest;
 use crate::judge::own_solutions::own_solutions;
 use crate::judge::results::Verdict;
-use crate::judge::submissions;
+use crate::judge::submissions::{self, Intake};
 use crate::judge::suite::Suite;
 use crate::problem::OnDisk;
 use crate::roles::Expected;
@@ -46,8 +47,11 @@ impl Suspects {
         let mut paths = Vec::new();
         if !given.is_empty() {
             let grader = search.problem.task.grader.as_deref();
+            let (intake, files) =
+                (Intake { languages: &search.languages, grader }, Download::of_files(given)?);
             let (sources, mut skipped) =
-                submissions::find(given, &search.languages, grader, &search.context.workers)?;
+                submissions::find(&files, &[intake], &search.context.workers)?.remove(0);
+            ensure!(!sources.is_empty(), submissions::nothing_among(skipped.iter()));
             let parts = sources.iter().flat_map(|source| &source.parts);
             let parts = search.parts.get_or_init(|| parts.map(|part| part.path.clone()).collect());
             skipped.retain(|file| !parts.contains(&crate::roles::absolute(file.path.as_ref())));

@@ -66,7 +66,7 @@ fn steps_default_plans_and_exports() {
 #[test]
 fn runs() {
     let scratch = small_class();
-    withstands(&scratch, "runs-2", || verdicts(&scratch.run(GRADE).exits(0)));
+    withstands(&scratch, "runs-3", || verdicts(&scratch.run(GRADE).exits(0)));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn builds_and_programs() {
         withstands(&scratch, kind, || {
             let verdicts = verdicts(&scratch.run(GRADE).exits(0));
             // A run that is remembered needs no program.
-            fs::remove_dir_all(scratch.path(".cache/runs-2")).unwrap();
+            fs::remove_dir_all(scratch.path(".cache/runs-3")).unwrap();
             verdicts
         });
     }

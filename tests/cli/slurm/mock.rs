@@ -22,7 +22,10 @@ done
 echo 7"#;
 
 fn cluster() -> Scratch {
-    let scratch = class();
+    cluster_for(class())
+}
+
+fn cluster_for(scratch: Scratch) -> Scratch {
     scratch.write("fault", "");
     scratch.write("policy", "");
     let commands = [
@@ -44,7 +47,11 @@ fn grade(scratch: &Scratch, more: &[&str]) -> Run {
 }
 
 fn on_slurm(scratch: &Scratch) -> Command {
-    let mut command = scratch.command(&format!("{GRADE} --on slurm --tasks 3 --results r"));
+    line_on_slurm(scratch, GRADE)
+}
+
+fn line_on_slurm(scratch: &Scratch, line: &str) -> Command {
+    let mut command = scratch.command(&format!("{line} --on slurm --tasks 3 --results r"));
     let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
     command.env("PATH", path);
     command
@@ -216,4 +223,15 @@ fn tasks_call_a_checker_by_its_protocol() {
     scratch.write("c.c", c::reading("return n == 1 ? 42 : 43"));
     let run = grade(&scratch, &["--checker=c.c", "--protocol=kattis"]).exits(0);
     assert_eq!(verdicts(&run)[..2], ["s/0.txt WA 1", "s/1.txt AC -"]);
+}
+
+#[test]
+fn a_zipped_class_gets_the_gradebook_of_one_machine() {
+    use crate::class::{BOTH, gradebook, messy_class};
+
+    let scratch = cluster_for(messy_class());
+    gradebook(&scratch, BOTH);
+    Run::of(&mut line_on_slurm(&scratch, &format!("{BOTH} --gradebook there.csv")), "").exits(0);
+    assert_eq!(scratch.read("there.csv"), scratch.read("book.csv"));
+    assert_eq!(scratch.names("r"), ["double/results.json", "negate/results.json", "problems.json"]);
 }

@@ -50,7 +50,7 @@ fn tasks(scratch: &Scratch) -> Vec<(Pid, String)> {
 }
 
 fn judged_so_far(scratch: &Scratch) -> usize {
-    let folders = fs::read_dir(scratch.path(".cache/runs-2")).into_iter().flatten().flatten();
+    let folders = fs::read_dir(scratch.path(".cache/runs-3")).into_iter().flatten().flatten();
     folders.map(|folder| fs::read_dir(folder.path()).unwrap().count()).sum()
 }
 

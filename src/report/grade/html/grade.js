@@ -1,8 +1,9 @@
 // The matrix of submissions by cases. Only the rows in view exist as elements.
-/* global byId, make, badge, gauge, counted, milliseconds, mebibytes */
+/* global byId, make, badge, gauge, counted, milliseconds, mebibytes, MEANINGS, points, groupScores, failurePanes, sourcePane */
 
 /**
- * @typedef {[verdict: string, time: number, memory: number, message?: string | null, repeated?: boolean]} Run
+ * @typedef {[verdict: string, time: number, memory: number, message?: string | null, repeated?: boolean,
+ *   difference?: Difference | null]} Run
  *
  * @typedef {object} Submission
  * @property {string} path
@@ -18,9 +19,15 @@
  * @property {boolean} [added] Whether the baseline lacks it.
  * @property {[verdict: string, score: number, onCase: string | null, cause: string]} [before] Only if it changed.
  * @property {(Run | null)[]} runs
+ * @property {string} [student]
+ * @property {GroupScore[]} [groups]
+ * @property {string} [source]
+ * @property {[input: Excerpt, run: Run]} [shrunk]
  *
  * @typedef {object} Data
  * @property {string} problem
+ * @property {string} column What the gradebook calls it.
+ * @property {(Excerpt | null)[]} inputs Of the cases that some submission fails.
  * @property {number} timeLimit
  * @property {number} memoryLimit
  * @property {string} checker
@@ -42,21 +49,12 @@
 
 const ROW_PIXELS = 28;
 const SPARE_ROWS = 4;
-/** @type {Record<string, string>} */
-const MEANINGS = {
-  AC: "accepted",
-  WA: "wrong answer",
-  TLE: "time limit exceeded",
-  MLE: "memory limit exceeded",
-  OLE: "output limit exceeded",
-  RE: "run-time error",
-  CE: "compile error",
-  JE: "judge error",
-};
 const VERDICTS = Object.keys(MEANINGS);
 
-/** @type {Data} */
-const data = JSON.parse(byId("data", HTMLScriptElement).text);
+/** @type {{problems: Data[], gradebook: Gradebook | null}} */
+const grading = JSON.parse(byId("data", HTMLScriptElement).text);
+const view = new URLSearchParams(location.hash.slice(1));
+const data = grading.problems[Number(view.get("problem"))] ?? grading.problems[0];
 const languages = [...new Set(data.submissions.map((row) => row.language))].sort();
 const caseIndexes = new Map(data.cases.map((name, index) => [name, index]));
 const failures = data.cases.map((_, at) => count((row) => fails(row, at)));
@@ -78,11 +76,6 @@ function count(test) {
 /** @type {(row: Submission, caseIndex: number) => boolean} */
 function fails(row, caseIndex) {
   return (row.runs[caseIndex]?.[0] ?? "AC") !== "AC";
-}
-
-/** @param {number} score */
-function points(score) {
-  return String(Math.round(score * 100) / 100);
 }
 
 // Columns
@@ -228,7 +221,7 @@ function filter() {
       (!wantedLanguage || row.language === wantedLanguage) &&
       (!wantedCase || fails(row, Number(wantedCase))) &&
       (!changed || row.before) &&
-      (words.length === 0 || hasWords(folded(`${row.path}\n${row.message ?? ""}`))),
+      (words.length === 0 || hasWords(folded(`${row.path}\n${row.student ?? ""}\n${row.message ?? ""}`))),
   );
 
   const total = counted(data.submissions.length, "submission");
@@ -296,10 +289,11 @@ function usage(row, time, memory) {
 function runDetail(row, caseIndex) {
   const run = row.runs[caseIndex];
   if (!run) return [make("p", {}, `Not run on ${data.cases[caseIndex]}.`)];
-  const [verdict, time, memory, message, repeated] = run;
+  const [verdict, time, memory, message, repeated, difference] = run;
   const note = repeated ? "; near the limit, so it was run again alone" : "";
   const facts = ` ${MEANINGS[verdict]} on ${data.cases[caseIndex]}: ${usage(row, time, memory)}${note}`;
-  return [make("p", {}, badge(verdict), facts), make("pre", {}, message ?? "")];
+  const panes = verdict === "AC" ? [] : failurePanes(data.inputs[caseIndex], difference);
+  return [make("p", {}, badge(verdict), facts), make("pre", {}, message ?? ""), ...panes];
 }
 
 /** @param {Submission} row */
@@ -313,14 +307,21 @@ function submissionDetail(row) {
     const failedOn = row.case === null && onCase !== null ? ` on ${onCase}` : "";
     lines.push(make("p", {}, badge(verdict), ` in the baseline${failedOn}, score ${points(score)}; cause: ${cause}`));
   }
-  return [...lines, make("pre", {}, row.message ?? "")];
+  const first = caseIndexes.get(row.case ?? "") ?? -1;
+  lines.push(make("pre", {}, row.message ?? ""), ...failurePanes(data.inputs[first], row.runs[first]?.[5]));
+  if (row.shrunk) {
+    const [input, [verdict, , , message, , difference]] = row.shrunk;
+    const heading = make("p", {}, badge(verdict), " on a smaller input");
+    lines.push(heading, make("pre", {}, message ?? ""), ...failurePanes(input, difference));
+  }
+  return lines;
 }
 
 function drawDetail() {
   const detail = byId("detail", HTMLElement);
   if (cursor.row < 0) {
     const hints = [
-      "Choose a row or a cell for its message, or a heading to sort. In the matrix, the arrow keys move and Enter sorts.",
+      "Choose a row or a cell to see why it fails, or a heading to sort. In the matrix, the arrow keys move and Enter sorts.",
       "A bar shows how much of the submission's own limit was used. An empty cell was not run. A case's heading counts its failures.",
     ];
     detail.replaceChildren(...hints.map((hint) => make("p", { class: "faint" }, hint)));
@@ -329,7 +330,7 @@ function drawDetail() {
   const row = shown[cursor.row];
   const { caseIndex } = columns[cursor.column];
   const lines = caseIndex === undefined ? submissionDetail(row) : runDetail(row, caseIndex);
-  detail.replaceChildren(make("h2", {}, row.path), ...lines);
+  detail.replaceChildren(make("h2", {}, row.path), ...groupScores(row.groups ?? []), ...lines, ...sourcePane(row.source));
   detail.scrollTop = 0;
 }
 
@@ -441,3 +442,7 @@ matrix.addEventListener("keydown", onMatrixKey);
 matrix.addEventListener("scroll", drawRows);
 new ResizeObserver(drawRows).observe(matrix);
 filter();
+if (view.has("path")) {
+  const linked = shown.findIndex((row) => row.path === view.get("path"));
+  moveCursor(linked, 0);
+}

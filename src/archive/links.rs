@@ -5,14 +5,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::names::starting_with;
+use super::{Member, Quota};
 use crate::diagnostic::Diagnostic;
-use crate::formats::archive::{Member, Quota};
 
 const MAX_LINK_DEPTH: usize = 16;
 
 /// Gives each file every name by which it can be reached. Each of them counts against the limits.
-pub(super) struct Links<'a, 'b> {
+pub(crate) struct Links<'a, 'b> {
     source: &'b Path,
     members: &'a BTreeMap<String, Member>,
     limits: Quota,
@@ -23,7 +22,7 @@ pub(super) struct Links<'a, 'b> {
 }
 
 impl<'a, 'b> Links<'a, 'b> {
-    pub(super) fn follow(
+    pub(crate) fn follow(
         source: &'b Path,
         members: &'a BTreeMap<String, Member>,
         limits: Quota,
@@ -81,4 +80,11 @@ impl<'a, 'b> Links<'a, 'b> {
         }
         Ok(done.join("/"))
     }
+}
+
+pub(crate) fn starting_with<'a, T>(
+    map: &'a BTreeMap<String, T>,
+    prefix: &str,
+) -> impl Iterator<Item = (&'a String, &'a T)> {
+    map.range(prefix.to_owned()..).take_while(move |(name, _)| name.starts_with(prefix))
 }

@@ -1,0 +1,172 @@
+//! The list of a class, as a spreadsheet saves it, and who on it each owner of a submission is.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::archive::NameEncoding;
+use crate::diagnostic::Diagnostic;
+use crate::download::{Student, key};
+use crate::files;
+
+const MAX_BYTES: usize = 32 << 20;
+
+/// The headings of each kind of column, as keys.
+const NAMES: &str = "student name fullname studentname displayname team teamname 이름 성명";
+const FIRST_NAMES: &str = "firstname givenname forename";
+const LAST_NAMES: &str = "lastname surname familyname";
+const IDS: &str = "id studentid idnumber studentnumber userid identifier sisuserid sisloginid username login email emailaddress 학번";
+
+pub(crate) struct Roster {
+    pub(super) students: Vec<Student>,
+    /// The keys by which a download may know them, and the places of those who have each.
+    by_name: HashMap<String, BTreeSet<usize>>,
+    by_id: HashMap<String, BTreeSet<usize>>,
+}
+
+/// The columns that together are the name, and those of which each is an id.
+struct Columns {
+    name: Vec<usize>,
+    ids: Vec<usize>,
+}
+
+impl Columns {
+    /// `None` unless the row is one of headings.
+    fn of_headings(row: &[String]) -> Option<Self> {
+        let find = |headings: &str| {
+            let wanted = Vec::from_iter(headings.split(' ').map(key));
+            Vec::from_iter(
+                wanted.iter().filter_map(|it| row.iter().position(|cell| key(cell) == *it)),
+            )
+        };
+        let (first, ids) = (|headings| find(headings).first().copied(), find(IDS));
+        let name = match (first(FIRST_NAMES), first(LAST_NAMES), first(NAMES)) {
+            (Some(first), Some(last), _)
+            | (Some(first), None, Some(last))
+            | (None, Some(last), Some(first)) => vec![first, last],
+            (first, last, whole) => vec![whole.or(last).or(first).or(ids.first().copied())?],
+        };
+        Some(Self { name, ids })
+    }
+}
+
+impl Roster {
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let refusal = |message: String| {
+            Diagnostic::new(path, message)
+                .help("save it as CSV, with a column `student` or `name`, and perhaps one `id`")
+        };
+        let bytes = files::read_at_most(path, MAX_BYTES)?;
+        let bytes = caseforge_validators::decode(&bytes);
+        ensure!(
+            !bytes.contains(&0),
+            refusal("expected a CSV file, found a workbook or the like".into())
+        );
+        let text: String = NameEncoding::of([&*bytes].into_iter()).decode(&bytes).nfc().collect();
+        let mut lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+        let outside_quotes: String =
+            lines.next().unwrap_or_default().split('"').step_by(2).collect();
+        // Only a comma occurs in names.
+        let delimiter = b"\t;".iter().copied().find(|&it| outside_quotes.contains(char::from(it)));
+        let mut reader = csv::ReaderBuilder::new();
+        reader
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .delimiter(delimiter.unwrap_or(b','));
+        let rows = reader
+            .from_reader(text.as_bytes())
+            .into_deserialize()
+            .collect::<Result<Vec<Vec<String>>, _>>();
+        let mut rows = rows.map_err(|error| refusal(format!("expected a table: {error}")))?;
+        // Excel may state its separator first, and Canvas has the points in its second row.
+        let is_extra = |cell: &String| cell.starts_with("sep=") || cell == "Points Possible";
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !is_extra(&row[0]));
+        let columns = match rows.first().and_then(|first| Columns::of_headings(first)) {
+            Some(columns) => (rows.remove(0), columns).1,
+            None => {
+                let wide = rows.iter().find(|row| row[1..].iter().any(|cell| !cell.is_empty()));
+                let found = rows.first().map(|first| first.join(", ")).unwrap_or_default();
+                ensure!(
+                    wide.is_none(),
+                    refusal(format!("expected a heading for the names, found {found:?}"))
+                );
+                Columns { name: vec![0], ids: Vec::new() }
+            }
+        };
+        let mut roster =
+            Self { students: Vec::new(), by_name: HashMap::new(), by_id: HashMap::new() };
+        rows.iter().for_each(|row| roster.add(row, &columns));
+        ensure!(!roster.students.is_empty(), refusal("expected some students, found none".into()));
+        Ok(roster)
+    }
+
+    fn add(&mut self, row: &[String], columns: &Columns) {
+        let cells = |columns: &[usize]| {
+            Vec::from_iter(
+                columns.iter().filter_map(|&at| row.get(at)).filter(|it| !it.is_empty()).cloned(),
+            )
+        };
+        let (name, ids, place) =
+            (cells(&columns.name).join(" "), cells(&columns.ids), self.students.len());
+        let Some(name) = Some(name).filter(|it| !it.is_empty()).or(ids.first().cloned()) else {
+            return;
+        };
+        // Either name may come first, and Canvas leaves out the letters beyond ASCII.
+        for spelling in [name.clone(), name.replace(|symbol: char| !symbol.is_ascii(), "")] {
+            let mut words = Vec::from_iter(spelling.split([' ', ',']).map(key));
+            for _ in 0..words.len() {
+                words.rotate_left(1);
+                self.by_name.entry(words.concat()).or_default().insert(place);
+            }
+        }
+        for id in &ids {
+            // Moodle's is `Participant 123`, and a login is often the start of an address.
+            for spelling in
+                [id, id.trim_start_matches("Participant"), id.split('@').next().unwrap_or(id)]
+            {
+                self.by_id.entry(key(spelling)).or_default().insert(place);
+            }
+        }
+        self.students.push(Student { name, id: ids.into_iter().next() });
+    }
+
+    /// For each owner: the place on the roster, or why there is none.
+    pub(super) fn places(&self, owners: &[&Student]) -> Vec<Result<usize, &'static str>> {
+        let find = |map: &HashMap<_, BTreeSet<usize>>, text: &str| {
+            Some(key(text))
+                .filter(|it| !it.is_empty())
+                .and_then(|it| map.get(&it))
+                .cloned()
+                .unwrap_or_default()
+        };
+        let with_id = |owner: &Student| find(&self.by_id, owner.id.as_deref().unwrap_or_default());
+        let fitting = |owner: &Student| {
+            let mut named = &find(&self.by_name, &owner.name) | &find(&self.by_id, &owner.name);
+            if named.is_empty() {
+                // As in `2024017_ana`.
+                let words = owner.name.split(|symbol: char| !symbol.is_alphanumeric());
+                named.extend(
+                    words.filter(|word| word.len() > 3).flat_map(|word| find(&self.by_id, word)),
+                );
+            }
+            let both = &named & &with_id(owner);
+            [both, named, with_id(owner)].into_iter().find(|it| !it.is_empty()).unwrap_or_default()
+        };
+        let all = Vec::from_iter(owners.iter().map(|owner| fitting(owner)));
+        let mut claims = HashMap::<_, BTreeSet<_>>::new();
+        for (owner, fitting) in owners.iter().zip(&all) {
+            fitting.iter().for_each(|&place| claims.entry(place).or_default().extend(&owner.id));
+        }
+        let place = |(owner, fitting): (&&Student, &BTreeSet<usize>)| match Vec::from_iter(fitting)
+            [..]
+        {
+            [] => Err("not on the roster"),
+            [&place] if claims[&place].len() < 2 || with_id(owner).contains(&place) => Ok(place),
+            _ => Err("the roster cannot tell this student from a namesake; add their ids to it"),
+        };
+        owners.iter().zip(&all).map(place).collect()
+    }
+}
