@@ -111,7 +111,7 @@ fn grade(executed: u32) -> Result<Grading> {
     let each = |list: &Value| list.as_array().cloned().unwrap_or_default().into_iter();
     let runs: u64 =
         each(&report["problems"]).filter_map(|it| it["runs"]["executed"].as_u64()).sum();
-    ensure!(runs == executed.into(), "expected {executed} runs, found {runs}");
+    ensure!(runs == u64::from(executed), "expected {executed} runs, found {runs}");
     let totals = each(&report["gradebook"]["students"]).map(|row| row["total"].as_f64());
     ensure!(
         totals.eq((1..=STUDENTS).map(|it| Some(if it % 3 == 0 { 250.0 } else { 500.0 }))),

@@ -22,7 +22,7 @@ pub(crate) struct Program {
     user_library: Option<Library>,
     has_server: bool,
     /// Keeps a built one in the cache.
-    stored: Option<Folder>,
+    stored: Option<Arc<Folder>>,
 }
 
 impl Program {
@@ -44,7 +44,7 @@ impl Program {
 
     pub(super) fn stored(source: &Source<&Language>, folder: Folder) -> Result<Self> {
         let mut program = Self::new(source, folder.path.clone())?;
-        program.stored = Some(folder);
+        program.stored = Some(folder.into());
         Ok(program)
     }
 

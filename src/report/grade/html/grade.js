@@ -138,7 +138,9 @@ const columns = [
     title: "Submission",
     key: (_, index) => index,
     fill(cell, row) {
-      cell.append(make("bdi", { dir: "ltr" }, row.path));
+      // In a download, the owner's name is far from the end of a path.
+      const name = grading.gradebook && row.student ? `${row.student}: ${row.path.split("/").at(-1)}` : row.path;
+      cell.append(make("bdi", { dir: "ltr" }, name));
       cell.title = row.path;
     },
   },
