@@ -1,16 +1,210 @@
-//! A folder of problem folders.
+//! A folder of problem folders, with an optional `contest.toml`.
+//!
+//! A problem belongs to the folder in which it really lies, however it is named on the command line.
+//! So it gets the same defaults alone as with the others.
+
+mod defaults;
+mod settings;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
 
 use super::{Problem, manifest};
+use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::files::natural_order;
+use crate::roles::absolute;
+use crate::run::Context;
+use crate::text_file::TextFile;
+pub(super) use defaults::manifest_of;
+pub(crate) use settings::FILE_NAME;
+use settings::{Listed, Settings};
 
-/// The problems directly in a folder that is no problem itself, in natural order.
-pub(crate) fn problems_in(folder: &Path) -> Vec<PathBuf> {
+pub(crate) struct Contest {
+    /// As the user gave it.
+    pub(crate) folder: PathBuf,
+    /// By default, the folder's.
+    pub(crate) name: String,
+    /// By which a judge knows it.
+    pub(crate) short_name: Option<String>,
+    /// In ISO 8601, with its offset.
+    pub(crate) start: Option<String>,
+    pub(crate) duration: Option<std::time::Duration>,
+    /// How long before the end the scoreboard stands still.
+    pub(crate) freeze: Option<std::time::Duration>,
+    /// In minutes, for each rejected submission.
+    pub(crate) penalty: Option<u32>,
+    /// In order, and never empty.
+    pub(crate) problems: Vec<Member>,
+    /// About the problem folders that are left out, or that get no defaults.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A problem of a contest, before it is opened.
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub(crate) path: PathBuf,
+    pub(crate) label: String,
+    /// The name of its balloon's colour.
+    pub(crate) color: Option<String>,
+    /// `#rrggbb`.
+    pub(crate) rgb: Option<String>,
+    /// It is listed, and not there.
+    missing: Option<Diagnostic>,
+}
+
+impl Member {
+    /// With the label that goes with its place in a list, from 0.
+    pub(crate) fn at(place: usize, path: PathBuf) -> Self {
+        Self { path, label: letters(place), color: None, rgb: None, missing: None }
+    }
+
+    /// The path, unless the problem is listed and missing.
+    pub(crate) fn found(&self) -> Result<&Path> {
+        self.missing.clone().map_or(Ok(&self.path), |missing| Err(missing.into()))
+    }
+
+    pub(crate) fn open(&self, context: &Arc<Context>) -> Result<Problem> {
+        Problem::open(self.found()?, context)
+    }
+}
+
+impl Contest {
+    /// The contest that `name` is the folder or the `contest.toml` of. `None` for anything else,
+    /// such as a problem.
+    pub(crate) fn find(name: &Path) -> Result<Option<Self>> {
+        let folder = match name.ends_with(FILE_NAME) && name.is_file() {
+            true => name.parent().filter(|it| *it != "").unwrap_or(Path::new(".")),
+            false if Problem::is_named_by(name) => return Ok(None),
+            false => name,
+        };
+        let present = problems_in(folder);
+        let real = folder.canonicalize().unwrap_or_else(|_| absolute(folder));
+        let mut contest = Self {
+            folder: folder.into(),
+            name: real.file_name().unwrap_or_default().to_string_lossy().into(),
+            short_name: None,
+            start: None,
+            duration: None,
+            freeze: None,
+            penalty: None,
+            problems: present.iter().cloned().zip(0..).map(|(it, at)| Member::at(at, it)).collect(),
+            warnings: Vec::new(),
+        };
+        let Some((source, settings)) = settings::read(folder)? else {
+            return Ok((!present.is_empty()).then_some(contest));
+        };
+        if let Some(listed) = &settings.problems {
+            contest.problems = members(folder, &source, listed, &present)?;
+        }
+        ensure!(
+            !contest.problems.is_empty(),
+            Diagnostic::new(&source.path, "expected a problem in this contest, found none")
+                .help("each lies in a folder beside this file, which `caseforge new NAME` makes")
+        );
+        for path in &present {
+            let (problem, file) = (shown(path), shown(&source.path));
+            if contest.problems.iter().all(|it| it.path != *path) {
+                let warning = format!("{problem} is left out; add it to `problems` in {file}");
+                contest.warnings.push(warning);
+            } else if path.canonicalize().is_ok_and(|it| it.parent() != Some(&real)) {
+                contest.warnings.push(format!(
+                    "{problem} is a link, so it has the defaults and headers of the folder in which it lies, not those of {file}"
+                ));
+            }
+        }
+        let Settings { name, short_name, start, duration, freeze, penalty, .. } = settings;
+        Ok(Some(Self {
+            name: name.unwrap_or(contest.name),
+            short_name: short_name.map(|it| it.0),
+            start: start.map(|it| it.0),
+            duration: duration.map(|it| it.0),
+            freeze: freeze.map(|it| it.into_inner().0),
+            penalty,
+            ..contest
+        }))
+    }
+}
+
+/// The label of the problem in `folder`, if a `contest.toml` beside it gives it one.
+pub(crate) fn label_of(folder: &Path) -> Result<Option<String>> {
+    let Some(around) = around(folder).filter(|it| it.join(FILE_NAME).exists()) else {
+        return Ok(None);
+    };
+    let real = folder.canonicalize().ok();
+    let mut all = Contest::find(&around)?.into_iter().flat_map(|it| it.problems);
+    Ok(all.find(|it| it.path.canonicalize().ok() == real).map(|it| it.label))
+}
+
+/// The folder in which a problem really lies, as the user began it where that is the same place.
+fn around(problem: &Path) -> Option<PathBuf> {
+    let real = problem.canonicalize().ok()?.parent()?.to_owned();
+    let mut typed = problem.parent().map(Path::to_owned).into_iter().chain([problem.join("..")]);
+    let is_same = |it: &PathBuf| Path::new(".").join(it).canonicalize().is_ok_and(|it| it == real);
+    let found = typed.find(is_same).unwrap_or(real);
+    Some(if found == Path::new("") { ".".into() } else { found })
+}
+
+/// The problems directly in a folder, in natural order.
+fn problems_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut all = Vec::from_iter(visible.map(|entry| entry.path()));
-    all.retain(|path| path.join(manifest::FILE_NAME).exists() && !Problem::is_named_by(folder));
+    all.retain(|path| path.join(manifest::FILE_NAME).symlink_metadata().is_ok());
     all.sort_by(|left, right| natural_order(left, right));
     all
+}
+
+fn members(
+    folder: &Path,
+    source: &TextFile,
+    listed: &[toml::Spanned<Listed>],
+    present: &[PathBuf],
+) -> Result<Vec<Member>> {
+    let names = Vec::from_iter(present.iter().filter_map(|it| it.file_name()?.to_str()));
+    let mut all = Vec::<Member>::new();
+    for entry in listed {
+        let error = |message: String| source.error(entry.span(), message);
+        let Listed { folder: typed, label, color, rgb } = entry.get_ref();
+        let name = typed.trim_start_matches("./").trim_end_matches('/');
+        if name.contains('/') || ["", ".", ".."].contains(&name) {
+            bail!(
+                error(format!("expected the name of a folder beside this file, found {typed:?}"))
+                    .help("move the problem here")
+            );
+        }
+        let path = folder.join(name);
+        let label = label.as_ref().map_or_else(|| letters(all.len()), |it| it.0.clone());
+        ensure!(
+            all.iter().all(|it| it.path != path),
+            error(format!("expected each problem once, found {name:?} again"))
+        );
+        if let Some(other) = all.iter().find(|it| it.label.to_lowercase() == label.to_lowercase()) {
+            let message = format!("{} has the label {label} already", shown(&other.path));
+            bail!(error(message).help("give each problem a `label` of its own"));
+        }
+        let missing = (!path.join(manifest::FILE_NAME).exists()).then(|| Diagnostic {
+            help: (!names.is_empty()).then(|| suggestion(name, &names)),
+            ..error(format!("expected a problem in {}, found no problem.toml", shown(&path)))
+        });
+        let (color, rgb) = (color.clone(), rgb.as_ref().map(|it| it.0.clone()));
+        all.push(Member { path, label, color, rgb, missing });
+    }
+    Ok(all)
+}
+
+/// A to Z, then AA, AB and so on.
+fn letters(place: usize) -> String {
+    let before = if place < 26 { String::new() } else { letters(place / 26 - 1) };
+    format!("{before}{}", char::from(b'A' + (place % 26) as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn labels_go_on_after_z() {
+        let labels = [0, 25, 26, 27, 701, 702].map(super::letters);
+        assert_eq!(labels, ["A", "Z", "AA", "AB", "ZZ", "AAA"]);
+    }
 }

@@ -32,7 +32,7 @@ const MAX_SPEC_BYTES: usize = 64 << 10;
 
 pub(super) fn load(folder: Folder, context: &Arc<Context>) -> Result<Problem> {
     let source = folder.text(manifest::FILE_NAME, MAX_MANIFEST_BYTES)?;
-    let manifest: Manifest = source.versioned_toml(manifest::FORMAT)?;
+    let manifest = super::contest::manifest_of(&folder, &source)?;
     let (allowances, time_limit) = (manifest.languages.clone(), manifest.tool_time_limit.0);
     let toolbox = Toolbox::new(context, allowances, folder.path(), time_limit);
     let loader =

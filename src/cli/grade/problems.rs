@@ -10,8 +10,9 @@ use clap::Args;
 use crate::diagnostic::{shown, stored_path};
 use crate::judge::suite::{Origin, Suite};
 use crate::problem::Problem;
-use crate::problem::contest::problems_in;
+use crate::problem::contest::{Contest, label_of};
 use crate::problem::groups::Scoring;
+use crate::report::{console, terminal};
 use crate::roles::{Checker, Protocol};
 use crate::run::{Context, Languages, ProblemAllowances};
 use crate::units::{Size, Time};
@@ -52,12 +53,14 @@ pub(super) struct Graded {
     pub(super) problem: Option<Box<Problem>>,
     pub(super) languages: Languages,
     pub(super) suite: Suite,
+    /// From `contest.toml`.
+    label: Option<String>,
 }
 
 impl Graded {
     /// What the files of its submissions may call it, its column first.
     pub(super) fn names(&self) -> Vec<String> {
-        self.suite.column.iter().chain(&self.suite.title).cloned().collect()
+        self.suite.column.iter().chain(&self.suite.title).chain(&self.label).cloned().collect()
     }
 }
 
@@ -69,10 +72,17 @@ impl RuleOptions {
         tests: Option<&Path>,
         context: &Arc<Context>,
     ) -> Result<Vec<Graded>> {
-        let each = |path: &PathBuf| {
-            Some(problems_in(path)).filter(|it| !it.is_empty()).unwrap_or(vec![path.clone()])
-        };
-        let paths = Vec::from_iter(named.flat_map(each));
+        let mut paths = Vec::new();
+        for path in named {
+            let Some(contest) = Contest::find(path)? else {
+                paths.push(path.clone());
+                continue;
+            };
+            console::eprint(|out| terminal::warning_lines(out, &contest.warnings));
+            for member in &contest.problems {
+                paths.push(member.found()?.into());
+            }
+        }
         ensure!(
             tests.is_none() || paths.len() == 1,
             "--tests is for one problem; grade each by itself"
@@ -120,7 +130,9 @@ impl RuleOptions {
         suite.memory_limit = self.memory_limit.unwrap_or(suite.memory_limit);
         suite.output_limit = self.output_limit;
         suite.scoring = self.scoring.unwrap_or_default();
-        Ok(Graded { path, problem, languages, suite })
+        let folder = problem.as_ref().and_then(|it| it.folder_on_disk());
+        let label = folder.map(label_of).transpose()?.flatten();
+        Ok(Graded { path, problem, languages, suite, label })
     }
 
     /// The options that give the same rules.

@@ -14,7 +14,8 @@ use crate::files;
 use crate::run::{Language, Languages, Source, SourceFile, Syntax, is_includable};
 
 /// A setter's program with its companions, for one folder: includes are rewritten to match. A file
-/// is looked for beside the one that names it, and then in each folder up to `root`.
+/// is looked for beside the one that names it, and then in each folder up to `root`. A header may
+/// also lie in the folder around a problem, which is its contest's.
 pub(crate) fn gather(path: &Path, root: &Path) -> Result<Source> {
     Gatherer::new(path, Reach::Problem(root)).gather()
 }
@@ -132,7 +133,8 @@ impl<'a> Gatherer<'a> {
             let words = String::from_utf8_lossy(line);
             // In a folder of many people's files, none may stand in for a header of the system's.
             let opening: &[char] = if self.is_submission() { &['"'] } else { &['"', '<'] };
-            let header = included(&words, opening).and_then(|name| self.find(path.parent()?, name));
+            let header = included(&words, opening)
+                .and_then(|name| self.find(path.parent()?, name).or_else(|| self.shared(name)));
             match header.and_then(|header| self.note_flat(header)) {
                 Some(name) => text.extend(format!("#include \"{name}\"\n").bytes()),
                 None => text.extend_from_slice(line),
@@ -165,6 +167,15 @@ impl<'a> Gatherer<'a> {
 
     fn find(&self, folder: &Path, wanted: &str) -> Option<PathBuf> {
         self.search_path(folder).iter().find_map(|folder| self.admitted(folder.join(wanted)))
+    }
+
+    /// A header of the contest. Other files there may have any name, such as `vector`.
+    fn shared(&self, wanted: &str) -> Option<PathBuf> {
+        let Reach::Problem(root) = self.reach else { return None };
+        let extension = Path::new(wanted).extension()?.to_str()?;
+        let is_header = ["h", "hh", "hpp", "hxx", "inc"].contains(&extension);
+        let root = (is_header && root.join("problem.toml").is_file()).then_some(root)?;
+        self.admitted(Path::new(".").join(root).canonicalize().ok()?.parent()?.join(wanted))
     }
 
     /// The name that a file already has in the program's folder.
