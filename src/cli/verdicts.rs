@@ -114,6 +114,9 @@ impl Ready<'_> {
             global.warn(&book.warnings);
             warnings.append(&mut book.warnings);
             if let Some(before) = &mut self.before {
+                if before.len() > 1 {
+                    before.retain(|old| all.iter().any(|new| new.column() == old.column()));
+                }
                 name_owners(before, all);
                 book.compare(&Gradebook::new(before, self.roster.as_ref(), counting));
             }

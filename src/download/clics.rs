@@ -14,12 +14,12 @@ use crate::text_file::TextFile;
 
 pub(super) const SUBMISSIONS: &str = "submissions";
 
-/// The folder of the archive, if all these files are in one.
-pub(super) fn root(files: &[PathBuf]) -> Option<PathBuf> {
+/// The folder of the archive, if it has all of these files that may be somebody's work.
+pub(super) fn root(files: &[PathBuf], is_work: impl Fn(&Path) -> bool) -> Option<PathBuf> {
     let lists = files.iter().filter(|file| file.ends_with("submissions.json"));
     let root = lists.filter_map(|list| list.parent()).min_by_key(|it| it.as_os_str().len())?;
-    let is_whole =
-        root.join(SUBMISSIONS).is_dir() && files.iter().all(|file| file.starts_with(root));
+    let is_whole = root.join(SUBMISSIONS).is_dir()
+        && files.iter().all(|file| file.starts_with(root) || !is_work(file));
     is_whole.then(|| root.into())
 }
 
@@ -78,8 +78,8 @@ pub(super) fn apply(lister: &mut Lister<'_>, problems: &ProblemNames) -> Result<
                     Target::Elsewhere("submissions.json names no team or no problem for it".into())
                 }
             };
-            let attempt = text(submission, &["time", "contest_time"])
-                .map_or(id.clone(), |time| format!("{time} {id}"));
+            let attempt = text(submission, &["contest_time", "time"])
+                .map_or(id.clone(), |time| format!("{} {id}", time.trim_end_matches('Z')));
             let own = files_of.remove(&id).unwrap_or_else(|| {
                 let flaw = Some("the archive lacks its files".into());
                 lister

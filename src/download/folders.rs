@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::listing::Lister;
-use super::{Found, ProblemNames, Student, is_zip, parts, stem};
+use super::{Found, ProblemNames, Student, is_zip, key, parts, stem};
+use crate::files::pairs::has_extension;
+
+/// Beside students' folders, a file of such a kind is the teacher's own.
+const NOTES: [&str; 8] = ["txt", "md", "csv", "xlsx", "json", "yaml", "toml", "html"];
 
 /// The folders that only wrap the download, as the first parts of every name.
 #[derive(Clone, Copy)]
@@ -38,18 +42,21 @@ pub(super) fn apply(
 ) {
     let arguments: BTreeSet<_> =
         lister.files.iter().map(|it| it.parts()[..it.given].to_vec()).collect();
+    let sections = sections(&lister.files, top, problems, &is_source);
     // The teacher's folders for the problems come before the students'.
     let owner_in = |parts: &[String], given: usize| {
         let is_teachers = |at: usize| {
             let name = stem(parts, at);
             let is_download =
                 at < given && arguments.len() <= problems.count() && problems.count() > 1;
-            problems.named(name).is_some() || is_download && !problems.mentioned(name).is_empty()
+            problems.named(name).is_some()
+                || is_download && !problems.mentioned(name).is_empty()
+                || at == top && sections.contains(&parts[at])
         };
         (top..parts.len()).find(|&at| at + 1 == parts.len() || !is_teachers(at))
     };
     let is_folder = |parts: &[String], at: usize| at + 1 < parts.len() && !is_zip(&parts[at]);
-    // Beside students' folders, a file that is no source is the teacher's own.
+
     let mut kinds = BTreeMap::<_, [BTreeSet<_>; 2]>::new();
     for file in &lister.files {
         let parts = file.parts();
@@ -68,11 +75,10 @@ pub(super) fn apply(
         let first_own = at + usize::from(is_folder(&parts, at));
         let own = Vec::from_iter((first_own..parts.len()).map(|at| stem(&parts, at)));
         file.target = problems.target(&parts, top, at, &own);
-        let is_work = |at: &usize| {
-            at + 1 < parts.len()
-                || is_source(file)
-                || file.flaw.is_some()
-                || !has_folders(&parts[..*at])
+        let is_work = |&at: &usize| {
+            let is_note = NOTES.iter().any(|extension| has_extension(&file.name, extension));
+            let is_teachers = has_folders(&parts[..at]) || key(stem(&parts, at)) == "readme";
+            at + 1 < parts.len() || !is_note || !is_teachers
         };
         let Some(at) = owner.filter(is_work) else { continue };
         let mut name = stem(&parts, at).to_owned();
@@ -94,6 +100,40 @@ pub(super) fn apply(
             lister.students.insert(Student { name: name.clone(), id: None });
         }
     }
+}
+
+/// The folders at the top, if they are those of a class's sections: each holds only folders with
+/// programs, of names that no other has and that are neither problems' nor versions'.
+fn sections(
+    files: &[Found],
+    top: usize,
+    problems: &ProblemNames,
+    is_source: impl Fn(&Found) -> bool,
+) -> BTreeSet<String> {
+    let mut inside = BTreeMap::<_, BTreeSet<_>>::new();
+    for parts in files
+        .iter()
+        .filter(|file| is_source(file))
+        .map(Found::parts)
+        .filter(|it| it.len() > top + 1)
+    {
+        if parts.len() == top + 2
+            || !problems.mentioned(&parts[top + 1]).iter().all(|it| it.1.len() < 2)
+            || problems.named(&parts[top + 1]).is_some()
+        {
+            return BTreeSet::new();
+        }
+        inside.entry(parts[top].clone()).or_default().insert(parts[top + 1].clone());
+    }
+    let (all, count) = (
+        BTreeSet::from_iter(inside.values().flatten()),
+        inside.values().map(BTreeSet::len).sum::<usize>(),
+    );
+    let is_varied = |names: &BTreeSet<String>| {
+        BTreeSet::from_iter(names.iter().map(|it| it.replace(char::is_numeric, ""))).len() > 1
+    };
+    let are_sections = all.len() == count && inside.values().all(is_varied);
+    inside.into_keys().filter(|_| are_sections).collect()
 }
 
 /// `ana` of `ana_sum`.

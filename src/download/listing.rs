@@ -53,7 +53,6 @@ impl<'a> Lister<'a> {
     }
 
     pub(super) fn finish(mut self) -> Download {
-        self.students.extend(self.files.iter().filter_map(|file| file.student.clone()));
         self.places.extend(self.unpacked.iter().map(|it| it.path().into()));
         let Self { files, students, places, unpacked, .. } = self;
         Download { files, students, layout: None, places, _unpacked: unpacked }
@@ -81,9 +80,13 @@ impl<'a> Lister<'a> {
             return Err(unreadable.into());
         }
         let named = |path: &Path| own.name.join(path.strip_prefix(&own.path).unwrap_or(path));
-        if let Some(root) =
-            clics::root(&listing.files).filter(|_| is_whole && self.request.is_some())
-        {
+        let contest = self.request.filter(|_| is_whole).and_then(|request| {
+            let is_work = |file: &Path| {
+                is_zip(&file.to_string_lossy()) || request.languages.identify(file, b"").is_ok()
+            };
+            clics::root(&listing.files, is_work)
+        });
+        if let Some(root) = contest {
             // The rest has the jury's own solutions.
             listing.files.retain(|file| file.starts_with(root.join(clics::SUBMISSIONS)));
             self.contests.push((root.clone(), named(&root)));

@@ -9,8 +9,11 @@ use regex_lite::Regex;
 
 use super::folders::Top;
 use super::listing::Lister;
-use super::{Layout, ProblemNames, Student, is_zip, stem};
+use super::{Found, Layout, ProblemNames, Student, Target, is_zip, stem};
 use crate::files::{self, io_error};
+
+/// What Canvas calls a student in anonymous grading.
+const BLIND: &str = "anon";
 
 /// A larger file is no part of a program.
 const MOST_COPIED_BYTES: u64 = 16 << 20;
@@ -20,8 +23,9 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is well formed")
 });
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?<name>[^_. ]+)(?:_LATE|_late)?_(?<id>\d+|[A-Za-z0-9]{5})";
-    Regex::new(&format!(r"^{name}_(?:(?<file>\d+)_(?<own>.+)|(?:text|link)\.html)$"))
+    let owner =
+        r"(?<name>[^. ]+?)(?:_LATE|_late)?_(?<id>\d+)|anon(?:_LATE)?_(?<blind>[A-Za-z0-9]+)";
+    Regex::new(&format!(r"^(?:{owner})_(?:(?<file>\d+)_(?<own>.+)|(?:text|link)\.html)$"))
         .expect("it is well formed")
 });
 
@@ -50,9 +54,12 @@ fn label(layout: Layout, parts: &[String], top: usize, problems: &ProblemNames) 
     places.into_iter().find_map(|at| {
         let found = form.captures(&parts[at])?;
         let text = |name| found.name(name).map(|it| it.as_str().to_owned());
-        let student = Student { name: text("name")?, id: text("id") };
-        let is_number = student.id.iter().all(|id| id.bytes().all(|it| it.is_ascii_digit()));
-        (is_number || student.name == "anon").then(|| Label {
+        let student = Student {
+            name: text("name").unwrap_or(BLIND.into()),
+            id: text("id").or(text("blind")),
+        };
+        // Canvas makes no folders.
+        (layout == Layout::Moodle || at + 1 == parts.len() || is_zip(&parts[at])).then(|| Label {
             at,
             student,
             attempt: text("file"),
@@ -61,25 +68,36 @@ fn label(layout: Layout, parts: &[String], top: usize, problems: &ProblemNames) 
     })
 }
 
-/// `None` unless most of what lies at the top has the labels of one of them.
+/// `None` unless the students that one of them names are as many as all else at the top.
 pub(super) fn apply(
     lister: &mut Lister<'_>,
     Top(top): Top,
     problems: &ProblemNames,
 ) -> Result<Option<Layout>> {
-    let names = Vec::from_iter(lister.files.iter().map(super::Found::parts));
+    let names = Vec::from_iter(lister.files.iter().map(Found::parts));
     let labelled = [Layout::Moodle, Layout::Canvas].into_iter().find_map(|layout| {
         let labels = Vec::from_iter(names.iter().map(|parts| label(layout, parts, top, problems)));
         let mut entries = HashMap::<_, bool>::new();
         for (parts, label) in names.iter().zip(&labels).filter(|it| it.0.len() > top) {
             *entries.entry(&parts[top]).or_default() |= label.is_some();
         }
-        (2 * entries.values().filter(|&&it| it).count() > entries.len()).then_some((layout, labels))
+        let students = BTreeSet::from_iter(labels.iter().flatten().map(|it| &it.student));
+        let others = entries.values().filter(|&&it| !it).count();
+        // In `cs101_2024_17_ana.py`, the start is no student's name.
+        let is_prefix = layout == Layout::Canvas
+            && entries.len() > 1
+            && students.iter().all(|it| {
+                it.name != BLIND && Some(&it.name) == students.first().map(|it| &it.name)
+            });
+        (students.len() >= others.max(1) && !is_prefix).then_some((layout, labels))
     });
-    let Some((layout, mut labels)) = labelled else { return Ok(None) };
-    if layout == Layout::Moodle {
-        keep_ids_of_namesakes(&names, &mut labels);
-    }
+    let Some((layout, labels)) = labelled else { return Ok(None) };
+    let holders = Vec::from_iter(
+        names
+            .iter()
+            .zip(&labels)
+            .map(|(parts, label)| &parts[..label.as_ref().map_or(0, |it| it.at)]),
+    );
     let mut loose = BTreeMap::<_, Vec<_>>::new();
     for (number, (parts, label)) in names.iter().zip(labels).enumerate() {
         let file = &mut lister.files[number];
@@ -99,22 +117,33 @@ pub(super) fn apply(
     for own in loose.into_values().filter(|own| own.len() > 1) {
         restore_names(lister, own)?;
     }
+    if layout == Layout::Moodle {
+        // A folder may be empty.
+        let folders =
+            lister.folders.iter().filter_map(|it| label(layout, &super::parts(it), top, problems));
+        let mut absent = BTreeSet::from_iter(folders.map(|it| it.student.name));
+        lister.files.iter().flat_map(|it| &it.student).for_each(|it| _ = absent.remove(&it.name));
+        lister.students.extend(absent.into_iter().map(|name| Student { name, id: None }));
+        keep_ids_of_namesakes(&mut lister.files, holders);
+    }
     Ok(Some(layout))
 }
 
 /// Moodle numbers a student anew in each assignment, so the number only tells namesakes apart.
-fn keep_ids_of_namesakes(names: &[Vec<String>], labels: &mut [Option<Label>]) {
+/// Those are two of one name in one of the `holders`, or with files for one problem.
+fn keep_ids_of_namesakes(files: &mut [Found], holders: Vec<&[String]>) {
     let mut ids = HashMap::<_, BTreeSet<_>>::new();
-    for (parts, label) in names.iter().zip(&*labels) {
-        if let Some(Label { at, student, .. }) = label {
-            ids.entry((&parts[..*at], student.name.clone()))
-                .or_default()
-                .insert(student.id.clone());
+    for (file, holder) in files.iter().zip(holders) {
+        let Some(Student { name, id }) = file.student.clone() else { continue };
+        let problem =
+            if let Target::Problem(number) = file.target { Some(Err(number)) } else { None };
+        for place in problem.into_iter().chain([Ok(holder)]) {
+            ids.entry((place, name.clone())).or_default().insert(id.clone());
         }
     }
     let shared = BTreeSet::from_iter(ids.into_iter().filter(|it| it.1.len() > 1).map(|it| it.0.1));
-    for label in labels.iter_mut().flatten() {
-        label.student.id.take_if(|_| !shared.contains(&label.student.name));
+    for student in files.iter_mut().flat_map(|file| &mut file.student) {
+        student.id.take_if(|_| !shared.contains(&student.name));
     }
 }
 

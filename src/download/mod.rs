@@ -69,7 +69,7 @@ pub(crate) struct Found {
 pub(crate) struct Download {
     /// In natural order of their names.
     pub(crate) files: Vec<Found>,
-    /// All that it knows of, even without a file.
+    /// Those that it knows of apart from their files.
     pub(crate) students: BTreeSet<Student>,
     pub(crate) layout: Option<Layout>,
     /// Where the files lie.

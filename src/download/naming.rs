@@ -74,6 +74,11 @@ impl ProblemNames {
         all.iter().filter(|(_, own)| !is_within(own)).cloned().collect()
     }
 
+    /// Whether any part of a path spells one of the problems.
+    pub(crate) fn occur_in(&self, path: &str) -> bool {
+        path.split('/').any(|part| !self.mentioned(part).is_empty())
+    }
+
     /// For a file with these `parts`, of which the first `top` are the same for all files. Those
     /// from there to its `owner`'s are the teacher's, and `own` are the names that its owner gave.
     pub(super) fn target(

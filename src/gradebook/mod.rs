@@ -8,14 +8,18 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::diagnostic::counted;
-use crate::download::{Student, key};
+use crate::download::{Layout, Student, key};
 use crate::files::natural_order;
 use crate::judge::results::{Results, Submission, Verdict};
 use crate::judge::submissions::Skipped;
+use roster::Place;
 pub(crate) use roster::Roster;
 
 /// How many files a note or a warning names.
 const NAMED: usize = 10;
+
+/// So many programs of unlike names in one folder may be those of a whole section.
+const CROWD: usize = 3;
 
 /// Which of a student's attempts at a problem counts.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -55,6 +59,8 @@ pub(crate) struct Row<'r> {
     pub(crate) attempts: Vec<Vec<&'r Submission>>,
     #[serde(skip)]
     skipped: Vec<&'r Skipped>,
+    #[serde(skip)]
+    has_namesake: bool,
 }
 
 fn named<'a>(paths: impl ExactSizeIterator<Item = impl AsRef<str> + 'a>) -> String {
@@ -98,10 +104,29 @@ impl<'r> Gradebook<'r> {
         let mut unordered = Vec::new();
         students.iter_mut().for_each(|row| row.fill(&problems, counting, &mut unordered));
 
-        let lost = Vec::from_iter(
-            skipped().filter(|it| it.lost).map(|it| format!("{}: {}", it.path, it.reason)),
-        );
+        let is_moodle = all.iter().any(|it| it.layout == Some(Layout::Moodle));
+        let mut crowded = Vec::new();
+        for row in &mut students {
+            let has_some = |is_empty| row.attempts.iter().any(|it| it.is_empty() == is_empty);
+            if is_moodle && row.has_namesake && has_some(true) && has_some(false) {
+                row.notes.push(
+                    "a namesake's row may have the rest, as Moodle numbers each assignment anew"
+                        .into(),
+                );
+            }
+            let is_crowd =
+                |it: &&Vec<_>| all[0].layout.is_none() && it.len() >= CROWD && latest(it).is_none();
+            crowded.extend(row.attempts.iter().filter(is_crowd).flatten().map(|it| &it.path));
+        }
+
+        let lost = skipped().filter(|it| it.lost).map(|it| format!("{}: {}", it.path, it.reason));
+        let lost = Vec::from_iter(lost);
         let warnings = [
+            (
+                crowded.len(),
+                named(crowded.iter()),
+                "count as the attempts of their folder's student; if they are several students', give --pattern",
+            ),
             (
                 lost.len(),
                 named(lost.iter()),
@@ -126,10 +151,22 @@ impl<'r> Gradebook<'r> {
     }
 
     pub(crate) fn compare(&mut self, before: &Gradebook<'_>) {
-        let totals: HashMap<_, _> =
+        let mut totals: HashMap<_, _> =
             before.students.iter().map(|row| (&row.student, row.total)).collect();
         for row in &mut self.students {
-            row.total_before = totals.get(&row.student).copied().flatten();
+            row.total_before = totals.remove(&row.student).flatten();
+        }
+        // One who has lost all points with the last file must not go unnoticed.
+        let gone = before
+            .students
+            .iter()
+            .filter(|row| totals.get(&row.student).is_some_and(|it| *it > Some(0.0)));
+        for Row { student, total, .. } in gone {
+            let attempts = vec![Vec::new(); self.problems.len()];
+            let mut row =
+                Row { student: student.clone(), total_before: *total, attempts, ..Row::default() };
+            row.fill(&self.problems, Counting::Best, &mut Vec::new());
+            self.students.push(Row { notes: vec!["only in the baseline".into()], ..row });
         }
         self.has_baseline = true;
     }
@@ -154,15 +191,16 @@ fn rows<'r, 'o>(
     }));
     let (mut ids, mut row_of) =
         (Vec::from_iter(rows.iter().map(|it| it.id.clone())), HashMap::new());
-    let places = roster.map(|it| it.places(owners));
-    for (number, &owner) in owners.iter().enumerate() {
-        let place = places.as_ref().map(|places| places[number]);
-        row_of.insert(owner, place.and_then(Result::ok).unwrap_or(rows.len()));
-        if !matches!(place, Some(Ok(_))) {
-            let notes = Vec::from_iter(place.and_then(Result::err).map(String::from));
-            rows.push(Row { student: owner.name.clone(), notes, ..Row::default() });
+    let mut places = roster.into_iter().flat_map(|it| it.places(owners));
+    for &owner in owners {
+        let Place { row, note } = places.next().unwrap_or(Place { row: None, note: None });
+        let row = row.unwrap_or_else(|| {
+            rows.push(Row { student: owner.name.clone(), ..Row::default() });
             ids.push(owner.id.clone());
-        }
+            rows.len() - 1
+        });
+        rows[row].notes.extend(note);
+        row_of.insert(owner, row);
     }
     let mut namesakes = BTreeMap::<_, Vec<_>>::new();
     rows.iter()
@@ -173,6 +211,7 @@ fn rows<'r, 'o>(
             let own = ids[at]
                 .clone()
                 .filter(|_| alike.iter().filter(|&&it| ids[it] == ids[at]).count() == 1);
+            rows[at].has_namesake = true;
             rows[at].student += &format!(" ({})", own.unwrap_or(format!("#{number}")));
         }
     }

@@ -19,11 +19,36 @@ const FIRST_NAMES: &str = "firstname givenname forename";
 const LAST_NAMES: &str = "lastname surname familyname";
 const IDS: &str = "id studentid idnumber studentnumber userid identifier sisuserid sisloginid username login email emailaddress 학번";
 
+#[derive(Default)]
 pub(crate) struct Roster {
     pub(super) students: Vec<Student>,
     /// The keys by which a download may know them, and the places of those who have each.
+    by_spelling: HashMap<String, BTreeSet<usize>>,
     by_name: HashMap<String, BTreeSet<usize>>,
     by_id: HashMap<String, BTreeSet<usize>>,
+}
+
+/// A shorter id may be that of a roster's own numbering.
+const LEAST_ID_LENGTH: usize = 4;
+
+/// Where an owner is on the roster, if anywhere, and what the teacher should know of that.
+pub(super) struct Place {
+    pub(super) row: Option<usize>,
+    pub(super) note: Option<String>,
+}
+
+/// What an owner and some rows have in common, from the surest down.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Fit {
+    NameAndId,
+    Spelling,
+    Name,
+    IdAlone,
+}
+
+/// Unlike a key, it keeps the accents.
+fn spelling(name: &str) -> String {
+    name.nfc().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The columns that together are the name, and those of which each is an id.
@@ -96,8 +121,7 @@ impl Roster {
                 Columns { name: vec![0], ids: Vec::new() }
             }
         };
-        let mut roster =
-            Self { students: Vec::new(), by_name: HashMap::new(), by_id: HashMap::new() };
+        let mut roster = Self::default();
         rows.iter().for_each(|row| roster.add(row, &columns));
         ensure!(!roster.students.is_empty(), refusal("expected some students, found none".into()));
         Ok(roster)
@@ -114,9 +138,10 @@ impl Roster {
         let Some(name) = Some(name).filter(|it| !it.is_empty()).or(ids.first().cloned()) else {
             return;
         };
+        self.by_spelling.entry(spelling(&name)).or_default().insert(place);
         // Either name may come first, and Canvas leaves out the letters beyond ASCII.
-        for spelling in [name.clone(), name.replace(|symbol: char| !symbol.is_ascii(), "")] {
-            let mut words = Vec::from_iter(spelling.split([' ', ',']).map(key));
+        for form in [name.clone(), name.replace(|symbol: char| !symbol.is_ascii(), "")] {
+            let mut words = Vec::from_iter(form.split([' ', ',']).map(key));
             for _ in 0..words.len() {
                 words.rotate_left(1);
                 self.by_name.entry(words.concat()).or_default().insert(place);
@@ -133,39 +158,59 @@ impl Roster {
         self.students.push(Student { name, id: ids.into_iter().next() });
     }
 
-    /// For each owner: the place on the roster, or why there is none.
-    pub(super) fn places(&self, owners: &[&Student]) -> Vec<Result<usize, &'static str>> {
-        let find = |map: &HashMap<_, BTreeSet<usize>>, text: &str| {
-            Some(key(text))
-                .filter(|it| !it.is_empty())
-                .and_then(|it| map.get(&it))
-                .cloned()
-                .unwrap_or_default()
+    /// The rows that fit an owner best.
+    fn fitting(&self, owner: &Student) -> Option<(Fit, BTreeSet<usize>)> {
+        let find = |map: &HashMap<_, BTreeSet<usize>>, key: String| {
+            map.get(&key).filter(|_| !key.is_empty()).cloned().unwrap_or_default()
         };
-        let with_id = |owner: &Student| find(&self.by_id, owner.id.as_deref().unwrap_or_default());
-        let fitting = |owner: &Student| {
-            let mut named = &find(&self.by_name, &owner.name) | &find(&self.by_id, &owner.name);
-            if named.is_empty() {
-                // As in `2024017_ana`.
-                let words = owner.name.split(|symbol: char| !symbol.is_alphanumeric());
-                named.extend(
-                    words.filter(|word| word.len() > 3).flat_map(|word| find(&self.by_id, word)),
-                );
-            }
-            let both = &named & &with_id(owner);
-            [both, named, with_id(owner)].into_iter().find(|it| !it.is_empty()).unwrap_or_default()
-        };
-        let all = Vec::from_iter(owners.iter().map(|owner| fitting(owner)));
-        let mut claims = HashMap::<_, BTreeSet<_>>::new();
-        for (owner, fitting) in owners.iter().zip(&all) {
-            fitting.iter().for_each(|&place| claims.entry(place).or_default().extend(&owner.id));
-        }
-        let place = |(owner, fitting): (&&Student, &BTreeSet<usize>)| match Vec::from_iter(fitting)
-            [..]
+        let (id, name) = (owner.id.as_deref().unwrap_or_default(), &owner.name);
+        let (named, with_id) = (find(&self.by_name, key(name)), find(&self.by_id, key(id)));
+        // A folder may be named for an id, or have one in its name, as `2024017_ana` has.
+        let words = name.split(|symbol: char| !symbol.is_alphanumeric());
+        let ids = words.filter(|word| word.len() >= LEAST_ID_LENGTH);
+        let is_blind = ["participant", "anon"].contains(&&*key(name));
+        [
+            (Fit::NameAndId, &named & &with_id),
+            (
+                Fit::Spelling,
+                &find(&self.by_spelling, spelling(name)) | &find(&self.by_id, key(name)),
+            ),
+            (Fit::Name, named),
+            (Fit::Name, ids.flat_map(|word| find(&self.by_id, key(word))).collect()),
+            (
+                Fit::IdAlone,
+                if is_blind || id.len() >= LEAST_ID_LENGTH { with_id } else { BTreeSet::new() },
+            ),
+        ]
+        .into_iter()
+        .find(|(_, rows)| !rows.is_empty())
+    }
+
+    /// Two owners share a row only if both spell it exactly, and no ids tell them apart.
+    pub(super) fn places(&self, owners: &[&Student]) -> Vec<Place> {
+        let all = Vec::from_iter(owners.iter().map(|owner| self.fitting(owner)));
+        let mut claims = HashMap::<_, Vec<_>>::new();
+        for (&owner, (fit, rows)) in
+            owners.iter().zip(&all).filter_map(|(it, found)| Some((it, found.as_ref()?)))
         {
-            [] => Err("not on the roster"),
-            [&place] if claims[&place].len() < 2 || with_id(owner).contains(&place) => Ok(place),
-            _ => Err("the roster cannot tell this student from a namesake; add their ids to it"),
+            rows.iter().for_each(|&row| claims.entry(row).or_default().push((owner, *fit)));
+        }
+        let place = |(&owner, found): (&&Student, &Option<(Fit, BTreeSet<usize>)>)| {
+            let nowhere = |note: &str| Place { row: None, note: Some(note.into()) };
+            let Some((fit, rows)) = found else { return nowhere("not on the roster") };
+            let gives_way = |&(other, its_fit): &(&Student, Fit)| {
+                other == owner || its_fit > *fit || *fit <= Fit::Spelling && other.id == owner.id
+            };
+            match Vec::from_iter(rows)[..] {
+                [&row] if claims[&row].iter().all(gives_way) => {
+                    let note = (*fit == Fit::IdAlone)
+                        .then(|| format!("matched by id alone, as {}", owner.name));
+                    Place { row: Some(row), note }
+                }
+                _ => nowhere(
+                    "the roster cannot tell this student from a namesake; add their ids to it",
+                ),
+            }
         };
         owners.iter().zip(&all).map(place).collect()
     }

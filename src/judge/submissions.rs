@@ -140,18 +140,26 @@ pub(crate) fn find<'a>(
         }
         anyhow::Ok((source, is_spare))
     })?;
-    // Where the owners are known, nobody's program may take another's files.
-    let owner = |student: &Option<Student>| student.clone().filter(|_| download.layout.is_some());
-    let (mut sources, mut reasons, mut spare) =
-        (Vec::new(), Vec::new(), HashMap::<_, HashSet<_>>::new());
+    let (mut sources, mut reasons) = (Vec::new(), Vec::new());
+    let (mut spare, mut authors) = (HashMap::<_, HashSet<_>>::new(), HashSet::new());
     for (file, examined) in download.files.iter().zip(examined) {
         let (source, is_spare) = examined?;
         if is_spare {
-            spare.entry(owner(&file.student)).or_default().insert(absolute(&file.path));
+            spare.entry(&file.student).or_default().insert(absolute(&file.path));
         }
+        authors.extend((source.is_ok() && !is_spare).then_some(&file.student));
         reasons.push(source.map(|source| sources.push(source.file)).err());
     }
-    let spare_for = |source: &SubmissionFile<'_>| spare.get(&owner(&source.handin.student));
+    // No program may take another student's files. But by its name alone, `lib/` is a student too.
+    let is_common = |owner: &&Option<Student>| {
+        download.layout.is_none() && (owner.is_none() || !authors.contains(owner))
+    };
+    let common: HashSet<_> =
+        spare.extract_if(|owner, _| is_common(owner)).flat_map(|it| it.1).collect();
+    spare.values_mut().for_each(|own| own.extend(common.iter().cloned()));
+    let spare_for = |source: &SubmissionFile<'_>| {
+        spare.get(&source.handin.student).or(Some(&common)).filter(|it| !it.is_empty())
+    };
     let wholes = submission_parts::assign(&mut sources, spare_for, workers)?;
     let mut sources = sources.into_iter().peekable();
     let mut sorted = Vec::from_iter(problems.iter().map(|_| Sorted::default()));

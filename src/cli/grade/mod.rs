@@ -131,6 +131,9 @@ impl Arguments {
                 Grading::of_download(&setups, &download)?
             }
         };
+        if self.reports.are_by_student() && self.tests.is_none() && problems.len() == 1 {
+            problems[0].ensure_one_problem(gradings[0].sources())?;
+        }
         let blanks = Vec::from_iter(gradings.iter().map(Grading::blank));
         reports.ensure_comparable(&blanks)?;
         let prepare = |folder| Destination::prepare_all(folder, &blanks, machines.shard);

@@ -1,5 +1,6 @@
 //! The problems of one grading, with the rules that the command line gives them.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +8,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
-use crate::diagnostic::{shown, stored_path};
+use crate::diagnostic::{Diagnostic, shown, stored_path};
+use crate::download::ProblemNames;
+use crate::judge::submissions::SubmissionFile;
 use crate::judge::suite::{Origin, Suite};
 use crate::problem::Problem;
 use crate::problem::contest::{Contest, label_of};
@@ -58,6 +61,26 @@ pub(super) struct Graded {
 }
 
 impl Graded {
+    /// The subfolders of plain pairs are parts of one problem, unless submissions are named for them.
+    pub(super) fn ensure_one_problem(&self, sources: &[SubmissionFile<'_>]) -> Result<()> {
+        let folders = self.suite.tests.iter().map(|test| Some(test.name.split_once('/')?.0));
+        let folders = folders.collect::<Option<BTreeSet<_>>>().unwrap_or_default();
+        let names = ProblemNames::new(folders.iter().map(|&name| vec![name.into()]));
+        let named = sources.iter().filter(|source| names.occur_in(&source.handin.name)).count();
+        let paths = Vec::from_iter(folders.iter().map(|name| shown(&self.path.join(name))));
+        let help = format!(
+            "give `{}` for several problems, or add `--tests {}` for one",
+            paths.join(" --problem "),
+            shown(&self.path)
+        );
+        let message =
+            "expected the cases of one problem, found folders for which the submissions are named";
+        ensure!(
+            self.problem.is_some() || folders.len() < 2 || 2 * named <= sources.len(),
+            Diagnostic::new(&self.path, message).help(help)
+        );
+        Ok(())
+    }
     /// What the files of its submissions may call it, its column first.
     pub(super) fn names(&self) -> Vec<String> {
         self.suite.column.iter().chain(&self.suite.title).chain(&self.label).cloned().collect()

@@ -162,3 +162,59 @@ fn attempts_in_no_known_order_are_named() {
     );
     assert_eq!(found[1], "ben,50,50,");
 }
+
+#[test]
+fn no_class_is_taken_for_one_student() {
+    let expected = ["ana,100,100", "ben,50,50", "cy,100,100", "di,100,100"];
+    for names in [
+        ["one/ana/a.c", "one/ben/a.c=half", "two/cy/a.c", "two/di/a.c"],
+        ["class/ana/a.c", "class/ben/a.c=half", "class/cy/a.c", "di.c"],
+    ] {
+        assert_eq!(rows(SUM, &names), expected, "{names:?}");
+    }
+    let moodle =
+        ["m/Ana_1_assignsubmission_file/a.c", "m/Ben_2_assignsubmission_file/a.c=half", "own.c"];
+    assert_eq!(rows(SUM, &moodle), ["Ana,100,100", "Ben,50,50"]);
+    assert_eq!(rows(SUM, &["cs1_2024_7_ana.c", "cs1_2024_8_ben.c=half"]).len(), 2);
+    let namesakes = ["a/Jo_1_assignsubmission_file/a.c", "b/Jo_2_assignsubmission_file/a.c=half"];
+    assert_eq!(rows(SUM, &namesakes), ["Jo (1),100,100", "Jo (2),50,50"]);
+    assert_eq!(
+        rows(SUM, &["de_la_cruz_104_5004_1_2_a.c", "li_105_5005_a.c=half"]),
+        ["de_la_cruz,100,100", "li,50,50"]
+    );
+}
+
+#[test]
+fn each_student_has_a_row_and_only_their_own_files() {
+    let scratch = two_problems();
+    scratch.write("s/ana/twice.h", "#define twice(n) 2 * (n)");
+    scratch.write("s/ana/a.c", format!("#include \"twice.h\"\n{}", c::printing("twice(n)")));
+    scratch.write("s/ben/a.c", format!("#include \"../ana/twice.h\"\n{}", c::printing("twice(n)")));
+    scratch.write("s/cy.rar", "Rar!");
+    let expected = [
+        "ana,100,100,",
+        "ben,0,0,a.c does not compile",
+        "cy,0,0,not graded: cy.rar: no language has the extension .rar",
+    ];
+    assert_eq!(gradebook(&scratch, &format!("{SUM} --results r"))[1..], expected);
+    std::fs::remove_dir_all(scratch.path("s/ana")).unwrap();
+    assert_eq!(
+        gradebook(&scratch, &format!("{SUM} --baseline r"))[3],
+        "ana,0,0,100,only in the baseline"
+    );
+}
+
+#[test]
+fn folders_of_pairs_that_the_submissions_are_named_for_are_not_one_problem() {
+    let scratch = two_problems();
+    std::fs::create_dir(scratch.path("all")).unwrap();
+    for name in ["double", "negate"] {
+        std::fs::rename(scratch.path(name), scratch.path(format!("all/{name}"))).unwrap();
+    }
+    scratch.write("s/ana/double.c", doubles());
+    scratch
+        .run("grade all s --gradebook b.csv")
+        .exits(2)
+        .complains("`all/double --problem all/negate`");
+    assert_eq!(gradebook(&scratch, "grade all s --tests all --scoring sum")[1], "ana,50,50");
+}

@@ -71,3 +71,23 @@ fn a_gradebook_replaces_neither_a_roster_nor_one_that_was_edited() {
     scratch.write("book.csv", scratch.read("book.csv").replace("100", "99"));
     scratch.run(&format!("{LINE} --gradebook book.csv")).exits(2).complains("was edited");
 }
+
+#[test]
+fn a_likeness_gives_nobody_another_s_row() {
+    let scratch = two_problems();
+    scratch.write("s/Kim Min/a.c", doubles());
+    scratch.write("s/Min Kim/a.c", "int main() {}");
+    scratch.write("roster.csv", "Min Kim\nKim Min\n");
+    assert_eq!(gradebook(&scratch, LINE)[1..], ["Min Kim,0,0", "Kim Min,100,100"]);
+    scratch.write("roster.csv", "Min Kim\n");
+    let book = gradebook(&scratch, LINE);
+    assert!(
+        book[1] == "Min Kim,0,0," && book[2].starts_with("Kim Min,100,100,the roster"),
+        "{book:?}"
+    );
+
+    scratch.write("canvas/bob_2_5002_a.c", doubles());
+    scratch.write("roster.csv", "id,name\n2,Cy\n");
+    let book = gradebook(&scratch, "grade double canvas --roster roster.csv");
+    assert_eq!(book[1..], ["Cy,0,0,2,handed in nothing", "bob,100,100,,not on the roster"]);
+}
