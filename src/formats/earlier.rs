@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::export::layout::MARK;
+use super::export::layout::{MARK, XML_MARK};
 use crate::cache::stamps::Stamped;
 use crate::files::pairs::RECORD_NAME;
 use crate::files::publish::{History, OutputKind, OutputPath};
@@ -12,7 +12,7 @@ use crate::files::{self, Digest};
 use crate::problem::dataset::{Dataset, Entry};
 
 /// The files that start with [`MARK`].
-const MARKED_FILES: [&str; 5] =
+pub(super) const MARKED_FILES: [&str; 5] =
     ["problem.yaml", "init.yml", "config.yaml", "config.yml", "task.yaml"];
 
 pub(super) const DATA_FOLDER: &str = "data";
@@ -57,10 +57,12 @@ impl History for Earlier {
 }
 
 pub(super) fn is_marked_export(folder: &Path) -> bool {
-    let is_marked = |path: PathBuf| {
-        path.is_file() && files::read(&path).is_ok_and(|text| text.starts_with(MARK.as_bytes()))
+    let is_marked = |(name, mark): (&str, &str)| {
+        let path = folder.join(name);
+        path.is_file() && files::read(&path).is_ok_and(|text| text.starts_with(mark.as_bytes()))
     };
-    MARKED_FILES.iter().map(|name| folder.join(name)).any(is_marked)
+    let marks = MARKED_FILES.map(|name| (name, MARK));
+    marks.into_iter().chain([("problem.xml", XML_MARK)]).any(is_marked)
         && !folder.join(".git").exists()
 }
 

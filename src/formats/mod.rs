@@ -4,6 +4,7 @@
 
 pub(crate) mod archive;
 mod cpp_validator;
+mod credits;
 mod earlier;
 pub(crate) mod export;
 pub(crate) mod import;

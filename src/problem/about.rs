@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::manifest::string_or_table;
 
@@ -109,6 +110,23 @@ pub(crate) enum Scalar {
     Integer(i64),
     Float(f64),
     Text(String),
+}
+
+impl About {
+    /// What the `problem.yaml` of a legacy package can say of it.
+    pub(crate) fn legacy_keys(&self) -> Value {
+        let list =
+            |words: Vec<String>, between| Some(words.join(between)).filter(|text| !text.is_empty());
+        json!({
+            "uuid": self.uuid,
+            "author": list(self.credits.authors.iter().map(ToString::to_string).collect(), ", "),
+            "source": list(self.source.iter().map(|it| it.name.clone()).collect(), ", "),
+            "source_url": self.source.iter().find_map(|it| it.url.as_ref()),
+            "license": self.license,
+            "rights_owner": self.rights_owner,
+            "keywords": list(self.keywords.clone(), " "),
+        })
+    }
 }
 
 fn is_unset<T: Default + PartialEq>(value: &T) -> bool {

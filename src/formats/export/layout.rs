@@ -2,13 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
+
 use crate::formats::archive::OutputFile;
+use crate::formats::credits;
+use crate::formats::earlier::MARKED_FILES;
 use crate::formats::names::{distinct_names, portable};
 use crate::formats::package::{Case, Content, Package};
+use crate::problem::about::About;
 use crate::run::{Source, Syntax};
 
 /// The first line of each format's main file, by which an earlier export is known.
 pub(in crate::formats) const MARK: &str = "# Written by `caseforge export`.\n";
+
+pub(in crate::formats) const XML_MARK: &str = "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"no\"?>\n\
+    <!-- Written by `caseforge export`. -->\n";
 
 #[derive(Default)]
 pub(super) struct Bundle {
@@ -38,6 +46,17 @@ impl Bundle {
             self.add_case(format!("{name}.in"), format!("{name}.out"), case);
         }
         names
+    }
+
+    /// Adds the record of `[about]` to the format's main file, or warns that there is none.
+    pub(super) fn add_credits(&mut self, about: &About) -> Result<()> {
+        let Some(comment) = credits::comment(about)? else { return Ok(()) };
+        let main = self.files.iter_mut().find(|(name, _)| MARKED_FILES.contains(&name.as_str()));
+        match main.map(|(_, file)| &mut file.content) {
+            Some(Content::Bytes(text)) => text.extend(comment.bytes()),
+            _ => self.warn("the authors, source and licence of [about] are not carried"),
+        }
+        Ok(())
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {

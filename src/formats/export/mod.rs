@@ -11,6 +11,7 @@ mod hydro;
 mod kattis;
 pub(super) mod layout;
 mod luogu;
+pub(super) mod polygon;
 mod promises;
 mod subtasks;
 mod tasks;
@@ -40,6 +41,8 @@ pub(crate) enum Format {
     Kattis,
     /// A DOMjudge problem
     Domjudge,
+    /// A full Polygon package
+    Polygon,
     /// A DMOJ problem folder
     Dmoj,
     /// Hydro's test data and config.yaml
@@ -107,6 +110,9 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
         gather::add_jury_checks(&mut package, problem, &mut warnings)?;
     }
+    if request.format == Format::Polygon {
+        warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
+    }
     if matches!(request.format, Format::Kattis | Format::Domjudge) {
         gather::add_transcripts(&mut package, problem)?;
     }
@@ -115,9 +121,14 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
     let kattis = |dialect| {
         kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name, &compiler)
     };
-    let layout = match (request.format, request.kattis_version) {
+    let mut layout = match (request.format, request.kattis_version) {
         (Format::Flat, _) => flat::lay_out(&package, &stated, request.pad, request.pairs_only),
         (Format::Domjudge, _) => kattis(Dialect::Domjudge),
+        (Format::Polygon, _) => {
+            let spec = problem.validator(None).spec.as_ref();
+            let validator = spec.map(|_| cpp_validator(problem, Protocol::Testlib)).transpose()?;
+            polygon::lay_out(&package, problem.about(), validator, &name, &compiler)
+        }
         (Format::Dmoj, _) => dmoj::lay_out(&package, &stated, &compiler),
         (Format::Hydro, _) => hydro::lay_out(&package, &stated, request.raised_limits, &compiler),
         (Format::Cms, _) => cms::lay_out(&package, &name, &compiler),
@@ -125,6 +136,13 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         (_, KattisVersion::Legacy) => kattis(Dialect::Legacy),
         (_, KattisVersion::Modern) => kattis(Dialect::Modern),
     }?;
+    let has_place_for_about = matches!(
+        (request.format, request.kattis_version),
+        (Format::Polygon, _) | (Format::Kattis, KattisVersion::Modern)
+    );
+    if !has_place_for_about {
+        layout.add_credits(problem.about())?;
+    }
     warnings.extend(compiler.warnings.take());
     // Plain pairs have no limits, and their judges give languages allowances of their own.
     if request.format != Format::Flat {

@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::problem::groups::group_of;
 
 pub(super) fn not_carried(problem: &Problem, format: Format) -> Vec<String> {
-    let has_validators = matches!(format, Format::Kattis | Format::Domjudge);
+    let has_validators = matches!(format, Format::Kattis | Format::Domjudge | Format::Polygon);
     let program = problem.validator(None).promise.as_ref().filter(|_| !has_validators);
     let program = program.map(|it| format!("the promise {}", shown(it.path())));
     let groups = problem.groups.iter().map(|group| Some(&*group.name));

@@ -9,12 +9,12 @@ use crate::run::{Grader, SourceFile, is_header};
 
 /// Refuses a task that the format has no way to state.
 pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion) -> Result<()> {
-    use Format::{Cms, Dmoj, Domjudge, Hydro, Kattis};
+    use Format::{Cms, Dmoj, Domjudge, Hydro, Kattis, Polygon};
     let is_modern = format == Kattis && version == KattisVersion::Modern;
     let modern = "kattis with --kattis-version 2025-09";
     ensure!(
-        task.grader.is_none() || matches!(format, Kattis | Cms | Dmoj | Hydro),
-        "this format cannot build solutions with a grader; export to kattis, cms, dmoj or hydro"
+        task.grader.is_none() || matches!(format, Kattis | Cms | Dmoj | Hydro | Polygon),
+        "this format cannot build solutions with a grader; export to kattis, polygon, cms, dmoj or hydro"
     );
     ensure!(
         task.grader.is_none() || format != Dmoj || !task.is_interactive(),
@@ -22,15 +22,26 @@ pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion
     );
     ensure!(
         task.files.are_streams()
-            || format == Cms
+            || matches!(format, Cms | Polygon)
             || format == Hydro && common_stem(&task.files).is_some(),
-        "this format cannot name a solution's files so; export to cms, or to hydro if they are NAME.in and NAME.out"
+        "this format cannot name a solution's files so; export to cms or polygon, or to hydro if they are NAME.in and NAME.out"
     );
     ensure!(
         !task.is_output_only || is_modern || format == Cms,
         "this format cannot state an output-only problem; export to cms, or to {modern}"
     );
-    if task.passes > 1 {
+    if task.passes > 1 && format == Polygon {
+        ensure!(
+            task.passes == 2
+                && task.interactor().is_some_and(|it| it.protocol == Protocol::Testlib),
+            "Polygon runs a solution at most twice, and only with an interactor in testlib's \
+             protocol; rewrite the problem so, or export to domjudge, or to {modern}"
+        );
+        ensure!(
+            task.programs().all(|it| it.groups.is_empty()),
+            "Polygon cannot tell the group of a second run; take out `groups`"
+        );
+    } else if task.passes > 1 {
         ensure!(
             is_modern || format == Domjudge,
             "this format cannot run a solution in several passes; export to domjudge, or to {modern}"

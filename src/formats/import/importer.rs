@@ -88,6 +88,19 @@ impl<'a> Importer<'a> {
             .help("take that out of a copy of the package, if the problem can do without it")
     }
 
+    /// The `[about]` table that `export` has left in `file`.
+    pub(super) fn recorded_about(&mut self, file: &str, record: Option<&str>) -> Option<About> {
+        let about = serde_json::from_str(record?);
+        let damaged = |error: &_| format!("the record of authors and licence in {file}: {error}");
+        about.inspect_err(|error| self.note(Change::LeftOut, damaged(error))).ok()
+    }
+
+    /// The same, from a comment of a YAML file.
+    pub(super) fn commented_about(&mut self, file: &str) -> Option<About> {
+        let text = self.tree.peek(file).ok()?;
+        self.recorded_about(file, crate::formats::credits::in_comment(str::from_utf8(&text).ok()?))
+    }
+
     /// One note for many things, unless there are none.
     pub(super) fn note_all(&mut self, kind: Change, what: &str, names: &[impl AsRef<str>]) {
         let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();

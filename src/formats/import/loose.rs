@@ -9,17 +9,20 @@ use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
 use crate::files::natural_order;
+use crate::formats::earlier::MARKED_FILES;
+use crate::formats::names::are_distinct;
 use crate::formats::package::{Case, PackagedChecker, TestGroup, USUAL_GROUP};
 use crate::problem::groups::group_in_name;
 use crate::roles::{Checker, Comparison, Protocol, Task};
 use crate::units::Size;
 
-const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 
 /// Of two answers to one input, that with the earlier word is taken.
-const ANSWER_WORDS: [&str; 7] = ["ans", "answer", "answers", "out", "output", "outputs", "sol"];
+const ANSWER_WORDS: [&str; 8] =
+    ["ans", "answer", "answers", "expected", "out", "output", "outputs", "sol"];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum FileRole {
     Input,
     Answer(usize),
@@ -66,9 +69,12 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     unanswered.sort_unstable();
     importer.note_all(Change::LeftOut, "inputs without an answer", &unanswered);
     cases.sort_by(|left, right| natural_order(left.name.as_ref(), right.name.as_ref()));
+    name_after_own_folders(&mut cases);
     sort_into_groups(importer, cases);
     importer.set_limits(None, None, Size::default());
     read_jury(importer, &programs)?;
+    let about = MARKED_FILES.iter().find_map(|file| importer.commented_about(file));
+    importer.about = about.unwrap_or_default();
     Ok("pairs")
 }
 
@@ -133,12 +139,22 @@ fn place_in_jury(path: &str, text: &str) -> Option<usize> {
 
 fn by_case<'a>(names: &[&'a str], exists: impl Fn(&str) -> bool) -> ByCase<'a> {
     let mut files = ByCase::new();
+    let named = |file| role_of(file).map(|(role, name)| (role, name, pattern(file)));
+    let roles: HashSet<_> = names.iter().filter_map(|&file| named(file)).collect();
     for &file in names {
         let answer = format!("{file}.a");
         let bare =
             || exists(&answer).then(|| (FileRole::Input, without_roles(file), pattern(&answer)));
-        let named = role_of(file).map(|(role, name)| (role, name, pattern(file)));
-        if let Some((role, name, pattern)) = named.or_else(bare) {
+        // `.dat` says little, so it is an input only where an answer has no other.
+        let data = || {
+            let (stem, extension) = split_extension(file);
+            let (name, pattern) = (without_roles(stem), pattern(&format!("{stem}.in")));
+            let has = |role| roles.contains(&(role, name.clone(), pattern.clone()));
+            let is_answered = (0..=ANSWER_WORDS.len()).map(FileRole::Answer).any(has);
+            (extension.eq_ignore_ascii_case("dat") && is_answered && !has(FileRole::Input))
+                .then_some((FileRole::Input, name, pattern))
+        };
+        if let Some((role, name, pattern)) = named(file).or_else(bare).or_else(data) {
             files.entry((name, pattern)).or_default().push((role, file));
         }
     }
@@ -156,7 +172,8 @@ fn pattern(file: &str) -> String {
         [sign @ (b'/' | b'.')] => Some(char::from(*sign)),
         word => role_of_word(str::from_utf8(word).ok()?).map(|_| '*'),
     };
-    pieces.filter_map(mark).collect()
+    // `expected_output` is one word.
+    pieces.filter_map(mark).collect::<String>().replace("**", "*")
 }
 
 /// Gives `1.in` the answer `01.out` or `answers/1.txt`, where neither has a partner, no third name
@@ -183,13 +200,29 @@ fn join_lone_files(files: &mut ByCase<'_>) {
     }
 }
 
+/// Without case too, since `SUM.INP` and `sum.out` are a pair on Windows.
 fn without_padding(name: &str) -> Vec<u8> {
+    let name = name.to_lowercase();
     let pieces = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     let unpadded = pieces.flat_map(|piece| {
         let zeros = piece.iter().take_while(|&&byte| byte == b'0').count();
         &piece[zeros.min(piece.len() - 1)..]
     });
     unpadded.copied().collect()
+}
+
+/// Where each case has a folder of its own, as in `TEST01/SUM.INP`, that is its name and no group.
+fn name_after_own_folders(cases: &mut [Case]) {
+    let parts: Option<Vec<_>> = cases.iter().map(|case| case.name.rsplit_once('/')).collect();
+    let Some(parts) = parts else { return };
+    let folders: Vec<_> = parts.iter().map(|(folder, _)| folder.to_string()).collect();
+    let is_one_name = parts.iter().all(|(_, own)| own.eq_ignore_ascii_case(parts[0].1));
+    // `subtask1/1.in` and `subtask2/1.in` are the first cases of two groups.
+    let is_numbered = parts.iter().any(|(_, own)| own.parse::<u32>().is_ok());
+    let has_numbers = folders.iter().all(|it| it.ends_with(|last: char| last.is_ascii_digit()));
+    if is_one_name && !is_numbered && has_numbers && are_distinct(&folders) {
+        cases.iter_mut().zip(folders).for_each(|(case, folder)| case.name = folder);
+    }
 }
 
 /// A folder is a group, and so is `GROUP` where all cases are named `GROUP-NN`.

@@ -1,10 +1,13 @@
 //! `import`, on packages that the tests make themselves.
 
 mod about;
+mod credits;
 mod inference;
 mod kattis;
 mod loose;
+mod loose_names;
 mod polygon;
+mod polygon_export;
 mod round_trip;
 mod safety;
 

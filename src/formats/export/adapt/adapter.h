@@ -17,7 +17,7 @@ namespace caseforge {
 
 enum class Role { checker, interactor, validator };
 enum class Protocol { testlib, kattis, cms, either };
-enum class Judge { kattis, kattis_score, kattis_multiplier, hydro, luogu, dmoj, dmoj_coci, cms };
+enum class Judge { kattis, kattis_score, kattis_multiplier, hydro, luogu, dmoj, dmoj_coci, cms, polygon };
 
 // How the program is called on some cases. The key is their group, or the size and CRC-32 of the input.
 struct Call {
@@ -32,7 +32,7 @@ struct Call {
 
 // SETTINGS
 
-const bool on_kattis = judge == Judge::kattis || judge == Judge::kattis_score || judge == Judge::kattis_multiplier;
+bool on_kattis = judge == Judge::kattis || judge == Judge::kattis_score || judge == Judge::kattis_multiplier;
 const bool on_dmoj = judge == Judge::dmoj || judge == Judge::dmoj_coci;
 const double NO_VERDICT = -1;
 const int MESSAGE = 0, POINTS = 1, SHARE = 2, FEEDBACK_FILES = 3;
@@ -211,7 +211,8 @@ int report_to_kattis(double share, const std::string& message) {
     if (share == 1 && checker_follows) return 0;
     // The last flag is what the case is worth, or says that it has no score of its own.
     const char* last = given[given_count - 1];
-    if (judge == Judge::kattis || share == 0 || strcmp(last, "pass-fail") == 0) return share == 1 ? 42 : 43;
+    bool is_pass_fail = judge == Judge::kattis || judge == Judge::polygon || strcmp(last, "pass-fail") == 0;
+    if (is_pass_fail || share == 0) return share == 1 ? 42 : 43;
     if (judge == Judge::kattis_multiplier) write_file(feedback_names[SHARE], spelled(share));
     if (judge == Judge::kattis_score) write_file(feedback_names[POINTS], spelled(share * atof(last)));
     return 42;
@@ -236,6 +237,7 @@ int report(double share, const std::string& message) {
     }
     // These judges round down, and 0.29 * 100 is less than 29 in binary.
     std::string points = "points " + spelled(std::fmod(share * 1024, 1) == 0 ? share : share + 1e-11) + " ";
+    if (judge == Judge::polygon) points = "points " + spelled(share * 100) + " ";
     std::string fraction = "partial " + spelled(std::round(share * 1e9)) + "/1000000000\n";
     write_all(real_stderr, (on_dmoj ? fraction : points) + harmless(message));
     return 7;
@@ -246,7 +248,7 @@ void finish(int status, void*) {
     status &= 255;
     if (role == Role::validator) {
         bool valid = (status == 0 && protocol != Protocol::kattis) || (status == 42 && protocol != Protocol::testlib);
-        _exit(valid ? 42 : 43);
+        _exit(judge == Judge::polygon ? (valid ? 0 : 3) : valid ? 42 : 43);
     }
     std::string message = read_all(stderr_pipe[0]);
     double share = share_of(status, message);
@@ -299,6 +301,8 @@ void choose_folder() {
 std::vector<std::string> connect_files() {
     bool is_manager = judge == Judge::cms && role == Role::interactor;
     if (given_count < (is_manager ? 3 : 4)) _exit(report(NO_VERDICT, "too few arguments\n"));
+    // Polygon2DOMjudge takes a package to a judge that passes a folder here.
+    if (judge == Judge::polygon) on_kattis = access((std::string(given[3]) + "/.").c_str(), F_OK) == 0;
     choose_folder();
     std::string input = is_manager ? "input.txt" : given[1], output, answer;
     choose_call(input);

@@ -39,7 +39,9 @@ SOURCES: dict[str, str] = {}
 
 NO_VERDICT = math.nan
 F_SETPIPE_SZ = 1031
-ON_KATTIS, ON_DMOJ = JUDGE.startswith("kattis"), JUDGE.startswith("dmoj")
+# Polygon2DOMjudge takes a package to a judge that passes a folder.
+IS_CONVERTED = JUDGE == "polygon" and any(map(os.path.isdir, sys.argv[3:4]))
+ON_KATTIS, ON_DMOJ = JUDGE.startswith("kattis") or IS_CONVERTED, JUDGE.startswith("dmoj")
 IS_MANAGER = JUDGE == "cms" and ROLE == "interactor"
 given, real_stderr, real_open, leave = sys.argv[:], os.dup(2), open, os._exit
 # Elsewhere, a copy would keep the solution from seeing that an interactor has closed its output.
@@ -224,7 +226,7 @@ def report_to_kattis(share: float, message: str) -> int:
     if share == 1 and CHECKER_FOLLOWS:
         return 0
     # The last flag is what the case is worth, or says that it has no score of its own.
-    if JUDGE == "kattis" or share == 0 or given[-1] == "pass-fail":
+    if JUDGE in ("kattis", "polygon") or share == 0 or given[-1] == "pass-fail":
         return 42 if share == 1 else 43
     if JUDGE == "kattis_multiplier":
         write_file(folder + "score_multiplier.txt", b"%.12g" % share)
@@ -249,6 +251,8 @@ def report(share: float, message: str) -> tuple[int, str]:
         return (0, "ok " + message) if share == 1 else (1, "wrong answer " + message)
     if ON_DMOJ:
         return 7, f"partial {round(share * 1e9)}/1000000000\n{message}"
+    if JUDGE == "polygon":
+        return 7, f"points {share * 100:.12g} {message}"
     # Hydro rounds down, and 0.29 * 100 is less than 29 in binary.
     return 7, f"points {share + 1e-11 if share * 1024 % 1 else share:.12g} {message}"
 
@@ -260,7 +264,8 @@ def finish(status: int) -> NoReturn:
     status, message = status & 255, stderr.text()
     if ROLE == "validator":
         valid = (status == 0 and PROTOCOL != "kattis") or (status == 42 and PROTOCOL != "testlib")
-        status = 42 if valid and not has_crashed else 43
+        accept, refuse = (0, 3) if JUDGE == "polygon" else (42, 43)
+        status = accept if valid and not has_crashed else refuse
     else:
         status, message = report(*judgement(status, message))
         if ON_KATTIS and ROLE == "checker":

@@ -6,7 +6,7 @@ use crate::formats::package::PackagedChecker;
 use crate::roles::{Comparison, ForGroup, Protocol};
 use crate::run::Source;
 
-pub(super) const SOURCE: &str = include_str!("compare.cpp");
+pub(in crate::formats::export) const SOURCE: &str = include_str!("compare.cpp");
 
 pub(super) fn program(
     usual: Comparison,

@@ -17,6 +17,7 @@ use crate::formats::package::{InputValidator, Package, PackagedChecker};
 use crate::roles::{Checker, Protocol, TaskKind};
 use crate::run::{Source, SourceFile, Syntax};
 use calls::Calls;
+pub(super) use compare::SOURCE as COMPARE_SOURCE;
 pub(super) use compiler::{Compiler, GNU_DIALECTS, ISO_DIALECTS};
 pub(in crate::formats) use strip::without_adapter;
 
@@ -44,6 +45,8 @@ pub(super) enum Judge {
     /// As testlib, but the verdict is read from the first words on standard error.
     Hydro,
     Luogu,
+    /// As testlib, with points out of 100. Polygon2DOMjudge may take the program on to DOMjudge.
+    Polygon,
     /// As testlib, but right or wrong, and no file can be written.
     Dmoj,
     /// The same, with a fraction of the points.
@@ -79,6 +82,7 @@ impl Judge {
             Self::KattisMultiplier => "kattis_multiplier",
             Self::Hydro => "hydro",
             Self::Luogu => "luogu",
+            Self::Polygon => "polygon",
             Self::Dmoj => "dmoj",
             Self::DmojCoci => "dmoj_coci",
             Self::Cms => "cms",
@@ -133,13 +137,12 @@ impl PackagedChecker {
 }
 
 impl InputValidator {
-    /// As a Kattis input validator.
-    pub(super) fn adapted(&self, package: &Package) -> Adaptation<'_> {
+    pub(super) fn adapted(&self, package: &Package, judge: Judge) -> Adaptation<'_> {
         Adaptation {
             program: &self.program,
             role: Role::Validator,
             protocol: self.protocol,
-            judge: Judge::Kattis,
+            judge,
             calls: self.calls(package),
         }
     }
@@ -204,7 +207,7 @@ impl Adaptation<'_> {
     }
 
     fn keys_are_inputs(&self) -> bool {
-        !self.judge.names_group() && self.calls.len() > 1
+        self.role != Role::Validator && !self.judge.names_group() && self.calls.len() > 1
     }
 
     fn unadaptable(&self) -> String {

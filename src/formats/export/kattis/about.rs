@@ -1,7 +1,7 @@
 //! The keys of `problem.yaml` that identify a problem, and say who made it.
 
 use anyhow::{Result, bail};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Dialect, Packer};
 use crate::files::{self, Digest};
@@ -44,20 +44,7 @@ impl Packer<'_> {
         let about = self.about;
         let keys = match self.dialect {
             Dialect::Modern => serde_json::to_value(about)?,
-            _ => {
-                let list = |words: Vec<String>, between| {
-                    Some(words.join(between)).filter(|text| !text.is_empty())
-                };
-                json!({
-                    "uuid": about.uuid,
-                    "author": list(about.credits.authors.iter().map(ToString::to_string).collect(), ", "),
-                    "source": list(about.source.iter().map(|it| it.name.clone()).collect(), ", "),
-                    "source_url": about.source.iter().find_map(|it| it.url.as_ref()),
-                    "license": about.license,
-                    "rights_owner": about.rights_owner,
-                    "keywords": list(about.keywords.clone(), " "),
-                })
-            }
+            _ => about.legacy_keys(),
         };
         let keys = keys.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         let line = |(key, value): (&String, &Value)| match value.as_str() {

@@ -157,7 +157,7 @@ impl Packer<'_> {
                 // The judge would compile an included `.cpp` file a second time.
                 let name = portable(&program.main.name);
                 self.layout.add(format!("{path}/{name}"), program.with_headers_inside());
-            } else if let Ok(files) = validator.adapted(package).folder() {
+            } else if let Ok(files) = validator.adapted(package, Judge::Kattis).folder() {
                 self.add_program(&path, files);
             } else {
                 self.layout.warn(format!(

@@ -40,6 +40,16 @@ pub(super) fn read(importer: &mut Importer<'_>, yaml: &Yaml) {
             yaml.get("constants").map(with_wide_integers_as_text),
         ),
     };
+    // The keys may have been edited since the export, and then they decide.
+    let agrees = |whole: &About| {
+        let keys = whole.legacy_keys();
+        let mut keys = keys.as_object().into_iter().flatten().filter(|(key, _)| *key != "uuid");
+        keys.all(|(key, value)| yaml.text(key).as_deref() == value.as_str())
+            && yaml.get("credits").is_none()
+    };
+    if let Some(whole) = importer.commented_about(super::MANIFEST).filter(agrees) {
+        importer.about = About { uuid: importer.about.uuid.take(), ..whole };
+    }
 }
 
 /// No verdict depends on these keys, so one that breaks the format only gets a note.

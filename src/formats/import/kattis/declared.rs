@@ -85,7 +85,8 @@ fn add_verdicts(
 pub(super) fn left_out<'a>(rules: &'a Yaml, carried: &[(String, String)]) -> Vec<&'a String> {
     let is_carried = |pattern: &String, rule: &Value| {
         let mut keys = rule.as_object().into_iter().flat_map(|rule| rule.keys());
-        keys.all(|key| carried.contains(&(pattern.clone(), key.clone())))
+        // A submission's authors ask nothing of it.
+        keys.all(|key| key == "authors" || carried.contains(&(pattern.clone(), key.clone())))
     };
     rules.entries().filter(|(pattern, rule)| !is_carried(pattern, rule)).map(|it| it.0).collect()
 }

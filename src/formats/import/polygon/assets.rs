@@ -7,6 +7,8 @@ use anyhow::{Result, ensure};
 use super::MANIFEST;
 use super::cases::XmlTest;
 use super::xml::{Element, all, numbered, source, text};
+use crate::formats::export::polygon::{ACCEPTING_CHECKER, built_in_of};
+use crate::formats::export::without_adapter;
 use crate::formats::import::importer::Importer;
 use crate::formats::import::names::split_extension;
 use crate::formats::import::notes::Change;
@@ -49,24 +51,34 @@ pub(super) fn read_jury(
         let old = "cannot judge with this program: it is in Python 2";
         ensure!(!is_python2(asset), importer.tree.error(path, old).help("port it"));
         let program = importer.needed_program(path)?;
+        if importer.is_export
+            && let Some(own) = without_adapter(&program, &importer.package, &BTreeMap::new())?
+        {
+            return Ok(own);
+        }
+        if let Some(built_in) = built_in_of(&program.main.text) {
+            return Ok(built_in.into());
+        }
         // testlib prints the word for `quitp` and `_points`; any other checker does so itself.
         let word = if program.main.mentions("testlib.h") { "_points" } else { "points" };
         let may_give_points = program.main.mentions("quitp") || program.main.mentions(word);
-        let mut groups = match may_give_points && !in_percent {
+        let mut groups = match may_give_points && !in_percent && !importer.is_export {
             true => points_of_tests(importer, &program, tests, names)?,
             false => ByGroup::new(),
         };
         if asset.has_tag_name("checker") && program.main.mentions("checker.group(") {
-            for (name, own) in under_old_names(names) {
+            for (name, own) in under_old_names(names, false) {
                 groups.entry(name).or_default().arguments = own.arguments;
             }
         }
         let (protocol, arguments) = (Protocol::Testlib, Vec::new());
         let max_points = if in_percent { 100.0 } else { 1.0 };
-        anyhow::Ok(PackagedChecker { program, protocol, arguments, max_points, groups })
+        let own = PackagedChecker { program, protocol, arguments, max_points, groups };
+        anyhow::Ok(Checker::Program(own))
     };
-    if let Some(&interactor) = all(root, "assets/interactor").first() {
-        let interactor = output_validator(importer, interactor)?;
+    if let Some(&interactor) = all(root, "assets/interactor").first()
+        && let Checker::Program(interactor) = output_validator(importer, interactor)?
+    {
         importer.package.task.kind = TaskKind::Interactive { interactor, checker: None };
     }
     let Some(&checker) = all(root, "assets/checker").first() else {
@@ -85,10 +97,12 @@ pub(super) fn read_jury(
             importer.package.task.set_checker(built_in.parse::<Comparison>()?.into());
             importer.note(Change::Changed, format!("the stock checker {stock} is `{built_in}`"));
         }
-        _ => {
-            let checker = output_validator(importer, checker)?;
-            importer.package.task.set_checker(Checker::Program(checker));
-        }
+        _ => match output_validator(importer, checker)? {
+            Checker::Program(own)
+                if importer.package.task.is_interactive()
+                    && own.program.main.text == ACCEPTING_CHECKER.as_bytes() => {}
+            checker => importer.package.task.set_checker(checker),
+        },
     }
     Ok(())
 }
@@ -125,10 +139,11 @@ fn points_of_tests(
     Ok(groups)
 }
 
-/// Tells a program Polygon's name for each group that has another here.
-fn under_old_names(names: &BTreeMap<String, &str>) -> ByGroup {
+/// Tells a program Polygon's name for each group that has another here, or for `every` one.
+fn under_old_names(names: &BTreeMap<String, &str>, every: bool) -> ByGroup {
     let has_groups = names.values().any(|name| !name.is_empty());
-    let renamed = names.iter().filter(|&(name, known_as)| has_groups && name != known_as);
+    let renamed =
+        names.iter().filter(|&(name, known_as)| has_groups && (every || name != known_as));
     let told = renamed.map(|(name, &known_as)| {
         let arguments = Some(vec!["--group".into(), known_as.into()]);
         (name.clone(), ForGroup { arguments, ..ForGroup::default() })
@@ -146,7 +161,6 @@ pub(super) fn read_validators(
     root: Element<'_>,
     names: &BTreeMap<String, &str>,
 ) -> Result<()> {
-    let groups = under_old_names(names);
     for validator in
         [all(root, "assets/validators/validator"), all(root, "assets/validator")].concat()
     {
@@ -154,12 +168,13 @@ pub(super) fn read_validators(
         match importer.program(path)? {
             Ok(_) if is_python2(validator) => importer.set_aside(path, "it is in Python 2"),
             Ok(program) => importer.package.validators.push(InputValidator {
+                // Only a program that includes testlib.h is told its group unasked.
+                groups: under_old_names(names, program.main.mentions("\"--group\"")),
                 program,
                 protocol: Some(Protocol::Testlib),
                 arguments: Vec::new(),
                 takes_group: true,
                 is_promise: false,
-                groups: groups.clone(),
             }),
             Err(unusable) => importer.set_aside(path, &unusable.reason),
         }

@@ -13,6 +13,8 @@ use roxmltree::Document;
 use super::importer::Importer;
 use super::names::{base, split_extension};
 use super::notes::Change;
+use crate::formats::credits;
+use crate::formats::export::layout::XML_MARK;
 use crate::roles::NamedFiles;
 use crate::run::{Syntax, is_header};
 use crate::units::Size;
@@ -26,6 +28,8 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     let document = Document::parse(&file.text)
         .map_err(|error| tree.error(MANIFEST, format!("expected XML: {error}")))?;
     let root = document.root_element();
+    importer.is_export = file.text.starts_with(XML_MARK);
+    read_about(importer, root);
     let testsets = all(root, "judging/testset");
     let testset = *(testsets.iter().find(|set| set.attribute("name") == Some("tests")))
         .or(testsets.first())
@@ -57,6 +61,15 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<&'static str> {
     assets::read_solutions(importer, root)?;
     read_grader(importer, &linked)?;
     Ok("polygon")
+}
+
+fn read_about(importer: &mut Importer<'_>, root: Element<'_>) {
+    let mut properties = all(root, "properties/property").into_iter();
+    let record = properties.find(|it| it.attribute("name") == Some(credits::KEY));
+    let record = record.and_then(|it| it.attribute("value"));
+    importer.about = importer.recorded_about(MANIFEST, record).unwrap_or_default();
+    let tags = all(root, "tags/tag").into_iter().filter_map(|tag| tag.attribute("value"));
+    importer.about.keywords = tags.map(Into::into).collect();
 }
 
 /// The solution's files, and how often it runs.
@@ -132,8 +145,9 @@ fn read_statement(importer: &mut Importer<'_>, root: Element<'_>) -> Result<()> 
     // Its TeX needs Polygon's own styles, so a finished form is better.
     let statements = all(root, "statements/statement").into_iter().filter_map(|statement| {
         let path = statement.attribute("path").filter(|path| importer.tree.has(path))?;
-        let form =
-            ["pdf", "html", "tex"].iter().position(|&form| form == split_extension(path).1)?;
+        let form = ["md", "pdf", "html", "tex"]
+            .iter()
+            .position(|&form| form == split_extension(path).1)?;
         Some((is_foreign(&statement), form, path))
     });
     statements.min().map_or(Ok(()), |(.., path)| importer.set_statement(path))
