@@ -57,6 +57,9 @@ pub(super) fn lay_out(
         _ => writeln!(config, "type: default\nchecker_type: testlib\nchecker: {name}")?,
     }
     layout.add(name, source.text);
+    if package.task.passes > 1 {
+        writeln!(config, "multi_pass: {}", package.task.passes)?;
+    }
     if let Some(stem) = common_stem(&package.task.files) {
         writeln!(config, "filename: {}", json!(stem))?;
     }

@@ -7,6 +7,8 @@ use super::{Format, KattisVersion};
 use crate::roles::{NamedFiles, Protocol, Task};
 use crate::run::{Grader, SourceFile, is_header};
 
+const MOST_HYDRO_PASSES: u32 = 20;
+
 /// Refuses a task that the format has no way to state.
 pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion) -> Result<()> {
     use Format::{Cms, Dmoj, Domjudge, Hydro, Kattis, Polygon};
@@ -43,8 +45,13 @@ pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion
         );
     } else if task.passes > 1 {
         ensure!(
-            is_modern || format == Domjudge,
+            is_modern || matches!(format, Domjudge | Hydro),
             "this format cannot run a solution in several passes; export to domjudge, or to {modern}"
+        );
+        ensure!(
+            format != Hydro || task.is_interactive() && task.passes <= MOST_HYDRO_PASSES,
+            "Hydro runs several passes, up to {MOST_HYDRO_PASSES}, only with an interactor, since it \
+             would show a checker's state to the solution; export to domjudge, or to {modern}"
         );
         ensure!(
             task.programs().count() == 1
@@ -54,7 +61,7 @@ pub(super) fn ensure_carried(task: &Task, format: Format, version: KattisVersion
         );
         ensure!(
             is_modern || task.programs().all(|it| it.groups.is_empty()),
-            "DOMjudge cannot tell the group of a later pass; take out `groups`, or export to {modern}"
+            "this judge cannot tell the group of a later pass; take out `groups`, or export to {modern}"
         );
     }
     Ok(())

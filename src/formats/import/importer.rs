@@ -35,6 +35,10 @@ pub(super) struct Importer<'a> {
     pub(super) is_export: bool,
     /// By a case's name, the recipe of an input that the package lacks.
     pub(super) recipes: HashMap<String, String>,
+    /// The recipes of `generators.yaml`, by the files that stand for their inputs.
+    pub(super) planned: HashMap<PathBuf, String>,
+    /// Its `solution`, as a path in the package.
+    pub(super) planned_reference: Option<String>,
     /// Solutions with an expectation that the model lacks, by their folder under `solutions/`.
     pub(super) other_solutions: Vec<(String, Source)>,
     /// The file name of the accepted solution that makes the answers.
@@ -64,6 +68,8 @@ impl<'a> Importer<'a> {
             is_export: false,
             group_folders: Vec::new(),
             declared: Vec::new(),
+            planned: HashMap::new(),
+            planned_reference: None,
             recipes,
             other_solutions,
             reference,
@@ -133,6 +139,10 @@ impl<'a> Importer<'a> {
             _ => {}
         }
         given.or(stated).unwrap_or(usual)
+    }
+
+    pub(super) fn recipe_of(&self, case: &Case) -> Option<&String> {
+        self.planned.get(&case.input).or(self.recipes.get(&case.name))
     }
 
     /// Either file may be absent.

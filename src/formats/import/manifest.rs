@@ -181,10 +181,11 @@ fn number(points: f64) -> Item {
 
 /// A line that gives these very words back: no brace in them sweeps.
 pub(super) fn recipe<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let word =
-        |word: &str| match word.contains(|it: char| "{}'\"".contains(it) || it.is_whitespace()) {
-            true => format!("'{}'", word.replace('\'', r#"'"'"'"#)),
-            false => word.into(),
-        };
+    let word = |word: &str| match word.is_empty()
+        || word.contains(|it: char| "{}'\"".contains(it) || it.is_whitespace())
+    {
+        true => format!("'{}'", word.replace('\'', r#"'"'"'"#)),
+        false => word.into(),
+    };
     words.map(word).collect::<Vec<_>>().join(" ")
 }

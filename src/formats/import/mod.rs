@@ -84,9 +84,12 @@ pub(crate) fn import(
             .into(),
         false => error,
     })?;
-    let tree = FileTree::open(source, options.limits)?;
+    let mut tree = FileTree::open(source, options.limits)?;
     let languages = context.languages(&ProblemAllowances::default())?;
+    let plan = kattis::generators::expand(&mut tree, &languages, options)?;
     let mut importer = Importer::new(&tree, &languages, options);
+    (importer.files, importer.notes) = (plan.files, plan.notes);
+    (importer.planned, importer.planned_reference) = (plan.recipes, plan.solution);
     let from = if tree.has(polygon::MANIFEST) {
         polygon::read(&mut importer)?
     } else if kattis::is_package(&tree) {

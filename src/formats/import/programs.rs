@@ -32,13 +32,27 @@ impl<T: Into<String>> From<T> for Unusable {
 impl Importer<'_> {
     /// The program in a file or a folder, or why it cannot be run.
     pub(super) fn program(&mut self, path: &str) -> Result<Result<Source, Unusable>> {
-        Ok(self.sources(path, &[])?.map(|sources| self.linked(path, sources)))
+        self.program_of(path, self.files_of(path))
+    }
+
+    /// The same of these `files`, each with its name in the package and in the program.
+    pub(super) fn program_of(
+        &mut self,
+        path: &str,
+        files: Vec<(String, String)>,
+    ) -> Result<Result<Source, Unusable>> {
+        Ok(self.sources(path, files, &[])?.map(|sources| self.linked(path, sources)))
     }
 
     /// In a folder, the files that are named as one of `replaced` do not count.
-    fn sources(&self, path: &str, replaced: &[&str]) -> Result<Result<Source, Unusable>> {
+    fn sources(
+        &self,
+        path: &str,
+        named: Vec<(String, String)>,
+        replaced: &[&str],
+    ) -> Result<Result<Source, Unusable>> {
         let mut files = Vec::new();
-        for (file, name) in self.files_of(path) {
+        for (file, name) in named {
             let text = self.with_constants(self.tree.bytes(&file)?);
             if file == path || replaced.iter().all(|other| base(other) != name) {
                 files.push(SourceFile { name, text });
@@ -155,13 +169,14 @@ impl Importer<'_> {
     /// Adds a solution to a folder of `solutions/`, and gives its main file's path there.
     pub(super) fn add_solution(&mut self, path: &str, folder: &str) -> Result<Option<String>> {
         // A judge copies the grader's files over a solution's own.
-        let mut program = match self.sources(path, &self.tree.below("include"))? {
-            Ok(program) => program,
-            Err(Unusable { reason, .. }) => {
-                self.set_aside(path, &reason);
-                return Ok(None);
-            }
-        };
+        let mut program =
+            match self.sources(path, self.files_of(path), &self.tree.below("include"))? {
+                Ok(program) => program,
+                Err(Unusable { reason, .. }) => {
+                    self.set_aside(path, &reason);
+                    return Ok(None);
+                }
+            };
         let stem = if self.tree.has(path) { split_extension(base(path)).0 } else { base(path) };
         // In a scored legacy package, `export` puts the folder's name in front.
         let own = stem.strip_prefix(&format!("{folder}-"));

@@ -15,6 +15,7 @@ use crate::archive::{self, Links, Member, NameEncoding, Quota, starting_with};
 use crate::diagnostic::{Diagnostic, shown};
 use crate::files::staging::Staging;
 use crate::files::{self, io_error};
+use crate::formats::package::Content;
 use crate::text_file::TextFile;
 
 /// Of a settings file, which is parsed in memory.
@@ -34,6 +35,8 @@ pub(super) struct FileTree {
     files: BTreeMap<String, PathBuf>,
     taken: RefCell<BTreeSet<String>>,
     _unpacked: Option<Staging>,
+    /// Holds the files that [`Self::change`] adds.
+    added: Option<Staging>,
 }
 
 impl FileTree {
@@ -87,6 +90,7 @@ impl FileTree {
             files: reached,
             taken: RefCell::default(),
             _unpacked: unpacked,
+            added: None,
         };
         tree.leave_wrappers();
         Ok(tree)
@@ -105,6 +109,25 @@ impl FileTree {
             self.path.push(&only);
             self.title = only;
         }
+    }
+
+    /// Puts files in, or with `None` takes them out. The package itself stays as it is.
+    pub(super) fn change(&mut self, changes: BTreeMap<String, Option<Content>>) -> Result<()> {
+        let temporary = std::env::temp_dir();
+        let staging = Staging::new(&temporary).map_err(|it| io_error("write to", &temporary, &it));
+        let folder = self.added.insert(staging?).path();
+        for (number, (name, content)) in changes.into_iter().enumerate() {
+            match content {
+                None => self.files.remove(&name),
+                Some(Content::OnDisk(path)) => self.files.insert(name, path),
+                Some(Content::Bytes(bytes)) => {
+                    let path = folder.join(number.to_string());
+                    fs::write(&path, bytes).map_err(|it| io_error("write", &path, &it))?;
+                    self.files.insert(name, path)
+                }
+            };
+        }
+        Ok(())
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

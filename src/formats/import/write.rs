@@ -109,6 +109,10 @@ impl Out<'_> {
     fn cases(&self, importer: &Importer<'_>, folder: &str, cases: &[Case]) -> Result<Vec<String>> {
         let mut recipes = Vec::new();
         for (case, name) in cases.iter().zip(file_names(cases)) {
+            if let Some(recipe) = importer.recipe_of(case) {
+                recipes.push(recipe.clone());
+                continue;
+            }
             for (path, extension) in [(&case.input, "in"), (&case.answer, "ans")] {
                 if path != Path::new("") {
                     self.file(&format!("{folder}/{name}.{extension}"), &path.as_path().into())?;
@@ -117,10 +121,9 @@ impl Out<'_> {
             if let Some(text) = importer.package.transcripts.get(&case.input) {
                 self.file(&format!("{folder}/{name}.interaction"), text)?;
             }
-            let made = importer.recipes.get(&case.name).cloned();
-            recipes.push(made.unwrap_or_else(|| format!("{folder}/{name}.in")));
+            recipes.push(format!("{folder}/{name}.in"));
         }
-        let all_typed = cases.iter().all(|case| !importer.recipes.contains_key(&case.name));
+        let all_typed = cases.iter().all(|case| importer.recipe_of(case).is_none());
         Ok(if all_typed { vec![format!("{folder}/")] } else { recipes })
     }
 }

@@ -4,6 +4,7 @@ mod adapters;
 mod buildable;
 mod consumers;
 mod destination;
+mod hydro_passes;
 mod layouts;
 mod limits;
 mod meaning;

@@ -2,6 +2,7 @@
 
 mod about;
 mod credits;
+mod generators_yaml;
 mod inference;
 mod kattis;
 mod loose;

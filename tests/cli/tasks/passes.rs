@@ -74,7 +74,7 @@ fn passes_and_transcripts_go_through_a_package() {
     scratch.write("p/samples/two.in", "2\n");
     scratch.write("p/samples/two.interaction", "<typed\n");
     scratch.write("p/samples/lone.interaction", "<lone\n");
-    assert_not_exported(&scratch, &["flat", "kattis", "dmoj", "hydro", "cms"], "several passes");
+    assert_not_exported(&scratch, &["flat", "kattis", "dmoj", "cms"], "several passes");
     scratch.run("export p --to domjudge -o d").exits(0);
     assert!(scratch.read("d/problem.yaml").contains("validation: custom interactive multi-pass\n"));
     scratch.run("export p --to kattis --kattis-version 2025-09 -o k").exits(0);

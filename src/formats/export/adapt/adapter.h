@@ -1,5 +1,6 @@
 // Lets the program that follows run unchanged on a judge that calls it in another way. The adapter
 // calls its main() with the arguments that it expects, and rewords its verdict when it exits.
+#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -243,6 +244,35 @@ int report(double share, const std::string& message) {
     return 7;
 }
 
+// From 1, or 0 if this is no problem of several passes on Hydro.
+int hydro_pass() { return judge == Judge::hydro && getenv("HYDRO_MULTI_PASS") ? atoi(getenv("HYDRO_MULTI_PASS")) : 0; }
+
+// Hydro shows state.txt to the solution too, so the whole feedback folder goes into the interactor's
+// next input: each file's name, a NUL, its size, a NUL and its bytes.
+bool pack_next_pass() {
+    if (hydro_pass() == 0 || access(in_folder("nextpass.in").c_str(), F_OK) != 0) return false;
+    std::string packed;
+    DIR* files = opendir(folder);
+    while (dirent* file = readdir(files)) {
+        if (file->d_type == DT_DIR || strcmp(file->d_name, ".pass.in") == 0) continue;
+        std::string text = read_file(in_folder(file->d_name));
+        packed += std::string(file->d_name) + '\0' + std::to_string(text.size()) + '\0' + text;
+    }
+    write_all(open("nextpass.in", O_WRONLY | O_CREAT | O_TRUNC, 0644), packed);
+    return true;
+}
+
+// Gives the path of this pass's input.
+std::string unpack_pass(const std::string& packed) {
+    for (size_t at = 0; at < packed.size();) {
+        std::string name = &packed[at], size = &packed[at + name.size() + 1];
+        at += name.size() + size.size() + 2;
+        write_file(name == "nextpass.in" ? ".pass.in" : name.c_str(), packed.substr(at, std::stoul(size)));
+        at += std::stoul(size);
+    }
+    return in_folder(".pass.in");
+}
+
 void finish(int status, void*) {
     fflush(nullptr);
     status &= 255;
@@ -251,7 +281,8 @@ void finish(int status, void*) {
         _exit(judge == Judge::polygon ? (valid ? 0 : 3) : valid ? 42 : 43);
     }
     std::string message = read_all(stderr_pipe[0]);
-    double share = share_of(status, message);
+    bool goes_on = status == 42 && pack_next_pass();
+    double share = goes_on ? 1 : share_of(status, message);
     if (on_kattis && role == Role::checker) unlink(output_path);
     if (!on_kattis && !on_dmoj && protocol == Protocol::kattis) rmdir(folder);
     // CMS shows this file to a contestant who tests a program.
@@ -305,6 +336,7 @@ std::vector<std::string> connect_files() {
     if (judge == Judge::polygon) on_kattis = access((std::string(given[3]) + "/.").c_str(), F_OK) == 0;
     choose_folder();
     std::string input = is_manager ? "input.txt" : given[1], output, answer;
+    if (hydro_pass() > 1) input = unpack_pass(read_file(input));
     choose_call(input);
     if (is_manager) {
         // The solution opens its ends in this order too.

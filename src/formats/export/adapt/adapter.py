@@ -11,6 +11,7 @@ import fcntl
 import importlib.abc
 import importlib.machinery
 import io
+import marshal
 import math
 import os
 import re
@@ -43,6 +44,8 @@ F_SETPIPE_SZ = 1031
 IS_CONVERTED = JUDGE == "polygon" and any(map(os.path.isdir, sys.argv[3:4]))
 ON_KATTIS, ON_DMOJ = JUDGE.startswith("kattis") or IS_CONVERTED, JUDGE.startswith("dmoj")
 IS_MANAGER = JUDGE == "cms" and ROLE == "interactor"
+# From 1, or 0 if this is no problem of several passes on Hydro.
+HYDRO_PASS = int(os.environ.get("HYDRO_MULTI_PASS", "0")) if JUDGE == "hydro" else 0
 given, real_stderr, real_open, leave = sys.argv[:], os.dup(2), open, os._exit
 # Elsewhere, a copy would keep the solution from seeing that an interactor has closed its output.
 real_stdout = os.dup(1) if JUDGE == "cms" else 1
@@ -257,6 +260,22 @@ def report(share: float, message: str) -> tuple[int, str]:
     return 7, f"points {share + 1e-11 if share * 1024 % 1 else share:.12g} {message}"
 
 
+def pack_next_pass() -> bool:
+    """Hydro shows state.txt to the solution too, so the feedback folder goes into the next input."""
+    if not HYDRO_PASS or not os.path.exists(folder + "nextpass.in"):
+        return False
+    names = [name for name in os.listdir(folder) if os.path.isfile(folder + name) and name != ".pass.in"]
+    write_file("nextpass.in", marshal.dumps({name: read_file(folder + name) for name in names}))
+    return True
+
+
+def unpack_pass(path: str) -> str:
+    """Gives the path of this pass's input."""
+    for name, content in marshal.loads(read_file(path)).items():
+        write_file(folder + (".pass.in" if name == "nextpass.in" else name), content)
+    return folder + ".pass.in"
+
+
 def finish(status: int) -> NoReturn:
     for file in [*written, sys.stdout, sys.stderr]:
         with suppress(OSError, ValueError):
@@ -267,7 +286,8 @@ def finish(status: int) -> NoReturn:
         accept, refuse = (0, 3) if JUDGE == "polygon" else (42, 43)
         status = accept if valid and not has_crashed else refuse
     else:
-        status, message = report(*judgement(status, message))
+        goes_on = status == 42 and not has_crashed and pack_next_pass()
+        status, message = report(1, message) if goes_on else report(*judgement(status, message))
         if ON_KATTIS and ROLE == "checker":
             with suppress(FileNotFoundError):
                 os.remove(folder + "output")
@@ -320,6 +340,8 @@ def connect_files() -> list[str]:
         source, output, answer = (given[place] for place in ((1, 3, 2) if JUDGE == "cms" else (1, 2, 3)))
         if ROLE == "checker" and PROTOCOL == "kattis":
             redirect(0, output, os.O_RDONLY)
+    if HYDRO_PASS > 1:
+        source = unpack_pass(source)
     if PROTOCOL == "testlib":
         return [source, output, answer]
     return [source, answer, folder if PROTOCOL == "kattis" else output]

@@ -10,9 +10,12 @@ use super::settings::{self, Aggregate, Flags, Inherited, Scheme};
 use crate::formats::import::importer::Importer;
 use crate::formats::import::notes::Change;
 use crate::formats::names::unnumbered;
+use crate::formats::package::{Case, TestGroup};
 use crate::problem::groups::{SAMPLE_GROUP, Scoring};
 
 const USUAL_MAX_SCORE: f64 = 100.0;
+/// The group of the samples that are recipes, since `samples/` holds only files.
+const GENERATED_SAMPLES: &str = "generated-samples";
 
 /// Adds the samples and the groups, and gives the flags of each by its name.
 pub(super) fn read(importer: &mut Importer<'_>, rules: Scheme) -> Result<Vec<(String, Flags)>> {
@@ -37,16 +40,30 @@ pub(super) fn read(importer: &mut Importer<'_>, rules: Scheme) -> Result<Vec<(St
         sample.flatten(importer, rules, 0.0, &mut scored)?;
     }
     secret.flatten(importer, rules, USUAL_MAX_SCORE, &mut flats)?;
+    let mut names = vec![("sample".to_owned(), SAMPLE_GROUP.to_owned())];
     if let Some(mut sample) = has_samples.then(|| flats.remove(0)) {
-        importer.package.samples.append(&mut sample.group.cases);
+        let is_generated = |case: &Case| importer.recipe_of(case).is_some();
+        let (generated, typed): (Vec<_>, _) =
+            sample.group.cases.into_iter().partition(is_generated);
+        importer.package.samples = typed;
         // Samples earn nothing here, so whatever the checker accepts is wholly right.
         sample.flags.case_points = rules.has_points.then_some(0.0);
+        if !generated.is_empty() {
+            let points = rules.has_points.then_some(0.0);
+            let name = importer
+                .add_group(TestGroup { points, ..TestGroup::plain(GENERATED_SAMPLES, generated) });
+            let change = format!(
+                "generated samples are the group {name}; to keep them as samples, run `bt generate` and import again"
+            );
+            importer.note(Change::Changed, change);
+            flags.push((name.clone(), sample.flags.clone()));
+            names.push(("sample".into(), name));
+        }
         flags.push((SAMPLE_GROUP.to_owned(), sample.flags));
         if rules.has_points && root.is_legacy {
             add_part_of_samples(importer, &root, rejection, count.then_some(scored), &mut flats)?;
         }
     }
-    let mut names = vec![("sample".to_owned(), SAMPLE_GROUP.to_owned())];
     let wanted = group_names(importer, &flats);
     for (Flat { path, mut group, flags: own }, wanted) in flats.into_iter().zip(wanted) {
         for needed in std::mem::take(&mut group.depends_on) {

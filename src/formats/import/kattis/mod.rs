@@ -5,6 +5,7 @@ mod data;
 mod declared;
 mod flat;
 mod folder;
+pub(super) mod generators;
 mod include;
 mod outputs;
 mod run_script;

@@ -28,6 +28,11 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<()> {
             let declared = if is_known { None } else { declared(importer, &rules, path)? };
             let home = declared.map(Expected::folder).unwrap_or(base(folder));
             let Some(name) = importer.add_solution(path, home)? else { continue };
+            if home == Expected::Accepted.folder()
+                && importer.planned_reference.take_if(|wanted| wanted == path).is_some()
+            {
+                importer.reference = Some(name.clone());
+            }
             let (inside, now) = (&path["submissions/".len()..], format!("solutions/{home}/{name}"));
             carried.extend(super::declared::read(importer, &rules, inside, now));
             if declared.is_some() {
@@ -37,6 +42,11 @@ pub(super) fn read(importer: &mut Importer<'_>) -> Result<()> {
                 );
             }
         }
+    }
+    if let Some(path) = importer.planned_reference.take() {
+        let change =
+            format!("the reference is not {path}, which is no accepted solution that can run");
+        importer.note(Change::Changed, change);
     }
     // The legacy format has no place for these, so `export` puts them here.
     for path in tree.children("solutions/brute_force") {
