@@ -127,8 +127,11 @@ fn gen_makes_what_bapctools_makes() {
     );
     // It exits with 1 on a mere warning.
     let run = Run::of(bt.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "");
-    let made = scratch.tree("package/data").into_iter().filter(|(name, _)| name.ends_with(".in"));
-    let made: Vec<_> = made.map(|(_, text)| String::from_utf8(text).unwrap()).collect();
+    // Included cases are links.
+    let files = walkdir::WalkDir::new(scratch.path("package/data")).sort_by_file_name();
+    let files = files.into_iter().map(|entry| entry.unwrap().into_path());
+    let made = files.filter(|path| path.extension().is_some_and(|it| it == "in"));
+    let made: Vec<_> = made.map(|path| std::fs::read_to_string(path).unwrap()).collect();
     let inputs =
         |problem| Vec::from_iter(pairs(&scratch, problem).into_iter().map(|(_, [input, _])| input));
     assert_eq!(inputs("p"), made, "{}", run.stderr);

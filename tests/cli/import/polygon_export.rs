@@ -118,7 +118,7 @@ fn checkers_speak_testlib_and_still_judge_after_polygon2domjudge() {
         shell("\"$P2D\" --code A --yes -o d.zip x.zip && python3 -m zipfile -e d.zip d").exits(0);
         assert_eq!(scratch.read("d/data/sample/01.ans"), "-1\n");
         assert_eq!(scratch.read("d/data/secret/07.in"), "7\n");
-        assert_eq!(scratch.names("d/submissions"), ["accepted", "wrong_answer"]);
+        assert_eq!(scratch.names("d/submissions"), ["accepted/a.c", "wrong_answer/b.c"]);
         let source = format!("d/output_validators/checker/{file}");
         let build = if file == "check.py" { "install" } else { "g++" };
         shell(&format!("{build} {source} {} run", if build == "g++" { "-o" } else { "" })).exits(0);

@@ -35,7 +35,7 @@ pub(super) fn read_transcripts(importer: &mut Importer<'_>) {
         let Some(stem) = file.strip_suffix(".interaction") else { continue };
         let Some(content) = tree.take(file).map(Content::OnDisk) else { continue };
         let package = &mut importer.package;
-        match tree.take(&format!("{stem}.in")) {
+        match tree.take(&format!("{stem}.in")).filter(|it| !importer.planned.contains_key(it)) {
             Some(input) => drop(package.transcripts.insert(input, content)),
             None => package.lone_transcripts.push(NamedFile { name: base(file).into(), content }),
         }
