@@ -1,23 +1,30 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
-use super::options::{Html, Junit, ProblemArgument};
+use super::options::{Html, Junit, ProblemArgument, taking_several};
 use super::{Exit, Global};
 use crate::audit::audit;
-use crate::audit::results::Rating;
+use crate::problem::Problem;
 use crate::problem::waivers::CHECKS;
 use crate::report::audit::{html, json, junit, terminal};
+use crate::report::contest::Outcome;
 use crate::report::{console, github};
 
 #[derive(Args)]
+#[command(mut_args(taking_several))]
 #[command(after_help = "Examples:
   caseforge audit prison-break
   caseforge audit my-problem --only answers --only bounds
-  caseforge audit my-problem --strict --junit audit.xml --html audit.html")]
+  caseforge audit my-contest --strict --junit audit.xml --html audit.html")]
 pub(super) struct Arguments {
     #[command(flatten)]
     problem: ProblemArgument,
+    /// More problems
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -32,25 +39,27 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, global: &Global) -> Result<Exit> {
-        let problem = self.problem.open(global)?;
-        let mut audit = audit(&problem, &self.only)?;
-        if self.strict {
-            audit.make_warnings_errors();
+        let audit = |problem: &Problem| {
+            let mut audit = audit(problem, &self.only)?;
+            if self.strict {
+                audit.make_warnings_errors();
+            }
+            Ok(audit)
+        };
+        if let Some(several) = self.problem.with_problems(&self.more, global)? {
+            let overview = several.each(|problem, _| audit(problem))?;
+            self.html.write(|path| html::write_all(path, &overview))?;
+            return self.junit.show_all(global, "audit", &overview);
         }
+        let audit = audit(&self.problem.open(global)?)?;
         self.html.write(|path| html::write(path, &audit))?;
         self.junit.write(|path| junit::write(path, &audit))?;
-        let findings = audit.findings().filter(|it| it.severity != Rating::Waived);
-        let findings = findings.map(|it| (&it.detail, it.severity == Rating::Warning));
-        github::annotate(global.json, findings)?;
+        github::annotate(global.json, audit.annotations().into_iter())?;
         if global.json {
             json::print(&audit)?;
         } else {
             console::print(|out| terminal::write(out, &audit, global.quiet))?;
         }
-        Ok(match audit.status() {
-            Rating::Incomplete => Exit::NotDone,
-            Rating::Error => Exit::Finding,
-            _ => Exit::Well,
-        })
+        Ok(audit.standing().into())
     }
 }

@@ -3,20 +3,28 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::options::{ProblemArgument, output_path};
+use super::options::{ProblemArgument, output_path, taking_several};
+use super::several::Several;
 use super::{Exit, Global};
 use crate::diagnostic::{counted, shown};
+use crate::formats::export::contest::ContestExport;
 use crate::formats::export::{ExportRequest, Format, KattisVersion, export};
+use crate::report::contest::Standing;
 use crate::report::json;
 
 #[derive(Args)]
+#[command(mut_args(taking_several))]
 #[command(after_help = "Examples:
   caseforge export prison-break --to flat -o tests.zip
   caseforge export my-problem --to kattis --kattis-version 2025-09 -o myproblem
-  caseforge export my-problem --to validator-testlib -o validator.cpp")]
+  caseforge export my-problem --to validator-testlib -o validator.cpp
+  caseforge export my-contest --to domjudge -o upload")]
 pub(super) struct Arguments {
     #[command(flatten)]
     problem: ProblemArgument,
+    /// More problems
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
     /// What to write
     #[arg(long, value_name = "FORMAT")]
     to: Format,
@@ -64,15 +72,37 @@ impl Arguments {
             pairs_only: self.pairs_only,
             raised_limits: self.raised_limits,
         };
+        if let Some(several) = self.problem.with_problems(&self.more, global)? {
+            return export_all(&several, &request, global);
+        }
         let problem = self.problem.open(global)?;
         let exported = export(&problem, &request)?;
         global.warn(&exported.warnings);
         let path = shown(&self.output);
-        let what = match exported.cases {
-            0 => "the validator".into(),
-            cases => format!("{} in {}", counted(cases, "case"), counted(exported.files, "file")),
-        };
+        let what = exported.contents();
         let body = json::with_first("to", self.to, json::with_first("path", &path, &exported));
         global.confirm(body, |out| writeln!(out, "wrote {what} to {path}"))
     }
+}
+
+/// Writes all of the problems, or none.
+fn export_all(several: &Several, request: &ExportRequest<'_>, global: &Global) -> Result<Exit> {
+    let export = ContestExport::new(&several.contest, request)?;
+    let mut overview = several.each(|problem, place| export.package(problem, place))?;
+    let (worst, path) = (overview.worst(), shown(request.path));
+    let is_whole = worst == Standing::Passed;
+    let mut last_line = format!("nothing was written to {path}");
+    if is_whole {
+        let warnings = export.write(overview.results.iter_mut().flatten(), &several.context)?;
+        overview.warnings.extend(warnings);
+        last_line = format!("wrote {} to {path}", counted(overview.results.len(), "problem"));
+    }
+    overview.aside(global.quiet, global.json)?;
+    let body =
+        json::with_first("to", request.format, json::with_first("path", &path, overview.json()));
+    global.report(is_whole, body, |out| {
+        overview.write(out, global.quiet)?;
+        if global.quiet { Ok(()) } else { writeln!(out, "{last_line}") }
+    })?;
+    Ok(worst.into())
 }

@@ -6,10 +6,12 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{Junit, ProblemArgument};
+use super::several::Several;
 use super::{Exit, Global};
-use crate::data::{Findings, Status};
+use crate::data::Findings;
 use crate::diagnostic::shown;
 use crate::problem::Problem;
+use crate::report::contest::Outcome;
 use crate::report::{console, github, json, junit, terminal};
 
 #[derive(Args)]
@@ -27,15 +29,24 @@ impl Inputs {
         if !self.paths.is_empty() {
             return Ok((problem, self.paths));
         }
-        let data = problem.data_folder();
-        ensure!(
-            data.exists(),
-            "expected a dataset in {}, found none; give a PATH, or run `caseforge gen {}`",
-            shown(&data),
-            shown(problem.id())
-        );
-        Ok((problem, vec![data]))
+        let paths = own_dataset(&problem)?;
+        Ok((problem, paths))
     }
+
+    pub(super) fn several(&self, global: &Global) -> Result<Option<Several>> {
+        self.problem.with_either(&self.paths, "PATH", global)
+    }
+}
+
+pub(super) fn own_dataset(problem: &Problem) -> Result<Vec<PathBuf>> {
+    let data = problem.data_folder();
+    ensure!(
+        data.exists(),
+        "expected a dataset in {}, found none; give a PATH, or run `caseforge gen {}`",
+        shown(&data),
+        shown(problem.id())
+    );
+    Ok(vec![data])
 }
 
 impl Junit {
@@ -79,20 +90,14 @@ impl Junit {
     /// Writes the reports, and gives the exit status.
     pub(super) fn finish(&self, command: &str, findings: &Findings) -> Result<Exit> {
         self.write(|path| junit::findings(path, command, findings))?;
-        Ok(match findings.count(Status::Error) {
-            0 if findings.is_ok() => Exit::Well,
-            0 => Exit::Finding,
-            _ => Exit::NotDone,
-        })
+        Ok(findings.standing().into())
     }
 }
 
 /// Prints the warnings, and the annotations for GitHub.
 pub(super) fn aside(global: &Global, findings: &Findings, stdout_is_data: bool) -> Result<()> {
     if !global.quiet {
-        console::eprint(|out| terminal::warnings(out, findings));
+        console::eprint(|out| terminal::warning_lines(out, &findings.warnings()));
     }
-    let unfixed = findings.files.iter().filter(|file| file.status != Status::Fixed);
-    let details = unfixed.filter_map(|file| Some((file.detail.as_deref()?, file.status.is_ok())));
-    github::annotate(stdout_is_data, details)
+    github::annotate(stdout_is_data, findings.annotations().into_iter())
 }

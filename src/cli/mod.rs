@@ -18,6 +18,7 @@ mod merge;
 mod new;
 mod options;
 mod schema;
+mod several;
 mod show;
 mod solve;
 mod stress;

@@ -38,7 +38,22 @@ pub(super) struct ProblemArgument {
 
 impl ProblemArgument {
     pub(super) fn open(&self, global: &Global) -> Result<Problem> {
-        Problem::open(&self.name, &self.programs.context(global)?)
+        Problem::open(&self.name, &self.context(global)?)
+    }
+
+    pub(super) fn context(&self, global: &Global) -> Result<Arc<Context>> {
+        self.programs.context(global)
+    }
+}
+
+/// Adds to the help of a command that takes several problems.
+pub(super) fn taking_several(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "name" => argument.help("A problem folder, a built-in problem's name, or a folder of problems"),
+        "paths" => argument.help(
+            "Input files, or folders to search for `.in` files; or more problems [default: the problem's dataset]",
+        ),
+        _ => argument,
     }
 }
 

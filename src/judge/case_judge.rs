@@ -1,7 +1,7 @@
 //! Runs one program on one case, and gives the verdict.
 
 use std::borrow::Cow;
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -35,7 +35,7 @@ pub(crate) struct CaseJudge<'a> {
     /// Covers what every run's verdict depends on. A search, which makes many judges, never asks.
     key: OnceLock<Digest>,
     /// Shared by all ordinary work, and taken whole for a repeat.
-    machine: RwLock<()>,
+    machine: Arc<RwLock<()>>,
 }
 
 /// The limits of one language on the suite.
@@ -52,7 +52,7 @@ impl<'a> CaseJudge<'a> {
             runner,
             task_key: suite.task.key()?,
             key: OnceLock::new(),
-            machine: RwLock::new(()),
+            machine: crate::workers::machine_lock(),
         })
     }
 

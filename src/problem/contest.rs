@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::folder::Folder;
 use super::{Problem, manifest};
 use crate::diagnostic::{Diagnostic, shown, suggestion};
 use crate::files::natural_order;
@@ -21,8 +22,9 @@ pub(super) use defaults::manifest_of;
 pub(crate) use settings::FILE_NAME;
 use settings::{Listed, Settings};
 
+#[derive(Default)]
 pub(crate) struct Contest {
-    /// As the user gave it.
+    /// As the user gave it. It is empty, and so is the name, for problems that were named one by one.
     pub(crate) folder: PathBuf,
     /// By default, the folder's.
     pub(crate) name: String,
@@ -60,6 +62,11 @@ impl Member {
         Self { path, label: letters(place), color: None, rgb: None, missing: None }
     }
 
+    /// The name of its folder, even where that is given as `.`.
+    pub(crate) fn folder_name(&self) -> String {
+        absolute(&self.path).file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// The path, unless the problem is listed and missing.
     pub(crate) fn found(&self) -> Result<&Path> {
         self.missing.clone().map_or(Ok(&self.path), |missing| Err(missing.into()))
@@ -71,6 +78,37 @@ impl Member {
 }
 
 impl Contest {
+    /// Problems from anywhere, with no name and no settings.
+    fn of(paths: Vec<PathBuf>) -> Self {
+        let problems = paths.into_iter().zip(0..).map(|(it, at)| Member::at(at, it)).collect();
+        Self { problems, ..Self::default() }
+    }
+
+    /// One contest as it is. Several problems and contests become one without settings, in which each
+    /// problem is once and has the label of its new place.
+    pub(crate) fn joined(names: &[PathBuf]) -> Result<Self> {
+        let mut all = Self::default();
+        let mut seen = std::collections::HashSet::new();
+        for name in names {
+            let contest = match Self::find(name)? {
+                Some(contest) if names.len() == 1 => return Ok(contest),
+                found => found.unwrap_or_else(|| Self::of(vec![name.clone()])),
+            };
+            all.warnings.extend(contest.warnings);
+            for member in contest.problems {
+                let path =
+                    Folder::find(&member.path).map_or(member.path.clone(), |it| it.path().into());
+                if seen.insert(path.canonicalize().unwrap_or(path.clone())) {
+                    all.problems.push(Member {
+                        label: letters(all.problems.len()),
+                        path,
+                        ..member
+                    });
+                }
+            }
+        }
+        Ok(all)
+    }
     /// The contest that `name` is the folder or the `contest.toml` of. `None` for anything else,
     /// such as a problem.
     pub(crate) fn find(name: &Path) -> Result<Option<Self>> {
@@ -81,17 +119,8 @@ impl Contest {
         };
         let present = problems_in(folder);
         let real = folder.canonicalize().unwrap_or_else(|_| absolute(folder));
-        let mut contest = Self {
-            folder: folder.into(),
-            name: real.file_name().unwrap_or_default().to_string_lossy().into(),
-            short_name: None,
-            start: None,
-            duration: None,
-            freeze: None,
-            penalty: None,
-            problems: present.iter().cloned().zip(0..).map(|(it, at)| Member::at(at, it)).collect(),
-            warnings: Vec::new(),
-        };
+        let name = real.file_name().unwrap_or_default().to_string_lossy().into();
+        let mut contest = Self { folder: folder.into(), name, ..Self::of(present.clone()) };
         let Some((source, settings)) = settings::read(folder)? else {
             return Ok((!present.is_empty()).then_some(contest));
         };
@@ -125,6 +154,18 @@ impl Contest {
             ..contest
         }))
     }
+}
+
+/// Refuses `names` for the problems' outputs unless they differ, in more than letter case.
+pub(crate) fn ensure_distinct(problems: &[Member], names: &[String]) -> Result<()> {
+    let mut seen = std::collections::HashMap::new();
+    for (problem, name) in problems.iter().zip(names) {
+        if let Some(other) = seen.insert(name.to_lowercase(), problem) {
+            let (first, second) = (shown(&other.path), shown(&problem.path));
+            bail!("{first} and {second} would both be written as {name:?}; rename one of them");
+        }
+    }
+    Ok(())
 }
 
 /// The label of the problem in `folder`, if a `contest.toml` beside it gives it one.

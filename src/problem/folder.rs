@@ -40,7 +40,7 @@ impl Folder {
         if name.ends_with(manifest::FILE_NAME) && name.is_file() {
             return Ok(Self::Disk(Path::new(".").join(name).with_file_name("")));
         }
-        refuse_misnamed_manifest(name)?;
+        refuse_misnamed(name, manifest::FILE_NAME)?;
         let name_shown = shown(name);
         if name.exists() {
             bail!(
@@ -134,21 +134,21 @@ pub(crate) fn folder_around(folder: &Path) -> Result<Option<PathBuf>> {
             return Ok(Some(above.into()));
         }
         if depth <= 1 {
-            refuse_misnamed_manifest(above)?;
+            refuse_misnamed(above, manifest::FILE_NAME)?;
         }
     }
     Ok(None)
 }
 
 /// Windows takes any letter case for the same name, and Notepad adds a `.txt` that it then hides.
-fn refuse_misnamed_manifest(folder: &Path) -> Result<()> {
+pub(super) fn refuse_misnamed(folder: &Path, name: &str) -> Result<()> {
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let found = entry.file_name().to_string_lossy().to_lowercase();
-        let ending = found.trim().strip_prefix(manifest::FILE_NAME);
-        if entry.file_name() != manifest::FILE_NAME
+        let ending = found.trim().strip_prefix(name);
+        if entry.file_name() != name
             && ending.is_some_and(|ending| ["", ".txt", ".toml"].contains(&ending))
         {
-            let message = format!("expected exactly the name {}", manifest::FILE_NAME);
+            let message = format!("expected exactly the name {name}");
             bail!(Diagnostic::new(entry.path(), message).help("rename it"));
         }
     }

@@ -2,7 +2,6 @@
 
 pub(crate) mod about;
 mod answer_promise;
-#[allow(dead_code, unused_imports, reason = "its commands come next")]
 pub(crate) mod contest;
 pub(crate) mod dataset;
 pub(crate) mod declared;

@@ -80,6 +80,10 @@ impl Serialize for FileResult {
 
 /// `output` is the input or the answer that would have gone to standard output.
 pub(crate) fn findings(findings: &Findings, output: Option<&[u8]>) -> Result<()> {
+    print(of_findings(findings, output))
+}
+
+pub(super) fn of_findings<'a>(findings: &'a Findings, output: Option<&'a [u8]>) -> impl Serialize {
     #[derive(Serialize)]
     struct Body<'a> {
         files: &'a [FileResult],
@@ -89,14 +93,25 @@ pub(crate) fn findings(findings: &Findings, output: Option<&[u8]>) -> Result<()>
     }
 
     let output = output.map(String::from_utf8_lossy);
-    outcome(findings.is_ok(), Body { files: &findings.files, warnings: &findings.warnings, output })
+    let body = Body { files: &findings.files, warnings: &findings.warnings, output };
+    with_first("ok", findings.is_ok(), body)
 }
 
 /// The error that ended a command.
 pub(crate) fn error(error: &anyhow::Error) -> Result<()> {
-    let detail = error.downcast_ref::<Diagnostic>();
-    let plain = || Detail { message: Some(format!("{error:#}").into()), ..Detail::default() };
-    let path = detail.map(|detail| stored_path(&detail.path));
-    let failure = with_first("path", path, detail.map_or_else(plain, Detail::from));
-    outcome(false, serde_json::json!({ "error": failure }))
+    match error.downcast_ref() {
+        Some(detail) => print(failure(detail)),
+        None => {
+            let message = Some(format!("{error:#}").into());
+            print(failure_at(None, Detail { message, ..Detail::default() }))
+        }
+    }
+}
+
+pub(super) fn failure(detail: &Diagnostic) -> impl Serialize {
+    failure_at(Some(stored_path(&detail.path)), detail.into())
+}
+
+fn failure_at(path: Option<String>, detail: Detail<'_>) -> impl Serialize {
+    serde_json::json!({ "ok": false, "error": with_first("path", path, detail) })
 }

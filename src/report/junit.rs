@@ -18,8 +18,11 @@ pub(crate) fn findings(path: &Path, command: &str, findings: &Findings) -> Resul
 
 /// Writes the error that ended a command as its only test case.
 pub(crate) fn error(path: &Path, command: &str, error: anyhow::Error) -> Result<()> {
-    let failed = FileResult::error(Path::new(command), error);
-    write(path, command, [test_case(&failed)].into_iter())
+    write(path, command, [error_case(Path::new(command), error)].into_iter())
+}
+
+pub(super) fn error_case(name: &Path, error: anyhow::Error) -> TestCase {
+    test_case(&FileResult::error(name, error))
 }
 
 pub(super) fn write(
@@ -27,17 +30,26 @@ pub(super) fn write(
     command: &str,
     cases: impl Iterator<Item = TestCase>,
 ) -> Result<()> {
-    let mut suite = TestSuite::new(command);
-    for mut case in cases {
-        case.set_classname(command);
-        suite.add_test_case(case);
-    }
+    write_suites(path, [(command.into(), cases)].into_iter())
+}
+
+pub(super) fn write_suites(
+    path: &Path,
+    suites: impl Iterator<Item = (String, impl Iterator<Item = TestCase>)>,
+) -> Result<()> {
     let mut report = Report::new("caseforge");
-    report.add_test_suite(suite);
+    for (name, cases) in suites {
+        let mut suite = TestSuite::new(&*name);
+        for mut case in cases {
+            case.set_classname(&*name);
+            suite.add_test_case(case);
+        }
+        report.add_test_suite(suite);
+    }
     stamps::write_with(path, |file| report.serialize(file).map_err(io::Error::other))
 }
 
-fn test_case(file: &FileResult) -> TestCase {
+pub(super) fn test_case(file: &FileResult) -> TestCase {
     let mut status = match file.status {
         good if good.is_ok() => TestCaseStatus::success(),
         Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),

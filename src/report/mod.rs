@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod catalog;
 pub(crate) mod console;
+pub(crate) mod contest;
 pub(crate) mod doctor;
 pub(crate) mod github;
 pub(crate) mod grade;

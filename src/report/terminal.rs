@@ -98,15 +98,6 @@ pub(crate) fn line(out: &mut dyn Write, level: Level<'_>, message: &str) -> io::
     writeln!(out, "{}", Renderer::styled().render(&[group]))
 }
 
-pub(crate) fn warnings(out: &mut dyn Write, findings: &Findings) -> io::Result<()> {
-    let warned =
-        findings.files.iter().filter(|file| file.status.is_ok() && file.status != Status::Fixed);
-    for detail in warned.filter_map(|file| file.detail.as_deref()) {
-        line(out, Level::WARNING, &detail.to_string())?;
-    }
-    warning_lines(out, &findings.warnings)
-}
-
 pub(crate) fn warning_lines(out: &mut dyn Write, warnings: &[String]) -> io::Result<()> {
     warnings.iter().try_for_each(|warning| line(out, Level::WARNING, warning))
 }
@@ -131,13 +122,17 @@ pub(crate) fn faults(out: &mut dyn Write, findings: &Findings) -> io::Result<()>
 
 /// `subject: 3 valid, 1 invalid`
 pub(crate) fn summary(out: &mut dyn Write, subject: &str, findings: &Findings) -> io::Result<()> {
+    writeln!(out, "{subject}: {}", counts(findings))
+}
+
+pub(super) fn counts(findings: &Findings) -> String {
     let mut statuses: Vec<_> = findings.files.iter().map(|file| file.status).collect();
     statuses.sort_unstable();
     let counts = statuses.chunk_by(PartialEq::eq).map(|same| {
         let style = if same[0].is_ok() { GOOD } else { BAD };
         format!("{style}{} {}{style:#}", same.len(), wording(same[0]))
     });
-    writeln!(out, "{subject}: {}", counts.collect::<Vec<_>>().join(", "))
+    counts.collect::<Vec<_>>().join(", ")
 }
 
 pub(crate) fn wording(status: Status) -> &'static str {

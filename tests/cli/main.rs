@@ -12,6 +12,7 @@ mod check;
 mod checked;
 mod class;
 mod compare;
+mod contests;
 mod cpp_validator;
 mod doctor;
 mod examples;

@@ -204,7 +204,7 @@ fn anchor(line: &str) -> String {
 fn the_workflow_reports_every_problem_and_fails_if_one_does() {
     let page = pages().into_iter().find(|page| page.name == "docs/ci.md").unwrap();
     let workflow: Value = serde_saphyr::from_str(page.blocks().next().unwrap().1).unwrap();
-    let script = workflow["jobs"]["audit"]["steps"][2]["run"].as_str().unwrap();
+    let script = workflow["jobs"]["audit"]["steps"][3]["run"].as_str().unwrap();
     let scratch = crate::audit::sum();
     scratch.write("p/samples/1.in", "1 2\n");
     scratch.write("p/samples/1.out", "3\n");
@@ -214,5 +214,7 @@ fn the_workflow_reports_every_problem_and_fails_if_one_does() {
     scratch.write("problems/a/samples/1.out", "0\n");
     fs::remove_dir_all(scratch.path("reports")).unwrap();
     Run::of(&mut scratch.shell(script), "").exits(1);
-    assert_eq!(scratch.names("reports/problems"), ["a.html", "a.xml", "b.html", "b.xml"]);
+    assert_eq!(scratch.names("reports"), ["audit.html", "audit.xml"]);
+    let report = scratch.read("reports/audit.xml");
+    assert!(report.contains("\"audit problems/a\"") && report.contains("\"audit problems/b\""));
 }

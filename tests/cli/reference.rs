@@ -127,8 +127,8 @@ fn the_schema_accepts_the_manifests_of_the_examples_and_the_docs() {
     let examples = manifests.len();
     for page in pages() {
         manifests.extend(page.blocks().filter_map(|(language, text)| match language {
-            // That page shows the user's settings.
-            _ if page.name == "docs/isolation.md" => None,
+            // Those pages show the user's settings, and a contest's.
+            _ if ["docs/isolation.md", "docs/contests.md"].contains(&&*page.name) => None,
             "toml" if text.starts_with("format") => Some(text.into()),
             "toml" if page.name != "docs/languages.md" => Some(format!("{HEAD}{text}")),
             _ => Some(text.split_once("cat > problem.toml <<'END'")?.1.split_once("END")?.0.into()),

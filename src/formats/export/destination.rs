@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::layout::Bundle;
 use crate::diagnostic::{Diagnostic, shown};
@@ -14,6 +14,7 @@ use crate::files::publish::{OutputKind, OutputPath, resolved};
 use crate::formats::archive;
 use crate::formats::earlier::{Earlier, is_flat_export, is_marked_export};
 use crate::problem::Problem;
+use crate::problem::contest::Member;
 
 /// What any problem's folder is read for.
 const OWN_PATHS: [&str; 8] = [
@@ -51,47 +52,83 @@ fn own_paths(problem: &Problem, home: &Path) -> Result<Vec<PathBuf>> {
     paths.iter().map(|path| resolved(path)).collect()
 }
 
+const ELSEWHERE: &str = "name another path with -o";
+
+/// Refuses a path that holds the problem, or lies among its files.
+pub(super) fn ensure_apart(problem: &Problem, given: &Path) -> Result<()> {
+    let real = resolved(given)?;
+    let refused = |why: &str| Diagnostic::new(given, why).help(ELSEWHERE);
+    let data = resolved(&problem.data_folder())?;
+    let home = problem.folder_on_disk().map(resolved).transpose()?;
+    ensure!(!real.starts_with(&data), refused("this is in the problem's own dataset"));
+    ensure!(
+        !home.iter().chain([&data]).any(|kept| kept.starts_with(&real)),
+        refused("this folder holds the problem or its dataset")
+    );
+    let sources = home.as_deref().map(|home| own_paths(problem, home)).transpose()?;
+    ensure!(
+        !sources.iter().flatten().any(|source| real.starts_with(source)),
+        refused("this is among the problem's own files")
+    );
+    Ok(())
+}
+
 impl<'a> ExportPath<'a> {
     /// Fails at once if the path may not be written, so that no work is done in vain.
     pub(super) fn new(
-        problem: &'a Problem,
+        problem: &Problem,
         given: &'a Path,
         is_source: bool,
         force: bool,
     ) -> Result<Self> {
-        let real = resolved(given)?;
-        let elsewhere = "name another path with -o";
-        let refused = |why: &str| Diagnostic::new(given, why).help(elsewhere);
-        let data = resolved(&problem.data_folder())?;
+        ensure_apart(problem, given)?;
+        let destination = Self::unchecked(given, is_source, force)?;
+        let real = &destination.place.real;
         let home = problem.folder_on_disk().map(resolved).transpose()?;
-        ensure!(!real.starts_with(&data), refused("this is in the problem's own dataset"));
-        ensure!(
-            !home.iter().chain([&data]).any(|kept| kept.starts_with(&real)),
-            refused("this folder holds the problem or its dataset")
-        );
-        let sources = home.as_deref().map(|home| own_paths(problem, home)).transpose()?;
-        ensure!(
-            !sources.iter().flatten().any(|source| real.starts_with(source)),
-            refused("this is among the problem's own files")
-        );
-        ensure!(
-            !resolved(Path::new("."))?.starts_with(&real),
-            refused("this is the current folder, or one above it")
-        );
-        let is_flat = is_flat_export(&real);
+        let is_flat = is_flat_export(real);
         let may_be_typed = is_flat && home.is_some_and(|home| real.starts_with(home));
-        let looks_like_export = is_marked_export(&real) || is_flat && !may_be_typed;
-        let is_file = is_source || has_extension(given, "zip");
-        let shape = if is_file { OutputKind::File } else { OutputKind::Package };
-        let place = OutputPath { given, real, shape, command: "export", force: Some(force) };
-        let checked = place.check(&Earlier::at(&place, looks_like_export));
+        let checked = destination.check(is_marked_export(real) || is_flat && !may_be_typed);
         checked.map_err(|error| match may_be_typed && force {
             true => Diagnostic::of_error(given, error)
-                .help(format!("pairs within the problem may be its typed cases; {elsewhere}"))
+                .help(format!("pairs within the problem may be its typed cases; {ELSEWHERE}"))
                 .into(),
             false => error,
         })?;
-        Ok(Self { place })
+        Ok(destination)
+    }
+
+    /// The same for several problems, whose packages get these `names`. Each must still pass
+    /// [`ensure_apart`] once it is open.
+    pub(super) fn of_several(
+        members: &[Member],
+        names: &[String],
+        given: &'a Path,
+        force: bool,
+    ) -> Result<Self> {
+        let destination = Self::unchecked(given, false, force)?;
+        let real = &destination.place.real;
+        let is_inside = |it: &&Member| it.path.canonicalize().is_ok_and(|it| it.starts_with(real));
+        if let Some(held) = members.iter().find(is_inside) {
+            let message = format!("this folder holds the problem {}", shown(&held.path));
+            bail!(Diagnostic::new(given, message).help(ELSEWHERE));
+        }
+        destination.check(names.iter().any(|name| is_marked_export(&real.join(name))))?;
+        Ok(destination)
+    }
+
+    fn unchecked(given: &'a Path, is_source: bool, force: bool) -> Result<Self> {
+        let real = resolved(given)?;
+        ensure!(
+            !resolved(Path::new("."))?.starts_with(&real),
+            Diagnostic::new(given, "this is the current folder, or one above it").help(ELSEWHERE)
+        );
+        let is_file = is_source || has_extension(given, "zip");
+        let shape = if is_file { OutputKind::File } else { OutputKind::Package };
+        Ok(Self { place: OutputPath { given, real, shape, command: "export", force: Some(force) } })
+    }
+
+    fn check(&self, looks_like_export: bool) -> Result<()> {
+        self.place.check(&Earlier::at(&self.place, looks_like_export))
     }
 
     /// The name of the folder, or that of the archive without `.zip`.
@@ -101,8 +138,12 @@ impl<'a> ExportPath<'a> {
         name.unwrap_or_default().to_string_lossy().into()
     }
 
-    pub(super) fn write_source(&self, text: &str) -> Result<()> {
-        self.publish(|new| Ok(fs::write(new, text)?))
+    /// Writes the only file of `layout`.
+    pub(super) fn write_source(&self, layout: &Bundle) -> Result<()> {
+        self.publish(|new| {
+            let mut file = File::create(new)?;
+            layout.files.values().try_for_each(|entry| entry.content.write_to(&mut file))
+        })
     }
 
     pub(super) fn write(&self, layout: &Bundle) -> Result<()> {

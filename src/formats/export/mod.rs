@@ -3,6 +3,7 @@
 mod adapt;
 mod allowances;
 mod cms;
+pub(crate) mod contest;
 mod destination;
 mod dmoj;
 mod flat;
@@ -23,9 +24,11 @@ use serde::Serialize;
 
 use super::cpp_validator;
 use crate::data::DatasetLock;
+use crate::diagnostic::counted;
 use crate::judge::suite::Suite;
 use crate::problem::Problem;
 use crate::roles::Protocol;
+use crate::units::Time;
 use adapt::Compiler;
 pub(super) use adapt::without_adapter;
 use destination::ExportPath;
@@ -87,24 +90,71 @@ pub(crate) struct Exported {
     pub(crate) warnings: Vec<String>,
 }
 
+impl Exported {
+    /// As in `12 cases in 30 files`.
+    pub(crate) fn contents(&self) -> String {
+        match self.cases {
+            0 => "the validator".into(),
+            cases => format!("{} in {}", counted(cases, "case"), counted(self.files, "file")),
+        }
+    }
+}
+
+/// An export that is ready to be written.
+pub(crate) struct Packaged {
+    pub(crate) exported: Exported,
+    layout: layout::Bundle,
+    title: String,
+    time_limit: Time,
+    /// The cases are read only when they are written.
+    _lock: Option<DatasetLock>,
+}
+
+impl Packaged {
+    fn new(problem: &Problem, layout: layout::Bundle, cases: usize, warnings: Vec<String>) -> Self {
+        let warnings = [warnings, layout.warnings.clone()].concat();
+        let exported = Exported { cases, files: layout.files.len(), warnings };
+        let (title, time_limit) = (problem.title().into(), problem.time_limit());
+        Self { exported, layout, title, time_limit, _lock: None }
+    }
+}
+
+impl Format {
+    /// For a format that is one source file.
+    fn validator_protocol(self) -> Option<Protocol> {
+        match self {
+            Self::ValidatorTestlib => Some(Protocol::Testlib),
+            Self::ValidatorKattis => Some(Protocol::Kattis),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<Exported> {
-    let protocol = match request.format {
-        Format::ValidatorTestlib => Some(Protocol::Testlib),
-        Format::ValidatorKattis => Some(Protocol::Kattis),
-        _ => None,
-    };
-    let destination = ExportPath::new(problem, request.path, protocol.is_some(), request.force)?;
+    let is_source = request.format.validator_protocol().is_some();
+    let destination = ExportPath::new(problem, request.path, is_source, request.force)?;
+    let packaged = package(problem, request, &destination.name())?;
+    match is_source {
+        true => destination.write_source(&packaged.layout)?,
+        false => destination.write(&packaged.layout)?,
+    }
+    Ok(packaged.exported)
+}
+
+/// `name` is that of the folder or archive that it will be.
+fn package(problem: &Problem, request: &ExportRequest<'_>, name: &str) -> Result<Packaged> {
     let mut warnings = promises::not_carried(problem, request.format);
-    if let Some(protocol) = protocol {
-        destination.write_source(&cpp_validator(problem, protocol)?)?;
+    if let Some(protocol) = request.format.validator_protocol() {
+        let mut layout = layout::Bundle::default();
+        layout.add("validator.cpp", cpp_validator(problem, protocol)?);
         if !problem.validator(None).programs.is_empty() {
             warnings.push("it checks input.spec alone, not what the other validators do".into());
         }
-        return Ok(Exported { cases: 0, files: 1, warnings });
+        return Ok(Packaged::new(problem, layout, 0, warnings));
     }
     tasks::ensure_carried(&problem.task, request.format, request.kattis_version)?;
     let suite = Suite::of_problem(problem, None)?;
-    let _lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
+    let lock = DatasetLock::to_read(&problem.data_folder(), problem.workers());
     let mut package = gather(problem, &suite, &problem.languages()?, &mut warnings)?;
     if request.format == Format::Kattis && request.kattis_version == KattisVersion::Modern {
         warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
@@ -116,10 +166,10 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
     if matches!(request.format, Format::Kattis | Format::Domjudge) {
         gather::add_transcripts(&mut package, problem)?;
     }
-    let (name, stated) = (destination.name(), allowances::stated(problem)?);
+    let stated = allowances::stated(problem)?;
     let compiler = Compiler::new(problem.context());
     let kattis = |dialect| {
-        kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, &name, &compiler)
+        kattis::lay_out(&package, &kattis::about(problem, &package)?, dialect, name, &compiler)
     };
     let mut layout = match (request.format, request.kattis_version) {
         (Format::Flat, _) => flat::lay_out(&package, &stated, request.pad, request.pairs_only),
@@ -127,11 +177,11 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         (Format::Polygon, _) => {
             let spec = problem.validator(None).spec.as_ref();
             let validator = spec.map(|_| cpp_validator(problem, Protocol::Testlib)).transpose()?;
-            polygon::lay_out(&package, problem.about(), validator, &name, &compiler)
+            polygon::lay_out(&package, problem.about(), validator, name, &compiler)
         }
         (Format::Dmoj, _) => dmoj::lay_out(&package, &stated, &compiler),
         (Format::Hydro, _) => hydro::lay_out(&package, &stated, request.raised_limits, &compiler),
-        (Format::Cms, _) => cms::lay_out(&package, &name, &compiler),
+        (Format::Cms, _) => cms::lay_out(&package, name, &compiler),
         (Format::Luogu, _) => luogu::lay_out(&package, request.raised_limits, &compiler),
         (_, KattisVersion::Legacy) => kattis(Dialect::Legacy),
         (_, KattisVersion::Modern) => kattis(Dialect::Modern),
@@ -150,7 +200,6 @@ pub(crate) fn export(problem: &Problem, request: &ExportRequest<'_>) -> Result<E
         let on_judge = if is_carried { &stated[..] } else { &[] };
         warnings.extend(allowances::time_solutions(problem, &suite, on_judge)?);
     }
-    destination.write(&layout)?;
-    warnings.extend(layout.warnings);
-    Ok(Exported { cases: package.cases().count(), files: layout.files.len(), warnings })
+    let packaged = Packaged::new(problem, layout, package.cases().count(), warnings);
+    Ok(Packaged { _lock: Some(lock), ..packaged })
 }

@@ -52,7 +52,7 @@ string_or_table!(Listed, folder, "a folder in quotes, or { folder = \"name\", la
 pub(super) fn read(folder: &Path) -> Result<Option<(TextFile, Settings)>> {
     let path = folder.join(FILE_NAME);
     if path.symlink_metadata().is_err() {
-        return Ok(None);
+        return crate::problem::folder::refuse_misnamed(folder, FILE_NAME).map(|()| None);
     }
     let source = TextFile::decode(path.clone(), &files::read_at_most(&path, MAX_BYTES)?)?;
     let settings: Settings = source.versioned_toml(FORMAT)?;
@@ -103,6 +103,7 @@ impl TryFrom<toml::Value> for Start {
         match parsed {
             Some(Datetime { date: Some(date), time: Some(time), offset: Some(offset) }) => {
                 let (hour, minute, second) = (time.hour, time.minute, time.second.unwrap_or(0));
+                let offset = offset.to_string().replace('Z', "+00:00");
                 Ok(Self(format!("{date}T{hour:02}:{minute:02}:{second:02}{offset}")))
             }
             _ => Err("expected a date, a time and its offset, such as 2027-03-06T10:00:00+09:00"),

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     ANSWERS_HEADING, BoundsTable, NEAR_MISSES_HEADING, answer_cells, conclusion, near_miss_cells,
 };
-use crate::audit::results::{Audit, CaseRow, Check, Finding};
+use crate::audit::results::{Audit, CaseRow, Check, Finding, Rating};
 use crate::cache::stamps;
+use crate::diagnostic::{Diagnostic, shown};
+use crate::report::contest::Overview;
 use crate::report::page::Page;
 use crate::report::terminal::{safe, safe_lines};
 
@@ -20,15 +22,44 @@ const PAGE: Page = Page {
 };
 
 pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
-    let finding = |Finding { severity, detail, reason }: &Finding| {
-        let excerpt = detail.location.as_ref().map(|at| format!("\n{}", at.excerpt));
+    stamps::write_with(path, |out| PAGE.write(out, &data(audit)))
+}
+
+/// A table of the problems, and then the page of each.
+pub(crate) fn write_all(path: &Path, overview: &Overview<'_, Audit>) -> Result<()> {
+    let problems = overview.rows().map(|(member, result)| {
         json!({
-            "severity": severity,
-            "text": safe_lines(&format!("{detail}{}", excerpt.unwrap_or_default())),
-            "help": safe(detail.help.as_deref().unwrap_or_default()),
-            "reason": reason.as_deref().map(safe_lines),
+            "label": safe(&member.label),
+            "problem": shown(&member.path),
+            "audit": result.as_ref().ok().map(data),
+            "error": result.as_ref().err().map(|error| card(Rating::Error, error, None)),
         })
-    };
+    });
+    let status =
+        |result: &Result<Audit, _>| result.as_ref().map_or(Rating::Incomplete, Audit::status);
+    let data = json!({
+        "title": safe(&overview.contest.name),
+        "problem": shown(&overview.contest.folder),
+        "status": overview.results.iter().map(status).max(),
+        "conclusion": overview.conclusion(),
+        "warnings": Vec::from_iter(overview.warnings.iter().map(|it| safe(it))),
+        "problems": Vec::from_iter(problems),
+    });
+    stamps::write_with(path, |out| PAGE.write(out, &data))
+}
+
+fn card(severity: Rating, detail: &Diagnostic, reason: Option<&str>) -> Value {
+    let excerpt = detail.location.as_ref().map(|at| format!("\n{}", at.excerpt));
+    json!({
+        "severity": severity,
+        "text": safe_lines(&format!("{detail}{}", excerpt.unwrap_or_default())),
+        "help": safe(detail.help.as_deref().unwrap_or_default()),
+        "reason": reason.map(safe_lines),
+    })
+}
+
+fn data(audit: &Audit) -> Value {
+    let finding = |it: &Finding| card(it.severity, &it.detail, it.reason.as_deref());
     let case = |case: &CaseRow| {
         let [input, answer] = [case.input_bytes, case.answer_bytes].map(|it| it.to_string());
         let recipe = safe(case.recipe.as_deref().unwrap_or_default());
@@ -43,7 +74,7 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
         })
     };
     let bounds = BoundsTable::of(&audit.measured);
-    let data = json!({
+    json!({
         "title": safe(&audit.title),
         "problem": audit.problem,
         "status": audit.status(),
@@ -57,6 +88,5 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
         "groups": bounds.groups,
         "fields": bounds.rows,
         "solutions": audit.measured.solutions,
-    });
-    stamps::write_with(path, |out| PAGE.write(out, &data))
+    })
 }

@@ -38,6 +38,10 @@ struct FindingJson<'a> {
 }
 
 pub(crate) fn print(audit: &Audit) -> Result<()> {
+    json::print(body(audit))
+}
+
+pub(super) fn body(audit: &Audit) -> impl Serialize {
     let checks = (audit.checks.iter()).map(|check| CheckJson {
         name: check.name,
         status: check.status(),
@@ -52,12 +56,12 @@ pub(crate) fn print(audit: &Audit) -> Result<()> {
             detail: (&finding.detail).into(),
         })
     });
-    json::print(AuditJson {
+    AuditJson {
         problem: &audit.problem,
         ok: audit.status() < Rating::Error,
         status: audit.status(),
         checks: checks.collect(),
         findings: findings.collect(),
         measured: &audit.measured,
-    })
+    }
 }

@@ -13,7 +13,7 @@ pub(crate) fn write(path: &Path, audit: &Audit) -> Result<()> {
     junit::write(path, "audit", audit.checks.iter().map(test_case))
 }
 
-fn test_case(check: &Check) -> TestCase {
+pub(super) fn test_case(check: &Check) -> TestCase {
     let mut status = match check.status() {
         Rating::Skipped | Rating::Waived => TestCaseStatus::skipped(),
         Rating::Passed | Rating::Warning => TestCaseStatus::success(),

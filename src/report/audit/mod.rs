@@ -6,11 +6,48 @@ pub(crate) mod junit;
 pub(crate) mod terminal;
 
 use std::cmp::Reverse;
+use std::io::{self, Write};
 
 use crate::audit::results::{AnswerRow, Audit, FieldRange, Measured, NearMiss, Rating};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::problem::waivers::CHECKS;
+use crate::report::contest::{Outcome, Standing};
 use crate::report::terminal::safe;
+
+impl Outcome for Audit {
+    fn standing(&self) -> Standing {
+        match self.status() {
+            Rating::Incomplete => Standing::NotDone,
+            Rating::Error => Standing::Failed,
+            _ => Standing::Passed,
+        }
+    }
+
+    fn summary(&self) -> String {
+        let (style, _) = terminal::marked(self.status());
+        let flagged = self.checks.iter().filter(|check| check.status() >= Rating::Warning);
+        let names = Vec::from_iter(flagged.map(|check| check.name)).join(", ");
+        let colon = if names.is_empty() { "" } else { ": " };
+        format!("{style}{}{style:#}{colon}{names}", conclusion(self))
+    }
+
+    fn json(&self) -> impl serde::Serialize {
+        json::body(self)
+    }
+
+    fn faults(&self, out: &mut dyn Write, quiet: bool) -> io::Result<()> {
+        terminal::findings(out, self, quiet)
+    }
+
+    fn annotations(&self) -> Vec<(&Diagnostic, bool)> {
+        let findings = self.findings().filter(|it| it.severity != Rating::Waived);
+        findings.map(|it| (&it.detail, it.severity == Rating::Warning)).collect()
+    }
+
+    fn test_cases(&self) -> Vec<quick_junit::TestCase> {
+        self.checks.iter().map(junit::test_case).collect()
+    }
+}
 
 /// As in `failed with 1 error and 2 warnings`.
 fn conclusion(audit: &Audit) -> String {

@@ -30,6 +30,11 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
         }
         solutions(out, &audit.measured.solutions)?;
     }
+    findings(out, audit, quiet)?;
+    if quiet { Ok(()) } else { checks(out, audit) }
+}
+
+pub(super) fn findings(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Result<()> {
     for finding in audit.findings() {
         match finding.severity {
             Rating::Waived | Rating::Warning if quiet => {}
@@ -47,9 +52,10 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
             _ => diagnostic(out, Level::ERROR, &finding.detail)?,
         }
     }
-    if quiet {
-        return Ok(());
-    }
+    Ok(())
+}
+
+fn checks(out: &mut dyn Write, audit: &Audit) -> io::Result<()> {
     let row = |check: &Check| {
         let (style, word) = marked(check.status());
         [check.name.into(), format!("{style}{word}{style:#}"), safe(&check.summary)]
@@ -60,7 +66,7 @@ pub(crate) fn write(out: &mut dyn Write, audit: &Audit, quiet: bool) -> io::Resu
     writeln!(out, "\n{BOLD}{}{BOLD:#}: the audit {style}{conclusion}{style:#}", audit.problem)
 }
 
-fn marked(status: Rating) -> (Style, &'static str) {
+pub(super) fn marked(status: Rating) -> (Style, &'static str) {
     match status {
         Rating::Skipped => (DIM, "skipped"),
         Rating::Passed => (GOOD, "passed"),

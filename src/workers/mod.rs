@@ -1,5 +1,7 @@
 //! Runs one job per item on all cores, and shows how far it is.
 
+mod pool;
+
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,6 +10,9 @@ use std::time::Duration;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+
+use pool::Pool;
+pub(crate) use pool::machine_lock;
 
 pub(crate) struct Workers {
     /// The most threads to use; by default, one per core.
@@ -27,6 +32,9 @@ impl Workers {
         if items.len() <= 1 {
             return Ok(items.iter().map(job).collect());
         }
+        if let Some(pool) = Pool::current() {
+            return Ok(pool.map(self.threads(), items, job));
+        }
         let bar = self.progress(activity, items.len(), "{pos}/{len} {eta}");
         let counted = |item| {
             let result = job(item);
@@ -42,6 +50,23 @@ impl Workers {
                 // Items differ in size a millionfold, so they are handed out one by one.
                 .install(|| items.par_iter().with_max_len(1).map(counted).collect()),
         })
+    }
+
+    /// The same for jobs that call [`Self::map`] themselves: all of them share these threads.
+    pub(crate) fn side_by_side<T: Sync, R: Send>(
+        &self,
+        activity: &'static str,
+        items: &[T],
+        job: impl Fn(&T) -> R + Sync,
+    ) -> anyhow::Result<Vec<R>> {
+        let bar = self.progress(activity, items.len(), "{pos}/{len} {elapsed}");
+        bar.tick();
+        let counted = |item: &T| {
+            let result = job(item);
+            bar.inc(1);
+            result
+        };
+        Pool::run(self.threads(), items, counted).context("cannot start a thread")
     }
 
     /// The results before the first that `is_last`, and that one. Later items may be skipped.
@@ -91,7 +116,8 @@ impl Workers {
 
     /// indicatif draws nothing where stderr is not a terminal.
     fn progress(&self, activity: &'static str, length: usize, tail: &str) -> ProgressBar {
-        if !self.show_progress {
+        // Problems that run side by side have one bar.
+        if !self.show_progress || Pool::current().is_some() {
             return ProgressBar::hidden();
         }
         let style = ProgressStyle::with_template(&format!("{{prefix}} [{{wide_bar}}] {tail}"));
