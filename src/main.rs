@@ -20,6 +20,7 @@ mod roles;
 mod run;
 mod search;
 mod solvers;
+mod statement;
 mod text_file;
 mod units;
 mod workers;

@@ -17,6 +17,7 @@ mod reproducible;
 pub(crate) mod results;
 mod sanitizers;
 mod solutions;
+mod statement;
 mod time_limit;
 mod validators;
 mod waivers;
@@ -46,6 +47,7 @@ pub(crate) fn audit(problem: &Problem, only: &[String]) -> Result<Audit> {
     for &name in CHECKS.iter().filter(|&&name| name != data::NAME && is_wanted(name)) {
         checks.push(match (name, &suite) {
             (validators::NAME, suite) => validators::check(problem, suite.as_ref())?,
+            (statement::NAME, _) => statement::check(problem)?,
             (_, None) => Check::skipped(name, "it needs a sound dataset"),
             (reproducible::NAME, Some(suite)) => reproducible::check(problem, suite)?,
             (duplicates::NAME, Some(suite)) => duplicates::check(problem, suite),

@@ -21,6 +21,7 @@ mod schema;
 mod several;
 mod show;
 mod solve;
+mod statement;
 mod stress;
 #[cfg(test)]
 mod tests;
@@ -87,6 +88,8 @@ enum Command {
     Harden(harden::Arguments),
     /// Draw a case: its grids, trees, graphs, points and arrays
     Show(show::Arguments),
+    /// Render statement.md as HTML, LaTeX or PDF; for a contest, as a booklet
+    Statement(statement::Arguments),
     /// Write the problem as a package for a judge
     Export(export::Arguments),
     /// Make a problem of a Kattis, DOMjudge or Polygon package, or of loose pairs
@@ -186,6 +189,7 @@ impl Command {
             Self::Stress(arguments) => arguments.run(global),
             Self::Harden(arguments) => arguments.run(global),
             Self::Show(arguments) => arguments.run(global),
+            Self::Statement(arguments) => arguments.run(global),
             Self::Export(arguments) => arguments.run(global),
             Self::Import(arguments) => arguments.run(global),
             Self::Doctor(arguments) => arguments.run(global),

@@ -37,8 +37,8 @@ fn a_flag_has_one_letter_and_one_value_name_everywhere() {
     for command in root.get_subcommands() {
         for option in command.get_arguments().filter(|argument| !argument.is_positional()) {
             let flag = option.get_long().unwrap();
-            // `export` writes a folder, an archive or a file.
-            if (command.get_name(), flag) != ("export", "output") {
+            // `export` writes a folder, an archive or a file, and `statement` a file.
+            if !matches!((command.get_name(), flag), ("export" | "statement", "output")) {
                 let form = (option.get_short(), option.get_value_names());
                 let first = seen.entry(flag).or_insert(form);
                 assert_eq!(*first, form, "{} --{flag}", command.get_name());
@@ -53,7 +53,7 @@ fn only_commands_without_findings_lack_junit() {
     let has_junit = |command: &&Command| command.get_arguments().any(|it| it.get_id() == "junit");
     let without: Vec<_> =
         root.get_subcommands().filter(|it| !has_junit(it)).map(Command::get_name).collect();
-    assert_eq!(without.join(" "), "new list export import cache completions man schema");
+    assert_eq!(without.join(" "), "new list statement export import cache completions man schema");
 }
 
 #[test]

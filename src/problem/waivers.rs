@@ -20,6 +20,7 @@ pub(crate) const CHECKS: &[&str] = &[
     "coverage",
     "floats",
     "time-limit",
+    "statement",
 ];
 
 pub(crate) struct Waiver {

@@ -1,2 +1,3 @@
 # Only the interactor reads this. It tells the solution n.
-line n: 1..2_000_000_000, first_bad: 1..n
+const MAX_N = 2_000_000_000
+line n: 1..MAX_N, first_bad: 1..n

@@ -20,7 +20,7 @@ fn waiver(check: &str, matching: &str) -> String {
 #[test]
 fn a_check_runs_alone() {
     let scratch = waiving(&waiver("checker", ""));
-    scratch.run("audit p --only duplicates --strict").exits(0).prints("in 1 of 12 checks");
+    scratch.run("audit p --only duplicates --strict").exits(0).prints("in 1 of 13 checks");
     let report = scratch.run("audit p --only time-limit --only bounds --json").exits(1).json();
     let names: Vec<_> = report["checks"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
     assert_eq!(names, ["bounds", "time-limit"]);

@@ -48,6 +48,7 @@ mod show;
 mod slurm;
 mod solutions;
 mod solve;
+mod statement;
 mod stress;
 mod tasks;
 mod tool_files;

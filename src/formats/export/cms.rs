@@ -63,7 +63,7 @@ pub(super) fn lay_out(package: &Package, name: &str, compiler: &Compiler<'_>) ->
     add_jury(package, compiler, &mut layout)?;
     layout.add_statement_and_solutions(package);
     if !layout.files.contains_key("statement/statement.pdf") {
-        layout.warn("CMS needs the statement as statement/statement.pdf; put a statement.pdf in the problem's folder and export again");
+        layout.warn("CMS needs the statement as statement/statement.pdf; write a statement.md and install LaTeX, or put a statement.pdf in the problem's folder");
     }
     Ok(layout)
 }

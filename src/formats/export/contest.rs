@@ -12,6 +12,7 @@ use super::{ExportRequest, Format, Packaged, package};
 use crate::problem::Problem;
 use crate::problem::contest::{Contest, FILE_NAME, Member, ensure_distinct};
 use crate::run::Context;
+use crate::statement::problemset;
 
 /// DOMjudge needs a start, and one in the past would show everybody the problems.
 const LATE_START: &str = "2037-01-01T10:00:00+00:00";
@@ -53,7 +54,7 @@ impl<'a> ContestExport<'a> {
     pub(crate) fn write<'p>(
         &self,
         packages: impl Iterator<Item = &'p mut Packaged>,
-        _context: &Arc<Context>,
+        context: &Arc<Context>,
     ) -> Result<Vec<String>> {
         let (mut packages, mut all) = (Vec::from_iter(packages), Bundle::default());
         for (id, packaged) in self.ids.iter().zip(&mut packages) {
@@ -63,6 +64,11 @@ impl<'a> ContestExport<'a> {
         if self.request.format == Format::Domjudge {
             self.add_contest_yaml(&mut all)?;
             all.add("problems.yaml", self.problems_yaml(&packages)?);
+            match problemset(self.contest, context) {
+                Ok(Some(booklet)) => all.add("problemset.pdf", booklet),
+                Ok(None) => {}
+                Err(error) => all.warn(format!("there is no problemset.pdf: {error:#}")),
+            }
         }
         self.destination.write(&all)?;
         Ok(all.warnings)

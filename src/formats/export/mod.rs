@@ -163,6 +163,7 @@ fn package(problem: &Problem, request: &ExportRequest<'_>, name: &str) -> Result
     if request.format == Format::Polygon {
         warnings.extend(promises::leave_out_unrefused(problem, &mut package)?);
     }
+    gather::render_statement(&mut package, problem, request, &mut warnings)?;
     if matches!(request.format, Format::Kattis | Format::Domjudge) {
         gather::add_transcripts(&mut package, problem)?;
     }

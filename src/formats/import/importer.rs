@@ -194,7 +194,10 @@ impl<'a> Importer<'a> {
     pub(super) fn statement_text(&self, file: &str) -> Result<Vec<u8>> {
         let text = self.tree.bytes(file)?;
         Ok(match split_extension(file).1 {
-            "md" => self.with_constants(text),
+            "md" => match String::from_utf8(self.with_constants(text)) {
+                Ok(markdown) => crate::statement::literal(&markdown)?.into(),
+                Err(other) => other.into_bytes(),
+            },
             "tex" => self.filled(text, ["\\constant{", "}"], |before, value| match before.last() {
                 // It stays one argument, as in `10^\constant{k}`.
                 Some(b'^' | b'_' | b'a'..=b'z' | b'A'..=b'Z') => format!("{{{value}}}"),

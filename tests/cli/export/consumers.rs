@@ -68,6 +68,15 @@ fn verifyproblem_takes_the_examples_and_gives_the_same_scores() {
 }
 
 #[test]
+#[ignore = "needs g++, TeX Live, and problemtools from .ci/peers"]
+fn verifyproblem_takes_the_statement() {
+    let scratch = Scratch::with_shared_cache();
+    export(&scratch, "road-trips", "p", "kattis");
+    let mut command = peer(&scratch, "problemtools", "verifyproblem out/p -p config statement");
+    Run::of(&mut command, "").exits(0).prints("Checking problem statements").prints(" 0 errors");
+}
+
+#[test]
 #[ignore = "needs g++, PyPy, and BAPCtools from .ci/peers"]
 fn bapctools_validates_and_runs_a_package() {
     let scratch = Scratch::with_shared_cache();

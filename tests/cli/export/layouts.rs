@@ -26,10 +26,7 @@ fn kattis_keeps_the_order_the_points_and_the_dependencies() {
     scratch.write("p/map.png", "picture");
     scratch.write("p/solutions/wrong_answer/a+b.py", "import helper\n");
     scratch.write("p/solutions/wrong_answer/helper.py", "ZERO = 0\n");
-    assert_has(
-        &export(&scratch, "kattis"),
-        &["no time limit", "problem.en.tex", "accepted solution"],
-    );
+    assert_has(&export(&scratch, "kattis"), &["no time limit", "accepted solution"]);
     assert_has(
         &scratch.read("out/problem.yaml"),
         &[r#"name: "A \"B\": C""#, "type: scoring", "case_sensitive"],
@@ -39,10 +36,7 @@ fn kattis_keeps_the_order_the_points_and_the_dependencies() {
         &["avg", "accept_score: 30", "--group each"],
     );
     assert_eq!(scratch.read("out/data/secret/3-full/needs-small/small-01.ans"), "20\n");
-    assert_eq!(
-        scratch.names("out/problem_statement"),
-        ["map.png", "problem.en.md", "problem.en.tex"]
-    );
+    assert_eq!(scratch.names("out/problem_statement"), ["map.png", "problem.en.tex"]);
     let solution = "partially_accepted/wrong_answer-a_b";
     assert_eq!(
         scratch.names("out/submissions"),

@@ -50,7 +50,7 @@ fn the_new_format_keeps_its_keys_and_its_statements_their_meaning() {
     scratch.run("export p --to kattis --kattis-version 2025-09 -o again").exits(0);
     scratch.run("import again -o q").exits(0);
     assert_eq!(about(&scratch.read("q/problem.toml")), about(expected));
-    assert_eq!(scratch.read("p/statement/statement.md"), "n <= 5000000, {{other}}\n");
+    assert_eq!(scratch.read("p/statement/statement.md"), "n <= 5000000, \\{{other}}\n");
     assert_eq!(
         scratch.read("p/statement/problem.da.tex"),
         "$n \\le 5\\,000\\,000 < 2^{12}$ {{k}}\n"

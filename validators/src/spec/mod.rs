@@ -40,6 +40,7 @@ pub struct Spec {
     additions: Vec<Addition>,
     fields: Vec<Field>,
     states: Vec<State>,
+    constants: Vec<(String, String)>,
     root: Block,
     programs: Programs,
 }
@@ -62,11 +63,16 @@ impl Spec {
     pub fn parse(source: &str) -> Result<Self, SpecError> {
         let mut parser = Parser::new(source)?;
         let root = parser.spec()?;
-        Ok(Self::new(source.into(), Vec::new(), (parser.fields, parser.states, root)))
+        Ok(Self::new(
+            source.into(),
+            Vec::new(),
+            (parser.fields, parser.states, parser.constants, root),
+        ))
     }
 
-    fn new(source: String, additions: Vec<Addition>, (fields, states, root): Compiled) -> Self {
-        Self { source, additions, fields, states, root, programs: Programs::default() }
+    fn new(source: String, additions: Vec<Addition>, compiled: Compiled) -> Self {
+        let (fields, states, constants, root) = compiled;
+        Self { source, additions, fields, states, constants, root, programs: Programs::default() }
     }
 
     pub(crate) fn programs(&self) -> &Programs {
@@ -109,6 +115,12 @@ impl Spec {
         &self.states
     }
 
+    /// The name of each `const`, and its value in decimal digits.
+    #[doc(hidden)]
+    pub fn constants(&self) -> &[(String, String)] {
+        &self.constants
+    }
+
     /// Whether `expr` is a string of which a character may take several bytes.
     #[doc(hidden)]
     pub fn is_wide(&self, expr: &Expr) -> bool {
@@ -145,7 +157,7 @@ impl Spec {
     }
 }
 
-type Compiled = (Vec<Field>, Vec<State>, Block);
+type Compiled = (Vec<Field>, Vec<State>, Vec<(String, String)>, Block);
 
 fn parse_with(source: &str, additions: &[Addition]) -> Result<Compiled, SpecError> {
     let mut extras = Vec::new();
@@ -162,8 +174,11 @@ fn parse_with(source: &str, additions: &[Addition]) -> Result<Compiled, SpecErro
     for extra in &mut extras {
         extra.per_line = !std::mem::take(&mut extra.placed);
     }
-    let (Parser { fields, states, extras, .. }, root) = parse(extras)?;
-    extras.into_iter().find_map(Extra::into_error).map_or(Ok((fields, states, root)), Err)
+    let (Parser { fields, states, constants, extras, .. }, root) = parse(extras)?;
+    extras
+        .into_iter()
+        .find_map(Extra::into_error)
+        .map_or(Ok((fields, states, constants, root)), Err)
 }
 
 impl SpecError {

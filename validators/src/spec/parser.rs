@@ -21,6 +21,7 @@ pub(super) struct Parser<'a> {
     pub(super) operators: usize,
     pub(super) fields: Vec<Field>,
     pub(super) states: Vec<State>,
+    pub(super) constants: Vec<(String, String)>,
     /// The state of each `state` and `do` so far.
     pub(super) changes: Vec<StateId>,
     pub(super) names: Names<'a>,
@@ -65,6 +66,7 @@ impl<'a> Parser<'a> {
             operators: 0,
             fields: Vec::new(),
             states: Vec::new(),
+            constants: Vec::new(),
             changes: Vec::new(),
             names: Names::default(),
             context: Context::default(),

@@ -85,6 +85,12 @@ impl<'a> Parser<'a> {
         self.expect("=")?;
         match self.expression()? {
             Expr { node: node @ (Node::Int(_) | Node::Real(_)), ty, .. } => {
+                let digits = match &node {
+                    Node::Int(value) => Some(value.to_string()),
+                    Node::Real(value) => Some(value.to_string()),
+                    _ => None,
+                };
+                self.constants.extend(digits.map(|digits| (name.text.into(), digits)));
                 self.names.declare(name, Meaning::Value(node, ty))
             }
             other => {

@@ -21,6 +21,7 @@ use crate::roles::{self, ByGroup, Checker, Comparison, ForGroup, Protocol, Task,
 use crate::run::{Languages, Source};
 pub(super) use jury::add_jury_checks;
 pub(super) use solutions::solution_files;
+pub(super) use statement::render_statement;
 pub(super) use transcripts::add_transcripts;
 
 /// For the cases of no group, where the usual name is taken.

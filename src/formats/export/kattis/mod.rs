@@ -5,7 +5,6 @@ mod data;
 mod groups;
 mod include;
 mod jury;
-mod latex;
 mod programs;
 
 use std::fmt::Write;
@@ -15,8 +14,9 @@ use anyhow::{Result, ensure};
 use super::adapt::Compiler;
 use super::layout::{Bundle, MARK, quoted};
 use crate::formats::names::portable;
-use crate::formats::package::{Content, Package, PackagedChecker, STATEMENT_EXTENSIONS};
+use crate::formats::package::{Package, PackagedChecker, STATEMENT_EXTENSIONS};
 use crate::problem::about::About;
+use crate::statement::kattis_title;
 pub(super) use about::about;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,67 +179,20 @@ impl Packer<'_> {
             }
             is_usable |=
                 name.starts_with("problem.") && wanted.iter().any(|end| name.ends_with(end));
-            let content = match kind {
-                Some("md") if self.dialect == Dialect::Modern => {
-                    without_title(&self.package.title, &text_of(&part.content)?).into()
-                }
-                _ => part.content.clone(),
-            };
-            self.layout.add(format!("{folder}/{name}"), content);
+            self.layout.add(format!("{folder}/{name}"), part.content.clone());
         }
         if is_usable {
             return Ok(());
         }
         let (path, kinds) = (format!("{folder}/problem{language}"), wanted.join(" or ."));
-        let markdown = self.package.statement.iter().find(|part| part.name == "statement.md");
-        let text = markdown.map(|part| text_of(&part.content)).transpose()?.unwrap_or_default();
-        self.layout.warn(match markdown {
-            Some(_) => format!("{path}.tex has statement.md without its formulas, figures or emphasis; proofread it"),
-            None if self.dialect == Dialect::Domjudge => format!("the judge needs a statement as {path}.{kinds}"),
-            None => format!("the judge needs a statement as .{kinds}; {path}.tex has only the title"),
-        });
-        if self.dialect != Dialect::Domjudge {
-            self.layout.add(format!("{path}.tex"), latex::of_markdown(&self.package.title, &text));
+        if self.dialect == Dialect::Domjudge {
+            self.layout.warn(format!("the judge needs a statement as {path}.{kinds}"));
+        } else {
+            self.layout.warn(format!(
+                "the judge needs a statement as .{kinds}; {path}.tex has only the title"
+            ));
+            self.layout.add(format!("{path}.tex"), kattis_title(&self.package.title));
         }
         Ok(())
-    }
-}
-
-fn text_of(content: &Content) -> Result<String> {
-    Ok(String::from_utf8_lossy(&caseforge_validators::decode(&content.read()?))
-        .replace("\r\n", "\n"))
-}
-
-/// The judge puts the title above a Markdown statement. A first heading is that title if it says
-/// so, or if it is the only one of the first level.
-fn without_title(title: &str, markdown: &str) -> String {
-    let (first, rest) = markdown.trim_start().split_once('\n').unwrap_or((markdown.trim(), ""));
-    let (second, after) = rest.split_once('\n').unwrap_or((rest, ""));
-    let underlines =
-        |line: &str, mark| !line.is_empty() && line.trim_end().chars().all(|it| it == mark);
-    let (is_top, rest) = match first.starts_with('#') {
-        true => (first.starts_with("# "), rest),
-        false if underlines(second, '=') || underlines(second, '-') => {
-            (underlines(second, '='), after)
-        }
-        false => return markdown.into(),
-    };
-    let mut prose = rest.split("```").step_by(2).flat_map(str::lines);
-    let is_alone = is_top && !prose.any(|line| line.starts_with("# ") || underlines(line, '='));
-    let says_title = first.trim_matches(['#', ' ']).to_lowercase() == title.to_lowercase();
-    if says_title || is_alone { rest.trim_start_matches('\n') } else { markdown }.into()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_the_title_is_taken_from_markdown() {
-        for title in ["# Sum\n\n", "\n## sum ##\n", "Sum\n===\n", "# A + B\n"] {
-            let text = "Add.\n## Input\n```\n# .\n```\n";
-            assert_eq!(super::without_title("Sum", &format!("{title}{text}")), text);
-        }
-        for text in ["Sum\n\nAdd.\n", "# Input\n# Output\n", "## Story\n", ""] {
-            assert_eq!(super::without_title("Sum", text), text);
-        }
     }
 }
