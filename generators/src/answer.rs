@@ -26,6 +26,9 @@ const PLAIN_WORDS: &[&str] = &[
 /// Longer words are taken for data.
 const LONGEST_WORD: usize = 16;
 
+/// So are longer lines.
+const LONGEST_VERDICT: usize = 40;
+
 /// What an output says, in brief.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer {
@@ -33,6 +36,8 @@ pub struct Answer {
     pub kinds: BTreeMap<String, usize>,
     /// The kind of the first line, or `empty`.
     pub first: String,
+    /// That line, if it could be a verdict.
+    pub first_line: Option<String>,
     /// The least and the greatest number.
     pub range: Option<[f64; 2]>,
     /// The sum of all numbers.
@@ -43,9 +48,20 @@ pub struct Answer {
     pub different: usize,
 }
 
-/// A line without a label such as `Case #1:`.
+/// A line without a label such as `Case #1:`, `Test 1:` or `#1`.
 fn unlabelled(line: &str) -> &str {
-    line.split_once(':').filter(|it| it.0.contains('#')).map_or(line, |it| it.1).trim()
+    let line = line.trim();
+    let is_label = |label: &str| {
+        let is_numbered = label.ends_with(|last: char| last.is_ascii_digit());
+        label.contains('#')
+            || is_numbered && label.starts_with(char::is_alphabetic) && label.contains(' ')
+    };
+    let by_number =
+        || line.split_once(' ').filter(|it| it.0.strip_prefix('#').and_then(number).is_some());
+    line.split_once(':')
+        .filter(|it| is_label(it.0))
+        .or_else(by_number)
+        .map_or(line, |it| it.1.trim())
 }
 
 fn number(token: &str) -> Option<f64> {
@@ -76,7 +92,14 @@ impl Answer {
         }
         answer.kinds = kinds.into_iter().map(|(kind, count)| (kind.into(), count)).collect();
         answer.first = lines().next().map_or("empty", Self::kind).into();
+        answer.first_line = lines().next().and_then(Self::short).map(Into::into);
         Self { different: seen.len(), ..answer }
+    }
+
+    /// A line without its label, if that could be a verdict. Only other answers can tell whether
+    /// `bob` or `2` is one.
+    pub fn short(line: &str) -> Option<&str> {
+        Some(unlabelled(line)).filter(|line| line.len() <= LONGEST_VERDICT)
     }
 
     /// Whether a line is that text, with or without its label, or is of that kind.
@@ -99,7 +122,17 @@ impl Answer {
             Some(value) if value < 0.0 => "negative",
             Some(_) => "positive",
             None if PLAIN_WORDS.contains(&first) => first,
-            None if first.len() <= LONGEST_WORD && first.starts_with(char::is_uppercase) => first,
+            None if first.len() <= LONGEST_WORD && first.starts_with(char::is_uppercase) => {
+                // All of `Player 1 wins` is the verdict, but not what follows a `YES`.
+                let is_word =
+                    |it: &str| ["1", "2"].contains(&it) || it.starts_with(char::is_lowercase);
+                let is_plain = PLAIN_WORDS.iter().any(|it| it.eq_ignore_ascii_case(first));
+                if !is_plain && line.len() <= LONGEST_VERDICT && tokens.all(is_word) {
+                    line
+                } else {
+                    first
+                }
+            }
             None => "text",
         }
     }
@@ -116,6 +149,12 @@ mod tests {
         let kinds =
             ["YES", "no", "-1", "0", "0", "list", "negative", "positive", "huge", "text", "empty"];
         assert_eq!(lines.map(Answer::kind), kinds);
+        let lines =
+            ["Case 1: NO", "#12 -1", "Player 2 wins", "YES 2", "Length 17", "12:30", "Case #1:"];
+        assert_eq!(
+            lines.map(Answer::kind),
+            ["NO", "-1", "Player 2 wins", "YES", "Length", "text", "empty"]
+        );
         let answer = Answer::of(b"NO\n\nYES\n3 -4 3\nNO\n");
         assert_eq!(
             (&*answer.first, answer.kinds["NO"], answer.range),

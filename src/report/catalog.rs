@@ -52,6 +52,7 @@ struct Field {
     shapes: Vec<&'static str>,
     relations: Vec<&'static str>,
     sources: Vec<String>,
+    options: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -122,6 +123,7 @@ impl Description {
                 shapes: field.shapes,
                 relations: field.relations,
                 sources: field.sources,
+                options: field.options,
             })
             .collect();
         Self { heading: Heading::of(problem), generators: generators.collect(), fields }
@@ -148,7 +150,7 @@ impl Description {
                 .iter()
                 .map(|field| [&field.name, &field.r#type, &field.allowed].map(|text| safe(text)));
             table(out, "  ", ["key", "type", "allowed"], rows)?;
-            for Field { name, shapes, relations, sources, .. } in &self.fields {
+            for Field { name, shapes, relations, sources, options, .. } in &self.fields {
                 if !shapes.is_empty() {
                     writeln!(out, "\n  shapes of {name}: {}", shapes.join(" "))?;
                 }
@@ -156,7 +158,15 @@ impl Description {
                     let (all, from) = (relations.join(" "), sources.join(", "));
                     writeln!(out, "  {name} from {from}, as in {name}={relation}:{source}: {all}")?;
                 }
+                if !options.is_empty() {
+                    writeln!(
+                        out,
+                        "  options of {name}: {name}.{}",
+                        options.join(&format!(" {name}."))
+                    )?;
+                }
             }
+            writeln!(out, "\n  options of the recipe: .cap .size .seed .answer .exhaust .repair")?;
         }
         writeln!(
             out,

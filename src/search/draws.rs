@@ -11,7 +11,7 @@ use caseforge_generators::{Recipe, pack, rounds};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, SMALL_BYTES};
 use super::context::SearchContext;
 use super::corpus::Corpus;
 use super::explorer::SpecRecipes;
@@ -31,9 +31,6 @@ pub(super) const FULL_SIZE: u64 = u32::MAX as u64;
 /// Up to this size, many instances share one input where the spec has rounds.
 const PACKED_SIZE: u64 = 16;
 pub(super) const INSTANCES_PER_PACK: usize = 100;
-
-/// Larger cases take long to edit, and seldom show what a small one does not.
-pub(super) const MAX_EDITED_BYTES: u64 = 64 << 10;
 
 pub(super) struct Draws<'a> {
     pub(super) search: &'a SearchContext<'a>,
@@ -75,8 +72,7 @@ impl Draw {
 impl<'a> Draws<'a> {
     /// `cases` is a folder of existing ones, which need not exist.
     pub(super) fn new(search: &'a SearchContext<'a>, cases: PathBuf) -> Result<Self> {
-        let is_small =
-            |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= MAX_EDITED_BYTES);
+        let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= SMALL_BYTES);
         let files = [cases, search.problem.id().join("samples")]
             .into_iter()
             .flat_map(|folder| files::walk(&folder).files);

@@ -5,20 +5,20 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::candidate::Candidate;
-use super::draws::{Draw, Draws, FULL_SIZE, MAX_EDITED_BYTES};
+use super::draws::{Draw, Draws, FULL_SIZE};
 use super::recipes::{self, SearchRng};
 use crate::problem::plan::SPEC_GENERATOR;
 use crate::problem::stored_recipe::StoredRecipe;
 
 impl Draws<'_> {
-    /// At full size only recipes are mutated, so that what is found can be stored as one.
+    /// Of a large input only recipes are mutated, so that what is found can be stored as one.
     pub(super) fn mutated(
         &self,
         parent: &Candidate,
         size: u64,
         rng: &mut SearchRng,
     ) -> Option<Draw> {
-        let can_edit = size < FULL_SIZE && parent.test.input.length <= MAX_EDITED_BYTES;
+        let can_edit = size < FULL_SIZE && !parent.is_large();
         match &parent.recipe {
             Some(recipe) if !can_edit || rng.random_bool(0.3) => {
                 self.make(self.varied(recipe, parent.size, size, rng)?)

@@ -68,6 +68,20 @@ fn numbers_agree_only_where_they_are_equal() {
 }
 
 #[test]
+fn a_verdict_may_have_a_label_or_any_words() {
+    let spec = format!("line t: 1..9\nrepeat t {{\n{ARRAY}}}");
+    let plan = group("g", "", "'spec t=1 n=1 a=1', 'spec t={2,3,4} n=max'");
+    for (print, usual) in [
+        (r#"printf("Case %d: %s\n", t, m <= 500 ? "YES" : "NO")"#, "NO"),
+        (r#"puts(m <= 500 ? "alice" : "bob")"#, "bob"),
+        (r#"printf("Player %d wins\n", 1 + (m > 500))"#, "Player 2 wins"),
+    ] {
+        let body = format!(r#"int t; scanf("%d", &t); while (t--) {{ {READ}; {print}; }}"#);
+        strictly(&problem(&spec, &body, &plan)).exits(1).prints(&format!("`{usual}` in 3 of 3"));
+    }
+}
+
+#[test]
 fn an_answer_that_no_case_has_is_sought() {
     let plan = group("g", "", "'spec n=2 a=600', { run = 'spec n=max', count = 3 }");
     let sometimes = r#"m > 500 ? printf("YES\n%d\n", s) : puts("NO")"#;

@@ -27,6 +27,8 @@ pub struct FieldInfo {
     pub relations: Vec<&'static str>,
     /// The fields from which it can be made.
     pub sources: Vec<String>,
+    /// What may follow its name and a dot, as in `a.change=last`.
+    pub options: Vec<&'static str>,
 }
 
 /// The fields of a spec, in its order.
@@ -61,6 +63,7 @@ pub fn spec_fields(spec: &Spec) -> Vec<FieldInfo> {
                 .filter(|_| !sources.is_empty())
                 .collect(),
             sources: sources.into_iter().map(|other| spec.field(other).name.clone()).collect(),
+            options: options(spec, &model, id),
             name: field.name.clone(),
             kind: format!("{kind}{layout}"),
             allowed,
@@ -198,7 +201,7 @@ pub(super) fn relations(spec: &Spec, id: FieldId) -> &'static [(&'static str, Re
     if matches!(spec.field(id).kind, Kind::Int(_)) { RELATIONS } else { &RELATIONS[..OF_STRINGS] }
 }
 
-/// The fields from which one can be made: earlier ones of its kind, the earlier lines of a string,
+/// The fields from which one can be made: earlier ones of its kind, its own earlier values,
 /// and for a single number on which nothing depends, the later arrays of its block too.
 pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
     let (field, own) = (spec.field(id), &model.fields[id.0]);
@@ -214,6 +217,7 @@ pub(super) fn sources(spec: &Spec, model: &Model, id: FieldId) -> Vec<FieldId> {
         match (&field.kind, &source.kind) {
             (Kind::Int(_), Kind::Int(_)) if !own.is_size && !is_size(spec, model, other) => {
                 is_earlier
+                    || other == id && !model.regions[own.region].is_block
                     || other > id && may_wait && source.path == field.path && !is_single(other)
             }
             (Kind::Text { pattern, .. }, Kind::Text { pattern: theirs, .. }) => {

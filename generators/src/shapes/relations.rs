@@ -75,6 +75,26 @@ impl Relation {
         )
     }
 
+    /// `length` values in a range. Half of them are made from two of those before, where that fits.
+    pub(crate) fn apply_to_own(
+        self,
+        length: usize,
+        (low, high): (i64, i64),
+        random: &mut Random,
+    ) -> Vec<i64> {
+        let mut values = Vec::with_capacity(length);
+        for at in 0..length {
+            let made = (at > 0 && random.one_in(2)).then(|| {
+                let two = [random.pick(&values), random.pick(&values)];
+                self.apply(&two, 1, random)[0]
+            });
+            let made =
+                made.and_then(|it| i64::try_from(it).ok()).filter(|it| (low..=high).contains(it));
+            values.push(made.unwrap_or_else(|| random.between(low, high)));
+        }
+        values
+    }
+
     /// `length` values from a source that is not empty. One that is too short is repeated.
     pub(crate) fn apply(self, source: &[i64], length: usize, random: &mut Random) -> Vec<i128> {
         let (count, at) = (source.len(), |place: usize| i128::from(source[place % source.len()]));

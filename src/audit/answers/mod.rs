@@ -99,12 +99,12 @@ fn judge(
     let Some((Some(usual), agreeing)) = by_outcome.into_iter().max_by_key(|it| it.1.len()) else {
         return Ok(());
     };
-    let is_chance = matches!(usual, Outcome::Exactly(_)) && agreeing.len() < MIN_EQUAL;
+    let is_chance = !matches!(usual, Outcome::Kind(_)) && agreeing.len() < MIN_EQUAL;
     if equal.is_none() && (is_chance || 10 * agreeing.len() <= 9 * large) {
         return Ok(());
     }
     let answer = match usual {
-        Outcome::Kind(kind) => excerpt(kind.as_bytes()),
+        Outcome::Kind(kind) | Outcome::Line(kind) => excerpt(kind.as_bytes()),
         Outcome::Exactly(_) => excerpt(&files::read(&agreeing[0].answer.path)?),
     };
     let found = search::other_answer(problem, group, (usual, scale))?;

@@ -7,7 +7,7 @@ use caseforge_validators::ir::{
     Action, Branch, Effect, Expr, FieldId, Kind, Layout, Predicate, Requirement, Visitor,
 };
 
-use crate::from_spec::catalogue::{counts_edges, counts_tests, is_size};
+use crate::from_spec::catalogue::{counts_edges, counts_tests, ids, is_size};
 use crate::from_spec::model::{Model, Structure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(crate) enum Role {
     /// The number of edges of the graph with these ends.
     Edges([FieldId; 2]),
     Scalar,
-    /// The first single vertex in a spec with a graph, and any further one.
+    /// The first single vertex in a spec with a graph, and any further one. Or a grid's two cells.
     Start,
     Goal,
     Values,
@@ -96,12 +96,24 @@ pub(super) fn role(spec: &Spec, model: &Model, id: FieldId) -> Role {
         model.regions[model.fields[id.0].region].is_block
             && structures.any(|it| matches!(it, Structure::Graph { ends, .. } if limits(ends[0]) == limits(id) && model.range_of(ends[0]).is_none()))
     };
+    // Two cells are the last four single numbers that the sides of a grid bound.
+    let is_coordinate = |&id: &FieldId| {
+        let high = spec.field(id).kind.bounds().first().map(|it| Vec::from_iter(it.high.fields()));
+        model.regions[model.fields[id.0].region].is_block
+            && spec.field(id).layout == Layout::Single
+            && !is_size(spec, model, id)
+            && high.is_some_and(|it| it.iter().any(|side| model.fields[side.0].is_size))
+    };
+    let has_grid = spec.fields().iter().any(|it| it.layout == Layout::Grid);
+    let cells = Vec::from_iter(ids(spec).rev().filter(|_| has_grid).filter(is_coordinate).take(4));
     match (model.structure_of(id), model.range_of(id), counts_edges(model, id)) {
         _ if counts_tests(spec, model, id) => Role::Rounds,
         (.., Some(ends)) if region.is_block => Role::Edges(ends),
         _ if is_size(spec, model, id) => Role::Size,
         _ if is_vertex(id) && (0..id.0).map(FieldId).any(is_vertex) => Role::Goal,
         _ if is_vertex(id) => Role::Start,
+        _ if cells.len() == 4 && cells[..2].contains(&id) => Role::Goal,
+        _ if cells.len() == 4 && cells[2..].contains(&id) => Role::Start,
         _ if region.is_block => Role::Scalar,
         _ if is_code => Role::Operation,
         _ if uses.members.contains(&id) && !uses.added.contains(&id) => Role::Follower,

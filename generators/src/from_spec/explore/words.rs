@@ -220,6 +220,10 @@ impl Chooser<'_> {
         all.retain(|&other| {
             roles[other.0] != Role::Operation && is_label(other) == is_label(self.id)
         });
+        // Shapes such as `pool` do for a number what its own earlier values would, so those are seldom worth a turn.
+        if roles[self.id.0] != Role::Text && all.contains(&self.id) && !self.random.one_in(8) {
+            all.retain(|&other| other != self.id);
+        }
         // A whole array says more than a single number.
         if all.iter().any(|other| roles[other.0] != Role::Scalar) && !self.random.one_in(6) {
             all.retain(|other| roles[other.0] != Role::Scalar);

@@ -33,6 +33,7 @@ const MEDIUM_CASES: usize = 7;
 const MISSING_ENDS: usize = 12;
 
 const TINY_TRIALS: usize = 100;
+const MOST_VERDICTS: usize = 3;
 
 /// In the sampler's units of work: for all candidates, and for one of full size.
 const TOTAL_WORK: u64 = 1_550_000_000;
@@ -59,6 +60,8 @@ struct Planner<'p, O> {
     dropped: Vec<(String, String)>,
     /// The first candidate on which a program has failed. Nothing is tried after it.
     failed: Option<Trial>,
+    /// The lines that are verdicts here though they look like data, as `bob` and `2` do.
+    verdicts: HashSet<String>,
 }
 
 /// Tries many recipes with the seeds that run seed 0 gives them, and keeps at most 60.
@@ -75,13 +78,18 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
         affordable: None,
         dropped,
         failed: None,
+        verdicts: HashSet::new(),
     };
     let [mut small, mut medium, mut large] = [(); 3].map(|()| Selection::default());
 
-    let least = planner.wanted(explorer.least_recipes(), FULL_WORK);
+    let mut least = planner.wanted(explorer.least_recipes(), FULL_WORK);
     let (mut greatest, full) = planner.greatest();
     let caps = [2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12].into_iter().cycle();
     let mut tiny = planner.random_trials(caps.take(TINY_TRIALS).collect());
+    planner.verdicts = verdicts_among(&tiny);
+    for trial in tiny.iter_mut().chain(&mut least).chain(&mut greatest) {
+        trial.name_verdict(&planner.verdicts);
+    }
     let (mut pool, near_misses) = planner.search(&tiny, full);
     tiny.extend(planner.rescaled(&tiny));
 
@@ -130,6 +138,17 @@ pub fn default_plan(spec: &Arc<Spec>, oracle: &impl Oracle) -> Plan {
     }
 }
 
+/// Their first lines, if those are so few that each is a kind of its own.
+fn verdicts_among(trials: &[Trial]) -> HashSet<String> {
+    let answers = || trials.iter().filter_map(Trial::answer);
+    let lines = answers().map(|it| it.first_line.clone().filter(|_| it.different <= MOST_VERDICTS));
+    let lines =
+        lines.collect::<Option<HashSet<_>>>().filter(|it| (2..=MOST_VERDICTS).contains(&it.len()));
+    lines
+        .filter(|_| answers().any(|it| ["text", "positive"].contains(&&*it.first)))
+        .unwrap_or_default()
+}
+
 /// The greatest value of one of the [`measures`], and the trial that has it.
 fn record_holder(pool: &[Trial], at: usize) -> Option<(f64, &Trial)> {
     let measured =
@@ -151,7 +170,10 @@ impl<O: Oracle> Planner<'_, O> {
                 Ok(trial @ Trial { reply: Reply::Failed, .. }) => {
                     _ = self.failed.get_or_insert(trial)
                 }
-                Ok(trial) => trials.extend(self.inputs.insert(trial.digest).then_some(trial)),
+                Ok(mut trial) => {
+                    trial.name_verdict(&self.verdicts);
+                    trials.extend(self.inputs.insert(trial.digest).then_some(trial));
+                }
                 Err(why) => self
                     .dropped
                     .extend(why.filter(|_| are_wanted).map(|why| (recipe.to_string(), why))),

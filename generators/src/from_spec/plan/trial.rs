@@ -1,5 +1,7 @@
 //! Makes the input of a candidate recipe, and has it answered.
 
+use std::collections::HashSet;
+
 use caseforge_validators::Value;
 use sha2::{Digest, Sha256};
 
@@ -45,6 +47,14 @@ pub(super) struct Trial {
 }
 
 impl Trial {
+    /// Has its answer count as a word, if its first line is one of these.
+    pub(super) fn name_verdict(&mut self, verdicts: &HashSet<String>) {
+        if let Reply::Answer(answer) = &mut self.reply
+            && let Some(line) = answer.first_line.as_ref().filter(|it| verdicts.contains(*it))
+        {
+            (answer.first, answer.range, answer.sum) = (line.clone(), None, 0.0);
+        }
+    }
     pub(super) fn answer(&self) -> Option<&Answer> {
         if let Reply::Answer(answer) = &self.reply { Some(answer) } else { None }
     }

@@ -49,6 +49,11 @@ impl Sampler<'_> {
         length: usize,
         range: Range,
     ) -> Option<Vec<i64>> {
+        if let (relation, source) = self.prepared.steer(field).relation?
+            && source == field
+        {
+            return Some(relation.apply_to_own(length, range.ends(), self.random));
+        }
         let source = self.source(field)?;
         let values = self.prepared.steer(field).relation?.0.apply(&source, length, self.random);
         Some(values.into_iter().map(|value| value.clamp(range.low, range.high) as i64).collect())

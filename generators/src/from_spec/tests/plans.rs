@@ -67,6 +67,21 @@ fn a_rare_answer_and_its_near_miss_have_full_size() {
 }
 
 #[test]
+fn a_rare_verdict_may_be_any_short_line() {
+    fn are_alike(lines: &[Vec<i64>]) -> bool {
+        lines[1].iter().sum::<i64>() == lines[2].iter().sum::<i64>()
+    }
+    let spec = "line n: 1..500\nline a[n]: 1..1e9\nline b[n]: 1..1e9";
+    let solvers: [(Solve, _); 2] = [
+        (|lines| if are_alike(lines) { "bob" } else { "alice" }.into(), "bob"),
+        (|lines| if are_alike(lines) { "2" } else { "3" }.into(), "2"),
+    ];
+    for (solve, rare) in solvers {
+        assert!(full_cases(spec, "500\n", solve).iter().filter(|it| it.0 == rare).count() >= 5);
+    }
+}
+
+#[test]
 fn the_greatest_answer_is_found() {
     let inversions = |lines: &[Vec<i64>]| {
         let later =

@@ -39,7 +39,15 @@ fn a_field_is_made_from_another_and_then_changed_in_one_place() {
         assert_eq!(s.contains(t), occurs);
     }
     let refusal = run(ARRAYS, "b=copy:c", 0).unwrap_err().to_string();
-    assert!(refusal.contains("after the colon, expected one of a, k"), "{refusal}");
+    assert!(refusal.contains("after the colon, expected one of a, b, k"), "{refusal}");
+}
+
+#[test]
+fn a_column_is_made_from_its_own_earlier_values() {
+    let values = lines("line n: 1..50\nline a[n]: 1..1e15", "n=max a=pair-sum:a").remove(1);
+    let is_sum =
+        |&at: &usize| values[..at].iter().any(|one| values[..at].contains(&(values[at] - one)));
+    assert!((5..45).contains(&(0..50).filter(is_sum).count()), "{values:?}");
 }
 
 #[test]
