@@ -39,7 +39,7 @@ fn a_field_is_made_from_another_and_then_changed_in_one_place() {
         assert_eq!(s.contains(t), occurs);
     }
     let refusal = run(ARRAYS, "b=copy:c", 0).unwrap_err().to_string();
-    assert!(refusal.contains("after the colon, expected one of a, b, k"), "{refusal}");
+    assert!(refusal.contains("after the colon, expected one of b, a, k"), "{refusal}");
 }
 
 #[test]
