@@ -17,7 +17,7 @@ const FIRST_PAGE: &str = "docs/commands.md";
 
 const PAGES_LEFT_OUT: [(&str, &str); 4] = [
     ("docs/cluster.md", "it needs a cluster; see the tests `shards` and `slurm`"),
-    ("docs/fuzzing.md", "it runs the fuzzers"),
+    ("docs/developing.md", "it runs the tests and the fuzzers"),
     ("docs/install.md", "it installs the program"),
     ("docs/performance.md", "it runs the benchmarks"),
 ];
