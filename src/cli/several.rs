@@ -49,17 +49,24 @@ impl ProblemArgument {
                     );
                 }
             }
-        } else if !self.are_more_problems(rest) {
+        } else if !self.are_more_problems(rest, what)? {
             return Ok(None);
         }
         self.with_problems(rest, global)
     }
 
-    fn are_more_problems(&self, words: &[PathBuf]) -> bool {
+    fn are_more_problems(&self, words: &[PathBuf], what: &str) -> Result<bool> {
         let real = |word: &Path| word.canonicalize().unwrap_or_else(|_| word.into());
         // By its real path, since a folder of inputs may have the name of a built-in problem.
-        words.iter().all(|word| Problem::is_named_by(&real(word)))
-            && words.iter().any(|word| real(word) != real(&self.name))
+        let (problems, others): (Vec<_>, Vec<_>) = words.iter().partition(|word| Problem::is_named_by(&real(word)));
+        match (problems.iter().find(|word| real(word) != real(&self.name)), others.first()) {
+            (Some(problem), Some(other)) if others.iter().all(|it| it.exists()) => bail!(
+                "expected more problems or a {what}, found both the problem {} and {}; name only the problems, or their folder",
+                shown(problem),
+                shown(other)
+            ),
+            (another, other) => Ok(another.is_some() && other.is_none()),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! A problem belongs to the folder in which it really lies, however it is named on the command line.
 //! So it gets the same defaults alone as with the others.
 
-mod defaults;
+pub(super) mod defaults;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -192,7 +192,10 @@ fn problems_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut all = Vec::from_iter(visible.map(|entry| entry.path()));
-    all.retain(|path| path.join(manifest::FILE_NAME).symlink_metadata().is_ok());
+    let has = |path: &PathBuf, name| path.join(name).symlink_metadata().is_ok();
+    // Beside others, a problem whose manifest was forgotten is broken, and must not go unchecked.
+    let has_others = all.iter().any(|path| has(path, manifest::FILE_NAME));
+    all.retain(|path| has(path, manifest::FILE_NAME) || has_others && has(path, "input.spec"));
     all.sort_by(|left, right| natural_order(left, right));
     all
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml_edit::{DocumentMut, value};
 
+use super::contest::defaults::shared_limits;
 use super::folder::{Folder, STARTER};
 use super::manifest;
 use crate::files::io_error;
@@ -16,6 +17,7 @@ use crate::files::publish::{OutputKind, OutputPath, resolved};
 pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>> {
     let source = from.map_or(Ok(Folder::Embedded(&STARTER)), Folder::find)?;
     let (real, shape) = (resolved(target)?, OutputKind::Project(manifest::FILE_NAME));
+    let shared = shared_limits(&real)?;
     let place = OutputPath { given: target, real, shape, command: "new", force: None };
     place.check(&())?;
     let mut files = source.list("")?;
@@ -26,6 +28,7 @@ pub(crate) fn create(target: &Path, from: Option<&Path>) -> Result<Vec<PathBuf>>
             if from.is_none() && file == manifest::FILE_NAME {
                 let mut manifest: DocumentMut = str::from_utf8(&bytes)?.parse()?;
                 manifest["name"] = value(title(target));
+                manifest.retain(|key, _| !shared.contains(&key));
                 bytes = Cow::Owned(manifest.to_string().into());
             }
             let path = folder.join(file);

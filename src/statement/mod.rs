@@ -12,6 +12,7 @@ mod numbers;
 pub(crate) mod output;
 mod pdf;
 mod pictures;
+mod respell;
 mod samples;
 mod sections;
 mod template;
@@ -36,6 +37,10 @@ pub(crate) use template::literal;
 use template::{Edit, Fill};
 
 const MAX_SOURCE_BYTES: usize = 1 << 20;
+
+/// A file with one of these in its name is not for contestants.
+const FOR_THE_JURY: [&str; 10] =
+    ["editorial", "solution", "tutorial", "analysis", "answer", "hint", "note", "readme", "todo", "spoiler"];
 
 pub(crate) struct Statement<'a> {
     problem: &'a Problem,
@@ -83,7 +88,10 @@ pub(crate) fn source(problem: &Problem, extension: &str) -> Result<Option<PathBu
     };
     let has_text = files.iter().any(is_text)
         || ["statement.md", "statement.tex"].iter().any(|name| problem.has_file(name.as_ref()));
-    files.retain(|file| file.extension() == Some(extension.as_ref()));
+    files.retain(|file| {
+        let name = file.to_string_lossy().to_lowercase();
+        file.extension() == Some(extension.as_ref()) && !FOR_THE_JURY.iter().any(|it| name.contains(it))
+    });
     let is_english =
         |file: &&PathBuf| file.file_stem().is_some_and(|it| it == "problem" || it == "problem.en");
     // Beside a main text, the other files are its translations and figures.
@@ -125,7 +133,8 @@ impl<'a> Statement<'a> {
             let message = format!("expected at most 1 MiB, found {} bytes", bytes.len());
             return Err(Diagnostic::new(path, message).help("keep pictures in files").into());
         }
-        let source = TextFile::decode(path, &bytes)?;
+        let mut source = TextFile::decode(path, &bytes)?;
+        source.text = respell::respelt(&source.text);
         let edits = template::edits(problem, &source)?;
         let folder = inside.parent().unwrap_or(&inside).into();
         Ok(Some(Self { problem, source, folder, edits, samples: Vec::new(), label: None }))

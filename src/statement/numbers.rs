@@ -21,16 +21,18 @@ pub(super) fn operand(before: &str, number: &str, after: &str) -> String {
     let (before, after, spelt) = (before.trim_end(), after.trim_start(), in_formula(number));
     let has_operator = spelt.contains(' ') || spelt.starts_with('-');
     let is_bound = after.starts_with(['^', '!']) && (has_operator || spelt.contains('^'))
-        || before.ends_with('/') && has_operator;
+        || ["/", "\\div", "mod", "\\%"].iter().any(|end| before.ends_with(end)) && has_operator;
+    // Side by side, two numbers would read as one.
+    let times = if before.ends_with(|it: char| it.is_ascii_digit()) { "\\cdot " } else { "" };
     // A sum would fall apart beside a minus or a product, so its digits are written out.
     let is_alone = ["$", "=", "<", "{", "(", ",", "\\le", "\\leq", "\\bmod", "\\pmod"]
         .iter()
         .any(|end| before.ends_with(end))
         && ["$", "=", "<", "}", ")", ",", ".", "\\le"].iter().any(|start| after.starts_with(start));
     match (spelt.contains(" + ") || spelt.contains(" - ")) && !is_alone {
-        true => format!("{{{}}}", grouped(number, "\\,")),
-        false if is_bound => format!("{{({spelt})}}"),
-        false => format!("{{{spelt}}}"),
+        true => format!("{times}{{{}}}", grouped(number, "\\,")),
+        false if is_bound => format!("{times}{{({spelt})}}"),
+        false => format!("{times}{{{spelt}}}"),
     }
 }
 
@@ -92,6 +94,8 @@ mod tests {
     #[test]
     fn a_number_keeps_its_value_beside_operators() {
         assert_eq!(operand("$", "200000", "^2$"), r"{(2 \cdot 10^{5})}");
+        assert_eq!(operand("$2", "100000", "$"), r"\cdot {10^{5}}");
+        assert_eq!(operand(r"$x \bmod ", "200000", "$"), r"{(2 \cdot 10^{5})}");
         assert_eq!(operand("$-", "1000000007", "$"), r"{1\,000\,000\,007}");
         assert_eq!(operand(r"$x \le ", "2147483647", "$"), "{2^{31} - 1}");
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::{Statement, document, page, pdf};
 use crate::cache::stamps;
 use crate::diagnostic::shown;
-use crate::files::{self, pairs::has_extension};
+use crate::files::{self, Digest, pairs::has_extension};
 use crate::run::Context;
 
 /// In a comment of each form.
@@ -34,8 +34,22 @@ impl Form {
 
 /// Whether a file is an unedited rendering. Beside `statement.md` it is then no second source.
 pub(crate) fn is_rendering(path: &Path) -> bool {
-    let has_mark = |bytes: Vec<u8>| memchr::memmem::find(&bytes, MARK.as_bytes()).is_some();
-    path.is_file() && files::read(path).is_ok_and(has_mark) && !stamps::is_edited(path)
+    let is_sealed = |bytes: Vec<u8>| {
+        let at = after_mark(&bytes)?;
+        let (found, rest) = bytes[at..].split_at_checked(seal(b"").len())?;
+        Some(found == seal(&[&bytes[..at], rest].concat()).as_bytes())
+    };
+    path.is_file() && files::read(path).ok().and_then(is_sealed) == Some(true)
+}
+
+fn after_mark(bytes: &[u8]) -> Option<usize> {
+    Some(memchr::memmem::find(bytes, MARK.as_bytes())? + MARK.len())
+}
+
+/// What follows the mark. Unlike a stamp it lasts through git, which may change the line ends.
+fn seal(bytes: &[u8]) -> String {
+    let kept = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+    format!(" SHA-256 {}", Digest::of(&kept))
 }
 
 /// Gives the names of the pictures that it has put beside a LaTeX file.
@@ -52,7 +66,7 @@ pub(crate) fn write(
         "{} exists, and is not an unedited rendering; name another file, or delete it",
         shown(path)
     );
-    let (bytes, mut pictures) = match form {
+    let (mut bytes, mut pictures) = match form {
         Form::Html => (page(contest, statements)?.into_bytes(), Default::default()),
         Form::Pdf => (pdf(&document(contest, statements)?, context)?, Default::default()),
         Form::Latex => document(contest, statements).map(|it| (it.text.into(), it.pictures))?,
@@ -69,6 +83,9 @@ pub(crate) fn write(
     for (name, bytes) in &pictures {
         stamps::write_with(&path.with_file_name(name), |file| file.write_all(bytes))?;
     }
-    stamps::write_with(path, |file| file.write_all(&bytes))?;
+    if let Some(at) = after_mark(&bytes) {
+        bytes.splice(at..at, seal(&bytes).into_bytes());
+    }
+    files::write(path, &bytes)?;
     Ok(pictures.into_keys().collect())
 }

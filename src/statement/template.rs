@@ -16,6 +16,7 @@ const VALUES: [&str; 3] = ["title", "time_limit", "memory_limit"];
 const BLOCKS: [&str; 4] = ["constraints", "subtasks", "limits", "samples"];
 const PLACEHOLDER: &str = r"\{\{ *([A-Za-z_]\w*) *\}\}";
 const MAX_PLACEHOLDERS: usize = 2000;
+const SAMPLE_WORDS: [&str; 9] = ["", "example", "sample", "input", "output", "and", "test", "case", "interaction"];
 
 pub(super) struct Edit {
     pub(super) span: Range<usize>,
@@ -36,7 +37,6 @@ enum Place {
     Text,
     Formula,
     Code,
-    Comment,
 }
 
 struct Heading {
@@ -81,11 +81,6 @@ impl Outline {
                     places.push((span, Place::Code))
                 }
                 Event::InlineMath(_) | Event::DisplayMath(_) => places.push((span, Place::Formula)),
-                Event::InlineHtml(_) | Event::Start(Tag::HtmlBlock)
-                    if text[span.clone()].starts_with("<!--") =>
-                {
-                    places.push((span, Place::Comment));
-                }
                 _ => {}
             }
         }
@@ -110,6 +105,15 @@ impl Outline {
         }
     }
 
+    /// The first heading such as "Examples" or "Sample input 1", but not "Example walk".
+    fn samples(&self) -> Option<&Heading> {
+        let is_usual = |word: &str| SAMPLE_WORDS.contains(&word.trim_end_matches('s'));
+        self.headings.iter().find(|heading| {
+            ["example", "sample"].iter().any(|start| heading.words.starts_with(start))
+                && heading.words.split(|it: char| !it.is_alphabetic()).all(is_usual)
+        })
+    }
+
     fn section(&self, starts: &[&str]) -> Option<&Heading> {
         self.headings.iter().find(|it| starts.iter().any(|start| it.words.starts_with(start)))
     }
@@ -126,7 +130,7 @@ pub(super) fn edits(problem: &Problem, source: &TextFile) -> Result<Vec<Edit>> {
         let (Some(whole), Some(name)) = (found.get(0), found.get(1)) else { continue };
         let (mut span, name, place) = (whole.range(), name.as_str(), outline.place(whole.start()));
         let (before, after) = (&text[..span.start], &text[span.end..]);
-        if span.start < start || place == Place::Comment || is_escaped(before) {
+        if span.start < start || is_escaped(before) {
             continue;
         }
         if edits.len() == MAX_PLACEHOLDERS {
@@ -250,8 +254,8 @@ fn closing_sections(
 ) -> Vec<Edit> {
     let level = outline.headings.iter().map(|it| it.level as usize).min().unwrap_or(2);
     let heading = |words: &str| format!("{} {words}", "#".repeat(level));
-    let examples = outline.section(&["example", "sample"]);
-    let notes = outline.section(&["note", "explanation"]);
+    let examples = outline.samples();
+    let notes = outline.section(&["note", "explanation", "sample explanation", "example explanation"]);
     let samples = placed.iter().find(|edit| matches!(edit.fill, Fill::Samples { .. }));
     let starts = examples.iter().chain(&notes).map(|heading| heading.span.start);
     let end = starts.chain(samples.map(|edit| edit.span.start)).min().unwrap_or(text.len());
@@ -266,7 +270,12 @@ fn closing_sections(
     }
     match (samples, examples) {
         (Some(_), _) | (_, Some(Heading { has_listing: true, .. })) => {}
-        (_, Some(own)) => add(own.span.end, Fill::Samples { heading: String::new() }),
+        (_, Some(own)) => {
+            let mut span = own.span.end..own.span.end;
+            let before = placed.iter().rfind(|edit| edit.span.start < span.start);
+            let heading = take_heading(outline, text, &mut span, before);
+            edits.push(Edit { span, fill: Fill::Samples { heading } });
+        }
         (_, None) => add(end, Fill::Samples { heading: heading("Examples") }),
     }
     edits

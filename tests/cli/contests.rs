@@ -242,3 +242,20 @@ fn the_manuals_settings_are_sound() {
     assert_eq!(rows(&run), ["A c/sum passed", "P c/prison passed"]);
     assert_eq!(scratch.run("list c/sum --json").json()["time_limit_ms"], 1000);
 }
+
+#[test]
+fn a_new_problem_leaves_the_shared_limits_to_its_contest() {
+    let scratch = contest("[defaults]\ntime_limit = '1500ms'");
+    scratch.run("new c/fresh").exits(0);
+    assert_eq!(scratch.run("list c/fresh --json").exits(0).json()["time_limit_ms"], 1500);
+}
+
+#[test]
+fn no_problem_is_passed_over_or_mixed_with_another() {
+    let scratch = contest("");
+    scratch.run("export c --to domjudge -o out").exits(0);
+    scratch.run("import out -o back").exits(2).complains("found several: add, twice");
+    scratch.run("check c/add c/contest.toml c/twice").exits(2).complains("name only the problems");
+    scratch.remove("c/twice/problem.toml");
+    assert_eq!(rows(&scratch.run("check c --json").exits(2)), ["A c/add passed", "B c/twice not_done"]);
+}

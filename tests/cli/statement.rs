@@ -187,6 +187,57 @@ fn the_audit_finds_a_bound_that_the_statement_does_not_mention() {
     audit().exits(0);
 }
 
+#[test]
+fn the_audit_finds_a_bound_that_contradicts_the_spec() {
+    let audit = |text: &str| {
+        problem(&format!("{text}\n\n{{{{constraints}}}}\n")).run("audit p --only statement --strict")
+    };
+    for (text, claim) in [
+        (r"Here $1 \le n \le 3\cdot 10^5$.", "`n` by 300000"),
+        (r"Here $1 \le n < 200\,000$ holds.", "`n` by 199999"),
+        (r"Given $a_i \leq 10^18$.", "`a` by 1000000000000000000"),
+        ("The sum of $n$ over all tests does not exceed 500000.", "`n` by 500000"),
+    ] {
+        audit(text).exits(1).prints(claim);
+    }
+    audit(r"If $n \le 5$, or $1 \le n \le 100$, or $n \cdot a_i \le 10^{15}$, or $n \le 10^6 - a_i$.").exits(0);
+}
+
+#[test]
+fn what_is_for_the_jury_is_not_published() {
+    let scratch = problem("Public. <!-- SECRET -->\n\n<!-- SECRET\n-->\n");
+    scratch.run("export p --to hydro -o out").exits(0);
+    assert!(!String::from_utf8_lossy(&scratch.tree("out").into_values().flatten().collect::<Vec<_>>()).contains("SECRET"));
+    scratch.remove("p/statement.md");
+    scratch.write("p/statement/Editorial.md", "SECRET\n");
+    scratch.run("statement p -o s.html").exits(2).complains("found no such file");
+}
+
+#[test]
+fn a_copied_rendering_is_replaced_unless_it_was_edited() {
+    let scratch = problem("## Example walk\n\n```\nx\n```\n");
+    let page = rendered(&scratch, "s.html");
+    assert_in_order(&page, &["Example walk", "-4 77"]);
+    scratch.write("copy.html", page.replace('\n', "\r\n"));
+    assert_eq!(rendered(&scratch, "copy.html"), page);
+    scratch.write("edited.html", page + "mine");
+    scratch.run("statement p -o edited.html").exits(2);
+}
+
+#[test]
+fn pictures_survive_a_round_trip() {
+    let scratch = problem("![](img/f.png) ![](my%20fig.png)\n\n## Examples\n");
+    scratch.write("p/img/f.png", PNG);
+    scratch.write("p/my fig.png", PNG);
+    for (name, format) in [("a", "polygon"), ("b", "kattis --kattis-version 2025-09")] {
+        scratch.run(&format!("export p --to {format} -o {name}")).exits(0);
+        scratch.run(&format!("import {name} -o {name}2")).exits(0);
+        scratch.run(&format!("statement {name}2 -o {name}.html")).exits(0);
+        assert_eq!(scratch.read(&format!("{name}.html")).matches("data:image/png").count(), 2);
+    }
+    assert!(!scratch.read("b/statement/problem.en.md").contains("Examples"));
+}
+
 fn contest() -> Scratch {
     let scratch = Scratch::with_shared_cache();
     add(&scratch, "c/p", "First. ![](x.png)\n");

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use regex_lite::{Captures, Regex};
 
-const WORDS: &str = "two three four five six seven eight nine ten eleven twelve";
+const WORDS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+                     fifteen sixteen seventeen eighteen nineteen twenty";
 const SCALES: [(&str, i64); 4] = [("hundred", 2), ("thousand", 3), ("million", 6), ("billion", 9)];
 
 /// `digits` times ten to the `exponent`, with no zero at either end of the digits.
@@ -47,7 +48,19 @@ impl Number {
     }
 }
 
-pub(super) struct Mentions(HashSet<Number>);
+/// An upper bound that a text gives a name, as in `n, m ≤ 10^5` or "the sum of n is at most 500".
+pub(super) struct Claim {
+    /// In small letters.
+    pub(super) name: String,
+    pub(super) most: i128,
+    /// Whether it is spelt as constraints are: with a lower bound, or for a sum.
+    pub(super) is_constraint: bool,
+}
+
+pub(super) struct Mentions {
+    numbers: HashSet<Number>,
+    pub(super) claims: Vec<Claim>,
+}
 
 impl Mentions {
     pub(super) fn of(text: &str) -> Self {
@@ -59,30 +72,66 @@ impl Mentions {
                 (?: \s* (?<step> [+-] \s* \d{1,6} ) \b )?
               | (?<mantissa> \d+ (?:\.\d+)? ) e (?<scale> [+-]?\d{1,7} ) (?: \s* (?<step2> [+-] \s* \d ) \b )?
               | (?<grouped> \d{1,3} (?: [,._'\x20] \d{3} \b | _ \d{3} )+ ) (?<places> \.\d+ )?
-              | (?<plain> \d+ (?:\.\d+)? ) (?: \s (?<word> hundred|thousand|million|billion ) )? )",
+              | (?<plain> \d+ (?:\.\d+)? ) (?<words> (?: \s (?: hundred|thousand|million|billion ) ){1,3} )? )",
         );
-        let mut all = HashSet::new();
+        let (mut all, mut claims, reader) = (HashSet::new(), Vec::new(), ClaimReader::new());
         for found in pattern.captures_iter(&text).filter(|it| it.name("name").is_none()) {
-            let after = text[found.get(0).map_or(0, |it| it.end())..].trim_start();
-            for number in readings(&found) {
+            let Some(whole) = found.get(0) else { continue };
+            let (before, after) = (&text[..whole.start()], text[whole.end()..].trim_start());
+            // In `n ≤ 10^5 - 20 points` the dash is no minus.
+            let has_points = ["point", "pt", "mark", "%"].iter().any(|it| after.starts_with(it));
+            let (numbers, is_strict) = (readings(&found, has_points), found.name("less").is_some());
+            if let Some(value) = numbers.first().and_then(Number::integer) {
+                claims.extend(reader.claims((before, after), value, is_strict));
+            }
+            for number in numbers {
                 // `x < 2^31` states the bound next to it.
                 all.extend(found.name("less").and_then(|_| number.plus(-1)));
                 all.extend(after.starts_with('<').then(|| number.plus(1)).flatten());
                 all.insert(number);
             }
         }
-        for word in text.split(|it: char| !it.is_alphabetic()) {
-            let value = (2..).zip(WORDS.split(' ')).find(|it| it.1 == word);
-            all.extend(value.map(|(value, _)| Number::new(&value.to_string(), 0)));
-        }
-        Self(all)
+        Self { numbers: all, claims }
     }
 
     pub(super) fn has(&self, decimal: &str) -> bool {
         let size = decimal.trim_start_matches('-');
-        self.0.contains(&Number::new(size, 0))
+        self.numbers.contains(&Number::new(size, 0))
             || size.bytes().all(|it| it == b'9')
-                && self.0.contains(&Number::nines(size.len() as i64))
+                && self.numbers.contains(&Number::nines(size.len() as i64))
+    }
+}
+
+/// Patterns for what stands around a number that is a [`Claim`].
+struct ClaimReader {
+    names: Regex,
+    sum: Regex,
+    ending: Regex,
+}
+
+impl ClaimReader {
+    fn new() -> Self {
+        let name = r"\|? ?[a-z]\w*(?: ?\[\w+\])* ?\|?";
+        Self {
+            names: regex(&format!(r"(?:([≤<])|^|[;:(.]|[a-z]{{2}} ) ?((?:{name} ?, ?)*{name}) ?$")),
+            sum: regex(r"sum of (?:all )?(?:the )?(\w+) [a-z ]*(?:at most|exceeds?|(?:more|greater) than|≤) ?$"),
+            ending: regex(r"^(?:$|[;,)]|\.(?:\D|$)|[a-z]{2})"),
+        }
+    }
+
+    fn claims(&self, (before, after): (&str, &str), value: i128, is_strict: bool) -> Vec<Claim> {
+        let before = before[before.ceil_char_boundary(before.len().saturating_sub(100))..].trim_end();
+        let claim = |name: &str, is_constraint| {
+            let name = name.trim_matches([' ', '|']).split([' ', '[', '_']).next().unwrap_or_default();
+            Claim { name: name.into(), most: value - i128::from(is_strict), is_constraint }
+        };
+        let left = if is_strict { Some(before) } else { before.strip_suffix('≤') };
+        match (self.sum.captures(before), left.and_then(|it| self.names.captures(it))) {
+            _ if !self.ending.is_match(after) => Vec::new(),
+            (Some(sum), _) => vec![claim(&sum[1], true)],
+            (_, Some(found)) => found[2].split(',').map(|it| claim(it, found.get(1).is_some())).collect(),
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -95,7 +144,7 @@ pub(super) fn trimmed(decimal: &str) -> &str {
     }
 }
 
-fn readings(found: &Captures<'_>) -> Vec<Number> {
+fn readings(found: &Captures<'_>, has_no_step: bool) -> Vec<Number> {
     let part = |name| found.name(name).map(|it| it.as_str());
     let integer = |name| part(name)?.replace(char::is_whitespace, "").parse::<i64>().ok();
     if let Some(grouped) = part("grouped") {
@@ -105,6 +154,11 @@ fn readings(found: &Captures<'_>) -> Vec<Number> {
         if groups.iter().skip(1).all(|group| !group.starts_with('0')) {
             all.extend(groups.iter().map(|group| Number::new(group, 0)));
         }
+        // So is `[1,100 000]`.
+        if grouped.contains(',') && grouped.contains([' ', '_', '\'']) {
+            let digits = |part: &str| part.replace(|it: char| !it.is_ascii_digit(), "");
+            all.extend(grouped.split(',').map(|part| Number::new(&digits(part), 0)));
+        }
         if groups.len() == 2 && grouped.contains('.') {
             all.push(Number::new(grouped, 0));
         }
@@ -113,8 +167,8 @@ fn readings(found: &Captures<'_>) -> Vec<Number> {
     let factor = part("factor").unwrap_or("1");
     let number = match (part("plain"), part("mantissa"), part("base")) {
         (Some(plain), ..) => {
-            let scale = SCALES.iter().find(|it| Some(it.0) == part("word"));
-            Some(Number::new(plain, scale.map_or(0, |it| it.1)))
+            let scales = SCALES.iter().filter(|it| part("words").is_some_and(|words| words.contains(it.0)));
+            Some(Number::new(plain, scales.map(|it| it.1).sum()))
         }
         (_, Some(mantissa), _) => integer("scale").map(|scale| Number::new(mantissa, scale)),
         (.., Some("10")) => integer("power").map(|power| Number::new(factor, power)),
@@ -123,13 +177,13 @@ fn readings(found: &Captures<'_>) -> Vec<Number> {
             Some(Number::new(&value.checked_mul(factor.parse().ok()?)?.to_string(), 0))
         }),
     };
-    match integer("step").or(integer("step2")) {
+    match integer("step").or(integer("step2")).filter(|_| !has_no_step) {
         Some(step) => number.and_then(|it| it.plus(step.into())).into_iter().collect(),
         None => number.into_iter().collect(),
     }
 }
 
-/// In small letters, with `*` for a product, `^` for a power and `<` only where it is strict.
+/// In small letters and digits, with `*` for a product, `^` for a power, and `≤` or `<`.
 fn normalised(text: &str) -> String {
     const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
     let (mut plain, mut is_raised) = (String::new(), false);
@@ -148,18 +202,26 @@ fn normalised(text: &str) -> String {
         });
     }
     let rules = [
-        (r"\\(cdot|times)", "*"),
+        (r"\\(cdot|times|ast)", "*"),
+        (r"(\d)x(\d)", "$1 * $2"),
+        (r"\\(thinspace|nobreakspace) ?", " "),
+        (r"(?:<=|⩽|\\le(?:qslant|q)?)([^a-z])", " ≤ $1"),
         (r"\\lt\b|(less|fewer|smaller) than|\bbelow", "<"),
         (r"<=|\\[a-z]+|\\\\", " ; "),
         (r"\{,\}", ","),
         (r"\\[,;:! ]", " "),
         (r"(\d)\*\*(\d)", "$1^$2"),
-        (r"\b(a|one) (hundred|thousand|million|billion)", "1 $2"),
+        (r"\b(a) (hundred|thousand|million|billion)", "1 $2"),
         (r"\^\s*\{\s*\{?(-?\d+)\}?\s*\}", "^$1 "),
         (r"_\{", "_"),
         (r"[{}$]| +", " "),
         (r" +", " "),
     ];
+    let digits = |word: &Captures<'_>| match (1..).zip(WORDS.split(' ')).find(|it| it.1 == &word[0]) {
+        Some((value, _)) => format!("{value}"),
+        None => word[0].into(),
+    };
+    let plain = regex(r"[a-z]+").replace_all(&plain, digits).into_owned();
     rules.iter().fold(plain, |text, (from, to)| regex(from).replace_all(&text, *to).into_owned())
 }
 
@@ -214,6 +276,12 @@ mod tests {
             ("0.001", "0.0010"),
             ("[100,200]", "200"),
             ("exactly two", "2"),
+            ("one hundred thousand", "100000"),
+            ("two million", "2000000"),
+            (r"[1,100\,000]", "100000"),
+            (r"200\thinspace000", "200000"),
+            ("300x500", "500"),
+            ("n ≤ 10^5 – 20 points", "100000"),
             ("x < 10^{100}", &"9".repeat(100)),
             (&of_html("n &le; 2&middot;10<sup>5</sup>"), "200000"),
             (&of_html("<mn>2</mn><mo>·</mo><msup><mn>10</mn><mn>5</mn></msup>"), "200000"),

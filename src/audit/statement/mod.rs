@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use caseforge_validators::ir::{Expr, Kind, Node, Scalar, Type, requirements};
+use caseforge_validators::ir::{Expr, Field, Kind, Node, Scalar, Type, requirements};
 use caseforge_validators::{Spec, decode};
 
 use super::about;
@@ -15,9 +15,12 @@ use crate::diagnostic::{Diagnostic, counted};
 use crate::problem::Problem;
 use crate::statement::output::is_rendering;
 use crate::statement::{Statement, own_requirements, source};
-use mentions::Mentions;
+use mentions::{Claim, Mentions};
 
 pub(super) const NAME: &str = "statement";
+
+const HELP: &str = "make the statement and the spec agree; in statement.md, `{{constraints}}` lists \
+                    the bounds, and `{{NAME}}` is a `const`";
 
 pub(super) fn check(problem: &Problem) -> Result<Check> {
     let mut check = Check::new(NAME, "it cannot be read");
@@ -44,7 +47,12 @@ pub(super) fn check(problem: &Problem) -> Result<Check> {
     }
     for (inside, text) in &texts {
         check.summary = match problem.spec() {
-            Ok(spec) => compare(problem, spec, (inside, &Mentions::of(text)), &mut check),
+            Ok(spec) => {
+                let mentions = Mentions::of(text);
+                let summary = compare(problem, spec, (inside, &mentions), &mut check);
+                contradictions(problem, spec, (inside, &mentions.claims), &mut check);
+                summary
+            }
             Err(_) if check.findings.is_empty() => {
                 return Ok(Check::skipped(NAME, "it needs input.spec"));
             }
@@ -97,11 +105,42 @@ fn compare(
             digits => format!("{}… ({digits} digits)", &value[..10]),
         };
         let message = format!("it does not mention {value}, a bound of {owner}");
-        let help = "make the statement and the spec agree; in statement.md, `{{constraints}}` lists \
-                    the bounds, and `{{NAME}}` is a `const`";
-        check.add(*rating, about(problem, inside, message).help(help));
+        check.add(*rating, about(problem, inside, message).help(HELP));
     }
     counted(bounds.len(), "constant bound")
+}
+
+/// Reports each bound that the statement gives a field, and that neither the spec nor a group does.
+fn contradictions(problem: &Problem, spec: &Spec, (inside, claims): (&Path, &[Claim]), check: &mut Check) {
+    let of_groups = problem.groups.iter().filter_map(|it| problem.validator(Some(&it.name)).spec.as_deref());
+    let specs = Vec::from_iter(of_groups.chain([spec]));
+    let mut seen = HashSet::new();
+    for Claim { name, most, is_constraint } in claims {
+        let is_named = |field: &&Field| field.name.to_lowercase() == *name;
+        let high = |field: &Field| match (&field.kind, field.kind.bounds().first()) {
+            (Kind::Int(_) | Kind::Text { .. }, Some(range)) => constants(&range.high).first()?.parse::<i128>().ok(),
+            _ => None,
+        };
+        let highs: Option<Vec<_>> = spec.fields().iter().filter(is_named).map(high).collect();
+        let Some(&bound) = highs.iter().flatten().max() else { continue };
+        let is_required = |spec: &&Spec| {
+            let reads = |condition: &&Expr| condition.fields().any(|id| is_named(&spec.field(id)));
+            let conditions = requirements(spec).into_iter().map(|it| &it.condition).filter(reads);
+            let mut numbers = conditions.flat_map(Expr::descendants).flat_map(constants);
+            numbers.any(|it| it.parse::<i128>().is_ok_and(|it| it.abs_diff(*most) <= 1))
+        };
+        // A lesser bound may be that of a subtask, or of a case that the text sets apart.
+        let rating = match (is_constraint, *most > bound) {
+            (true, true) => Rating::Error,
+            (true, false) if *most == bound - 1 => Rating::Error,
+            (false, true) => Rating::Warning,
+            _ => continue,
+        };
+        if !highs.iter().flatten().any(|it| it == most) && !specs.iter().any(is_required) && seen.insert((name, most)) {
+            let message = format!("it bounds `{name}` by {most}, and input.spec by {bound}");
+            check.add(rating, about(problem, inside, message).help(HELP));
+        }
+    }
 }
 
 /// The expression if it is a number, or the numbers among the operands of `min` and `max`.

@@ -171,15 +171,19 @@ impl<'a> Importer<'a> {
     /// Takes the text, and the pictures and translations beside it if that folder is its own.
     pub(super) fn set_statement(&mut self, text: &str) -> Result<()> {
         let folder = text.rsplit_once('/').map(|(folder, _)| folder);
-        let beside = folder.map(|folder| self.tree.children(folder)).unwrap_or_default();
-        let parts = beside.into_iter().filter(|&name| {
-            let (stem, extension) = split_extension(base(name));
-            name != text
+        let below = folder.map(|folder| self.tree.below(folder)).unwrap_or_default();
+        let words = percent_encoding::percent_decode(&self.tree.peek(text)?).decode_utf8_lossy().into_owned();
+        let parts = below.into_iter().filter_map(|file| {
+            let name = &file[folder?.len() + 1..];
+            let (stem, extension) = split_extension(name);
+            let is_part = file != text
                 && stem != "statement"
                 && STATEMENT_PARTS.contains(&&*extension.to_lowercase())
+                && (!name.contains('/') || words.contains(stem));
+            is_part.then(|| (file, name.into()))
         });
         let own = (text, format!("statement.{}", split_extension(text).1));
-        for (file, name) in [own].into_iter().chain(parts.map(|file| (file, base(file).into()))) {
+        for (file, name) in [own].into_iter().chain(parts) {
             let is_text = ["md", "tex"].contains(&split_extension(file).1) && self.tree.has(file);
             let part = match is_text {
                 true => Some(NamedFile { name, content: self.statement_text(file)?.into() }),

@@ -96,6 +96,10 @@ pub(crate) fn import(
         kattis::read(&mut importer)?
     } else if tree.has(MANIFEST) {
         bail!("{} is a problem folder already; `caseforge new --from` copies one", shown(source))
+    } else if let [first, _, ..] = &packages_in(&tree)[..] {
+        let message = format!("expected one problem, found several: {}", packages_in(&tree).join(", "));
+        let help = format!("import each of them by itself, such as {first:?}, into one folder");
+        bail!(Diagnostic::new(source, message).help(help))
     } else {
         loose::read(&mut importer)?
     };
@@ -118,6 +122,15 @@ pub(crate) fn import(
         solutions: importer.solutions().count(),
         notes: importer.notes,
     })
+}
+
+/// The folders that have a manifest, as those of a contest do.
+fn packages_in(tree: &FileTree) -> Vec<&str> {
+    let manifests = [polygon::MANIFEST, "problem.yaml", "domjudge-problem.ini", "init.yml", "task.yaml", MANIFEST];
+    let files = tree.below("").into_iter().filter_map(|file| file.rsplit_once('/'));
+    let mut folders = Vec::from_iter(files.filter(|it| manifests.contains(&it.1)).map(|it| it.0));
+    folders.dedup();
+    folders
 }
 
 /// The dataset goes, but `gen` would make its folder anew with the usual access. So one with other

@@ -1,5 +1,7 @@
 //! `[defaults]` of `contest.toml`: what a problem has where its `problem.toml` is silent.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
@@ -27,6 +29,14 @@ pub(super) struct Defaults {
 
 /// Keys that make one allowance, so a problem that sets either takes neither from the contest.
 const TOGETHER: [[&str; 2]; 2] = [["time_factor", "extra_time"], ["memory_factor", "extra_memory"]];
+
+/// The limits that a problem in `folder`, which need not exist yet, would take from its contest.
+pub(in crate::problem) fn shared_limits(folder: &Path) -> Result<Vec<&'static str>> {
+    let found = folder.parent().map(settings::read).transpose()?.flatten();
+    let Some(defaults) = found.and_then(|it| it.1.defaults) else { return Ok(Vec::new()) };
+    let limits = [defaults.time_limit.map(|_| "time_limit"), defaults.memory_limit.map(|_| "memory_limit")];
+    Ok(limits.into_iter().flatten().collect())
+}
 
 /// The settings in `source`, with the defaults of the contest that `folder` lies in.
 pub(in crate::problem) fn manifest_of(folder: &Folder, source: &TextFile) -> Result<Manifest> {

@@ -109,7 +109,10 @@ fn put_latex(parts: &mut Vec<NamedFile>, Latex { text, pictures }: Latex) {
 /// The pictures in the problem's folder that a statement names.
 fn figures(problem: &Problem, text: &[u8], known: &[NamedFile]) -> Result<Vec<NamedFile>> {
     let text = String::from_utf8_lossy(text);
-    let mut names: Vec<_> = text.split(|symbol: char| "(){}<>\"'= \r\n".contains(symbol)).collect();
+    // A name may hold spaces, which a link may spell as `%20`.
+    let text = percent_encoding::percent_decode_str(&text).decode_utf8_lossy();
+    let pieces = || text.split(|symbol: char| "(){}<>\"'=\r\n".contains(symbol)).map(str::trim);
+    let mut names: Vec<_> = pieces().chain(pieces().flat_map(str::split_whitespace)).collect();
     names.retain(|name| {
         FIGURE_EXTENSIONS.iter().any(|extension| has_extension(name.as_ref(), extension))
             && !name.starts_with('/')
