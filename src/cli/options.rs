@@ -88,7 +88,7 @@ pub(super) struct LanguageTable {
 impl LanguageTable {
     pub(super) fn context(&self, global: &Global) -> Context {
         let show_progress = !global.quiet && std::io::stderr().is_terminal();
-        Context::new(Workers { jobs: global.jobs, show_progress }, self.languages_file.clone())
+        Context::new(Workers::new(global.jobs, show_progress), self.languages_file.clone())
     }
 }
 

@@ -58,7 +58,8 @@ impl ProblemArgument {
     fn are_more_problems(&self, words: &[PathBuf], what: &str) -> Result<bool> {
         let real = |word: &Path| word.canonicalize().unwrap_or_else(|_| word.into());
         // By its real path, since a folder of inputs may have the name of a built-in problem.
-        let (problems, others): (Vec<_>, Vec<_>) = words.iter().partition(|word| Problem::is_named_by(&real(word)));
+        let (problems, others): (Vec<_>, Vec<_>) =
+            words.iter().partition(|word| Problem::is_named_by(&real(word)));
         match (problems.iter().find(|word| real(word) != real(&self.name)), others.first()) {
             (Some(problem), Some(other)) if others.iter().all(|it| it.exists()) => bail!(
                 "expected more problems or a {what}, found both the problem {} and {}; name only the problems, or their folder",

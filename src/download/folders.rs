@@ -9,6 +9,8 @@ use crate::files::pairs::has_extension;
 /// Beside students' folders, a file of such a kind is the teacher's own.
 const NOTES: [&str; 8] = ["txt", "md", "csv", "xlsx", "json", "yaml", "toml", "html"];
 
+const VERSIONS: [&str; 4] = ["v", "version", "attempt", "try"];
+
 /// The folders that only wrap the download, as the first parts of every name.
 #[derive(Clone, Copy)]
 pub(super) struct Top(pub(super) usize);
@@ -27,7 +29,11 @@ pub(super) fn wrappers(files: &[Found], is_source: impl Fn(&Found) -> bool) -> T
             return Top(depth - usize::from(is_own));
         }
         if sources > 0 || inner.iter().any(|it| it.0[depth] != inner[0].0[depth]) {
-            return Top(depth);
+            // So is the one around `v1` and `v2`.
+            let is_version =
+                |name: &str| VERSIONS.contains(&key(name).trim_end_matches(char::is_numeric));
+            let is_own = depth > 0 && inner.iter().all(|it| is_version(&it.0[depth]));
+            return Top(depth - usize::from(is_own));
         }
         all = inner;
     }

@@ -139,8 +139,7 @@ impl SubmissionJudge<'_> {
             (self.trusts_others || only_on.as_ref().is_none_or(|name| name == host()))
                 .then_some(run)
         };
-        let workers =
-            Workers { jobs: NonZero::new(self.threads_each.max(1)), show_progress: false };
+        let workers = Workers::new(NonZero::new(self.threads_each.max(1)), false);
         let (mut graded, mut tally, mut built) = (Graded::default(), self.scorer.tally(), None);
         // Runs that were started early. Those that turn out not to matter depend on the thread
         // count, so no result shows them.

@@ -39,8 +39,18 @@ use template::{Edit, Fill};
 const MAX_SOURCE_BYTES: usize = 1 << 20;
 
 /// A file with one of these in its name is not for contestants.
-const FOR_THE_JURY: [&str; 10] =
-    ["editorial", "solution", "tutorial", "analysis", "answer", "hint", "note", "readme", "todo", "spoiler"];
+const FOR_THE_JURY: [&str; 10] = [
+    "editorial",
+    "solution",
+    "tutorial",
+    "analysis",
+    "answer",
+    "hint",
+    "note",
+    "readme",
+    "todo",
+    "spoiler",
+];
 
 pub(crate) struct Statement<'a> {
     problem: &'a Problem,
@@ -90,7 +100,8 @@ pub(crate) fn source(problem: &Problem, extension: &str) -> Result<Option<PathBu
         || ["statement.md", "statement.tex"].iter().any(|name| problem.has_file(name.as_ref()));
     files.retain(|file| {
         let name = file.to_string_lossy().to_lowercase();
-        file.extension() == Some(extension.as_ref()) && !FOR_THE_JURY.iter().any(|it| name.contains(it))
+        file.extension() == Some(extension.as_ref())
+            && !FOR_THE_JURY.iter().any(|it| name.contains(it))
     });
     let is_english =
         |file: &&PathBuf| file.file_stem().is_some_and(|it| it == "problem" || it == "problem.en");

@@ -11,7 +11,8 @@ use super::markup;
 pub(super) fn respelt(source: &str) -> String {
     let text = with_dollars(&without_comments(source));
     let (percent, script) = (regex(r"\\.|%"), regex(r"\\.|([\^_])(-\d+|\d{2,})"));
-    let is_formula = |event: &Event<'_>| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
+    let is_formula =
+        |event: &Event<'_>| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
     let formula = |latex: &str| {
         // LaTeX would take `%` for a comment, and raise only the 1 of `10^18`.
         let latex = percent.replace_all(latex, |it: &Captures<'_>| match &it[0] {
@@ -32,7 +33,8 @@ fn without_comments(text: &str) -> String {
     // The lines of a block stay, so that errors name the right one.
     let blank = |it: &Captures<'_>| "\n".repeat(it[0].matches('\n').count());
     let blocks = spans(text, |event| matches!(event, Event::Start(Tag::HtmlBlock)));
-    let text = rewritten(text, blocks, |html| comment.replace_all(html, blank).into(), str::to_owned);
+    let text =
+        rewritten(text, blocks, |html| comment.replace_all(html, blank).into(), str::to_owned);
     let inline = spans(&text, |event| matches!(event, Event::InlineHtml(_)));
     rewritten(&text, inline, |html| comment.replace_all(html, "").into(), str::to_owned)
 }
@@ -43,18 +45,33 @@ fn with_dollars(text: &str) -> String {
     // Brackets and dollar signs also stand around words and prices.
     let formula_like = regex(r"\\[a-zA-Z]|[\^=<>]|\w_|^[a-zA-Z]$|^\{\{\w+\}\}$");
     let replaced = |found: &Captures<'_>| {
-        let inner = |at| found.get(at).map(|it| it.as_str().trim()).filter(|it| !it.is_empty() && !it.contains("\n\n"));
+        let inner = |at| {
+            found
+                .get(at)
+                .map(|it| it.as_str().trim())
+                .filter(|it| !it.is_empty() && !it.contains("\n\n"))
+        };
         match (inner(1), inner(2), inner(3)) {
             (Some(latex), ..) => format!("${latex}$"),
-            (_, Some(latex), _) if latex.len() > 1 && formula_like.is_match(latex) => format!("$${}$$", &found[2]),
+            (_, Some(latex), _) if latex.len() > 1 && formula_like.is_match(latex) => {
+                format!("$${}$$", &found[2])
+            }
             (.., Some(latex)) if formula_like.is_match(latex) => format!("${latex}$"),
             _ => found[0].into(),
         }
     };
     let is_verbatim = |event: &Event<'_>| {
-        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)) | Event::InlineMath(_) | Event::DisplayMath(_))
+        matches!(
+            event,
+            Event::Code(_)
+                | Event::Start(Tag::CodeBlock(_))
+                | Event::InlineMath(_)
+                | Event::DisplayMath(_)
+        )
     };
-    rewritten(text, spans(text, is_verbatim), str::to_owned, |prose| delimited.replace_all(prose, replaced).into())
+    rewritten(text, spans(text, is_verbatim), str::to_owned, |prose| {
+        delimited.replace_all(prose, replaced).into()
+    })
 }
 
 fn spans(text: &str, is_wanted: impl Fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
@@ -91,12 +108,17 @@ mod tests {
         for (typed, meant) in [
             (r"So \(1 \le n\), $ n $ and $a \le b $.", r"So $1 \le n$, $n$ and $a \le b$."),
             ("\\[\nx^2\n\\]", "$$\nx^2\n$$"),
-            (r"$a % b \% c \\% 10^18 10^-6 x_12 x^2$", r"$a \% b \% c \\\% 10^{18} 10^{-6} x_{12} x^2$"),
+            (
+                r"$a % b \% c \\% 10^18 10^-6 x_12 x^2$",
+                r"$a \% b \% c \\\% 10^{18} 10^{-6} x_{12} x^2$",
+            ),
             ("<!-- a\nb -->\nc <!-- d --> e", "\n\nc  e"),
         ] {
             assert_eq!(respelt(typed), meant);
         }
-        for text in [r"5 $ or 6 $, a\[i\], \$ n \$ and 50%", "`\\(x\\) <!-- y -->`\n\n```\n$ a=b $\n```\n"] {
+        for text in
+            [r"5 $ or 6 $, a\[i\], \$ n \$ and 50%", "`\\(x\\) <!-- y -->`\n\n```\n$ a=b $\n```\n"]
+        {
             assert_eq!(respelt(text), text);
         }
     }

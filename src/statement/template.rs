@@ -16,7 +16,8 @@ const VALUES: [&str; 3] = ["title", "time_limit", "memory_limit"];
 const BLOCKS: [&str; 4] = ["constraints", "subtasks", "limits", "samples"];
 const PLACEHOLDER: &str = r"\{\{ *([A-Za-z_]\w*) *\}\}";
 const MAX_PLACEHOLDERS: usize = 2000;
-const SAMPLE_WORDS: [&str; 9] = ["", "example", "sample", "input", "output", "and", "test", "case", "interaction"];
+const SAMPLE_WORDS: [&str; 9] =
+    ["", "example", "sample", "input", "output", "and", "test", "case", "interaction"];
 
 pub(super) struct Edit {
     pub(super) span: Range<usize>,
@@ -255,7 +256,8 @@ fn closing_sections(
     let level = outline.headings.iter().map(|it| it.level as usize).min().unwrap_or(2);
     let heading = |words: &str| format!("{} {words}", "#".repeat(level));
     let examples = outline.samples();
-    let notes = outline.section(&["note", "explanation", "sample explanation", "example explanation"]);
+    let notes =
+        outline.section(&["note", "explanation", "sample explanation", "example explanation"]);
     let samples = placed.iter().find(|edit| matches!(edit.fill, Fill::Samples { .. }));
     let starts = examples.iter().chain(&notes).map(|heading| heading.span.start);
     let end = starts.chain(samples.map(|edit| edit.span.start)).min().unwrap_or(text.len());

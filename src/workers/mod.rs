@@ -4,7 +4,7 @@ mod pool;
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -18,9 +18,24 @@ pub(crate) struct Workers {
     /// The most threads to use; by default, one per core.
     pub(crate) jobs: Option<NonZero<usize>>,
     pub(crate) show_progress: bool,
+    /// How many of the threads are at work [`Self::aside`].
+    lent: Arc<AtomicUsize>,
 }
 
 impl Workers {
+    pub(crate) fn new(jobs: Option<NonZero<usize>>, show_progress: bool) -> Self {
+        Self { jobs, show_progress, lent: Arc::default() }
+    }
+
+    /// For the work of a further thread, which [`Self::map`] does without meanwhile.
+    pub(crate) fn aside<R>(&self, work: impl FnOnce() -> R) -> impl FnOnce() -> R {
+        self.lent.fetch_add(1, Relaxed);
+        move || {
+            let result = work();
+            self.lent.fetch_sub(1, Relaxed);
+            result
+        }
+    }
     /// The results in the order of `items`, however the work was shared out.
     pub(crate) fn map<T: Sync, R: Send>(
         &self,
@@ -41,8 +56,8 @@ impl Workers {
             bar.inc(1);
             result
         };
-        Ok(match self.threads().min(items.len()) {
-            1 => items.iter().map(counted).collect(),
+        Ok(match self.threads().saturating_sub(self.lent.load(Relaxed)).min(items.len()) {
+            0 | 1 => items.iter().map(counted).collect(),
             threads => rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .build()
@@ -89,7 +104,7 @@ impl Workers {
 
     /// The same threads, for work that is a small part of something else.
     pub(crate) fn quietly(&self) -> Self {
-        Self { show_progress: false, ..*self }
+        Self { jobs: self.jobs, show_progress: false, lent: self.lent.clone() }
     }
 
     /// A bar that fills with time.
@@ -148,5 +163,20 @@ impl Bar {
     /// Makes room for `print`.
     pub(crate) fn suspend(&self, print: impl FnOnce()) {
         self.0.suspend(print);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn work_aside_takes_one_of_the_threads() {
+        let workers = Workers::new(NonZero::new(2), false);
+        let threads = || workers.quietly().map("", &[(); 9], |()| thread::current().id()).unwrap();
+        assert_eq!(workers.aside(threads)(), [thread::current().id(); 9]);
+        assert!(!threads().contains(&thread::current().id()));
     }
 }

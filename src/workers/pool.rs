@@ -128,7 +128,7 @@ mod tests {
 
     /// The most cases at work at once, in problems of these sizes. The first ones wait for `jobs`.
     fn most_at_work(jobs: usize, sizes: &[usize]) -> usize {
-        let workers = Workers { jobs: NonZero::new(jobs), show_progress: false };
+        let workers = Workers::new(NonZero::new(jobs), false);
         let (now, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let case = |&number: &usize| {
             most.fetch_max(now.fetch_add(1, SeqCst) + 1, SeqCst);

@@ -257,5 +257,8 @@ fn no_problem_is_passed_over_or_mixed_with_another() {
     scratch.run("import out -o back").exits(2).complains("found several: add, twice");
     scratch.run("check c/add c/contest.toml c/twice").exits(2).complains("name only the problems");
     scratch.remove("c/twice/problem.toml");
-    assert_eq!(rows(&scratch.run("check c --json").exits(2)), ["A c/add passed", "B c/twice not_done"]);
+    assert_eq!(
+        rows(&scratch.run("check c --json").exits(2)),
+        ["A c/add passed", "B c/twice not_done"]
+    );
 }

@@ -190,7 +190,8 @@ fn the_audit_finds_a_bound_that_the_statement_does_not_mention() {
 #[test]
 fn the_audit_finds_a_bound_that_contradicts_the_spec() {
     let audit = |text: &str| {
-        problem(&format!("{text}\n\n{{{{constraints}}}}\n")).run("audit p --only statement --strict")
+        problem(&format!("{text}\n\n{{{{constraints}}}}\n"))
+            .run("audit p --only statement --strict")
     };
     for (text, claim) in [
         (r"Here $1 \le n \le 3\cdot 10^5$.", "`n` by 300000"),
@@ -200,14 +201,20 @@ fn the_audit_finds_a_bound_that_contradicts_the_spec() {
     ] {
         audit(text).exits(1).prints(claim);
     }
-    audit(r"If $n \le 5$, or $1 \le n \le 100$, or $n \cdot a_i \le 10^{15}$, or $n \le 10^6 - a_i$.").exits(0);
+    audit(
+        r"If $n \le 5$, or $1 \le n \le 100$, or $n \cdot a_i \le 10^{15}$, or $n \le 10^6 - a_i$.",
+    )
+    .exits(0);
 }
 
 #[test]
 fn what_is_for_the_jury_is_not_published() {
     let scratch = problem("Public. <!-- SECRET -->\n\n<!-- SECRET\n-->\n");
     scratch.run("export p --to hydro -o out").exits(0);
-    assert!(!String::from_utf8_lossy(&scratch.tree("out").into_values().flatten().collect::<Vec<_>>()).contains("SECRET"));
+    assert!(
+        !String::from_utf8_lossy(&scratch.tree("out").into_values().flatten().collect::<Vec<_>>())
+            .contains("SECRET")
+    );
     scratch.remove("p/statement.md");
     scratch.write("p/statement/Editorial.md", "SECRET\n");
     scratch.run("statement p -o s.html").exits(2).complains("found no such file");

@@ -114,22 +114,28 @@ impl ClaimReader {
         let name = r"\|? ?[a-z]\w*(?: ?\[\w+\])* ?\|?";
         Self {
             names: regex(&format!(r"(?:([≤<])|^|[;:(.]|[a-z]{{2}} ) ?((?:{name} ?, ?)*{name}) ?$")),
-            sum: regex(r"sum of (?:all )?(?:the )?(\w+) [a-z ]*(?:at most|exceeds?|(?:more|greater) than|≤) ?$"),
+            sum: regex(
+                r"sum of (?:all )?(?:the )?(\w+) [a-z ]*(?:at most|exceeds?|(?:more|greater) than|≤) ?$",
+            ),
             ending: regex(r"^(?:$|[;,)]|\.(?:\D|$)|[a-z]{2})"),
         }
     }
 
     fn claims(&self, (before, after): (&str, &str), value: i128, is_strict: bool) -> Vec<Claim> {
-        let before = before[before.ceil_char_boundary(before.len().saturating_sub(100))..].trim_end();
+        let before =
+            before[before.ceil_char_boundary(before.len().saturating_sub(100))..].trim_end();
         let claim = |name: &str, is_constraint| {
-            let name = name.trim_matches([' ', '|']).split([' ', '[', '_']).next().unwrap_or_default();
+            let name =
+                name.trim_matches([' ', '|']).split([' ', '[', '_']).next().unwrap_or_default();
             Claim { name: name.into(), most: value - i128::from(is_strict), is_constraint }
         };
         let left = if is_strict { Some(before) } else { before.strip_suffix('≤') };
         match (self.sum.captures(before), left.and_then(|it| self.names.captures(it))) {
             _ if !self.ending.is_match(after) => Vec::new(),
             (Some(sum), _) => vec![claim(&sum[1], true)],
-            (_, Some(found)) => found[2].split(',').map(|it| claim(it, found.get(1).is_some())).collect(),
+            (_, Some(found)) => {
+                found[2].split(',').map(|it| claim(it, found.get(1).is_some())).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -167,7 +173,8 @@ fn readings(found: &Captures<'_>, has_no_step: bool) -> Vec<Number> {
     let factor = part("factor").unwrap_or("1");
     let number = match (part("plain"), part("mantissa"), part("base")) {
         (Some(plain), ..) => {
-            let scales = SCALES.iter().filter(|it| part("words").is_some_and(|words| words.contains(it.0)));
+            let scales =
+                SCALES.iter().filter(|it| part("words").is_some_and(|words| words.contains(it.0)));
             Some(Number::new(plain, scales.map(|it| it.1).sum()))
         }
         (_, Some(mantissa), _) => integer("scale").map(|scale| Number::new(mantissa, scale)),
@@ -217,7 +224,8 @@ fn normalised(text: &str) -> String {
         (r"[{}$]| +", " "),
         (r" +", " "),
     ];
-    let digits = |word: &Captures<'_>| match (1..).zip(WORDS.split(' ')).find(|it| it.1 == &word[0]) {
+    let digits = |word: &Captures<'_>| match (1..).zip(WORDS.split(' ')).find(|it| it.1 == &word[0])
+    {
         Some((value, _)) => format!("{value}"),
         None => word[0].into(),
     };

@@ -111,14 +111,22 @@ fn compare(
 }
 
 /// Reports each bound that the statement gives a field, and that neither the spec nor a group does.
-fn contradictions(problem: &Problem, spec: &Spec, (inside, claims): (&Path, &[Claim]), check: &mut Check) {
-    let of_groups = problem.groups.iter().filter_map(|it| problem.validator(Some(&it.name)).spec.as_deref());
+fn contradictions(
+    problem: &Problem,
+    spec: &Spec,
+    (inside, claims): (&Path, &[Claim]),
+    check: &mut Check,
+) {
+    let of_groups =
+        problem.groups.iter().filter_map(|it| problem.validator(Some(&it.name)).spec.as_deref());
     let specs = Vec::from_iter(of_groups.chain([spec]));
     let mut seen = HashSet::new();
     for Claim { name, most, is_constraint } in claims {
         let is_named = |field: &&Field| field.name.to_lowercase() == *name;
         let high = |field: &Field| match (&field.kind, field.kind.bounds().first()) {
-            (Kind::Int(_) | Kind::Text { .. }, Some(range)) => constants(&range.high).first()?.parse::<i128>().ok(),
+            (Kind::Int(_) | Kind::Text { .. }, Some(range)) => {
+                constants(&range.high).first()?.parse::<i128>().ok()
+            }
             _ => None,
         };
         let highs: Option<Vec<_>> = spec.fields().iter().filter(is_named).map(high).collect();
@@ -136,7 +144,10 @@ fn contradictions(problem: &Problem, spec: &Spec, (inside, claims): (&Path, &[Cl
             (false, true) => Rating::Warning,
             _ => continue,
         };
-        if !highs.iter().flatten().any(|it| it == most) && !specs.iter().any(is_required) && seen.insert((name, most)) {
+        if !highs.iter().flatten().any(|it| it == most)
+            && !specs.iter().any(is_required)
+            && seen.insert((name, most))
+        {
             let message = format!("it bounds `{name}` by {most}, and input.spec by {bound}");
             check.add(rating, about(problem, inside, message).help(HELP));
         }

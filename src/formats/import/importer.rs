@@ -172,7 +172,9 @@ impl<'a> Importer<'a> {
     pub(super) fn set_statement(&mut self, text: &str) -> Result<()> {
         let folder = text.rsplit_once('/').map(|(folder, _)| folder);
         let below = folder.map(|folder| self.tree.below(folder)).unwrap_or_default();
-        let words = percent_encoding::percent_decode(&self.tree.peek(text)?).decode_utf8_lossy().into_owned();
+        let words = percent_encoding::percent_decode(&self.tree.peek(text)?)
+            .decode_utf8_lossy()
+            .into_owned();
         let parts = below.into_iter().filter_map(|file| {
             let name = &file[folder?.len() + 1..];
             let (stem, extension) = split_extension(name);

@@ -97,7 +97,8 @@ pub(crate) fn import(
     } else if tree.has(MANIFEST) {
         bail!("{} is a problem folder already; `caseforge new --from` copies one", shown(source))
     } else if let [first, _, ..] = &packages_in(&tree)[..] {
-        let message = format!("expected one problem, found several: {}", packages_in(&tree).join(", "));
+        let message =
+            format!("expected one problem, found several: {}", packages_in(&tree).join(", "));
         let help = format!("import each of them by itself, such as {first:?}, into one folder");
         bail!(Diagnostic::new(source, message).help(help))
     } else {
@@ -126,7 +127,14 @@ pub(crate) fn import(
 
 /// The folders that have a manifest, as those of a contest do.
 fn packages_in(tree: &FileTree) -> Vec<&str> {
-    let manifests = [polygon::MANIFEST, "problem.yaml", "domjudge-problem.ini", "init.yml", "task.yaml", MANIFEST];
+    let manifests = [
+        polygon::MANIFEST,
+        "problem.yaml",
+        "domjudge-problem.ini",
+        "init.yml",
+        "task.yaml",
+        MANIFEST,
+    ];
     let files = tree.below("").into_iter().filter_map(|file| file.rsplit_once('/'));
     let mut folders = Vec::from_iter(files.filter(|it| manifests.contains(&it.1)).map(|it| it.0));
     folders.dedup();

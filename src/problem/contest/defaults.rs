@@ -34,7 +34,8 @@ const TOGETHER: [[&str; 2]; 2] = [["time_factor", "extra_time"], ["memory_factor
 pub(in crate::problem) fn shared_limits(folder: &Path) -> Result<Vec<&'static str>> {
     let found = folder.parent().map(settings::read).transpose()?.flatten();
     let Some(defaults) = found.and_then(|it| it.1.defaults) else { return Ok(Vec::new()) };
-    let limits = [defaults.time_limit.map(|_| "time_limit"), defaults.memory_limit.map(|_| "memory_limit")];
+    let limits =
+        [defaults.time_limit.map(|_| "time_limit"), defaults.memory_limit.map(|_| "memory_limit")];
     Ok(limits.into_iter().flatten().collect())
 }
 

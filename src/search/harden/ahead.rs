@@ -37,7 +37,7 @@ impl<'scope, T: Send + 'scope> Ahead<'scope, T> {
         };
         let work = match search.context.workers.threads() {
             1 => Work::Deferred(Box::new(work)),
-            _ => Work::Running(scope.spawn(work)),
+            _ => Work::Running(scope.spawn(search.context.workers.aside(work))),
         };
         Self { deadline, work: Some(work) }
     }

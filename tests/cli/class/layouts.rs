@@ -32,7 +32,9 @@ fn a_student_has_a_file_or_a_folder() {
     ] {
         assert_eq!(rows(SUM, names), expected, "{names:?}");
     }
-    assert_eq!(rows(SUM, &["ana/main.c"]), ["ana,100,100"]);
+    for names in [&["ana/main.c"][..], &["ana/v1/a.c=half", "ana/V2/a.c"]] {
+        assert_eq!(rows(SUM, names), ["ana,100,100"]);
+    }
     let expected = ["ana,100,100,200", "ben,50,0,50"];
     for names in [
         ["ana_double.c", "ana-negate.c=minus", "Double_ben.c=half"],

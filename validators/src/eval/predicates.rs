@@ -1,14 +1,16 @@
 //! Hands a predicate's operands to [`crate::predicates`], and locates the flaw that it finds.
 
+use std::hash::BuildHasher;
+
 use super::conditions::{Refutation, Witness, same_length};
 use super::data::Datum;
 use super::values::part;
 use super::{Evaluated, Scope, Undefined, Window};
-use crate::BitGrid;
 use crate::ir::{EdgeList, Expr, GridPaths, Haystack, PointProperty, Predicate, Scalar, Type};
 use crate::predicates::flood::{self, Seeds};
 use crate::predicates::graphs::{self, Graph};
 use crate::predicates::{Flaw, geometry, numbers, segments, sequences};
+use crate::{BitGrid, Value};
 
 impl Scope<'_> {
     pub(super) fn predicate(&self, expr: &Expr, predicate: &Predicate) -> Evaluated<Refutation> {
@@ -216,6 +218,7 @@ impl Scope<'_> {
                 let twice = sequences::repeated_integer(&all).map(|(_, later)| all[later]);
                 return Ok(twice.map(|value| Flaw::overall(format!("{value} twice"))));
             }
+            _ if have_different_hashes(same_length(expr, columns)?, columns) => None,
             _ => sequences::repeated_by(same_length(expr, columns)?, |left, right| {
                 let mut orders = columns
                     .iter()
@@ -278,4 +281,24 @@ impl Scope<'_> {
 
 fn again(values: &str, earlier: usize, later: usize) -> Flaw {
     Flaw::at(later, format!("{values} as element {} and again as {}", earlier + 1, later + 1))
+}
+
+/// Proves most rows distinct without sorting them.
+fn have_different_hashes(rows: usize, columns: &[Datum<'_>]) -> bool {
+    let (hasher, mut hashes) = (foldhash::fast::RandomState::default(), vec![0; rows]);
+    for column in columns {
+        for (row, hash) in hashes.iter_mut().enumerate() {
+            *hash = match column {
+                Datum::Ints(array) => hasher.hash_one((*hash, array[row])),
+                Datum::List(array) => match &array[row] {
+                    Value::Text(text) => hasher.hash_one((*hash, text)),
+                    // Equal reals may be spelt differently.
+                    Value::Real(real) => hasher.hash_one((*hash, real.floor_and_ceiling(18))),
+                    _ => return false,
+                },
+                _ => return false,
+            };
+        }
+    }
+    sequences::repeated_key(rows, |row| hashes[row]).is_none()
 }

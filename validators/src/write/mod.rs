@@ -6,7 +6,8 @@ use std::cell::Cell;
 use std::io::Write;
 
 use crate::ir::{
-    Action, Block, Branch, Count, End, Field, FieldId, Item, Kind, Layout, Scope, Step, Visitor,
+    Action, Block, Branch, Count, End, Field, FieldId, Item, Kind, Layout, Scope, Spelling, Step,
+    Visitor,
 };
 use crate::{BitGrid, Decimal, Spec, Value};
 
@@ -40,11 +41,17 @@ impl Spec {
         Writer::new(self, out).block(self.root(), record)
     }
 
-    /// The same for the first of the spec's steps, whose values alone need be in `record`.
+    /// The same for the first of the spec's steps, whose values alone need be in `record`. Each
+    /// `lines` that has no values there takes the next of the `texts`.
     #[doc(hidden)]
-    pub fn write_start(&self, record: &[Value], steps: usize) -> Result<Vec<u8>, ShapeError> {
-        let mut out = Vec::new();
-        let mut writer = Writer::new(self, &mut out);
+    pub fn write_start(
+        &self,
+        record: &[Value],
+        steps: usize,
+        texts: Vec<Vec<u8>>,
+    ) -> Result<Vec<u8>, ShapeError> {
+        let mut out = Vec::with_capacity(texts.iter().map(Vec::len).sum::<usize>() + SPARE);
+        let mut writer = Writer { texts: texts.into_iter(), ..Writer::new(self, &mut out) };
         writer.scope.enter_record(record);
         writer.steps(&self.root().steps[..steps], record)?;
         Ok(out)
@@ -77,6 +84,7 @@ struct Writer<'a> {
     /// For each field in `lines`, how many of its values are written.
     next_lines: Vec<usize>,
     line_start: usize,
+    texts: std::vec::IntoIter<Vec<u8>>,
     out: &'a mut Vec<u8>,
 }
 
@@ -110,6 +118,33 @@ pub fn write_real(out: &mut Vec<u8>, value: Decimal) {
     out.push(b' ');
 }
 
+impl Spelling {
+    /// Writes what stands before a value, and gives where that starts.
+    #[inline]
+    pub fn begin(&self, out: &mut Vec<u8>, is_later: bool) -> usize {
+        let separator = self.separator.as_ref().filter(|_| is_later);
+        if self.is_attached || separator.is_some() {
+            out.pop();
+        }
+        separator
+            .into_iter()
+            .chain([&self.before])
+            .flat_map(|sign| sign.bytes())
+            .for_each(|it| out.push(it));
+        out.len()
+    }
+
+    /// Pads the value that was written from `start` with its space, and writes what follows it.
+    #[inline]
+    pub fn end(&self, out: &mut Vec<u8>, start: usize) {
+        out.truncate(start.max(out.len().saturating_sub(1)));
+        for _ in out.len() - start..self.digits.unwrap_or(0) {
+            out.insert(start, b'0');
+        }
+        self.after.bytes().chain([b' ']).for_each(|it| out.push(it));
+    }
+}
+
 fn is_plain_integer(field: &Field) -> bool {
     matches!(field.kind, Kind::Int(_)) && field.spelling.is_none()
 }
@@ -121,7 +156,15 @@ impl<'a> Writer<'a> {
             asks.steps(&spec.root().steps);
         }
         let (scope, needs_states) = (Scope::new(spec), asks.0.get());
-        Self { spec, scope, needs_states, next_lines, line_start: out.len(), out }
+        Self {
+            spec,
+            scope,
+            needs_states,
+            next_lines,
+            line_start: out.len(),
+            texts: Default::default(),
+            out,
+        }
     }
 
     fn block(&mut self, block: &'a Block, record: &'a [Value]) -> Written {
@@ -154,6 +197,13 @@ impl<'a> Writer<'a> {
     }
 
     fn lines(&mut self, count: &Count, items: &'a [Item], record: &'a [Value]) -> Written {
+        let is_absent =
+            |field: &FieldId| matches!(record[self.spec.field(*field).slot], Value::Absent);
+        if self.texts.len() > 0 && Item::fields(items).first().is_some_and(is_absent) {
+            self.out.extend_from_slice(&self.texts.next().unwrap_or_default());
+            self.line_start = self.out.len();
+            return Ok(());
+        }
         let Some(lines) = self.scope.rounds(count) else { return mismatch("a count of lines") };
         let column = |item: &Item| match item {
             Item::Field(id) => match (self.spec.field(*id), &record[self.spec.field(*id).slot]) {
@@ -289,18 +339,9 @@ impl<'a> Writer<'a> {
         let Some(spelling) = &self.spec.field(id).spelling else {
             return self.value(id, values, index);
         };
-        let separator = spelling.separator.as_ref().filter(|_| is_later);
-        if spelling.is_attached || separator.is_some() {
-            self.out.pop();
-        }
-        self.out
-            .extend(separator.into_iter().chain([&spelling.before]).flat_map(|sign| sign.bytes()));
-        let start = self.out.len();
+        let start = spelling.begin(self.out, is_later);
         self.value(id, values, index)?;
-        self.out.truncate(start.max(self.out.len().saturating_sub(1)));
-        let zeros = spelling.digits.unwrap_or(0).saturating_sub(self.out.len() - start);
-        self.out.splice(start..start, std::iter::repeat_n(b'0', zeros));
-        self.out.extend(spelling.after.bytes().chain([b' ']));
+        spelling.end(self.out, start);
         Ok(())
     }
 

@@ -52,6 +52,9 @@ impl Sampler<'_> {
     /// `later` are the steps after it.
     pub(super) fn lines(&mut self, count: &Count, items: &[Item], later: &[Step]) -> Sampled {
         let rounds = self.rounds(count)?;
+        if self.draft_lines(count, rounds, items)? {
+            return Ok(());
+        }
         self.scope.begin_lines(items);
         let fields = Item::fields(items);
         let is_plain = items.iter().all(|item| matches!(item, Item::Field(_) | Item::Literal(_)));

@@ -85,6 +85,8 @@ struct Sampler<'a> {
     /// How often a statement has changed the values of earlier ones.
     revisions: usize,
     streak: streaks::Streak,
+    /// Only in a draft.
+    drafted: Option<flat::Drafted>,
     /// Why no draw can work, once that is certain.
     impossible: Option<String>,
     /// Restarts so far. After two, earlier fields stop reserving room for a later `min` or `max`.
@@ -172,6 +174,7 @@ impl<'a> Sampler<'a> {
             freedoms: foldhash::HashMap::default(),
             revisions: 0,
             streak: streaks::Streak::default(),
+            drafted: None,
             impossible: None,
             restarts: 0,
             clashes: vec![0; fields],
@@ -273,6 +276,7 @@ impl<'a> Sampler<'a> {
             && self.waste < self.budget()
             && (self.prepared.repairs.is_some() || self.repairs || !self.streak.is_over())
             && self.impossible.is_none()
+            && !self.has_drafted()
             && self.is_allowed()
     }
 

@@ -18,6 +18,13 @@ impl Sampler<'_> {
         let ensures = |field: FieldId| {
             self.is_ensured[field.0] && self.model.fields[field.0].ensures.contains(&condition.span)
         };
+        if self
+            .drafted
+            .as_ref()
+            .is_some_and(|it| condition.fields().any(|id| it.fields.contains(&id)))
+        {
+            return Ok(());
+        }
         let is_ensured = condition.predicate().is_some()
             && condition.operands().into_iter().filter_map(Expr::field).any(ensures);
         let failure = match if is_ensured { Ok(true) } else { self.scope.holds(condition) } {

@@ -27,6 +27,20 @@ fn everyday_formats_have_a_draft() {
     for (text, recipes) in [
         (queries, &["n=max q=max", "q=max op=ask", "n=3"][..]),
         (&asked, &["n=max q=max"]),
+        (
+            &format!("line t: 1..3\nrepeat t {{\n{asked}\n}}\nrequire total(q) <= 500"),
+            &["t=1 q=max", "t=3 q=max"],
+        ),
+        (
+            &format!(
+                "{queries}\nline m: 1..99\nlines m {{ s: string \"a-z\" length 1..3 }}\nline z[m]: 1..n"
+            ),
+            &["q=max"],
+        ),
+        (
+            "lines 300 { h: 0..23 digits 2 ~ \":\" ~ m: 0..59 digits 2, s: string \"ab\" length 1..3 }",
+            &[""],
+        ),
         ("line n: 1..2000\nline a[n]: -9..n", &["n=max", "a=uniform", "a=0..9"]),
         ("line n: 1..2000\nlines n { a: -1e18..1e18 }", &["n=max"]),
         (
@@ -108,7 +122,19 @@ fn random_loop(random: &mut Random) -> (String, String) {
     let (start, items) =
         (if is_round { "repeat t {\nline" } else { "lines t {" }, items.join(", "));
     let text =
-        format!("line t: 20..40, n: 1..60\n{start} {items}\n}}\n{}", sum.unwrap_or_default());
+        format!("line t: 20..40, n: 1..60\n{start} {items}\n}}\n{}\n", sum.unwrap_or_default());
+    let later = random.pick(&[
+        "",
+        "",
+        "line z: 1..n",
+        "lines n { z: 1..t, w: z..99 }",
+        "line z: 0..sum(f0)",
+    ]);
+    let text = match random.below(4) {
+        0 => format!("line rounds: 1..3\nrepeat rounds {{\n{text}{later}\n}}"),
+        1 => format!("line rounds: 1..3\nrepeat rounds {{\n{text}}}\nrequire total(t) <= 90"),
+        _ => text + later,
+    };
     (text, words.join(" "))
 }
 

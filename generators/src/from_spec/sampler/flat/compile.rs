@@ -201,6 +201,10 @@ impl Path<'_, '_> {
                 }
                 Piece::Item(&Item::Field(field)) => {
                     let ends = self.token(field, &mut operations)?;
+                    if let Some(spelling) = &self.sampler.spec.field(field).spelling {
+                        let token = (*spelling.clone(), operations.pop()?);
+                        operations.push(Operation::Spelt(Box::new(token)));
+                    }
                     let Some(ends) = ends else { continue };
                     if self.compiler.is_switched[field.0] {
                         return Some(Program {
@@ -284,7 +288,10 @@ impl Path<'_, '_> {
         (is_plain && has_whole_columns(spec, inner)).then_some(())?;
         let rows = self.line(|probe| inner.count.range(probe).value().filter(|&rows| rows >= 0))?;
         let column = |&field: &FieldId| {
-            let Kind::Int(_) = spec.field(field).kind else { return None };
+            let (Kind::Int(_), None) = (&spec.field(field).kind, &spec.field(field).spelling)
+            else {
+                return None;
+            };
             // Its bounds may be excused where there are no rows.
             let is_bounded = |probe: &Domains| inner.skips.iter().all(|it| !it.is_possible(probe));
             let is_free =

@@ -1,6 +1,6 @@
 //! The draws of one round, as a list of operations on registers. A register is a variable's value.
 
-use caseforge_validators::ir::FieldId;
+use caseforge_validators::ir::{FieldId, Spelling};
 use caseforge_validators::{Decimal, write_integer, write_real};
 
 use crate::from_spec::intervals::{Range, Variable};
@@ -56,6 +56,8 @@ pub(super) enum Operation {
         columns: Vec<Column>,
         ends_lines: bool,
     },
+    /// A token with signs or leading zeros.
+    Spelt(Box<(Spelling, Operation)>),
     EndLine,
 }
 
@@ -242,7 +244,19 @@ impl Operation {
                     }
                 }
             }
+            Self::Spelt(token) => {
+                // The caller's state stays in the processor's registers only if no call can reach it.
+                *random = token.1.run_spelt(&token.0, machine, random.clone());
+            }
             Self::EndLine => end_line(machine.out),
         }
+    }
+
+    #[inline(never)]
+    fn run_spelt(&self, spelling: &Spelling, machine: &mut Machine, mut random: Random) -> Random {
+        let start = spelling.begin(machine.out, false);
+        self.run(machine, &mut random);
+        spelling.end(machine.out, start);
+        random
     }
 }

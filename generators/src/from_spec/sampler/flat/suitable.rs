@@ -1,7 +1,11 @@
 //! Which loops and recipes a flat program can follow, as far as that shows before any draw.
 
+use std::cell::Cell;
+
 use caseforge_validators::Spec;
-use caseforge_validators::ir::{Arithmetic, Expr, FieldId, Kind, Layout, Node, Type};
+use caseforge_validators::ir::{
+    Arithmetic, Count, Expr, FieldId, Item, Kind, Layout, Node, Step, Type,
+};
 
 use crate::from_spec::catalogue::ids;
 use crate::from_spec::model::{Region, Structure};
@@ -23,6 +27,78 @@ pub(super) fn is_suitable(spec: &Spec, prepared: &Prepared, region: usize) -> bo
         && model.regions.iter().enumerate().all(|(at, own)| !is_inside(at) || is_plain(own))
         && ids(spec)
             .all(|id| !is_inside(model.fields[id.0].region) || is_plain_field(spec, prepared, id))
+}
+
+/// Whether nothing after the loop of these `items`, other than a `require`, asks for its values.
+pub(super) fn is_unread(spec: &Spec, prepared: &Prepared, items: &[Item]) -> bool {
+    let own = Item::fields(items);
+    let search = Readers { own: &own, items, is_found: Cell::new(false) };
+    search.steps(&spec.root().steps);
+    for id in ids(spec).filter(|id| !own.contains(id)) {
+        let facts = &prepared.model.fields[id.0];
+        let bounds = spec.field(id).kind.bounds().into_iter().flat_map(|it| [&it.low, &it.high]);
+        let inputs = facts.inputs.iter().map(|it| &it.1).chain(facts.limits.iter().map(|it| &it.1));
+        bounds.chain(inputs).for_each(|expr| search.look(expr));
+    }
+    let mut regions = prepared.model.regions.iter();
+    !search.is_found.get() && regions.all(|it| it.earlier_arrays.iter().all(|id| !own.contains(id)))
+}
+
+/// Looks for some fields in the counts and branches outside their loop.
+struct Readers<'a> {
+    own: &'a [FieldId],
+    items: &'a [Item],
+    is_found: Cell<bool>,
+}
+
+impl Readers<'_> {
+    fn look(&self, expr: &Expr) {
+        self.is_found.update(|found| found || expr.fields().any(|id| self.own.contains(&id)));
+    }
+
+    fn count(&self, count: &Count) {
+        if let Count::Exactly(expr) = count {
+            self.look(expr);
+        }
+    }
+
+    fn steps(&self, steps: &[Step]) {
+        for step in steps {
+            match step {
+                Step::Lines { items, .. } if std::ptr::eq(&items[..], self.items) => {}
+                Step::Lines { count, items } => {
+                    self.count(count);
+                    self.line(items);
+                }
+                Step::Line(items) => self.line(items),
+                Step::Grid { rows, columns, .. } => {
+                    [rows, columns].into_iter().for_each(|it| self.look(it))
+                }
+                Step::Repeat { count, body, .. } => {
+                    self.count(count);
+                    self.steps(&body.steps);
+                }
+                Step::If(branch) => {
+                    self.look(&branch.condition);
+                    [&branch.then, &branch.otherwise].into_iter().for_each(|arm| self.steps(arm));
+                }
+                Step::Require(_) | Step::Do(_) => {}
+            }
+        }
+    }
+
+    fn line(&self, items: &[Item]) {
+        for item in items {
+            match item {
+                Item::Arrays { count, .. } => self.count(count),
+                Item::If(branch) => {
+                    self.look(&branch.condition);
+                    [&branch.then, &branch.otherwise].into_iter().for_each(|arm| self.line(arm));
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 /// Whether the walk draws a loop one whole column after the other.
@@ -52,7 +128,8 @@ fn is_plain_field(spec: &Spec, prepared: &Prepared, id: FieldId) -> bool {
         Kind::Big { .. } | Kind::Char(_) => false,
     };
     is_plain_kind
-        && (field.spelling.is_none() && matches!(field.layout, Layout::Single | Layout::Array))
+        && (field.layout == Layout::Single
+            || field.layout == Layout::Array && field.spelling.is_none())
         && (own.inputs.is_empty() && own.order.is_free())
         && (matches!(steer.shape(), None | Some(Shape::Uniform))
             && steer.change.is_none()
