@@ -136,7 +136,7 @@ fn sections(
         inside.values().map(BTreeSet::len).sum::<usize>(),
     );
     let is_varied = |names: &BTreeSet<String>| {
-        BTreeSet::from_iter(names.iter().map(|it| it.replace(char::is_numeric, ""))).len() > 1
+        BTreeSet::from_iter(names.iter().map(|it| key(it).replace(char::is_numeric, ""))).len() > 1
     };
     let are_sections = all.len() == count && inside.values().all(is_varied);
     inside.into_keys().filter(|_| are_sections).collect()

@@ -1,5 +1,6 @@
 //! The list of a class, as a spreadsheet saves it, and who on it each owner of a submission is.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
@@ -12,6 +13,9 @@ use crate::download::{Student, key};
 use crate::files;
 
 const MAX_BYTES: usize = 32 << 20;
+
+/// A title and the like may stand above the headings, which are among so many rows.
+const TOP_ROWS: usize = 10;
 
 /// The headings of each kind of column, as keys.
 const NAMES: &str = "student name fullname studentname displayname team teamname 이름 성명";
@@ -90,11 +94,14 @@ impl Roster {
             refusal("expected a CSV file, found a workbook or the like".into())
         );
         let text: String = NameEncoding::of([&*bytes].into_iter()).decode(&bytes).nfc().collect();
-        let mut lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
-        let outside_quotes: String =
-            lines.next().unwrap_or_default().split('"').step_by(2).collect();
+        let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).take(TOP_ROWS);
+        let outside_quotes =
+            Vec::from_iter(lines.map(|line| String::from_iter(line.split('"').step_by(2))));
         // Only a comma occurs in names.
-        let delimiter = b"\t;".iter().copied().find(|&it| outside_quotes.contains(char::from(it)));
+        let delimiter = b"\t;".iter().copied().find(|&it| {
+            2 * outside_quotes.iter().filter(|line| line.contains(char::from(it))).count()
+                >= outside_quotes.len()
+        });
         let mut reader = csv::ReaderBuilder::new();
         reader
             .has_headers(false)
@@ -109,8 +116,17 @@ impl Roster {
         // Excel may state its separator first, and Canvas has the points in its second row.
         let is_extra = |cell: &String| cell.starts_with("sep=") || cell == "Points Possible";
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()) && !is_extra(&row[0]));
-        let columns = match rows.first().and_then(|first| Columns::of_headings(first)) {
-            Some(columns) => (rows.remove(0), columns).1,
+        let headings = rows
+            .iter()
+            .take(TOP_ROWS)
+            .enumerate()
+            .filter(|(at, row)| *at == 0 || row.len() > 1)
+            .filter_map(|(at, row)| Some((at, Columns::of_headings(row)?)));
+        let columns = match headings.min_by_key(|(_, it)| Reverse(it.name.len() + it.ids.len())) {
+            Some((at, columns)) => {
+                rows.drain(..=at);
+                columns
+            }
             None => {
                 let wide = rows.iter().find(|row| row[1..].iter().any(|cell| !cell.is_empty()));
                 let found = rows.first().map(|first| first.join(", ")).unwrap_or_default();
@@ -133,8 +149,11 @@ impl Roster {
                 columns.iter().filter_map(|&at| row.get(at)).filter(|it| !it.is_empty()).cloned(),
             )
         };
-        let (name, ids, place) =
-            (cells(&columns.name).join(" "), cells(&columns.ids), self.students.len());
+        let (name, ids, place) = (
+            cells(&columns.name).join(" ").replace('\u{A0}', " "),
+            cells(&columns.ids),
+            self.students.len(),
+        );
         let Some(name) = Some(name).filter(|it| !it.is_empty()).or(ids.first().cloned()) else {
             return;
         };

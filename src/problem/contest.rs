@@ -14,7 +14,7 @@ use anyhow::{Result, bail, ensure};
 use super::folder::Folder;
 use super::{Problem, manifest};
 use crate::diagnostic::{Diagnostic, shown, suggestion};
-use crate::files::natural_order;
+use crate::files::{natural_order, pairs::has_extension, walk};
 use crate::roles::absolute;
 use crate::run::Context;
 use crate::text_file::TextFile;
@@ -109,6 +109,14 @@ impl Contest {
         }
         Ok(all)
     }
+    /// Whether its folder has no `contest.toml`, and inputs that are in none of the problems.
+    pub(crate) fn has_loose_inputs(&self) -> bool {
+        let is_loose = |file: &PathBuf| {
+            has_extension(file, "in") && !self.problems.iter().any(|it| file.starts_with(&it.path))
+        };
+        !self.folder.join(FILE_NAME).exists() && walk(&self.folder).files.iter().any(is_loose)
+    }
+
     /// The contest that `name` is the folder or the `contest.toml` of. `None` for anything else,
     /// such as a problem.
     pub(crate) fn find(name: &Path) -> Result<Option<Self>> {

@@ -41,7 +41,9 @@ fn without_comments(text: &str) -> String {
 
 /// Rewrites `\(n\)`, `\[ … \]` and `$ n $`, which Markdown takes for text.
 fn with_dollars(text: &str) -> String {
-    let delimited = regex(r"(?s)\\\((.+?)\\\)|\\\[(.+?)\\\]|\\.|\$([^$\n]+)\$");
+    // A search ends at the next opening of its kind, so that unclosed ones cost no quadratic time.
+    let delimited =
+        regex(r"\\\(((?:[^\\]|\\[^()])+)\\\)|\\\[((?:[^\\]|\\[^\[\]])+)\\\]|\\.|\$([^$\n]+)\$");
     // Brackets and dollar signs also stand around words and prices.
     let formula_like = regex(r"\\[a-zA-Z]|[\^=<>]|\w_|^[a-zA-Z]$|^\{\{\w+\}\}$");
     let replaced = |found: &Captures<'_>| {
@@ -102,6 +104,20 @@ fn regex(pattern: &str) -> Regex {
 #[cfg(test)]
 mod tests {
     use super::respelt;
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn no_letter_outside_a_comment_is_lost(text in r"([aé1 \n$%^_`\\()\[\]>]|\\le|\$\$){0,40}") {
+            let letters = |text: &str| text.replace(|it: char| !it.is_alphanumeric(), "");
+            assert_eq!(letters(&respelt(&text)), letters(&text));
+        }
+    }
 
     #[test]
     fn formulas_get_one_spelling_and_all_else_stays() {

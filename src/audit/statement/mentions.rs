@@ -124,6 +124,11 @@ impl ClaimReader {
     fn claims(&self, (before, after): (&str, &str), value: i128, is_strict: bool) -> Vec<Claim> {
         let before =
             before[before.ceil_char_boundary(before.len().saturating_sub(100))..].trim_end();
+        let is_bound =
+            ["≤", "most", "exceed", "exceeds", "than"].iter().any(|it| before.ends_with(it));
+        if !(is_strict || is_bound) || !self.ending.is_match(after) {
+            return Vec::new();
+        }
         let claim = |name: &str, is_constraint| {
             let name =
                 name.trim_matches([' ', '|']).split([' ', '[', '_']).next().unwrap_or_default();
@@ -131,7 +136,6 @@ impl ClaimReader {
         };
         let left = if is_strict { Some(before) } else { before.strip_suffix('≤') };
         match (self.sum.captures(before), left.and_then(|it| self.names.captures(it))) {
-            _ if !self.ending.is_match(after) => Vec::new(),
             (Some(sum), _) => vec![claim(&sum[1], true)],
             (_, Some(found)) => {
                 found[2].split(',').map(|it| claim(it, found.get(1).is_some())).collect()

@@ -97,7 +97,10 @@ impl RuleOptions {
     ) -> Result<Vec<Graded>> {
         let mut paths = Vec::new();
         for path in named {
-            let Some(contest) = Contest::find(path)? else {
+            // With its rules stated, a folder of pairs may happen to hold a problem too.
+            let is_meant =
+                |contest: &Contest| self.checker.is_none() || !contest.has_loose_inputs();
+            let Some(contest) = Contest::find(path)?.filter(is_meant) else {
                 paths.push(path.clone());
                 continue;
             };

@@ -19,8 +19,9 @@ fn every_way_to_save_a_roster_gives_the_same_gradebook() {
             .flat_map(|it| (it as u16).to_le_bytes())
             .collect()
     };
-    let saved: [Vec<u8>; 6] = [
+    let saved: [Vec<u8>; 7] = [
         plain.into(),
+        format!("Algorithms, spring\nTeam;B\n\n{}", plain.replace(',', ";")).into(),
         format!("\u{FEFF}{},,\r\n\r\n", plain.replace('\n', "\r\n")).into(),
         encoding_rs::WINDOWS_1252.encode(&plain.replace(',', ";")).0.into(),
         utf16(plain.replace(',', "\t")),

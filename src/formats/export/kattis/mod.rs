@@ -165,6 +165,9 @@ impl Packer<'_> {
             Dialect::Modern => ("statement", ".en", &["tex", "md", "pdf"]),
             Dialect::Domjudge => ("problem_statement", "", &["pdf", "html", "txt"]),
         };
+        let renamed = |name: &str| name.split('/').map(portable).collect::<Vec<_>>().join("/");
+        let names = self.package.statement.iter().map(|part| &part.name);
+        let changed = Vec::from_iter(names.filter(|name| renamed(name) != **name));
         let mut is_usable = false;
         for part in &self.package.statement {
             let kind = part.name.strip_prefix("statement.");
@@ -172,14 +175,25 @@ impl Packer<'_> {
                 // DOMjudge shows plain text, and Markdown reads well as that.
                 Some("md") if self.dialect == Dialect::Domjudge => "problem.txt".into(),
                 Some(kind) => format!("problem{language}.{kind}"),
-                None => part.name.split('/').map(portable).collect::<Vec<_>>().join("/"),
+                None => renamed(&part.name),
             };
             if kind.is_none() && name != part.name {
                 self.layout.warn(format!("the statement's {} is renamed to {name}", part.name));
             }
             is_usable |=
                 name.starts_with("problem.") && wanted.iter().any(|end| name.ends_with(end));
-            self.layout.add(format!("{folder}/{name}"), part.content.clone());
+            let mut content = part.content.clone();
+            if matches!(kind, Some("md" | "tex" | "html"))
+                && !changed.is_empty()
+                && let Ok(mut text) = String::from_utf8(content.read()?.to_vec())
+            {
+                for old in &changed {
+                    let new = renamed(old);
+                    text = text.replace(*old, &new).replace(&old.replace(' ', "%20"), &new);
+                }
+                content = text.into();
+            }
+            self.layout.add(format!("{folder}/{name}"), content);
         }
         if is_usable {
             return Ok(());
