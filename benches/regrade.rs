@@ -74,14 +74,17 @@ fn write_class() -> Result<()> {
 
 /// From the start of the browser until the page has drawn the `expected` text.
 fn open((view, expected): (&str, &str)) -> Result<Duration> {
-    let mut browser = Job::new(
-        "chromium",
-        "--headless --no-sandbox --disable-gpu --user-data-dir=browser --dump-dom",
-    );
-    browser.command.arg(format!("file://{}{view}", std::path::absolute("report.html")?.display()));
-    browser.save("page.html")?;
+    let url = format!("file://{}{view}", std::path::absolute("report.html")?.display());
+    let browser = |action: &str| {
+        let options = "--headless --no-sandbox --disable-gpu --user-data-dir=browser";
+        let mut job = Job::new("chromium", &format!("{options} {action}"));
+        job.command.arg(&url);
+        job
+    };
+    // Printing the document takes far longer than opening it, so a picture is what is timed.
+    browser("--dump-dom").save("page.html")?;
     ensure!(fs::read_to_string("page.html")?.contains(expected), "the page lacks {expected:?}");
-    Ok(support::medians([&mut browser])?[0].wall)
+    Ok(support::medians([&mut browser("--screenshot=page.png")])?[0].wall)
 }
 
 struct Grading {

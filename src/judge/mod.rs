@@ -22,6 +22,7 @@ mod submission_parts;
 pub(crate) mod submissions;
 pub(crate) mod suite;
 pub(crate) mod terms;
+mod verdicts_only;
 
 use std::sync::LazyLock;
 

@@ -11,10 +11,12 @@ use super::baseline;
 use super::identity::ensure_same_problem;
 use super::results::Results;
 use super::shard::{self, Shard};
+use super::verdicts_only::VerdictsOnly;
 use crate::cache::stamps;
 use crate::diagnostic::{Diagnostic, counted, shown};
 use crate::files::{self, versioned};
 
+const WHAT: &str = "the results of `grade`";
 const FILE_NAME: &str = "results.json";
 /// Of several problems, each has a folder of its column's name, and this file lists them.
 const INDEX_NAME: &str = "problems.json";
@@ -50,29 +52,29 @@ fn file_in(folder: &Path) -> PathBuf {
 
 /// The record in a results folder. The file itself may be named too.
 pub(crate) fn load(folder: &Path) -> Result<Results> {
-    load_if_present(folder)?.ok_or_else(|| {
-        Diagnostic::new(file_in(folder), "expected the results of `grade`, found no such file")
-            .help("`caseforge grade --results DIR` stores them")
-            .into()
-    })
+    load_if_present(folder)?.ok_or_else(|| missing(folder))
+}
+
+fn missing(folder: &Path) -> anyhow::Error {
+    Diagnostic::new(file_in(folder), format!("expected {WHAT}, found no such file"))
+        .help("`caseforge grade --results DIR` stores them")
+        .into()
 }
 
 pub(crate) fn load_if_present(folder: &Path) -> Result<Option<Results>> {
-    versioned::load(&file_in(folder), FORMAT, "the results of `grade`")
+    versioned::load(&file_in(folder), FORMAT, WHAT)
+}
+
+fn verdicts_if_present(folder: &Path) -> Result<Option<Results>> {
+    Ok(versioned::load::<VerdictsOnly>(&file_in(folder), FORMAT, WHAT)?.map(|it| it.0))
 }
 
 /// The record of each problem, without the runs and sources, which are most of its size.
 pub(crate) fn load_verdicts(folder: &Path) -> Result<Vec<Results>> {
     let folders =
         columns(folder)?.map(|names| Vec::from_iter(names.iter().map(|it| folder.join(it))));
-    folders.unwrap_or(vec![folder.into()]).iter().map(|it| load(it).map(without_runs)).collect()
-}
-
-fn without_runs(mut results: Results) -> Results {
-    for submission in &mut results.submissions {
-        (submission.runs, submission.source) = Default::default();
-    }
-    results
+    let load = |folder: &PathBuf| verdicts_if_present(folder)?.ok_or_else(|| missing(folder));
+    folders.unwrap_or(vec![folder.into()]).iter().map(load).collect()
 }
 
 /// A place for results, which is tried before hours go into grading.
@@ -112,7 +114,7 @@ impl Destination {
         files::create_folder(folder)?;
         tempfile::tempfile_in(folder)
             .map_err(|error| files::io_error("write to", folder, &error))?;
-        let (path, earlier) = (folder.join(FILE_NAME), load_if_present(folder)?);
+        let (path, earlier) = (folder.join(FILE_NAME), verdicts_if_present(folder)?);
         if let Some(earlier) = &earlier {
             ensure_same_problem(&path, earlier, new)?;
             let [old, new] = [earlier.shard, shard].map(shard::described);
@@ -126,7 +128,7 @@ impl Destination {
             fs::remove_file(&path).map_err(|error| files::io_error("remove", &path, &error))?;
             return Ok(Self { path, earlier: None });
         }
-        Ok(Self { path, earlier: earlier.map(without_runs) })
+        Ok(Self { path, earlier })
     }
 
     /// Loses no earlier verdict to a judge error or to a grading of fewer submissions, and gives a
