@@ -6,7 +6,7 @@
 
 use caseforge_validators::ir::{Arithmetic, Branch, Comparison, Count, FieldId, Item, Kind, Step};
 
-use super::program::{Column, Draw, Ends, Linear, Next, Operation, Program, Word};
+use super::program::{Column, Draw, Ends, Instruction, Linear, Next, Operation, Program, Word};
 use super::suitable::has_whole_columns;
 use crate::from_spec::intervals::{Domains, End, Fact, Range, Term, Variable};
 use crate::from_spec::sampler::Sampler;
@@ -165,7 +165,7 @@ impl Path<'_, '_> {
     fn rest<'s>(
         &mut self,
         mut pieces: Pieces<'s>,
-        mut operations: Vec<Operation>,
+        mut instructions: Vec<Instruction>,
     ) -> Option<Program> {
         while let Some((piece, depth)) = pieces.pop() {
             self.depth = depth;
@@ -173,7 +173,10 @@ impl Path<'_, '_> {
                 pieces.extend(inner.into_iter().rev().map(|it| (it, depth)))
             };
             match piece {
-                Piece::EndLine => operations.push(Operation::EndLine),
+                Piece::EndLine => match instructions.last_mut().filter(|it| !it.ends_line) {
+                    Some(last) => last.ends_line = true,
+                    None => instructions.push(Instruction { operation: Operation::Word(Word::new("")), ends_line: true }),
+                },
                 Piece::Step(Step::Line(items)) => push(Piece::of_line(items), depth),
                 Piece::Step(Step::If(branch)) => {
                     let first = |step: &Step| {
@@ -191,24 +194,24 @@ impl Path<'_, '_> {
                         if let Item::Field(field) = item { Some(*field) } else { None }
                     };
                     let fields: Vec<_> = items.iter().map(field).collect::<Option<_>>()?;
-                    operations.push(self.columns(count, &fields, true)?);
+                    instructions.push(self.columns(count, &fields, true)?.into());
                 }
                 Piece::Item(Item::Arrays { count, fields }) => {
-                    operations.push(self.columns(count, fields, false)?)
+                    instructions.push(self.columns(count, fields, false)?.into())
                 }
                 Piece::Item(Item::Literal(text)) => {
-                    operations.push(Operation::Word(Word::new(text)))
+                    instructions.push(Operation::Word(Word::new(text)).into())
                 }
                 Piece::Item(&Item::Field(field)) => {
-                    let ends = self.token(field, &mut operations)?;
+                    let (mut operation, ends) = self.token(field)?;
                     if let Some(spelling) = &self.sampler.spec.field(field).spelling {
-                        let token = (*spelling.clone(), operations.pop()?);
-                        operations.push(Operation::Spelt(Box::new(token)));
+                        operation = Operation::Spelt(Box::new((*spelling.clone(), operation)));
                     }
+                    instructions.push(operation.into());
                     let Some(ends) = ends else { continue };
                     if self.compiler.is_switched[field.0] {
                         return Some(Program {
-                            operations,
+                            instructions,
                             next: self.switch(field.0, ends, &pieces)?,
                         });
                     }
@@ -223,7 +226,7 @@ impl Path<'_, '_> {
         }
         let tallies = &self.sampler.model.regions[self.sampler.region].tallies;
         let added = tallies.iter().map(|tally| self.ends(|probe| Some(probe[tally.each])));
-        Some(Program { operations, next: Next::Finish(added.collect()) })
+        Some(Program { instructions, next: Next::Finish(added.collect()) })
     }
 
     /// The arm that every probe takes. The model knows a branch by the fields in it.
@@ -241,7 +244,7 @@ impl Path<'_, '_> {
     }
 
     /// Draws and writes a field. Gives the range of its variable, if it has one.
-    fn token(&mut self, field: FieldId, operations: &mut Vec<Operation>) -> Option<Option<Ends>> {
+    fn token(&mut self, field: FieldId) -> Option<(Operation, Option<Ends>)> {
         let Sampler { spec, prepared, model, region, .. } = *self.sampler;
         let (steer, variable) = (prepared.steer(field), field.0);
         let kind = &spec.field(field).kind;
@@ -251,8 +254,7 @@ impl Path<'_, '_> {
                 |it: Range| (!it.is_empty() && it.meet(Range::WORD) == it).then(|| it.ends());
             let units = (places.low..=places.high).map(|places| fits(units(places as u32)));
             let units = units.collect::<Option<_>>()?;
-            operations.push(Operation::Real { fewest: places.low as i64, units });
-            return Some(None);
+            return Some((Operation::Real { fewest: places.low as i64, units }, None));
         }
         // The walk would first make room for a later `min` or `max`.
         let makes_room =
@@ -266,7 +268,7 @@ impl Path<'_, '_> {
         let is_sized = prepared.steering.size.is_some() && model.fields[variable].is_size;
         let is_uniform = steer.range.is_some() || !model.regions[region].is_block && !is_sized;
         let draw = Draw { field, ends, is_uniform };
-        operations.push(match kind {
+        let operation = match kind {
             Kind::Word(words) => Operation::Choice {
                 place: draw,
                 words: words.iter().map(|it| Word::new(it)).collect(),
@@ -276,8 +278,8 @@ impl Path<'_, '_> {
                 letters: prepared.strings[variable].letters.clone(),
             },
             _ => Operation::Integer(draw),
-        });
-        Some(Some(ends))
+        };
+        Some((operation, Some(ends)))
     }
 
     fn columns(&self, count: &Count, fields: &[FieldId], ends_lines: bool) -> Option<Operation> {

@@ -58,7 +58,12 @@ pub(super) enum Operation {
     },
     /// A token with signs or leading zeros.
     Spelt(Box<(Spelling, Operation)>),
-    EndLine,
+}
+
+/// The end of a line is no operation of its own, since choosing one costs as much as a short token.
+pub(super) struct Instruction {
+    pub(super) operation: Operation,
+    pub(super) ends_line: bool,
 }
 
 pub(super) struct Column {
@@ -68,7 +73,7 @@ pub(super) struct Column {
 }
 
 pub(super) struct Program {
-    pub(super) operations: Vec<Operation>,
+    pub(super) instructions: Vec<Instruction>,
     pub(super) next: Next,
 }
 
@@ -77,6 +82,12 @@ pub(super) enum Next {
     Switch { variable: Variable, first: i64, cases: Vec<Program> },
     /// What the round has added to each of the loop's sums, if that follows a law.
     Finish(Vec<Option<Ends>>),
+}
+
+impl From<Operation> for Instruction {
+    fn from(operation: Operation) -> Self {
+        Self { operation, ends_line: false }
+    }
 }
 
 impl Linear {
@@ -161,8 +172,11 @@ impl Program {
             machine.registers[index] = round as i64 + 1;
             let mut program = self;
             sums = loop {
-                for operation in &program.operations {
+                for Instruction { operation, ends_line } in &program.instructions {
                     operation.run(machine, &mut random);
+                    if *ends_line {
+                        end_line(machine.out);
+                    }
                 }
                 program = match &program.next {
                     Next::Switch { variable, first, cases } => {
@@ -248,7 +262,6 @@ impl Operation {
                 // The caller's state stays in the processor's registers only if no call can reach it.
                 *random = token.1.run_spelt(&token.0, machine, random.clone());
             }
-            Self::EndLine => end_line(machine.out),
         }
     }
 
