@@ -162,10 +162,21 @@ pub(super) fn shapes(spec: &Spec, model: &Model, id: FieldId) -> Vec<Shape> {
             }
         });
     }
+    shapes.extend(is_weight(spec, model, id).then_some(Shape::Potential));
     shapes.extend(model.range_of(id).map_or(&[][..], |_| ranges::SHAPES));
     let joint = joint_shapes(model, id).into_iter().filter(|shape| !shapes.contains(shape));
     shapes.extend(joint.collect::<Vec<_>>());
     shapes
+}
+
+/// Whether a field is a quantity on each edge of a graph, in no order.
+fn is_weight(spec: &Spec, model: &Model, id: FieldId) -> bool {
+    let own = &model.fields[id.0];
+    let follows = |it: &Structure| matches!(it, Structure::Graph { ends, .. } if ends[1] < id);
+    is_quantity(spec, model, id)
+        && own.order.is_free()
+        && model.structure_of(id).is_none()
+        && model.regions[own.region].structures.iter().any(follows)
 }
 
 /// What may follow a field's name and a dot.

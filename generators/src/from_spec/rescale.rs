@@ -14,6 +14,8 @@ use super::steering::Steering;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Rescale {
     Scale,
+    /// By a power of two, so that a product or a sum that wraps round comes out as zero.
+    Binary,
     Shift(End),
 }
 
@@ -45,7 +47,7 @@ impl Rescale {
     fn room(self, [least, greatest, low, high]: [i128; 4]) -> Option<i128> {
         match self {
             _ if least > greatest => None,
-            Self::Scale => {
+            Self::Scale | Self::Binary => {
                 let factors =
                     [(least < 0).then(|| low / least), (greatest > 0).then(|| high / greatest)];
                 Some(factors.into_iter().flatten().min()? - 1)
@@ -59,6 +61,7 @@ impl Rescale {
         let value = i128::from(value);
         (match self {
             Self::Scale => value * (steps + 1),
+            Self::Binary => value << (steps + 1).ilog2(),
             Self::Shift(End::Min) => value - steps,
             Self::Shift(End::Max) => value + steps,
         }) as i64
@@ -66,7 +69,9 @@ impl Rescale {
 }
 
 pub(super) fn apply(spec: &Spec, steering: &Steering, mut record: Record) -> Record {
-    for how in [Rescale::Scale, Rescale::Shift(End::Min), Rescale::Shift(End::Max)] {
+    use Rescale::{Binary, Scale, Shift};
+
+    for how in [Scale, Binary, Shift(End::Min), Shift(End::Max)] {
         let wanted =
             Vec::from_iter(ids(spec).filter(|id| steering.fields[id.0].rescale == Some(how)));
         if !wanted.is_empty() {
@@ -86,7 +91,7 @@ fn rescaled(spec: &Spec, how: Rescale, wanted: &[FieldId], mut record: Record) -
         });
         let (low, high) = limits[id.0].ends();
         let room = how.room([least, greatest, low, high].map(i128::from))?;
-        let needed = if how == Rescale::Scale { 0 } else { greatest.abs_diff(least) };
+        let needed = if let Rescale::Shift(_) = how { greatest.abs_diff(least) } else { 0 };
         Some((field, room, room > needed.into()))
     };
     let mut fields: Vec<_> = wanted.iter().filter_map(room).collect();

@@ -206,8 +206,8 @@ impl Steer {
             ("change", _) => once(&mut self.change, named(text, PLACES)?, "a change"),
             ("scale" | "shift", _) => {
                 let shifts = [("min", Rescale::Shift(End::Min)), ("max", Rescale::Shift(End::Max))];
-                let known =
-                    if option == "scale" { &[("max", Rescale::Scale)] } else { &shifts[..] };
+                let scales = [("max", Rescale::Scale), ("binary", Rescale::Binary)];
+                let known = if option == "scale" { &scales } else { &shifts };
                 once(&mut self.rescale, named(text, known)?, "a scale or a shift")
             }
             ("mostly", kind) => {

@@ -153,6 +153,26 @@ impl Graph {
     }
 }
 
+/// For each edge, by how much a hidden height rises along it. Where no weight is negative, an edge
+/// that falls is turned round if it `may_turn`, and else has the size of its fall.
+pub(crate) fn potential(
+    [froms, tos]: [&mut [i64]; 2],
+    (low, high): (i64, i64),
+    may_turn: bool,
+    random: &mut Random,
+) -> Vec<i64> {
+    let (seed, top) = (random.word(), if low < 0 { high.min(low.saturating_neg()) } else { high });
+    let height = |vertex: i64| Random::new(seed ^ vertex as u64).between(0, top.max(0));
+    let weigh = |(from, to): (&mut i64, &mut i64)| {
+        let rise = height(*to) - height(*from);
+        if rise < 0 && low >= 0 && may_turn {
+            std::mem::swap(from, to);
+        }
+        (if low < 0 { rise } else { rise.abs() }).clamp(low, high)
+    };
+    froms.iter_mut().zip(tos).map(weigh).collect()
+}
+
 /// Gives the vertices random names.
 pub(crate) fn relabel(edges: &mut [Edge], vertices: u64, random: &mut Random) {
     let ends = edges.as_flattened_mut();

@@ -8,7 +8,7 @@ use crate::random::Random;
 #[rustfmt::skip]
 pub(crate) const SHAPES: &[Shape] = &[
     Shape::Small, Shape::Middle, Shape::Large, Shape::Zero, Shape::Powers, Shape::Primes,
-    Shape::Semiprimes, Shape::Smooth, Shape::Carries, Shape::Squares,
+    Shape::Semiprimes, Shape::Smooth, Shape::Carries, Shape::Squares, Shape::Products,
 ];
 
 /// Those that suit a count or a length.
@@ -51,6 +51,14 @@ pub(crate) fn sample(shape: Shape, (low, high): (i64, i64), random: &mut Random)
         Shape::Squares => {
             let root = upper_half(most.isqrt(), random);
             (root * root).saturating_add_signed(random.pick(&[0, 0, -1, 1]))
+        }
+        Shape::Products => {
+            let [one, other]: [u64; 2] = random.pick(&[[2, 3], [2, 5], [3, 5]]);
+            let mut power = |prime: u64, room: u64| {
+                prime.pow(1 + random.below(room.max(prime).ilog(prime).into()) as u32)
+            };
+            let first = power(other, most / one);
+            first * power(one, most / first)
         }
         _ => smooth(most, random),
     };

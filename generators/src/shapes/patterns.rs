@@ -97,7 +97,11 @@ impl Graph {
                 builder.extend((1..n).flat_map(|step| (step..n).map(move |to| [to - step, to])))
             }
             Shape::Components => {
-                let size = (2 * count / n + 2 + random.magnitude(n.isqrt())).min(n);
+                let size =
+                    (2 * count / n + 2 + random.magnitude(n.isqrt())).min((n / 2).max(2)).min(n);
+                // The last block takes the vertices that are left over.
+                let is_inner = |&[_, to]: &[u64; 2]| to % size != 0 || to + size > n;
+                builder.extend(path(n - 1).filter(is_inner));
                 builder.extend(std::iter::repeat_with(|| {
                     let first = random.below(n / size) * size;
                     [(); 2].map(|()| first + random.below(size))

@@ -24,7 +24,9 @@ shapes! {
     // Numbers, alone or in arrays.
     Small "small", Middle "middle", Large "large", Zero "zero", Powers "powers", Primes "primes",
     Semiprimes "semiprimes", Smooth "smooth", Multiples "multiples", Carries "carries",
-    Squares "squares",
+    Squares "squares", Products "products",
+    // The weights of a graph.
+    Potential "potential",
     // Ranges; also `Nested`.
     Short "short", Long "long", Whole "whole", Touching "touching", Disjoint "disjoint",
     Staggered "staggered", Prefixes "prefixes", Suffixes "suffixes",

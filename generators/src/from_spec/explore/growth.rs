@@ -9,7 +9,7 @@ use crate::random::Random;
 pub(crate) const TILINGS: [&str; 5] =
     ["periodic", "blocks", "long-middle", "long-head", "long-tail"];
 
-pub(crate) const RESCALES: [&str; 2] = [".scale=max", ".shift=max"];
+pub(crate) const RESCALES: [&str; 3] = [".scale=max", ".shift=max", ".scale=binary"];
 
 impl Explorer {
     /// The same pattern at another size.
@@ -91,7 +91,7 @@ impl Explorer {
             let own = |word: &&String| subject(word) == name;
             // A single number is a distance more often than a value, and a shift keeps distances.
             let is_kept = self.roles[id.0] == Role::Scalar
-                && how != RESCALES[0]
+                && how.starts_with(".shift")
                 && !words
                     .iter()
                     .filter(own)

@@ -22,7 +22,7 @@ const VALUES: Table = &[
     ("skewed", 3), ("pairs", 3), ("pool", 3), ("small", 3), ("primes", 3), ("smooth", 3),
     ("powers", 3), ("min", 3), ("max", 4), ("walk", 2), ("opposites", 2), ("multiples", 2),
     ("semiprimes", 2), ("carries", 2), ("squares", 2), ("zero", 2), ("long-head", 2),
-    ("long-middle", 3), ("long-tail", 2),
+    ("long-middle", 3), ("long-tail", 2), ("products", 3), ("potential", 12),
 ];
 #[rustfmt::skip]
 const LABELS: Table = &[
@@ -34,7 +34,7 @@ const LABELS: Table = &[
 #[rustfmt::skip]
 const SCALARS: Table = &[
     ("max", 9), ("min", 7), ("small", 7), ("middle", 6), ("large", 5), ("zero", 2), ("primes", 2),
-    ("powers", 2), ("smooth", 2), ("semiprimes", 1), ("squares", 1), ("carries", 1),
+    ("powers", 2), ("smooth", 2), ("semiprimes", 1), ("squares", 1), ("carries", 1), ("products", 3),
 ];
 #[rustfmt::skip]
 const RANGES: Table = &[

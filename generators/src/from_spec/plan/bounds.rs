@@ -3,10 +3,10 @@
 use caseforge_validators::ir::{FieldId, Kind};
 
 use super::trial::Trial;
-use crate::from_spec::catalogue::{ids, joint_shapes};
+use crate::from_spec::catalogue::{ids, joint_shapes, shapes};
 use crate::from_spec::explore::{Explorer, Role};
 use crate::from_spec::intervals::Range;
-use crate::from_spec::model::ROOT;
+use crate::from_spec::model::{ROOT, Structure};
 use crate::shapes::Shape;
 
 type Words = Vec<String>;
@@ -52,6 +52,8 @@ impl Explorer {
         all.extend(self.even_cap().map(|cap| [most.clone(), vec![format!(".cap={cap}")]].concat()));
         all.extend(self.slow_path_recipes());
         all.extend(self.colliding_strings());
+        all.extend(self.islands());
+        all.extend(self.corners());
         // One size at its least, since a product or a sum may keep the others from their greatest.
         for at in (0..most.len()).filter(|_| most.len() > 1).take(3) {
             all.push([&most[..at], &self.sizes_at("min")[at..=at], &most[at + 1..]].concat());
@@ -94,13 +96,39 @@ impl Explorer {
     fn colliding_strings(&self) -> Option<Words> {
         let mut texts = self.named().into_iter().filter(|id| self.roles[id.0] == Role::Text);
         let [one, other] = [texts.next()?, texts.next()?].map(|id| &self.spec.field(id).name);
-        let cap = self.power_of_two().filter(|&cap| cap >= 2048)?;
+        // At a power of two, one would be a rotation of the other.
+        let cap = self.power_of_two().filter(|&cap| cap >= 4096)? / 4 * 3;
         let words = [
             format!("{one}=thue-morse"),
             format!("{other}=complement:{one}"),
             format!(".cap={cap}"),
         ];
         Some([self.sizes_at("max"), words.into()].concat())
+    }
+
+    /// A graph that falls apart although every vertex has an edge.
+    fn islands(&self) -> Option<Words> {
+        let graph = self.roles.iter().find_map(|role| match role {
+            Role::Edges([graph, _]) => Some(*graph),
+            _ => None,
+        })?;
+        let Structure::Graph { rules, .. } = self.model.structure_of(graph)? else { return None };
+        let has_shape = joint_shapes(&self.model, graph).contains(&Shape::Components);
+        let words = [format!("{}=components", self.spec.field(graph).name), ".cap=100".into()];
+        (has_shape && !rules.connected).then(|| [self.sizes_at("max"), words.into()].concat())
+    }
+
+    /// Several columns at and beside their ends at once: ratios that a double cannot tell apart.
+    fn corners(&self) -> Option<Words> {
+        let is_wide = |&id: &FieldId| {
+            self.model.ranges[id.0].width() > 1 << 20
+                && self.model.structure_of(id).is_none()
+                && shapes(&self.spec, &self.model, id).contains(&Shape::Extremes)
+        };
+        let columns = self.named().into_iter().filter(is_wide);
+        let words =
+            Vec::from_iter(columns.map(|id| format!("{}=extremes", self.spec.field(id).name)));
+        (words.len() > 1).then(|| [self.sizes_at("max"), words, vec![".cap=1000".into()]].concat())
     }
 
     /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.

@@ -95,8 +95,8 @@ impl<O: Oracle> Planner<'_, O> {
         let has_room = |trial: &&Trial| explorer.rescaled(&trial.recipe, RESCALES[0]).is_some();
         let mut small = pool.iter().filter(has_room).cloned().collect();
         parents.fill(&Census::new(explorer, pool), &mut small, CHILDREN / 4);
-        let both = |parent: &Trial| RESCALES.map(|how| explorer.rescaled(&parent.recipe, how));
-        self.cheap(parents.chosen.iter().flat_map(both).flatten().collect())
+        let all = |parent: &Trial| RESCALES.map(|how| explorer.rescaled(&parent.recipe, how));
+        self.cheap(parents.chosen.iter().flat_map(all).flatten().collect())
     }
 
     /// Rare answers that one change, early, late or in the middle, turns into another kind.

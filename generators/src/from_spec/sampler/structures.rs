@@ -32,7 +32,11 @@ impl Sampler<'_> {
         }
         self.own_source(fields[0]);
         let columns = match structure {
-            Structure::Graph { is_required: false, .. } if shape == Shape::Uniform => None,
+            Structure::Graph { is_required: false, .. }
+                if shape == Shape::Uniform && self.potential_field(region).is_none() =>
+            {
+                None
+            }
             Structure::Graph { ends, vertices, first, rules, .. } => {
                 match (self.known(vertices), self.known(first)) {
                     (Some(vertices @ 1..=0xffff_ffff), Some(first)) => {
@@ -179,7 +183,20 @@ impl Sampler<'_> {
             };
             [*from, *to] = [turn, 1 - turn].map(|side| first.saturating_add(edge[side].into()));
         }
+        if let Some(weight) = self.potential_field(region) {
+            let has_twins = !one_way && graph.rules.no_repeats;
+            let may_turn =
+                up == down && !acyclic && !rooted && construction.is_none() && !has_twins;
+            let range = self.column_range(weight).ok()?.ends();
+            let weights = graphs::potential([&mut froms, &mut tos], range, may_turn, self.random);
+            self.columns[weight.0] = Some(weights);
+        }
         Some(vec![froms, tos])
+    }
+
+    fn potential_field(&self, region: usize) -> Option<FieldId> {
+        let mut fields = self.model.regions[region].fields.iter().copied();
+        fields.find(|&field| self.prepared.steer(field).shape == Some(Shape::Potential))
     }
 
     /// Of all vertices but the first, or of all, where the root's parent is not a vertex.

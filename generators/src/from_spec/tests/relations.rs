@@ -71,6 +71,14 @@ fn ranges_numbers_and_graphs_have_their_shapes() {
     assert!(lines(ARRAYS, "n=max a=primes")[1].iter().all(|&it| is_prime(it as u64)));
     assert!(lines(ARRAYS, "n=max a=smooth")[1].iter().all(|&it| it % 5040 == 0));
 
+    for product in lines(ARRAYS, "n=max a=products").swap_remove(1) {
+        let powers = [2, 3, 5].map(|prime: i64| {
+            (0..).map(|times| prime.pow(times)).find(|it| product / it % prime != 0).unwrap()
+        });
+        assert_eq!(powers.iter().product::<i64>(), product);
+        assert_eq!(powers.iter().filter(|&&power| power > 1).count(), 2, "{product}");
+    }
+
     let graph =
         "line n: 2..999, m: 1..999\nlines m { u: 1..n, v: 1..n }\nrequire simple_graph(n, u, v)";
     assert_eq!(lines(graph, "n=max u=complete")[0], [45, 990]);
@@ -82,6 +90,46 @@ fn ranges_numbers_and_graphs_have_their_shapes() {
     assert!(degrees("n=100 m=300 u=eulerian").iter().all(|degree| degree % 2 == 0));
     let path = degrees("n=100 u=path u.shuffle=inner");
     assert_eq!([path[1], path[2], path[100]], [1, 2, 1]);
+}
+
+/// For each vertex: the first vertex of its component, and its height above that one by some path.
+fn heights(input: &[Vec<i64>]) -> Vec<(usize, i64)> {
+    let mut all = Vec::from_iter((0..=input[0][0] as usize).map(|vertex| (vertex, 0)));
+    for edge in input[1..].iter().cycle().take(input.len() * all.len()) {
+        for (from, to, sign) in [(0, 1, 1), (1, 0, -1)] {
+            let ((root, height), to) = (all[edge[from] as usize], edge[to] as usize);
+            if root < all[to].0 {
+                all[to] = (root, height + sign * edge[2]);
+            }
+        }
+    }
+    all
+}
+
+#[test]
+fn weights_agree_with_a_potential_until_one_is_changed() {
+    for low in ["0", "-1e9"] {
+        let spec =
+            format!("line n: 2..20, m: 1..99\nlines m {{ u: 1..n, v: 1..n, d: {low}..1e9 }}");
+        let agrees = |words| {
+            let input = lines(&spec, &format!("n=max m=max {words}"));
+            let (heights, edges) = (heights(&input), &input[1..]);
+            assert!(HashSet::<_>::from_iter(edges.iter().map(|it| it[2])).len() > 30);
+            edges.iter().all(|it| heights[it[1] as usize].1 - heights[it[0] as usize].1 == it[2])
+        };
+        assert!(agrees("d=potential") && agrees("u=cycle d=potential"));
+        assert!(!agrees("d=potential d.change=last") && !agrees(""));
+    }
+}
+
+#[test]
+fn components_are_several_and_leave_no_vertex_alone() {
+    let spec = "line n: 2..99, m: 1..99\nlines m { u: 1..n, v: 1..n, w: 1..9, require u != v }";
+    for n in 4..40 {
+        let heights = heights(&lines(spec, &format!("n={n} m={n} u=components")));
+        let size = |root: usize| heights.iter().filter(|it| it.0 == root).count();
+        assert!(heights[1..].iter().all(|it| (2..n).contains(&size(it.0))), "{heights:?}");
+    }
 }
 
 #[test]
@@ -110,6 +158,8 @@ fn fields_share_one_factor_or_offset() {
     let scaled = lines(ARRAYS, &format!("{words} a.scale=max b.scale=max k.scale=max"));
     assert_eq!(scaled[0], [50, 700_000_000]);
     assert_eq!(scaled[1..], mapped(|it| it * 100_000_000));
+    let binary = lines(ARRAYS, &format!("{words} a.scale=binary b.scale=binary"));
+    assert_eq!(binary[1..], mapped(|it| it << 26));
     let shifted = lines(ARRAYS, &format!("{words} a.shift=max b.shift=max"));
     assert_eq!(shifted[1..], mapped(|it| it + 999_999_990));
     let beside_a_full_one = lines(ARRAYS, "n=max a=7 a.shift=max b.shift=max");

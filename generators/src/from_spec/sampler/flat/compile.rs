@@ -175,7 +175,10 @@ impl Path<'_, '_> {
             match piece {
                 Piece::EndLine => match instructions.last_mut().filter(|it| !it.ends_line) {
                     Some(last) => last.ends_line = true,
-                    None => instructions.push(Instruction { operation: Operation::Word(Word::new("")), ends_line: true }),
+                    None => instructions.push(Instruction {
+                        operation: Operation::Word(Word::new("")),
+                        ends_line: true,
+                    }),
                 },
                 Piece::Step(Step::Line(items)) => push(Piece::of_line(items), depth),
                 Piece::Step(Step::If(branch)) => {
