@@ -148,6 +148,13 @@ impl Random {
     }
 }
 
+/// What [`Random::below`] makes of a word, unless it may take another.
+#[inline]
+pub(crate) fn surely_below(word: u64, bound: u64) -> Option<u64> {
+    let product = u128::from(word) * u128::from(bound);
+    (product as u64 >= bound).then_some((product >> 64) as u64)
+}
+
 /// A random permutation of `0..size` that takes no memory.
 pub(crate) struct Scramble {
     size: u64,

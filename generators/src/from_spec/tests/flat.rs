@@ -55,6 +55,11 @@ fn everyday_formats_have_a_draft() {
             ],
         ),
         ("line n: 1..300\nlines n { s: string \"a-z\" length 0..10 }", &["n=max", "s=max"]),
+        (
+            "line n: 1..4000\nlines n { s: string \"a-z\" length 0..15 }\nline z: 1..1e9",
+            &["n=max", "n=max s=0..1", "n=max s=14..15", "n=max s.letters=x"],
+        ),
+        ("lines 4000 { s: string \"01\" length 1..16 }", &["", "s=1..10"]),
         ("lines 300 { x: real -2..2 decimals 0..6, p: 1..index }", &["", "x.decimals=6"]),
     ] {
         for (words, seed) in recipes.iter().flat_map(|words| (0..5).map(move |seed| (words, seed)))

@@ -12,6 +12,7 @@
 mod compile;
 mod program;
 mod suitable;
+mod words;
 
 use caseforge_validators::ir::{Count, Expr, FieldId, Item, Kind, Step, Visitor};
 use caseforge_validators::{Spec, write_integers};
@@ -23,6 +24,7 @@ use crate::from_spec::prepared::Prepared;
 use crate::random::Random;
 use compile::{Compiler, Piece};
 use program::{Machine, Program};
+use words::Words;
 
 /// A shorter loop does not repay its compilation.
 const LEAST_ROUNDS: usize = if cfg!(test) { 1 } else { 1000 };
@@ -269,8 +271,12 @@ impl<'a> Sampler<'a> {
                 *program = compiler.compile(self, body, ranges);
                 (compiler.probes <= SPARE_PROBES + rounds).then_some(())?;
             }
+            let program = program.as_ref()?;
+            if let Some(words) = Words::of(program, idle).filter(|_| is_steady) {
+                round = words.write(round..end, self.random, out);
+            }
             let machine = &mut Machine { sampler: self, registers: &mut registers, out };
-            let added = program.as_ref()?.run(machine, round..end, |random, round| {
+            let added = program.run(machine, round..end, |random, round| {
                 for _ in 0..if rounds - round > 1 { idle } else { 0 } {
                     random.below((rounds - round) as u64);
                 }

@@ -7,7 +7,7 @@ use crate::from_spec::intervals::{Range, Variable};
 use crate::from_spec::sampler::Sampler;
 use crate::random::Random;
 
-const BLOCK: usize = 16;
+pub(super) const BLOCK: usize = 16;
 
 /// `factor * registers[variable] + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
