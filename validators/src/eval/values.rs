@@ -31,12 +31,23 @@ impl Scope<'_> {
         }
     }
 
+    /// A shortcut to an element of a field's array, if the index is in range.
+    #[inline]
+    fn stored_element(&self, [array, index]: &[Expr; 2]) -> Evaluated<Option<i64>> {
+        let Node::Field(field) = array.node else { return Ok(None) };
+        let Value::Ints(all) = self.slot(field) else { return Ok(None) };
+        let place = usize::try_from(self.int(index)?).ok();
+        Ok(place.and_then(|place| all.get(place.checked_sub(1)?)).copied())
+    }
+
     fn computed_int(&self, expr: &Expr) -> Evaluated<i128> {
         match &expr.node {
             Node::Counter(depth) => Ok(self.counters.borrow()[*depth]),
             Node::Arithmetic(operation, pair) if expr.ty == Type::INT => operation
                 .apply(self.int(&pair[0])?, self.int(&pair[1])?)
                 .map_err(|reason| undefined(expr, reason)),
+            // Folds do little else, and a `Datum` would take most of their time.
+            Node::Element(pair) if let Some(value) = self.stored_element(pair)? => Ok(value.into()),
             _ => match self.datum(expr)? {
                 Datum::Int(value) => Ok(value),
                 _ => Err(Undefined::new(expr, "has no value here")),
