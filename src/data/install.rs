@@ -4,7 +4,7 @@
 //! `dataset.json` told of them, and then they are renamed into place. So a run that fails changes
 //! nothing, and one that is killed leaves whole files, each of which the next run knows as its own.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -25,8 +25,8 @@ pub(super) struct Installer<'a> {
     pub(super) folder: &'a Path,
     /// The record that the folder had.
     pub(super) old: Dataset,
-    /// For each file name, the contents that `gen` has given it.
-    own: BTreeMap<String, Vec<Digest>>,
+    /// Each file name with each content that `gen` has given it.
+    own: HashSet<(String, Digest)>,
     /// For each content that `gen` wrote, a file that should still have it.
     holders: HashMap<Digest, String>,
     /// Made when first needed, so that a dataset that is up to date may be read-only.
@@ -40,10 +40,7 @@ impl<'a> Installer<'a> {
         let lock = DatasetLock::to_write(folder, workers);
         staging::remove_leftovers(folder);
         let old = Dataset::load(folder)?.unwrap_or_default();
-        let mut own: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (name, sum) in old.entries().flat_map(Entry::files) {
-            own.entry(name).or_default().push(sum);
-        }
+        let own = old.entries().flat_map(Entry::files).collect();
         let holders = old.entries().flat_map(Entry::files).map(|(name, sum)| (sum, name)).collect();
         Ok(Self { folder, old, own, holders, staging: OnceLock::new(), _lock: lock })
     }
@@ -98,7 +95,7 @@ impl<'a> Installer<'a> {
             let status = match files::read_if_present(&path)? {
                 Some(present) if present == content => continue,
                 Some(present) if !self.is_own(&name, &present) => {
-                    let reason = if self.own.contains_key(&name) {
+                    let reason = if self.own.iter().any(|own| own.0 == name) {
                         "it was edited after `gen` wrote it"
                     } else {
                         "`gen` did not write it"
@@ -194,7 +191,7 @@ impl<'a> Installer<'a> {
     }
 
     fn is_own(&self, name: &str, content: &[u8]) -> bool {
-        self.own.get(name).is_some_and(|sums| sums.contains(&Digest::of(content)))
+        self.own.contains(&(name.into(), Digest::of(content)))
     }
 }
 
