@@ -12,7 +12,7 @@ use crate::files::Digest;
 use crate::roles::{Input, Reference};
 use crate::workers::locked;
 
-const MEMO_KIND: &str = "default-plans-5";
+const MEMO_KIND: &str = "default-plans-6";
 
 /// A smaller input is quicker to make again than to keep.
 const WORTH_KEEPING: usize = 1 << 16;

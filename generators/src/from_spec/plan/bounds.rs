@@ -126,9 +126,12 @@ impl Explorer {
                 && shapes(&self.spec, &self.model, id).contains(&Shape::Extremes)
         };
         let columns = self.named().into_iter().filter(is_wide);
-        let words =
-            Vec::from_iter(columns.map(|id| format!("{}=extremes", self.spec.field(id).name)));
-        (words.len() > 1).then(|| [self.sizes_at("max"), words, vec![".cap=1000".into()]].concat())
+        // Without a change, lines that have a requirement take only the ends themselves.
+        let steered = |id: FieldId| {
+            ["=extremes", ".change=any"].map(|rest| format!("{}{rest}", self.spec.field(id).name))
+        };
+        let words = Vec::from_iter(columns.flat_map(steered));
+        (words.len() > 2).then(|| [self.sizes_at("max"), words, vec![".cap=1000".into()]].concat())
     }
 
     /// Where sizes compete, as under `n * m <= LIMIT`: the greatest that all of them can be at once.
