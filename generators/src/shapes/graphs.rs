@@ -153,22 +153,24 @@ impl Graph {
     }
 }
 
-/// For each edge, by how much a hidden height rises along it. Where no weight is negative, an edge
-/// that falls is turned round if it `may_turn`, and else has the size of its fall.
+/// For each edge, by how much a hidden height rises along it. One whose weight would be out of
+/// range is turned round if it `may_turn`, and else has the size of its fall.
 pub(crate) fn potential(
     [froms, tos]: [&mut [i64]; 2],
     (low, high): (i64, i64),
     may_turn: bool,
     random: &mut Random,
 ) -> Vec<i64> {
-    let (seed, top) = (random.word(), if low < 0 { high.min(low.saturating_neg()) } else { high });
-    let height = |vertex: i64| Random::new(seed ^ vertex as u64).between(0, top.max(0));
+    let (seed, depth) = (random.word(), low.saturating_neg());
+    let top = if may_turn || low >= 0 || high <= 0 { high.max(depth) } else { high.min(depth) };
+    let height = |vertex: i64| Random::new(seed ^ vertex as u64).between(0, top);
     let weigh = |(from, to): (&mut i64, &mut i64)| {
         let rise = height(*to) - height(*from);
-        if rise < 0 && low >= 0 && may_turn {
+        let fits = (low..=high).contains(&rise);
+        if !fits && may_turn {
             std::mem::swap(from, to);
         }
-        (if low < 0 { rise } else { rise.abs() }).clamp(low, high)
+        (if fits { rise } else { -rise }).clamp(low, high)
     };
     froms.iter_mut().zip(tos).map(weigh).collect()
 }

@@ -53,12 +53,8 @@ pub(crate) fn sample(shape: Shape, (low, high): (i64, i64), random: &mut Random)
             (root * root).saturating_add_signed(random.pick(&[0, 0, -1, 1]))
         }
         Shape::Products => {
-            let [one, other]: [u64; 2] = random.pick(&[[2, 3], [2, 5], [3, 5]]);
-            let mut power = |prime: u64, room: u64| {
-                prime.pow(1 + random.below(room.max(prime).ilog(prime).into()) as u32)
-            };
-            let first = power(other, most / one);
-            first * power(one, most / first)
+            let tries = std::iter::repeat_with(|| product(most, random));
+            tries.take(100).find(|&it| it >= zero.unsigned_abs()).unwrap_or(most)
         }
         _ => smooth(most, random),
     };
@@ -72,7 +68,8 @@ pub(super) fn array(
     ends: (i64, i64),
     random: &mut Random,
 ) -> Vec<i64> {
-    let is_costly = matches!(shape, Shape::Primes | Shape::Semiprimes | Shape::Smooth);
+    let is_costly =
+        matches!(shape, Shape::Primes | Shape::Semiprimes | Shape::Smooth | Shape::Products);
     let fresh = if is_costly { length.min(POOL) } else { length };
     let mut values: Vec<_> = (0..fresh).map(|_| sample(shape, ends, random)).collect();
     for _ in fresh..length {
@@ -88,6 +85,16 @@ fn upper_half(most: u64, random: &mut Random) -> u64 {
 
 fn prime_below(limit: u64) -> u64 {
     (2..=limit).rev().find(|&value| is_prime(value)).unwrap_or(1)
+}
+
+/// Two of 2, 3 and 5, each to a random power.
+fn product(most: u64, random: &mut Random) -> u64 {
+    let [one, other]: [u64; 2] = random.pick(&[[2, 3], [2, 5], [3, 5]]);
+    let mut power = |prime: u64, room: u64| {
+        prime.pow(1 + random.below(room.max(prime).ilog(prime).into()) as u32)
+    };
+    let first = power(other, most / one);
+    first * power(one, most / first)
 }
 
 /// Takes the prime that buys the most divisors for its size, give or take some chance.

@@ -97,8 +97,13 @@ impl Graph {
                 builder.extend((1..n).flat_map(|step| (step..n).map(move |to| [to - step, to])))
             }
             Shape::Components => {
-                let size =
-                    (2 * count / n + 2 + random.magnitude(n.isqrt())).min((n / 2).max(2)).min(n);
+                let (least, most) =
+                    (2 * count / n + 2 + random.magnitude(n.isqrt()), (n / 2).max(2));
+                // Random edges fill a block only about half before too many are refused.
+                let has_room = |&size: &u64| {
+                    !self.rules.no_repeats || n / size * self.rules.capacity(size) >= 2 * count
+                };
+                let size = (least..most).find(has_room).unwrap_or(most).min(n);
                 // The last block takes the vertices that are left over.
                 let is_inner = |&[_, to]: &[u64; 2]| to % size != 0 || to + size > n;
                 builder.extend(path(n - 1).filter(is_inner));

@@ -121,8 +121,14 @@ impl Explorer {
     /// Several columns at and beside their ends at once: ratios that a double cannot tell apart.
     fn corners(&self) -> Option<Words> {
         let is_wide = |&id: &FieldId| {
+            // A line that is drawn again would break a structure.
+            let is_optional =
+                |it: &Structure| matches!(it, Structure::Graph { is_required: false, .. });
             self.model.ranges[id.0].width() > 1 << 20
-                && self.model.structure_of(id).is_none()
+                && self.model.regions[self.model.fields[id.0].region]
+                    .structures
+                    .iter()
+                    .all(is_optional)
                 && shapes(&self.spec, &self.model, id).contains(&Shape::Extremes)
         };
         let columns = self.named().into_iter().filter(is_wide);

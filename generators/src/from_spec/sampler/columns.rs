@@ -92,6 +92,7 @@ impl Sampler<'_> {
             if ahead.is_none()
                 && !all
                 && facts.order.is_free()
+                && self.weighted_by_potential(region).is_none_or(|it| !it.0.contains(&field))
                 && steer.change.is_none()
                 && steer.relation.is_none()
                 && own
@@ -111,6 +112,7 @@ impl Sampler<'_> {
                 Some(column) if !all || column.iter().all(|value| (low..=high).contains(value)) => {
                     column
                 }
+                _ if let Some(weights) = self.potential(field, range) => weights,
                 _ => self.array(field, rounds, range)?,
             };
             self.change(field, &mut column, range);

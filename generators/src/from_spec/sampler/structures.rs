@@ -31,9 +31,12 @@ impl Sampler<'_> {
             return Ok(());
         }
         self.own_source(fields[0]);
+        // A line that is drawn again, as a loop may be, would lose its weight.
+        let needs_edges = self.weighted_by_potential(region).is_some()
+            && fields.iter().all(|&end| self.has_any_values(end));
         let columns = match structure {
             Structure::Graph { is_required: false, .. }
-                if shape == Shape::Uniform && self.potential_field(region).is_none() =>
+                if shape == Shape::Uniform && !needs_edges =>
             {
                 None
             }
@@ -129,8 +132,7 @@ impl Sampler<'_> {
     ) -> Option<Vec<Vec<i64>>> {
         let region = self.model.fields[ends[0].0].region;
         let own = &self.model.regions[region];
-        let [up, down] = [1, -1]
-            .map(|step| !own.is_linked || self.model.allows_edge(region, &self.ranges, ends, step));
+        let [up, down] = self.directions(region, ends);
         let GraphRules { one_way, acyclic, rooted, construction, .. } = graph.rules;
         let mut edges = graph.sample(shape, self.random)?;
         let weight = own.fields.iter().copied().find(|&field| {
@@ -183,20 +185,53 @@ impl Sampler<'_> {
             };
             [*from, *to] = [turn, 1 - turn].map(|side| first.saturating_add(edge[side].into()));
         }
-        if let Some(weight) = self.potential_field(region) {
-            let has_twins = !one_way && graph.rules.no_repeats;
-            let may_turn =
-                up == down && !acyclic && !rooted && construction.is_none() && !has_twins;
-            let range = self.column_range(weight).ok()?.ends();
-            let weights = graphs::potential([&mut froms, &mut tos], range, may_turn, self.random);
-            self.columns[weight.0] = Some(weights);
-        }
         Some(vec![froms, tos])
     }
 
-    fn potential_field(&self, region: usize) -> Option<FieldId> {
-        let mut fields = self.model.regions[region].fields.iter().copied();
-        fields.find(|&field| self.prepared.steer(field).shape == Some(Shape::Potential))
+    /// The graph of a loop in which some weight is a potential, and the first such weight.
+    pub(super) fn weighted_by_potential(&self, region: usize) -> Option<([FieldId; 2], FieldId)> {
+        let own = &self.model.regions[region];
+        let is_potential =
+            |&&it: &&FieldId| self.prepared.steer(it).shape == Some(Shape::Potential);
+        let weight = *own.fields.iter().find(is_potential)?;
+        own.structures.iter().find_map(|it| match it {
+            Structure::Graph { ends, .. } => Some((*ends, weight)),
+            _ => None,
+        })
+    }
+
+    /// Whether no word asks for particular values of a field.
+    fn has_any_values(&self, field: FieldId) -> bool {
+        let steer = self.prepared.steer(field);
+        let is_shaped = steer.shape().is_some() && self.prepared.joint_shape(&[field]).is_none();
+        !is_shaped && steer.end.is_none() && steer.range.is_none() && steer.relation.is_none()
+    }
+
+    /// The weights of the shape `potential`, for the edges in `self.ahead`.
+    pub(super) fn potential(&mut self, field: FieldId, range: Range) -> Option<Vec<i64>> {
+        self.prepared.steer(field).shape.filter(|&it| it == Shape::Potential)?;
+        let region = self.model.fields[field.0].region;
+        let (ends, first) = self.weighted_by_potential(region)?;
+        let Structure::Graph { rules, .. } = self.model.structure_of(ends[0])? else { return None };
+        let GraphRules { one_way, no_repeats, acyclic, rooted, construction, .. } = *rules;
+        let is_free =
+            |end: FieldId| self.has_any_values(end) && self.model.fields[end.0].order.is_free();
+        let may_turn = field == first
+            && (one_way || !no_repeats)
+            && !(acyclic || rooted || construction.is_some())
+            && self.prepared.joint_shape(&ends) != Some(Shape::Dag)
+            && ends.into_iter().all(is_free)
+            && self.directions(region, ends) == [true; 2];
+        let [from, to] = ends.map(|end| self.ahead.iter().position(|it| it.0 == end));
+        self.own_source(field);
+        let [(_, froms), (_, tos)] = self.ahead.get_disjoint_mut([from?, to?]).ok()?;
+        Some(graphs::potential([froms, tos], range.ends(), may_turn, self.random))
+    }
+
+    /// Whether an edge may lead up to a greater vertex, and whether down.
+    fn directions(&self, region: usize, ends: [FieldId; 2]) -> [bool; 2] {
+        let is_linked = self.model.regions[region].is_linked;
+        [1, -1].map(|step| !is_linked || self.model.allows_edge(region, &self.ranges, ends, step))
     }
 
     /// Of all vertices but the first, or of all, where the root's parent is not a vertex.

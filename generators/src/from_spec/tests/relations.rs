@@ -71,7 +71,7 @@ fn ranges_numbers_and_graphs_have_their_shapes() {
     assert!(lines(ARRAYS, "n=max a=primes")[1].iter().all(|&it| is_prime(it as u64)));
     assert!(lines(ARRAYS, "n=max a=smooth")[1].iter().all(|&it| it % 5040 == 0));
 
-    for product in lines(ARRAYS, "n=max a=products").swap_remove(1) {
+    for product in lines(ARRAYS, "n=max a=100000001..max a=products").swap_remove(1) {
         let powers = [2, 3, 5].map(|prime: i64| {
             (0..).map(|times| prime.pow(times)).find(|it| product / it % prime != 0).unwrap()
         });
@@ -108,9 +108,15 @@ fn heights(input: &[Vec<i64>]) -> Vec<(usize, i64)> {
 
 #[test]
 fn weights_agree_with_a_potential_until_one_is_changed() {
-    for low in ["0", "-1e9"] {
-        let spec =
-            format!("line n: 2..20, m: 1..99\nlines m {{ u: 1..n, v: 1..n, d: {low}..1e9 }}");
+    for (low, rest) in [
+        ("0", ""),
+        ("-9", ""),
+        ("-1e9", ""),
+        ("-1e9", "require sorted(u) && simple_graph(n, u, v)"),
+    ] {
+        let spec = format!(
+            "line n: 2..20, m: 1..99\nlines m {{ u: 1..n, v: 1..n, d: {low}..1e9 }}\n{rest}"
+        );
         let agrees = |words| {
             let input = lines(&spec, &format!("n=max m=max {words}"));
             let (heights, edges) = (heights(&input), &input[1..]);
@@ -118,14 +124,16 @@ fn weights_agree_with_a_potential_until_one_is_changed() {
             edges.iter().all(|it| heights[it[1] as usize].1 - heights[it[0] as usize].1 == it[2])
         };
         assert!(agrees("d=potential") && agrees("u=cycle d=potential"));
+        assert!(low != "-1e9" || !rest.is_empty() || agrees("u=1..3 d=potential"));
         assert!(!agrees("d=potential d.change=last") && !agrees(""));
     }
 }
 
 #[test]
 fn components_are_several_and_leave_no_vertex_alone() {
-    let spec = "line n: 2..99, m: 1..99\nlines m { u: 1..n, v: 1..n, w: 1..9, require u != v }";
-    for n in 4..40 {
+    let edges = "line n: 2..99, m: 1..99\nlines m { u: 1..n, v: 1..n, w: 1..9, require u != v }";
+    let bipartite = &format!("{edges}\nrequire simple_graph(n, u, v) && bipartite(n, u, v)");
+    for (spec, n) in (4..40).map(|n| (edges, n)).chain((20..40).map(|n| (&**bipartite, n))) {
         let heights = heights(&lines(spec, &format!("n={n} m={n} u=components")));
         let size = |root: usize| heights.iter().filter(|it| it.0 == root).count();
         assert!(heights[1..].iter().all(|it| (2..n).contains(&size(it.0))), "{heights:?}");
