@@ -88,7 +88,13 @@ impl<'a> Parser<'a> {
                 usages.join(" or "),
                 types.join(", ")
             );
-            return Err(SpecError::new(span, message));
+            let error = SpecError::new(span, message);
+            return Err(match (name.text, &given[..]) {
+                ("sum", [(_, Expr { node: Node::Call(Function::Len, _), .. })]) => {
+                    error.help("the lengths of n strings add up as `sum(i in 1..n: len(s[i]))`")
+                }
+                _ => error,
+            });
         };
         let mut arguments: Vec<_> = given.into_iter().map(|(_, argument)| argument).collect();
         // Past the first argument, a string is a set of characters.

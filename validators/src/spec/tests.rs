@@ -44,6 +44,11 @@ fn mistakes_point_at_their_text() {
         ("line n: 1..index", "index", "only in an array"),
         ("line a[3]: 1..9\nrequire a % 2 == 0", "a", "take elements"),
         ("line a[3]: 1..9\nrequire total(a) < 9", "a", "`sum` adds up an array"),
+        (
+            "lines 3 { s: string \"a\" length 1..9 }\nrequire sum(len(s)) < 9",
+            "sum(len(s))",
+            "len(s[i])",
+        ),
         ("lines until eof { x: 1..9 }", "until", "name and bound the count"),
         ("line n: 1..9, if n > 1 { k: 1..9 }\nrequire k > 1", "k", "branch"),
         ("line x: bigint # later", "", "`10^K`"),

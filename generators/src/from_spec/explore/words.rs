@@ -60,6 +60,7 @@ const GRIDS: Table = &[
     ("density", 12), ("snake", 8), ("maze", 6), ("spiral", 5), ("min", 6), ("max", 4), ("rooms", 3),
     ("ring", 2), ("uniform", 3),
 ];
+const IN_ORDER: Table = &[("progression", 4), ("sorted", 2), ("min", 1), ("max", 1)];
 const POINTS: Table = &[("convex", 7), ("collinear", 7), ("two-lines", 5), ("general", 2)];
 const OPERATIONS: Table = &[("sorted", 3), ("reversed", 3), ("blocks", 3), ("periodic", 2)];
 #[rustfmt::skip]
@@ -86,6 +87,9 @@ pub(super) struct Theme {
     values: Option<Range>,
     letters: Option<usize>,
     is_tiny: bool,
+    /// Whether all is in its natural order, as in a case that is made by hand. Shuffled, the labels
+    /// of one field would no longer match those of another.
+    is_in_order: bool,
 }
 
 impl Theme {
@@ -101,7 +105,8 @@ impl Theme {
             _ => None,
         };
         let letters = random.pick(&[1, 2, 2, 2, 3, 3, 4, 0, 0, 0][..if is_tiny { 8 } else { 10 }]);
-        Self { values, letters: Some(letters).filter(|&letters| letters > 0), is_tiny }
+        let letters = Some(letters).filter(|&letters| letters > 0);
+        Self { values, letters, is_tiny, is_in_order: random.one_in(12) }
     }
 }
 
@@ -279,6 +284,9 @@ impl Chooser<'_> {
     }
 
     fn values(&mut self, table: Table) {
+        if self.theme.is_in_order && self.shape(IN_ORDER, 100) {
+            return;
+        }
         self.narrow(1);
         let chance = if self.theme.is_tiny { 35 } else { 72 };
         if self.relation(OF_ARRAYS, 35) || self.shape(table, chance) {
@@ -373,19 +381,17 @@ impl Chooser<'_> {
                     GRAPHS,
                     if is_query {
                         10
+                    } else if self.theme.is_in_order {
+                        100
                     } else if is_tiny {
                         50
                     } else {
                         85
                     },
                 ) {
-                    self.one_of(&[
-                        ".shuffle=inner",
-                        ".shuffle=inner",
-                        ".shuffle=no",
-                        ".shuffle=no",
-                        "",
-                    ]);
+                    let orders =
+                        [".shuffle=no", ".shuffle=no", ".shuffle=inner", ".shuffle=inner", ""];
+                    self.one_of(&orders[..if self.theme.is_in_order { 1 } else { 5 }]);
                     self.change(if is_required { 3 } else { 12 });
                 } else if !is_required {
                     self.shape(LABELS, 65);
@@ -394,7 +400,9 @@ impl Chooser<'_> {
             Role::Range => {
                 self.narrow(2);
                 if self.shape(RANGES, if is_tiny { 30 } else { 80 }) {
-                    self.one_of(&[".shuffle=no", "", ""]);
+                    self.one_of(
+                        &[".shuffle=no", "", ""][..if self.theme.is_in_order { 1 } else { 3 }],
+                    );
                 }
             }
             Role::Points if self.shape(POINTS, 45) => {

@@ -31,6 +31,8 @@ pub(super) struct Model {
     pub(super) fields: Vec<FieldModel>,
     /// The size of the whole input, in values.
     pub(super) size: Variable,
+    /// Whether the spec adds up the lengths of strings, which only [`Model::sharing_lengths`] restates.
+    pub(super) has_length_sum: bool,
     /// Regions by the address of their count in the spec.
     loops: HashMap<usize, usize>,
 }
@@ -122,7 +124,12 @@ impl Measure {
 
 impl Model {
     pub(super) fn new(spec: &Spec) -> Self {
-        walk::build(spec)
+        walk::build(spec, false)
+    }
+
+    /// For repairs, which keep lengths. A share takes a draw, so this model gives other bytes.
+    pub(super) fn sharing_lengths(spec: &Spec) -> Self {
+        walk::build(spec, true)
     }
 
     pub(super) fn region_of(&self, count: &Count) -> usize {

@@ -1,7 +1,7 @@
 //! Turns expressions into terms and facts. What it cannot express, it leaves open.
 
 use caseforge_validators::ir::{
-    Arithmetic, Comparison, Expr, FieldId, Fold, Function, Kind, Node, Scalar, Type,
+    Arithmetic, Bounds, Comparison, Expr, FieldId, Fold, Function, Kind, Node, Scalar, Type,
 };
 
 use super::Measure;
@@ -202,8 +202,38 @@ impl Builder<'_> {
             Node::Total { path, body } => {
                 self.total(path, body, expr).unwrap_or_else(|| self.opaque(expr))
             }
+            Node::Fold { fold: Fold::Sum, range, body } => {
+                self.length_sum(range, body, expr).unwrap_or_else(|| self.opaque(expr))
+            }
             _ => self.opaque(expr),
         }
+    }
+
+    /// `sum(i in 1..n: len(s[i]))` over a whole loop, as a sum that its lines share.
+    fn length_sum(&mut self, range: &Bounds, body: &Expr, expr: &Expr) -> Option<Term> {
+        let Node::Call(Function::Len, arguments) = &body.node else { return None };
+        let Node::Element(pair) = &arguments[0].node else { return None };
+        let field = pair[0].whole_field()?;
+        let own = &self.model.fields[field.0];
+        let (region, count) = (own.region, &self.model.regions[own.region].count);
+        let is_count = match &range.high.node {
+            Node::Call(Function::Len, of) => of[0].whole_field() == Some(field),
+            _ => match range.high.constant() {
+                Some(rounds) => *count == Term::constant(rounds),
+                None => *count == Term::Variable(range.high.whole_field()?.0),
+            },
+        };
+        let is_whole = is_count
+            && range.low.constant() == Some(1)
+            && matches!(pair[1].node, Node::Counter(depth) if depth + 1 >= self.open.len())
+            && matches!(self.spec.field(field).kind, Kind::Text { number: None, .. })
+            && pair[0].ty == Type::Array(Scalar::Text)
+            && own.branches.is_empty()
+            && self.folding.is_none()
+            && !self.open.contains(&region);
+        self.model.has_length_sum |= is_whole;
+        (is_whole && self.shares_lengths)
+            .then(|| Term::Variable(self.tally(region, field.0, None, Some(expr.span.clone()))))
     }
 
     /// A variable that gets its value just before the subject is sampled, if it can be known by then.

@@ -34,9 +34,10 @@ pub(super) struct Builder<'a> {
     pub(super) elementwise: Vec<FieldId>,
     /// The region whose index a fold's variable stands for.
     pub(super) folding: Option<usize>,
+    pub(super) shares_lengths: bool,
 }
 
-pub(super) fn build(spec: &Spec) -> Model {
+pub(super) fn build(spec: &Spec, shares_lengths: bool) -> Model {
     let count = spec.fields().len();
     let mut builder = Builder {
         spec,
@@ -53,6 +54,7 @@ pub(super) fn build(spec: &Spec) -> Model {
         subject: None,
         elementwise: Vec::new(),
         folding: None,
+        shares_lengths,
     };
     builder.open_region(Term::constant(1), true);
     let size = builder.block(spec.root());

@@ -32,6 +32,8 @@ pub(super) struct Prepared {
     pub(super) extremes: Vec<(FieldId, End)>,
     /// Whether draws are repaired from the start, or never. Else they are once rejection has failed.
     pub(super) repairs: Option<bool>,
+    /// What takes its place when repairs begin, if they need another model.
+    pub(super) for_repairs: Option<Box<Self>>,
 }
 
 /// What a string is made of.
@@ -89,13 +91,21 @@ impl Prepared {
             _ => Spelling::default(),
         };
         let strings = ids(spec).map(string).collect();
-        model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
+
         // A relation or a change pays no heed to the requirements.
         let is_derived =
             steering.fields.iter().any(|it| it.relation.is_some() || it.change.is_some());
         let repairs = steering.repair.or((is_derived || needs_repairs(spec)).then_some(true));
-        let ranges = model.ranges.clone();
-        let mut this = Self { ranges, model, steering, strings, extremes: Vec::new(), repairs };
+        if model.has_length_sum && repairs == Some(true) {
+            model = Model::sharing_lengths(spec);
+        }
+        let for_repairs = (model.has_length_sum && repairs.is_none())
+            .then(|| Self::new(spec, model.clone(), &[words, &[".repair=yes".into()]].concat()))
+            .transpose()?
+            .map(Box::new);
+        model.ranges[model.size].high = model.ranges[model.size].high.min(2 * SIZE_LIMIT);
+        let (ranges, extremes) = (model.ranges.clone(), Vec::new());
+        let mut this = Self { ranges, model, steering, strings, extremes, repairs, for_repairs };
         let preferences = this.add_structure_rules();
         let unsatisfiable = |rule: &Rule| {
             RequestError(format!(

@@ -213,6 +213,9 @@ impl<'a> Sampler<'a> {
             }
             if self.lacked_path && !self.plants_paths {
                 self.plants_paths = true;
+            } else if let Some(other) = self.prepared.for_repairs.as_deref() {
+                (self.prepared, self.model) = (other, &other.model);
+                (self.repairs, self.plants_paths, self.restarts) = (true, true, 0);
             } else if self.prepared.repairs.is_none() && !self.repairs && self.held <= SIZE_LIMIT {
                 (self.repairs, self.plants_paths, self.restarts) = (true, true, 0);
             } else {

@@ -44,6 +44,33 @@ fn conditions_on_arrays_leave_most_values_different() {
 }
 
 #[test]
+fn words_share_a_limit_on_their_lengths() {
+    let (words, sum) =
+        ("lines n { w: string \"a-z\" length 1..9000 }", "sum(i in 1..n: len(w[i]))");
+    let once = format!("line n: 1..1000\n{words}\nrequire {sum} <= 9000");
+    let rounds = format!(
+        "line t: 1..9\nrepeat t {{\nline n: 1..1000\n{words}\n}}\n\
+         require total(n) <= 1000\nrequire total({sum}) <= 9000"
+    );
+    for spec in [once, rounds] {
+        let lengths = |recipe| {
+            let text = run(&spec, recipe, 1).unwrap().1;
+            let words = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
+            Vec::from_iter(words.map(str::len))
+        };
+        for recipe in ["n=max", "n=max .repair=yes"] {
+            let lengths = lengths(recipe);
+            assert!(lengths.len() == 1000 && lengths.iter().sum::<usize>() > 8000, "{lengths:?}");
+            assert!(different(lengths) > 10);
+        }
+        assert_eq!(lengths("n=max w=max"), [9; 1000]);
+        assert_eq!(lengths("n=max w=10"), [10; 900]);
+        let refusal = run(&spec, "n=1000 w=10", 1).map(drop).unwrap_err().to_string();
+        assert!(!refusal.contains("gave up"), "{refusal}");
+    }
+}
+
+#[test]
 fn a_heap_is_not_just_sorted_and_neighbours_take_every_step() {
     let heap = "line n: 1..999\nline a[n]: 1..n\nrequire permutation(a)\n\
                 require all(i in 2..n: a[i/2] < a[i])";
