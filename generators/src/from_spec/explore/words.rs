@@ -60,6 +60,8 @@ const GRIDS: Table = &[
     ("density", 12), ("snake", 8), ("maze", 6), ("spiral", 5), ("min", 6), ("max", 4), ("rooms", 3),
     ("ring", 2), ("uniform", 3),
 ];
+/// The others have too few strings of each length for a list of distinct ones.
+const VARIED_TEXTS: Table = &[("few", 6), ("palindrome", 5)];
 const IN_ORDER: Table = &[("progression", 4), ("sorted", 2), ("min", 1), ("max", 1)];
 const POINTS: Table = &[("convex", 7), ("collinear", 7), ("two-lines", 5), ("general", 2)];
 const OPERATIONS: Table = &[("sorted", 3), ("reversed", 3), ("blocks", 3), ("periodic", 2)];
@@ -461,7 +463,8 @@ impl Chooser<'_> {
                 self.add(format!(".letters={}", pattern.spell(&letters)));
             }
         }
-        if is_related || self.shape(TEXTS, if self.theme.is_tiny { 35 } else { 75 }) {
+        let table = if own.order.distinct && !self.theme.is_tiny { VARIED_TEXTS } else { TEXTS };
+        if is_related || self.shape(table, if self.theme.is_tiny { 35 } else { 75 }) {
             self.change(30);
         }
     }

@@ -49,6 +49,7 @@ impl Explorer {
             [Vec::new(), self.values_at("max"), self.values_at("min"), many]
                 .map(|more| [most.clone(), more].concat()),
         );
+        all.splice(1..1, self.filling().map(|word| [most.clone(), vec![word]].concat()));
         all.extend(self.even_cap().map(|cap| [most.clone(), vec![format!(".cap={cap}")]].concat()));
         all.extend(self.slow_path_recipes());
         all.extend(self.colliding_strings());
@@ -59,6 +60,17 @@ impl Explorer {
             all.push([&most[..at], &self.sizes_at("min")[at..=at], &most[at + 1..]].concat());
         }
         all
+    }
+
+    /// Under evenly mixed operations a state stays small. The first is as a rule the one that adds.
+    fn filling(&self) -> Option<String> {
+        let id = ids(&self.spec).find(|id| self.roles[id.0] == Role::Operation)?;
+        let field = self.spec.field(id);
+        let first = match &field.kind {
+            Kind::Word(words) => words[0].clone(),
+            _ => self.model.ranges[id.0].low.to_string(),
+        };
+        (!self.spec.states().is_empty()).then(|| format!("{}.mostly={first}", field.name))
     }
 
     /// For a graph with weights, the shapes on which a careless search for shortest paths fails.

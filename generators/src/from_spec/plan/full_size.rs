@@ -101,9 +101,11 @@ impl<O: Oracle> Planner<'_, O> {
                 }
                 recipes.push(recipe);
             }
-            for some in recipes.chunks(2) {
-                let allowance =
-                    TOTAL_WORK.saturating_sub(self.work).clamp(FULL_WORK / 4, FULL_WORK);
+            for (pair, some) in recipes.chunks(2).enumerate() {
+                // One that was made smaller and still takes that much is stuck.
+                let most =
+                    if pair > 0 && self.affordable.is_some() { 3 * GROWN_WORK } else { FULL_WORK };
+                let allowance = TOTAL_WORK.saturating_sub(self.work).clamp(FULL_WORK / 4, most);
                 grown.extend(if self.work <= TOTAL_WORK {
                     self.run(some.to_vec(), allowance, true)
                 } else {

@@ -217,6 +217,11 @@ impl Sampler<'_> {
             }
         }
         let left = (running.rounds - round) as i128;
+        // Distinct words soon run out of short ones. So they leave some room, and a word that is
+        // drawn again still keeps to its share.
+        let is_crowded = self.repairs
+            && self.model.has_length_sum
+            && own.fields.iter().any(|field| self.model.fields[field.0].order.distinct);
         running.shares.clear();
         for (tally, used) in own.tallies.iter().zip(&running.used) {
             let (total, each) = (running.outer[tally.total], running.outer[tally.each]);
@@ -226,7 +231,13 @@ impl Sampler<'_> {
                 return Err(Failure::other("a sum or a count that a loop must keep".into()));
             }
             self.set_range(tally.each, now);
-            if left > 1 && attempt < 2 {
+            if left > 1 && attempt < if is_crowded { LINE_TRIES / 2 } else { 2 } {
+                let spare = if is_crowded && !running.is_even {
+                    (owed.high - owed.low.max(0)) / 4
+                } else {
+                    0
+                };
+                let owed = Range::new(owed.low, owed.high - spare);
                 let share = self.fair_share(owed, each, left, running.is_even);
                 running.shares.push((tally.each, share));
             }

@@ -52,7 +52,8 @@ fn words_share_a_limit_on_their_lengths() {
         "line t: 1..9\nrepeat t {{\nline n: 1..1000\n{words}\n}}\n\
          require total(n) <= 1000\nrequire total({sum}) <= 9000"
     );
-    for spec in [once, rounds] {
+    let distinct = format!("{once}\nrequire distinct(w)");
+    for spec in [once, rounds, distinct] {
         let lengths = |recipe| {
             let text = run(&spec, recipe, 1).unwrap().1;
             let words = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
