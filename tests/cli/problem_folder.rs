@@ -64,7 +64,7 @@ fn the_default_plan_follows_the_spec_with_or_without_a_cache() {
         "format = 1\nname = \"P\"\nreference = \"builtin:prison-break\"\n",
     );
     let spec = std::fs::read_to_string(testdata().join("prison-break/input.spec")).unwrap();
-    let remembered = || scratch.tree(".cache/default-plans-5");
+    let remembered = || scratch.tree(".cache/default-plans-6");
     for (most, plans) in [("..5", 1), ("..7", 2)] {
         scratch.write("p/input.spec", spec.replace("..100", most));
         scratch.run("gen p").exits(0);

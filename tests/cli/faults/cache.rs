@@ -55,7 +55,7 @@ fn steps_default_plans_and_exports() {
         "p/input.spec",
         scratch.read("p/input.spec").replace("1..100", "1..2").replace("..100", "..9"),
     );
-    for kind in ["steps-2", "default-plans-5", "exports-1"] {
+    for kind in ["steps-2", "default-plans-6", "exports-1"] {
         withstands(&scratch, kind, || {
             scratch.run("export p --to flat -o out --force").exits(0);
             visible(&scratch)
